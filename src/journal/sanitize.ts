@@ -1,0 +1,29 @@
+import { relativeTo, toSlashes } from "../project/paths.ts";
+import { clipMiddle } from "../project/text.ts";
+import type { Event } from "./event.ts";
+import { redact } from "./redact.ts";
+
+/** Characters kept of each field. They bound a journal's size and the time that a hook can take. */
+const KEPT = { output: 24_000, command: 8_000, text: 8_000, diff: 2_000, step: 400 };
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escape sequences start with one
+const TERMINAL_CODES = /\x1b(?:\[[\d;?]{0,40}[A-Za-z]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\(B)/g;
+
+function clean(text: string, length: number): string {
+  return redact(clipMiddle(text, length).replace(TERMINAL_CODES, "").replaceAll("\r\n", "\n"));
+}
+
+/** An event as it may be stored or sent to a model: clipped, free of secrets, with paths relative to the root. */
+export function sanitize(event: Event, root: string): Event {
+  const locate = (path: string): string => relativeTo(root, path) ?? toSlashes(path);
+  const safe = { ...event };
+  if ("text" in safe && safe.text) safe.text = clean(safe.text, KEPT.text);
+  if ("command" in safe && safe.command) safe.command = clean(safe.command, KEPT.command);
+  if ("output" in safe) safe.output = clean(safe.output, KEPT.output);
+  if ("diff" in safe && safe.diff) safe.diff = clean(safe.diff, KEPT.diff);
+  if ("cwd" in safe && safe.cwd) safe.cwd = locate(safe.cwd);
+  if ("paths" in safe && safe.paths) safe.paths = safe.paths.map(locate);
+  if ("steps" in safe)
+    safe.steps = safe.steps.map((step) => ({ ...step, text: step.text && clean(step.text, KEPT.step) }));
+  return safe;
+}

@@ -1,0 +1,46 @@
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { writeFileSync } from "atomically";
+import { codeOf } from "./errors.ts";
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** UTF-8 bytes as text, without a byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}
+
+/** A file's text, or undefined when there is no such file. */
+export function readText(file: string): string | undefined {
+  return unlessMissing(() => decodeText(readFileSync(file)));
+}
+
+/** Up to `length` bytes from `start`; a negative start counts from the end. Empty when there is no such file. */
+export function readBytes(file: string, start: number, length = Number.POSITIVE_INFINITY): Buffer {
+  const descriptor = unlessMissing(() => openSync(file, "r"));
+  if (descriptor === undefined) return Buffer.alloc(0);
+  try {
+    const { size } = fstatSync(descriptor);
+    const from = start < 0 ? Math.max(0, size + start) : start;
+    const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(length, size - from)));
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, buffer.length, from));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A folder's entries; empty when there is no such folder. */
+export function listFolder(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
+/** Replaces a file in one step, creating its folder. A symbolic link and the file's mode are kept. */
+export function writeText(file: string, text: string): void {
+  writeFileSync(file, text, { fsync: false });
+}

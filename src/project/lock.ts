@@ -1,0 +1,39 @@
+import { linkSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "./errors.ts";
+import { readText } from "./files.ts";
+import { localFolder, type Project } from "./project.ts";
+
+/** Process ids are reused, so a lock this old is abandoned whatever its id says. */
+const ABANDONED_AFTER_MS = 6 * 3600_000;
+
+function isHeld(file: string): boolean {
+  try {
+    process.kill(Number(readText(file)), 0);
+    return Date.now() - statSync(file).mtimeMs < ABANDONED_AFTER_MS;
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+export function isLocked(project: Project, name: string): boolean {
+  return isHeld(join(project.writableDir, "locks", name));
+}
+
+/** Takes a lock that keeps workers from piling up, and returns its release. A dead holder's lock is taken over. */
+export function tryLock(project: Project, name: string): (() => void) | undefined {
+  const file = join(localFolder(project, "locks"), name);
+  const claim = `${file}.${process.pid}`;
+  // Linking a finished file means that no one ever reads a lock without its id.
+  writeFileSync(claim, String(process.pid));
+  try {
+    if (readText(file) !== undefined && !isHeld(file)) rmSync(file, { force: true });
+    linkSync(claim, file);
+    return () => rmSync(file, { force: true });
+  } catch (error) {
+    if (codeOf(error) === "EEXIST") return undefined;
+    throw error;
+  } finally {
+    rmSync(claim, { force: true });
+  }
+}

@@ -1,0 +1,59 @@
+/** A short, stable, non-cryptographic digest. Loading `node:crypto` would cost a hook more than the work it does. */
+export function fingerprint(text: string): string {
+  let low = 0x811c9dc5;
+  let high = 0x2545f491;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high ^ code, 0x5bd1e995);
+    high ^= high >>> 15;
+  }
+  return [low, high].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}
+
+/** The text on one line, cut to at most `length` characters. */
+export function oneLine(text: string, length = 200): string {
+  const line = text
+    .slice(0, length * 8)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+  return line.length <= length
+    ? line
+    : `${line
+        .slice(0, length - 1)
+        .replace(/[\ud800-\udbff]$/, "")
+        .trimEnd()}…`;
+}
+
+/** Keeps the start and the end of a long text, where tools print their first error and their summary. */
+export function clipMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const marker = "\n[…]\n";
+  const half = Math.floor((length - marker.length) / 2);
+  // Whole words only: half of a secret would no longer match its pattern.
+  const head = text.slice(0, half);
+  const tail = text.slice(-half);
+  const headEnd = Math.max(head.lastIndexOf("\n"), head.lastIndexOf(" "));
+  return head.slice(0, Math.max(headEnd, 0)) + marker + tail.slice(tail.search(/\s|$/) + 1);
+}
+
+/** "1 file", "2 files". */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b and 3 more". */
+export function listSome(items: readonly string[], most: number): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** Lower-case words joined by hyphens, safe as a file name on every platform. */
+export function slugify(text: string, length = 48): string {
+  const words =
+    text
+      .slice(0, 400)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return [...words.join("-")].slice(0, length).join("").replace(/-$/, "");
+}
