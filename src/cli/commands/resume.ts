@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { withStore } from "../../lifecycle/open.ts";
+import { resume } from "../../lifecycle/resume.ts";
+import { type JsonFlag, reporting, wholeNumber } from "../options.ts";
+import { print } from "../output.ts";
+
+export function define(command: Command): void {
+  reporting(command, "Print the brief that the next agent gets", 'resume "fix the cart totals"')
+    .argument("[task...]", "what you are about to do")
+    .option("--budget <tokens>", "the most tokens to spend", wholeNumber)
+    .action(async (words: string[], flags: JsonFlag & { budget?: number }) => {
+      const task = words.join(" ") || undefined;
+      const brief = await withStore(undefined, (store) => resume(store, { task, budget: flags.budget }));
+      print(
+        flags,
+        brief,
+        ({ text, omitted }) => text || (omitted > 0 ? "Nothing fits in this budget." : "Nothing to carry over yet."),
+      );
+    });
+}

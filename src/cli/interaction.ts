@@ -1,0 +1,24 @@
+import { hasTerminal } from "./output.ts";
+
+/** Asks a yes-or-no question. Without a terminal the answer is no. */
+export async function confirm(message: string, suggested = false): Promise<boolean> {
+  if (!hasTerminal()) return false;
+  const prompts = await import("@clack/prompts");
+  return (await prompts.confirm({ message, initialValue: suggested })) === true;
+}
+
+export type OnProgress = (done: number, total: number) => void;
+
+/** Runs long work with a progress bar on standard error. It redraws when told, so it also moves during blocking work. */
+export async function withProgress<T>(label: string, work: (onProgress: OnProgress) => Promise<T>): Promise<T> {
+  if (!process.stderr.isTTY) return work(() => {});
+  const width = 24;
+  try {
+    return await work((done, total) => {
+      const filled = Math.round((width * Math.min(done, total)) / Math.max(total, 1));
+      process.stderr.write(`\r${label} ${"█".repeat(filled)}${"░".repeat(width - filled)} ${done}/${total}`);
+    });
+  } finally {
+    process.stderr.write("\r\x1b[K");
+  }
+}

@@ -1,0 +1,42 @@
+import type { Digester, Store } from "../memory/store.ts";
+import type { Listener } from "./line.ts";
+
+/** Stands among the ids of a context that has had its brief. */
+export const BRIEFED = "(brief)";
+
+/** Tracks what each context has heard, and how often each record has been of use. */
+export const toldDigester: Digester = {
+  schema: `
+    create table heard(session text, agent text, id text, primary key(session, agent, id)) without rowid;
+    create table denied(session text, id text, primary key(session, id)) without rowid;
+    create table uses(id text primary key, times integer, last_at text) without rowid`,
+
+  digest({ db }, { key, steps }) {
+    for (const { event } of steps) {
+      const agent = event.agent ?? "";
+      if (event.kind === "compaction") db.run("delete from heard where session = ? and agent = ?", key, agent);
+      if (event.kind !== "told") continue;
+      if (event.moment === "brief") db.run("insert or ignore into heard values (?, ?, ?)", key, agent, BRIEFED);
+      for (const id of event.ids) {
+        db.run("insert or ignore into heard values (?, ?, ?)", key, agent, id);
+        if (event.denied) db.run("insert or ignore into denied values (?, ?)", key, id);
+        // Being listed in a brief says nothing of a record's use; matching what the agent is doing does.
+        if (event.moment === "brief") continue;
+        db.run(
+          "insert into uses values (?1, 1, ?2) on conflict do update set times = times + 1, last_at = ?2",
+          id,
+          event.at,
+        );
+      }
+    }
+  },
+};
+
+export function hasHeard(store: Store, { key, agent = "" }: Listener, id: string): boolean {
+  return store.db.get("select 1 from heard where session = ? and agent = ? and id = ?", key, agent, id) !== undefined;
+}
+
+/** Unlike what was heard, a denial outlasts compaction: each trap stops a session only once. */
+export function wasDenied(store: Store, { key }: Listener, id: string): boolean {
+  return store.db.get("select 1 from denied where session = ? and id = ?", key, id) !== undefined;
+}

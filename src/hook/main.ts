@@ -1,0 +1,58 @@
+import { existsSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { ADAPTERS } from "../hosts/adapters.ts";
+import { noteTrouble } from "../journal/troubles.ts";
+import { respond } from "../lifecycle/respond.ts";
+import { parseObject } from "../project/json.ts";
+import { locateProject, type Project, TREE_FOLDER } from "../project/project.ts";
+
+const INPUT_TIMEOUT_MS = 1_000;
+const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+
+/** A hook that is installed for the whole user must not leave files in any folder that it happens to run in. */
+function projectAt(cwd: string): Project | undefined {
+  const project = locateProject(cwd);
+  return project.gitDir || existsSync(join(project.root, TREE_FOLDER)) ? project : undefined;
+}
+
+/** Returns whether the call was one of those that come once a turn or less. */
+function handle(host: string, eventName: string | undefined, input: Buffer): boolean {
+  let project: Project | undefined;
+  try {
+    const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
+    if (!adapter) throw new Error(`Unknown host. Use one of: ${Object.keys(ADAPTERS).join(", ")}.`);
+    if (input.length > MAX_INPUT_BYTES) throw new Error("The payload is over 64 MB.");
+    const payload = parseObject(input.toString().trim());
+    if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
+    const call = adapter.parse(payload, eventName);
+    project = call && projectAt(call.cwd);
+    if (!call || !project) return false;
+    const reply = adapter.render(respond(project, call), payload, eventName);
+    if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+    return ["brief", "prompt", "turn-end"].includes(call.moment.kind);
+  } catch (error) {
+    project ??= projectAt(process.cwd());
+    if (project) noteTrouble(project, `hook ${host}`, error);
+    return false;
+  }
+}
+
+/** Answers one hook call, and exits 0 whatever happens. */
+export function runHook(host: string, eventName: string | undefined, beforeExit: (isRareCall: boolean) => void): void {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const finish = (): void => {
+    try {
+      beforeExit(handle(host, eventName, Buffer.concat(chunks)));
+    } finally {
+      process.exit(0);
+    }
+  };
+  setTimeout(finish, INPUT_TIMEOUT_MS);
+  process.stdin.on("error", finish).on("end", finish);
+  process.stdin.on("data", (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) finish();
+  });
+}

@@ -1,0 +1,43 @@
+import type { CommandEvent, Event } from "../journal/event.ts";
+import type { JsonObject } from "../project/json.ts";
+
+/** What the host is waiting to hear. */
+export type Moment =
+  | { kind: "brief" }
+  | { kind: "prompt"; text: string }
+  | { kind: "before-command"; command: string; shell?: "powershell" }
+  | { kind: "touch"; paths: string[] }
+  /** Nothing, unless a command among the events failed. */
+  | { kind: "observe" }
+  | { kind: "turn-end"; maySendBack: boolean }
+  | { kind: "end" };
+
+/** One hook call, in terms that are the same for every host. */
+export interface HookCall {
+  /** The host that really made the call: some hosts also run another's hooks. */
+  host: string;
+  sessionId: string;
+  cwd: string;
+  agent?: string;
+  events: Event[];
+  moment: Moment;
+  /** For hosts with no dependable start or after-compaction event: add the brief unless this context has it. */
+  briefIfMissing?: boolean;
+  /** Given the session's commands that have no result yet, returns those whose result is now known. */
+  settle?: (unsettled: CommandEvent[]) => CommandEvent[];
+}
+
+export interface Reply {
+  context?: string;
+  /** Stop the tool, for this reason. */
+  deny?: string;
+  /** Do not let the turn end, for this reason. */
+  sendBack?: string;
+}
+
+export interface HostAdapter {
+  /** Undefined for an event that is of no use to us. */
+  parse(payload: JsonObject, eventName: string | undefined): HookCall | undefined;
+  /** The host's own reply shape; undefined for silence. */
+  render(reply: Reply, payload: JsonObject, eventName: string | undefined): JsonObject | undefined;
+}

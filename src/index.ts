@@ -1,0 +1,1 @@
+export { CarryoverError, type ErrorCode } from "./project/errors.ts";

@@ -1,0 +1,89 @@
+import { statSync } from "node:fs";
+import { toldDigester } from "../context/told.ts";
+import type { Event, Session } from "../journal/event.ts";
+import { appendEvents, journalFile, listJournals, readJournal, sessionKey } from "../journal/journal.ts";
+import { learningDigesters } from "../learning/triggers.ts";
+import { failureDigesters } from "../memory/failures/digester.ts";
+import { RECORD_SCHEMA } from "../memory/record-index.ts";
+import type { Digester, Store } from "../memory/store.ts";
+import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
+import { workDigesters } from "../work/digesters.ts";
+
+const DIGESTERS: Digester[] = [...failureDigesters, ...workDigesters, toldDigester, ...learningDigesters];
+
+export const INDEX_SCHEMA: string = [
+  RECORD_SCHEMA,
+  "create table journals(name text primary key, offset integer, steps integer, session text) without rowid",
+  ...DIGESTERS.map((digester) => digester.schema),
+].join(";");
+
+/** Bytes digested under one hold of the write lock. Far above the longest line that a journal can hold. */
+const CHUNK_BYTES = 1024 * 1024;
+
+interface Journal {
+  key: string;
+  file: string;
+  /** Its row in `journals`, which keeps an inbox's journal apart from the store's own of the same session. */
+  name: string;
+}
+
+function journalIn(store: Store, dir: string, key: string): Journal {
+  return { key, file: journalFile(dir, key), name: dir === store.project.localDir ? key : `inbox/${key}` };
+}
+
+function sizeOf(journal: Journal): number {
+  return statSync(journal.file, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Returns false when nothing but an unfinished line was left. */
+function digestChunk(store: Store, { key, file, name }: Journal): boolean {
+  const cursor = store.db.get<{ offset: number; steps: number; session: string }>(
+    "select * from journals where name = ?",
+    name,
+  );
+  const { offset = 0, steps: before = 0 } = cursor ?? {};
+  const part = readJournal(file, offset, CHUNK_BYTES);
+  const session: Session | undefined = cursor ? JSON.parse(cursor.session) : part.session;
+  if (!session || part.offset === offset) return false;
+  const steps = part.events.map((event, index) => ({ number: before + index + 1, event }));
+  for (const digester of DIGESTERS) digester.digest(store, { key, session, steps });
+  const sql = "insert or replace into journals values (?, ?, ?, ?)";
+  store.db.run(sql, name, part.offset, before + steps.length, JSON.stringify(session));
+  return true;
+}
+
+function digestJournal(store: Store, journal: Journal, deadline: Deadline): boolean {
+  const sql = "select offset from journals where name = ?";
+  while (sizeOf(journal) > (store.db.get<{ offset: number }>(sql, journal.name)?.offset ?? 0)) {
+    if (deadline() <= 0) return false;
+    if (!store.db.transaction(() => digestChunk(store, journal))) break;
+  }
+  return true;
+}
+
+/** Brings the index up to date with one session's journal. */
+export function digestSession(store: Store, key: string, deadline: Deadline = NO_DEADLINE): void {
+  digestJournal(store, journalIn(store, store.project.writableDir, key), deadline);
+}
+
+/** Brings the index up to date with every journal, oldest first. Returns false if the deadline passed. */
+export function digestAll(store: Store, deadline: Deadline = NO_DEADLINE): boolean {
+  const listed = store.db.get<{ offsets: string }>("select json_group_object(name, offset) offsets from journals");
+  const offsets: Record<string, number> = JSON.parse(listed?.offsets ?? "{}");
+  const behind = [...new Set([store.project.localDir, store.project.writableDir])]
+    .flatMap((dir) => listJournals(dir).map((key) => journalIn(store, dir, key)))
+    .filter((journal) => sizeOf(journal) > (offsets[journal.name] ?? 0));
+  const startOf = (journal: Journal): string =>
+    (deadline() > 0 && readJournal(journal.file, 0, 64 * 1024).events[0]?.at) || "";
+  return behind
+    .map((journal) => ({ journal, start: startOf(journal) }))
+    .sort((a, b) => (a.start < b.start ? -1 : 1))
+    .every(({ journal }) => digestJournal(store, journal, deadline));
+}
+
+/** The one way in: journals the events, then learns from them. Returns them as they were stored. */
+export function observe(store: Store, session: Session, events: readonly Event[], deadline?: Deadline): Event[] {
+  const stored = appendEvents(store.project, session, events);
+  digestSession(store, sessionKey(session), deadline);
+  return stored;
+}

@@ -1,0 +1,87 @@
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
+import { collectInbox } from "../memory/inbox.ts";
+import { libraryPlaces } from "../memory/libraries/places.ts";
+import { placesOf } from "../memory/places.ts";
+import { syncRecords } from "../memory/record-index.ts";
+import type { Store } from "../memory/store.ts";
+import { checkLocalFormat, readConfig } from "../project/config.ts";
+import { localFolder, locateProject, type Project } from "../project/project.ts";
+import { fingerprint } from "../project/text.ts";
+import { digestAll, INDEX_SCHEMA } from "./digest.ts";
+
+export interface OpenStore extends Store {
+  close(): void;
+}
+
+/** The name follows the schema, so two installed versions never fight over one index. */
+export function indexFileOf(project: Project): string {
+  return join(project.localDir, `index-${fingerprint(INDEX_SCHEMA).slice(0, 8)}.db`);
+}
+
+/** SQLite must write beside a database even to read it, so a sandboxed command works on a copy. */
+function copyIndex(file: string, folder: string): string {
+  const copy = join(folder, "index.db");
+  for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, copy + suffix);
+  return copy;
+}
+
+/** Opens a project's store without catching up. The caller closes it. */
+export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore {
+  const config = readConfig(project);
+  checkLocalFormat(project);
+  const scratch = project.writableDir === project.localDir ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
+  if (!scratch) localFolder(project);
+  const file = scratch ? copyIndex(indexFileOf(project), scratch) : indexFileOf(project);
+  const open = () => openDatabase(file, INDEX_SCHEMA, busyMs);
+  let db: Store["db"];
+  try {
+    db = open();
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+    removeDatabase(file);
+    db = open();
+  }
+  const close = (): void => {
+    db.close();
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  };
+  return {
+    project,
+    config,
+    db,
+    places: [...placesOf(project), ...libraryPlaces(project)],
+    now: () => new Date(),
+    close,
+  };
+}
+
+/** Reads everything that the index has not seen. */
+export function catchUp(store: Store): void {
+  collectInbox(store.project);
+  syncRecords(store);
+  digestAll(store);
+}
+
+/** Runs `work` on the up-to-date store of the project that holds `cwd`. A damaged index is rebuilt. */
+export async function withStore<T>(cwd: string | undefined, work: (store: Store) => T | Promise<T>): Promise<T> {
+  const project = locateProject(cwd ?? process.cwd());
+  const attempt = async (): Promise<T> => {
+    const store = openStore(project);
+    try {
+      catchUp(store);
+      return await work(store);
+    } finally {
+      store.close();
+    }
+  };
+  try {
+    return await attempt();
+  } catch (error) {
+    if (!isCorruption(error)) throw error;
+    removeDatabase(indexFileOf(project));
+    return attempt();
+  }
+}

@@ -1,0 +1,128 @@
+import { composeBrief } from "../context/brief.ts";
+import { fitLines, NOTE_FRAME } from "../context/budget.ts";
+import type { Listener } from "../context/line.ts";
+import { noteOnCommand, noteOnFailure, noteOnPaths, noteOnPrompt, toldEvent } from "../context/notes.ts";
+import { workForTurnEnd } from "../context/sources/work.ts";
+import { BRIEFED, hasHeard } from "../context/told.ts";
+import { outcomeOf } from "../evidence/outcome.ts";
+import type { HookCall, Reply } from "../hosts/adapter.ts";
+import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
+import { appendEvents, sessionKey } from "../journal/journal.ts";
+import { sessionOver } from "../learning/triggers.ts";
+import { isCorruption, removeDatabase } from "../memory/database.ts";
+import { collectInbox } from "../memory/inbox.ts";
+import { syncRecords } from "../memory/record-index.ts";
+import type { Store } from "../memory/store.ts";
+import { startWorker } from "../project/background.ts";
+import { checkLocalFormat } from "../project/config.ts";
+import { type Deadline, deadlineIn } from "../project/deadline.ts";
+import { isLocked } from "../project/lock.ts";
+import { relativeTo } from "../project/paths.ts";
+import { currentBranch, type Project } from "../project/project.ts";
+import { checkpoint } from "../work/checkpoint.ts";
+import { findSession } from "../work/sessions.ts";
+import { takeSnapshot } from "../work/tree.ts";
+import { digestAll, digestSession, observe } from "./digest.ts";
+import { indexFileOf, openStore } from "./open.ts";
+import { sweep } from "./sweep.ts";
+
+/** A hook's time, in milliseconds: for catching up, for reading the tree, and for waiting on another writer. */
+const ALLOWED = { catchUp: 250, tree: 600, busy: 700 };
+
+/** Up to this many records in a folder tree, a session start checks each file for edits. */
+const MOST_FILES_CHECKED = 1_500;
+
+function brief(store: Store, listener: Listener, task?: string): ToldEvent {
+  const { project } = store;
+  const catchingUp = deadlineIn(ALLOWED.catchUp);
+  collectInbox(project);
+  const records = syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED });
+  const partial = !digestAll(store, catchingUp) || records === "partial";
+  if ((partial || records === "shallow") && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
+
+  const deadline = deadlineIn(ALLOWED.tree);
+  const snapshot = sweep(store, deadline);
+  if (!listener.agent) observe(store, listener.session, [checkpoint(project, undefined, snapshot, deadline)]);
+  return toldEvent(store, listener, "brief", composeBrief(store, { task, listener, snapshot, deadline }, { partial }));
+}
+
+function closeTurn(store: Store, { key, session }: Listener, deadline: Deadline): void {
+  collectInbox(store.project);
+  const progress = findSession(store, key)?.progress;
+  if (!progress?.actedSinceSnapshot) return;
+  observe(store, session, [checkpoint(store.project, progress, takeSnapshot(store.project, deadline), deadline)]);
+}
+
+function sendBack(store: Store, listener: Listener): ToldEvent | undefined {
+  const lines = workForTurnEnd(store, listener).filter(({ id }) => id && !hasHeard(store, listener, id));
+  const fitted = fitLines(lines, store.config.budgets.prompt, { ...NOTE_FRAME, open: "<carryover>" });
+  return fitted.text ? toldEvent(store, listener, "send-back", fitted) : undefined;
+}
+
+function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {
+  const { moment } = call;
+  const said: ToldEvent[] = [];
+  const say = (told: ToldEvent | undefined): void => {
+    if (told) said.push(...(observe(store, listener.session, [told]) as ToldEvent[]));
+  };
+  const inside = (path: string): string[] => [relativeTo(store.project.root, path, call.cwd) ?? []].flat();
+
+  digestSession(store, listener.key, deadlineIn(ALLOWED.catchUp));
+  if (call.settle) {
+    observe(store, listener.session, call.settle(findSession(store, listener.key)?.progress.unsettled ?? []));
+  }
+  if (moment.kind === "brief" || (call.briefIfMissing && !hasHeard(store, listener, BRIEFED))) {
+    say(brief(store, listener, moment.kind === "prompt" ? moment.text : undefined));
+  }
+  if (failure) say(noteOnFailure(store, listener, failure));
+  if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));
+  if (moment.kind === "before-command") {
+    say(noteOnCommand(store, listener, { command: moment.command, shell: moment.shell, cwd: inside(call.cwd)[0] }));
+  }
+  if (moment.kind === "touch") say(noteOnPaths(store, listener, moment.paths.flatMap(inside)));
+  if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));
+  if (moment.kind === "turn-end" && moment.maySendBack && store.config.sendBack) say(sendBack(store, listener));
+  if (moment.kind === "end") sessionOver(store, listener.key);
+
+  const text = (wanted: (told: ToldEvent) => boolean): string | undefined =>
+    said
+      .filter((told) => told.text && wanted(told))
+      .map((told) => told.text)
+      .join("\n") || undefined;
+  return {
+    context: text((told) => !told.denied && told.moment !== "send-back"),
+    deny: text((told) => told.denied === true),
+    sendBack: text((told) => told.moment === "send-back"),
+  };
+}
+
+/** Journals what a hook reported, and works out what to tell the agent. */
+export function respond(project: Project, call: HookCall): Reply {
+  const session: Session = {
+    host: call.host,
+    id: call.sessionId,
+    origin: "live",
+    root: project.root,
+    worktree: project.worktree || undefined,
+    platform: process.platform,
+  };
+  checkLocalFormat(project);
+  const withBranch = (event: Event): Event =>
+    event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
+  const stored = appendEvents(project, session, call.events.map(withBranch));
+  const failure = stored.findLast(
+    (event): event is CommandEvent => event.kind === "command" && outcomeOf(event) === "failed",
+  );
+  // Most calls end here, without opening the index. The next one that opens it reads these events.
+  if (call.moment.kind === "observe" && !failure && !call.briefIfMissing && !call.settle) return {};
+
+  const store = openStore(project, { busyMs: ALLOWED.busy });
+  try {
+    return speak(store, { key: sessionKey(session), session, agent: call.agent }, call, failure);
+  } catch (error) {
+    if (isCorruption(error)) removeDatabase(indexFileOf(project));
+    throw error;
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,3 @@
+import type { Digester } from "../store.ts";
+
+export const failureDigesters: Digester[] = [];

@@ -1,0 +1,26 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../project/files.ts";
+import { localFolder } from "../project/project.ts";
+import type { Store } from "./store.ts";
+
+export const FORGOTTEN_FILE = "forgotten";
+
+const cache = new WeakMap<Store, Set<string>>();
+
+/**
+ * The ids, twin keys and triggers of what the user forgot. The journals still hold the evidence, so whatever
+ * learns from them checks here first.
+ */
+export function forgottenIds(store: Store): Set<string> {
+  const folders = new Set([store.project.localDir, store.project.writableDir]);
+  const ids =
+    cache.get(store) ?? new Set([...folders].flatMap((dir) => readText(join(dir, FORGOTTEN_FILE))?.split("\n") ?? []));
+  cache.set(store, ids);
+  return ids;
+}
+
+export function markForgotten(store: Store, ids: readonly string[]): void {
+  appendFileSync(join(localFolder(store.project), FORGOTTEN_FILE), `\n${ids.join("\n")}\n`);
+  cache.delete(store);
+}

@@ -1,0 +1,98 @@
+import { parse, stringify } from "yaml";
+import { parseDate } from "../project/dates.ts";
+import { CarryoverError, messageOf, oneOf } from "../project/errors.ts";
+import { asObject, asString, asStrings, isObject, type JsonObject } from "../project/json.ts";
+import { toSlashes } from "../project/paths.ts";
+import { type Anchor, BASES, KINDS, type MemoryRecord } from "./record.ts";
+
+export const MAX_RECORD_BYTES = 64 * 1024;
+
+const KNOWN_KEYS = new Set("id kind basis created source paths applies supersedes pinned triggers".split(" "));
+const FRONT_MATTER = /^\s*---[ \t]*\n([\s\S]*?)^(?:---|\.\.\.)[ \t]*$/m;
+
+function invalid(message: string): never {
+  throw new CarryoverError("INVALID_FILE", message);
+}
+
+/** Splits Markdown into its YAML front matter and its body. Scalars stay strings, so a hash never becomes a number. */
+export function splitFrontMatter(source: string): { header: JsonObject; body: string } {
+  const text = source.replace(/\r\n?/g, "\n");
+  if (text.includes("\0")) invalid("It is not UTF-8 text. Save it as UTF-8.");
+  const conflict = text.search(/^<{7} /m);
+  if (conflict >= 0 && /^>{7} /m.test(text)) {
+    invalid(`Line ${text.slice(0, conflict).split("\n").length} has conflict markers. Resolve them.`);
+  }
+  const match = text.trimStart().startsWith("---") && FRONT_MATTER.exec(text.trimStart());
+  if (!match)
+    invalid('It has no front matter. Start it with "---", "kind: fact" and "---", each on a line of its own.');
+  try {
+    const header = asObject(parse(match[1] ?? "", { schema: "failsafe", logLevel: "error" }));
+    return { header, body: text.trimStart().slice(match[0].length).trim() };
+  } catch (error) {
+    return invalid(`Its front matter is not valid YAML: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+function parseAnchors(value: unknown): Anchor[] {
+  return (Array.isArray(value) ? value : [value]).flatMap((entry) => {
+    const path = (asString(entry) ?? asString(asObject(entry).path))?.trim();
+    const hash = asString(asObject(entry).hash);
+    return path ? { path: toSlashes(path).replace(/^\.\/|\/$/g, ""), ...(hash && { hash }) } : [];
+  });
+}
+
+function parseFlag(key: string, value = ""): boolean {
+  if (/^(?:true|yes|on|y|1)$/i.test(value)) return true;
+  return /^(?:false|no|off|n|0|)$/i.test(value) ? false : invalid(`"${key}: ${value}" must be true or false.`);
+}
+
+function stringsOf(value: unknown): Record<string, string> | undefined {
+  if (!isObject(value)) return undefined;
+  const entries = Object.entries(value).filter(([, field]) => typeof field === "string");
+  return Object.fromEntries(entries.map(([key, field]) => [key.toLowerCase(), String(field)]));
+}
+
+/** Reads a record. Only `kind` and a body are required: a person wrote whatever has no `basis`. */
+export function parseRecord(source: string, fallbackId: string): MemoryRecord {
+  const { header, body } = splitFrontMatter(source);
+  const known: JsonObject = {};
+  const extra: JsonObject = {};
+  for (const [key, value] of Object.entries(header)) {
+    if (KNOWN_KEYS.has(key.toLowerCase())) known[key.toLowerCase()] = value;
+    else extra[key] = value;
+  }
+  const field = (key: string): string | undefined => asString(known[key])?.trim() || undefined;
+  const created = field("created");
+  return {
+    id: field("id") ?? fallbackId,
+    kind: oneOf("kind", field("kind") ?? invalid(`It has no "kind". Use one of: ${KINDS.join(", ")}.`), KINDS),
+    basis: oneOf("basis", field("basis") ?? "user", BASES),
+    text: body || invalid("It has no text below its front matter."),
+    created: created && parseDate(created),
+    source: stringsOf(known.source),
+    paths: parseAnchors(known.paths),
+    applies: stringsOf(known.applies),
+    supersedes: asStrings(known.supersedes).filter(Boolean),
+    pinned: parseFlag("pinned", field("pinned")),
+    triggers: asStrings(known.triggers).filter(Boolean),
+    extra,
+  };
+}
+
+export function formatRecord(record: MemoryRecord): string {
+  const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+  const header = {
+    id: record.id,
+    kind: record.kind,
+    basis: record.basis,
+    created: record.created,
+    source: record.source,
+    paths: unlessEmpty(record.paths.map((anchor) => (anchor.hash ? anchor : anchor.path))),
+    applies: record.applies,
+    supersedes: unlessEmpty(record.supersedes),
+    pinned: record.pinned || undefined,
+    triggers: unlessEmpty(record.triggers),
+    ...record.extra,
+  };
+  return `---\n${stringify(header, { lineWidth: 0, aliasDuplicateObjects: false })}---\n\n${record.text}\n`;
+}

@@ -1,0 +1,198 @@
+import { readdirSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
+import { messageOf } from "../project/errors.ts";
+import { readText } from "../project/files.ts";
+import { fingerprint } from "../project/text.ts";
+import { DERIVED, type Place } from "./places.ts";
+import type { MemoryRecord } from "./record.ts";
+import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
+import type { Store } from "./store.ts";
+import { indexText } from "./terms.ts";
+
+export const RECORD_SCHEMA = `
+  create table records(
+    row integer primary key, place text not null, file text not null, stamp text not null,
+    id text, kind text, basis text, created text, pinned integer, twin text, json text, problem text,
+    unique(place, file));
+  create index records_by_id on records(id);
+  create index records_by_kind on records(kind, created);
+  create index records_by_twin on records(twin);
+  create index pinned_records on records(pinned) where pinned;
+  create index broken_records on records(place) where problem is not null;
+  create table record_keys(key text, row integer, primary key(key, row)) without rowid;
+  create index record_keys_by_row on record_keys(row);
+  create table record_folders(place text, folder text, stamp text, files integer, primary key(place, folder)) without rowid;
+  create virtual table record_text using fts5(text, content='', contentless_delete=1, tokenize='porter unicode61')`;
+
+/** Files indexed under one hold of the write lock, so that hooks get their turn. */
+const FILES_PER_TRANSACTION = 100;
+
+export function twinKeyOf(record: Pick<MemoryRecord, "kind" | "text" | "paths" | "applies">): string {
+  const words = record.text.toLowerCase().replace(/\s+/g, " ").replace(/[.!]$/, "");
+  const paths = record.paths.map((anchor) => anchor.path).sort();
+  return fingerprint(JSON.stringify([record.kind, words, paths, record.applies?.platform, record.applies?.folder]));
+}
+
+/** The part of an anchor before any wildcard: the folder or file under which a touched path finds it. */
+export function anchorBase(path: string): string {
+  const segments = path.split("/");
+  const wild = segments.findIndex((segment) => /[*?{]/.test(segment));
+  return (wild < 0 ? segments : segments.slice(0, wild)).join("/") || ".";
+}
+
+function removeRow(store: Store, place: string, file: string): void {
+  const found = store.db.get<{ row: number }>(
+    "delete from records where place = ? and file = ? returning row",
+    place,
+    file,
+  );
+  if (!found) return;
+  store.db.run("delete from record_keys where row = ?", found.row);
+  store.db.run("delete from record_text where rowid = ?", found.row);
+}
+
+function insertRow(store: Store, place: string, file: string, stamp: string, record: MemoryRecord): void {
+  const row = store.db.run(
+    "insert into records(place, file, stamp, id, kind, basis, created, pinned, twin, json) values (?,?,?,?,?,?,?,?,?,?)",
+    ...[place, file, stamp, record.id, record.kind, record.basis, record.created ?? "", Number(record.pinned)],
+    ...[twinKeyOf(record), JSON.stringify(record)],
+  );
+  const paths = record.paths.map((anchor) => anchor.path);
+  const keys = [
+    ...record.triggers.map((trigger) => `trigger:${trigger}`),
+    ...record.supersedes.map((id) => `supersedes:${id}`),
+    ...paths.map((path) => `path:${anchorBase(path)}`),
+  ];
+  for (const key of keys) store.db.run("insert or ignore into record_keys values (?, ?)", key, row);
+  store.db.run("insert into record_text(rowid, text) values (?, ?)", row, indexText([record.text, ...paths].join(" ")));
+}
+
+/** Makes something that the journals hold visible to search, `show` and the viewer, replacing its earlier version. */
+export function indexDerived(store: Store, record: MemoryRecord): void {
+  store.db.transaction(() => {
+    removeRow(store, DERIVED, record.id);
+    insertRow(store, DERIVED, record.id, "", record);
+  });
+}
+
+export function removeDerived(store: Store, id: string): void {
+  store.db.transaction(() => removeRow(store, DERIVED, id));
+}
+
+export function stampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.mtimeMs}:${stats.size}` : "";
+}
+
+export function stampAt(path: string): string {
+  return stampOf(statSync(path, { throwIfNoEntry: false }));
+}
+
+/** Brings one file's row up to date. A broken file gets a row that names its problem. */
+export function indexFile(store: Store, place: Place, file: string): void {
+  store.db.transaction(() => {
+    removeRow(store, place.name, file);
+    const path = join(place.folder, file);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return;
+    let record: MemoryRecord;
+    try {
+      if (stats.size > MAX_RECORD_BYTES) throw new Error(`It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+      // The id of a file that has none follows its name, so that it is the same in every clone.
+      record = parseRecord(readText(path) ?? "", fingerprint(file.replace(/^archive\//, "")).slice(0, 10));
+    } catch (error) {
+      const sql = "insert into records(place, file, stamp, problem) values (?, ?, ?, ?)";
+      store.db.run(sql, place.name, file, stampOf(stats), messageOf(error));
+      return;
+    }
+    insertRow(store, place.name, file, stampOf(stats), record);
+  });
+}
+
+/** Lists record files and folders, relative to the place. Links are not followed: one could point at any private file. */
+function walk(root: string): { files: string[]; folders: Map<string, string> } {
+  const files: string[] = [];
+  const folders = new Map([["", stampAt(root)]]);
+  for (const [folder, stamp] of folders) {
+    if (!stamp) continue;
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      const path = folder + entry.name;
+      if (entry.name.startsWith(".")) continue;
+      if (entry.isDirectory()) folders.set(`${path}/`, stampAt(join(root, path)));
+      else if (entry.isFile() && /\.md$/i.test(path) && !/^readme\.md$/i.test(entry.name)) files.push(path);
+    }
+  }
+  return { files, folders };
+}
+
+function scanPlace(store: Store, place: Place, deadline: Deadline): boolean {
+  const { db } = store;
+  const { files, folders } = walk(place.folder);
+  // One aggregated row is several times cheaper than thousands of small ones.
+  const sql = "select json_group_array(file) files, json_group_array(stamp) stamps from records where place = ?";
+  const listed = db.get<{ files: string; stamps: string }>(sql, place.name);
+  const stamps: string[] = JSON.parse(listed?.stamps ?? "[]");
+  const known = new Map((JSON.parse(listed?.files ?? "[]") as string[]).map((file, index) => [file, stamps[index]]));
+
+  const changed = files.filter((file) => {
+    const stamp = known.get(file);
+    known.delete(file);
+    return stamp === undefined || (deadline() > 0 && stamp !== stampAt(`${place.folder}/${file}`));
+  });
+  const queue = [...known.keys(), ...changed].reverse();
+  while (queue.length > 0 && deadline() > 0) {
+    db.transaction(() => {
+      for (let done = 0; done < FILES_PER_TRANSACTION && queue.length > 0 && deadline() > 0; done++) {
+        indexFile(store, place, queue.pop() ?? "");
+      }
+    });
+  }
+  if (deadline() <= 0) return false;
+
+  if (!foldersUnchanged(knownFolders(store, place), place)) {
+    db.transaction(() => {
+      db.run("delete from record_folders where place = ?", place.name);
+      for (const [folder, stamp] of folders) {
+        db.run("insert into record_folders values (?, ?, ?, ?)", place.name, folder, stamp, files.length);
+      }
+    });
+  }
+  return true;
+}
+
+interface KnownFolder {
+  folder: string;
+  stamp: string;
+  files: number;
+}
+
+function knownFolders(store: Store, place: Place): KnownFolder[] {
+  return store.db.all("select folder, stamp, files from record_folders where place = ?", place.name);
+}
+
+function foldersUnchanged(folders: KnownFolder[], place: Place): boolean {
+  return folders.length > 0 && folders.every(({ folder, stamp }) => stamp === stampAt(join(place.folder, folder)));
+}
+
+export interface SyncOptions {
+  deadline?: Deadline;
+  /** In a place with more files than this, look only for added, removed and replaced ones, not for edits in place. */
+  mostFiles?: number;
+}
+
+/** `partial`: the deadline passed. `shallow`: a large place may hold an edit made in place that was not looked for. */
+export type SyncResult = "complete" | "shallow" | "partial";
+
+/** Brings the index up to date with the record files. */
+export function syncRecords(
+  store: Store,
+  { deadline = NO_DEADLINE, mostFiles = Infinity }: SyncOptions = {},
+): SyncResult {
+  let result: SyncResult = "complete";
+  for (const place of store.places) {
+    const folders = knownFolders(store, place);
+    if ((folders[0]?.files ?? 0) > mostFiles && foldersUnchanged(folders, place)) result = "shallow";
+    else if (!scanPlace(store, place, deadline)) return "partial";
+  }
+  return result;
+}

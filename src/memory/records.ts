@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import { CarryoverError } from "../project/errors.ts";
+import type { SqlValue } from "./database.ts";
+import { forgottenIds } from "./forgotten.ts";
+import { ARCHIVE_FOLDER, DERIVED, type Place } from "./places.ts";
+import type { Kind, MemoryRecord, StoredRecord } from "./record.ts";
+import { indexFile, stampAt } from "./record-index.ts";
+import type { Store } from "./store.ts";
+
+interface Row {
+  place: string;
+  file: string;
+  stamp: string;
+  twin: string;
+  json: string;
+}
+
+/** SQL that is true for the rows of `records` that this checkout sees. */
+export function visibleRows(store: Store): string {
+  const names = [...store.places.map((place) => place.name), DERIVED];
+  // The plus keeps SQLite from choosing the index on place, which selects nearly everything.
+  return `+place in (${names.map((name) => `'${name.replaceAll("'", "''")}'`).join(",")}) and json is not null`;
+}
+
+/** Every copy of a record, the most authoritative first. A file that changed since it was indexed is read again. */
+function copiesOf(store: Store, id: string): { row: Row; place?: Place }[] {
+  const rank = (row: Row): number => store.places.findIndex((place) => place.name === row.place) >>> 0;
+  const select = () =>
+    store.db
+      .all<Row>(`select place, file, stamp, twin, json from records where id = ? and ${visibleRows(store)}`, id)
+      .sort((a, b) => rank(a) - rank(b))
+      .map((row) => ({ row, place: store.places[rank(row)] }));
+  const copies = select();
+  let outdated = false;
+  for (const { row, place } of copies) {
+    if (!place || row.stamp === stampAt(join(place.folder, row.file))) continue;
+    indexFile(store, place, row.file);
+    outdated = true;
+  }
+  return outdated ? select() : copies;
+}
+
+export function findRecord(store: Store, id: string): StoredRecord | undefined {
+  const copies = copiesOf(store, id);
+  if (!copies[0]) return undefined;
+  const { row, place } = copies[0];
+  // What has no file of ours to delete is forgotten by name.
+  if ((!place || place.role === "library") && forgottenIds(store).has(id)) return undefined;
+  const learnedHere = !place || copies.some((copy) => copy.place?.role === "local");
+  return {
+    ...(JSON.parse(row.json) as MemoryRecord),
+    scope: place?.scope ?? "personal",
+    file: place && join(place.folder, row.file),
+    shared: place?.role === "tree",
+    origin: learnedHere ? "here" : place.role === "tree" ? "team" : (place.name as `library:${string}`),
+    archived: row.file.startsWith(`${ARCHIVE_FOLDER}/`),
+    twinKey: row.twin,
+  };
+}
+
+/** The record with this id, or with an id that only it starts with. */
+export function getRecord(store: Store, id: string): StoredRecord {
+  const exact = findRecord(store, id);
+  if (exact) return exact;
+  const matches = id.length < 4 ? [] : [...selectRecords(store, "id > ?1 and id < ?1 || '~'", [id])];
+  if (matches[0] && matches.length === 1) return matches[0];
+  const problem =
+    matches.length > 1 ? `More than one record's id starts with "${id}".` : `No record has the id "${id}".`;
+  throw new CarryoverError("NOT_FOUND", `${problem} List ids with: carryover recall --all`);
+}
+
+/** The files that hold a record and that we may change: the one in the tree, and this clone's copy. */
+export function filesOf(store: Store, id: string): { place: Place; file: string }[] {
+  return copiesOf(store, id).flatMap(({ row, place }) =>
+    place && place.role !== "library" ? { place, file: row.file } : [],
+  );
+}
+
+/** Records by id, each once and loaded only when it is reached. */
+export function* loadRecords(store: Store, ids: Iterable<string>): Generator<StoredRecord> {
+  for (const id of new Set(ids)) {
+    const record = findRecord(store, id);
+    if (record) yield record;
+  }
+}
+
+/** Records that match a condition on the `records` table, newest first. Superseded and archived ones are included. */
+export function selectRecords(
+  store: Store,
+  where: string,
+  values: SqlValue[] = [],
+  limit = -1,
+): Generator<StoredRecord> {
+  const sql = `select id from records where (${where}) and ${visibleRows(store)} order by created desc, id limit ${limit}`;
+  return loadRecords(
+    store,
+    store.db.all<{ id: string }>(sql, ...values).map((row) => row.id),
+  );
+}
+
+export function recordsOfKind(store: Store, kind: Kind, limit?: number): Generator<StoredRecord> {
+  return selectRecords(store, "kind = ?", [kind], limit);
+}
+
+export function recordsByKeys(store: Store, keys: readonly string[], limit?: number): Generator<StoredRecord> {
+  const where = "row in (select row from record_keys where key in (select value from json_each(?)))";
+  return selectRecords(store, where, [JSON.stringify(keys)], limit);
+}
+
+export function recordsByTriggers(store: Store, triggers: readonly string[], limit?: number): Generator<StoredRecord> {
+  return recordsByKeys(
+    store,
+    triggers.map((trigger) => `trigger:${trigger}`),
+    limit,
+  );
+}
+
+/** Files that could not be read as records. */
+export function brokenRecords(store: Store): { file: string; problem: string }[] {
+  const sql = "select file, problem from records indexed by broken_records where problem is not null and place = ?";
+  return store.places.flatMap((place) =>
+    store.db
+      .all<{ file: string; problem: string }>(sql, place.name)
+      .map(({ file, problem }) => ({ file: join(place.folder, file), problem })),
+  );
+}

@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { redact } from "../journal/redact.ts";
+import { CarryoverError } from "../project/errors.ts";
+import { writeText } from "../project/files.ts";
+import { localFolder, type Project } from "../project/project.ts";
+import { slugify } from "../project/text.ts";
+import type { Place } from "./places.ts";
+import type { MemoryRecord, Scope, StoredRecord } from "./record.ts";
+import { formatRecord, MAX_RECORD_BYTES } from "./record-format.ts";
+import { indexFile } from "./record-index.ts";
+import { getRecord } from "./records.ts";
+import type { Store } from "./store.ts";
+
+export type NewRecord = Pick<MemoryRecord, "kind" | "basis" | "text"> & Partial<MemoryRecord>;
+
+export interface SaveOptions {
+  scope: Scope;
+  /** Also write a project record to the working tree, where the next commit will publish it. */
+  share?: boolean;
+}
+
+export function newId(): string {
+  return randomBytes(5).toString("hex");
+}
+
+/** Text that is fit to publish: no secrets, and no path that names this machine or its user. */
+export function publishable(project: Project, text: string): string {
+  const replaceFolder = (current: string, folder: string, name: string): string => {
+    const pattern = folder.replace(/[$()*+.?[\]^{|}]/g, "\\$&").replace(/[\\/]/g, "[\\\\/]");
+    return folder.length < 2 ? current : current.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w-])`, "g"), name);
+  };
+  return replaceFolder(replaceFolder(redact(text), project.root, "."), homedir(), "~").replace(
+    /(?<![\w.~-])(?:\/(?:home|Users)\/|[A-Za-z]:[\\/]+Users[\\/]+)[\w.-]+/g,
+    "~",
+  );
+}
+
+function mapStrings<T>(value: T, change: (text: string) => string): T {
+  return JSON.parse(JSON.stringify(value), (_key, field) => (typeof field === "string" ? change(field) : field));
+}
+
+/** A record with every key present. */
+export function completeRecord(store: Store, draft: NewRecord): MemoryRecord {
+  return {
+    ...draft,
+    id: draft.id ?? newId(),
+    text: draft.text.replace(/\r\n?/g, "\n").trim(),
+    created: draft.created ?? store.now().toISOString(),
+    paths: draft.paths ?? [],
+    supersedes: draft.supersedes ?? [],
+    pinned: draft.pinned ?? false,
+    triggers: draft.triggers ?? [],
+    extra: draft.extra ?? {},
+  };
+}
+
+/** Writes a record's file in one place, under a readable name. */
+export function writeRecord(store: Store, place: Place, record: MemoryRecord): void {
+  const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
+  const safe = mapStrings(record, clean);
+  const text = formatRecord(safe);
+  if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
+    throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+  }
+  const file = `${safe.kind}s/${slugify(safe.text) || safe.kind}-${slugify(safe.id)}.md`;
+  // File first: after a crash, the index can be rebuilt from it.
+  writeText(join(place.folder, file), text);
+  indexFile(store, place, file);
+}
+
+export function placeFor(store: Store, role: Place["role"], scope: Scope): Place {
+  return store.places.find((place) => place.role === role && place.scope === scope) as Place;
+}
+
+/** Adds a record. It never changes an existing file, so branches merge without conflict. */
+export function saveRecord(store: Store, draft: NewRecord, { scope, share = false }: SaveOptions): StoredRecord {
+  const record = completeRecord(store, draft);
+  if (!record.text) throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
+  localFolder(store.project);
+  writeRecord(store, placeFor(store, "local", scope), record);
+  if (share && scope === "project") writeRecord(store, placeFor(store, "tree", scope), record);
+  return getRecord(store, record.id);
+}

@@ -1,0 +1,44 @@
+const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
+
+/** Words that say nothing about a subject. */
+const STOP_WORDS = new Set(
+  `a about after again all also am an and any are as at be because been before being but by can could did do does doing
+  don for from had has have he her here him his how i if in into is it its just let ll me might more most much must my no
+  nor not now of off on once only or other our out over own please re s same shall she should so some such t than that the
+  their them then there these they this those through to too under until up us ve very was we were what when where which
+  while who whom why will with would you your`.split(/\s+/),
+);
+
+function wordsOf(text: string): string[] {
+  // Compiling Unicode classes costs a hook several milliseconds, so plain ASCII goes without them.
+  if (!/[^\t-~]/.test(text)) return text.match(/[A-Za-z0-9]+(?:\+\+|#)?/g) ?? [];
+  const words = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#)?`, "gu");
+  return text.normalize("NFKC").match(words) ?? [];
+}
+
+/** Scripts that are written without spaces are cut into overlapping pairs; the index holds single characters too. */
+function unspacedTerms(run: string, forIndex: boolean): string[] {
+  const characters = [...run];
+  const pairs = characters.slice(1).map((character, index) => characters[index] + character);
+  return forIndex || pairs.length === 0 ? [...characters, ...pairs] : pairs;
+}
+
+function termsOf(text: string, forIndex: boolean): string[] {
+  return wordsOf(text).flatMap((word) => {
+    if (word.charCodeAt(0) > 0xdff && new RegExp(`^[${UNSPACED}]`, "u").test(word))
+      return unspacedTerms(word, forIndex);
+    const whole = word.replace("++", "plusplus").replace("#", "sharp");
+    const parts = whole.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
+    return (parts.length > 1 ? [whole, ...parts] : parts).map((term) => term.toLowerCase());
+  });
+}
+
+/** Text as the full-text index takes it: `parseConfig` is also `parse` and `config`. */
+export function indexText(text: string): string {
+  return termsOf(text, true).join(" ");
+}
+
+/** The distinct words that carry a text's subject. They hold letters and digits only, so they are never query syntax. */
+export function keywords(text: string): string[] {
+  return [...new Set(termsOf(text, false))].filter((term) => !STOP_WORDS.has(term));
+}

@@ -1,0 +1,46 @@
+import type { Session } from "../journal/event.ts";
+import type { SqlValue } from "../memory/database.ts";
+import type { Digester, Store } from "../memory/store.ts";
+import { advance, emptyProgress, type Progress } from "./progress.ts";
+
+export interface SessionState {
+  key: string;
+  session: Session;
+  progress: Progress;
+}
+
+/** Keeps every session's progress. This is the automatic handoff. */
+export const sessionDigester: Digester = {
+  schema: `
+    create table sessions(key text primary key, last_at text, branch text, acted integer, session text, progress text);
+    create index sessions_by_time on sessions(last_at);
+    create index sessions_to_sweep on sessions(last_at) where acted`,
+
+  digest(store, { key, session, steps }) {
+    if (!steps[0]) return;
+    const progress = findSession(store, key)?.progress ?? emptyProgress(steps[0].event.at);
+    for (const { event } of steps) advance(progress, event);
+    store.db.run(
+      "insert or replace into sessions values (?, ?, ?, ?, ?, ?)",
+      ...[
+        key,
+        progress.lastAt,
+        progress.branch ?? null,
+        Number(session.origin === "live" && progress.actedSinceSnapshot),
+      ],
+      ...[JSON.stringify(session), JSON.stringify(progress)],
+    );
+  },
+};
+
+/** Sessions that match a condition on the `sessions` table, most recently active first. */
+export function selectSessions(store: Store, where = "true", values: SqlValue[] = [], limit = -1): SessionState[] {
+  const sql = `select key, session, progress from sessions where ${where} order by last_at desc limit ${limit}`;
+  return store.db
+    .all<Record<"key" | "session" | "progress", string>>(sql, ...values)
+    .map((row) => ({ key: row.key, session: JSON.parse(row.session), progress: JSON.parse(row.progress) }));
+}
+
+export function findSession(store: Store, key: string): SessionState | undefined {
+  return selectSessions(store, "key = ?", [key])[0];
+}

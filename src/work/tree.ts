@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { TreeSnapshot } from "../journal/event.ts";
+import type { Deadline } from "../project/deadline.ts";
+import { askGit } from "../project/git.ts";
+import { type Project, TREE_FOLDER } from "../project/project.ts";
+
+/** Our own files are not the code, so writing a record never makes a check stale. */
+const CODE = ["--", ".", `:(exclude)${TREE_FOLDER}`, ":(exclude).agents/skills", ":(exclude).claude/skills"];
+
+/** With more uncommitted files than this, the tree is not fingerprinted. */
+const MAX_DIRTY_FILES = 2_000;
+
+function ask(project: Project, args: string[], deadline: Deadline, input?: string): string | undefined {
+  return project.gitDir && deadline() > 0 ? askGit(project.root, args, { timeoutMs: deadline(), input }) : undefined;
+}
+
+/** The blob id that each path would have if it were committed now. */
+function blobIds(project: Project, paths: string[], deadline: Deadline): TreeSnapshot["dirty"] | undefined {
+  const ids: TreeSnapshot["dirty"] = {};
+  const files: string[] = [];
+  for (const path of paths) {
+    const file = join(project.root, path);
+    const stats = lstatSync(file, { throwIfNoEntry: false });
+    if (stats?.isFile()) files.push(path);
+    else if (stats?.isSymbolicLink()) {
+      const target = readlinkSync(file);
+      ids[path] = createHash("sha1")
+        .update(`blob ${Buffer.byteLength(target)}\0${target}`)
+        .digest("hex");
+    } else ids[path] = stats ? `folder:${stats.mtimeMs}` : null;
+  }
+  if (files.length === 0) return ids;
+  const quoted = files.map((path) => JSON.stringify(path)).join("\n");
+  const hashes = ask(project, ["hash-object", "--stdin-paths"], deadline, quoted)?.split("\n");
+  return hashes && { ...ids, ...Object.fromEntries(files.map((path, index) => [path, hashes[index] ?? null])) };
+}
+
+/** The tree's content now; undefined without git, or when it cannot be read in time. */
+export function takeSnapshot(project: Project, deadline: Deadline): TreeSnapshot | undefined {
+  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const entries = ask(project, ["status", ...flags, ...CODE], deadline)?.split("\0");
+  if (!entries) return undefined;
+  const head = entries.map((entry) => /^# branch\.oid ([0-9a-f]+)$/.exec(entry)?.[1]).find(Boolean);
+  const paths = entries.flatMap((entry) => /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) (.+)$/s.exec(entry)?.[1] ?? []);
+  const dirty = paths.length > MAX_DIRTY_FILES ? undefined : blobIds(project, paths, deadline);
+  return dirty && { head, dirty };
+}
+
+/** Each path's blob id before and after, for the paths that differ between two commits. */
+function committedChanges(project: Project, from: string | undefined, to: string | undefined, deadline: Deadline) {
+  const changes = new Map<string, [string | null, string | null]>();
+  if (from === to) return changes;
+  const empty = from && to ? "" : ask(project, ["hash-object", "-t", "tree", "--stdin"], deadline, "")?.trim();
+  const raw = ask(
+    project,
+    ["diff-tree", "-r", "-z", "--no-renames", from ?? `${empty}`, to ?? `${empty}`, ...CODE],
+    deadline,
+  );
+  if (raw === undefined) return undefined;
+  const present = (id = ""): string | null => (/^0*$/.test(id) ? null : id);
+  for (const [, before, after, path = ""] of raw.matchAll(/:\d+ \d+ (\w+) (\w+) \w+\0([^\0]+)\0/g)) {
+    changes.set(path, [present(before), present(after)]);
+  }
+  return changes;
+}
+
+/** Paths whose content differs between two snapshots. Committing changes nothing. Undefined when git cannot say. */
+export function changedPaths(
+  project: Project,
+  from: TreeSnapshot,
+  to: TreeSnapshot,
+  deadline: Deadline,
+): string[] | undefined {
+  const committed = committedChanges(project, from.head, to.head, deadline);
+  if (!committed) return undefined;
+  const content = (snapshot: TreeSnapshot, path: string, side: 0 | 1): string | null | undefined =>
+    Object.hasOwn(snapshot.dirty, path) ? snapshot.dirty[path] : committed.get(path)?.[side];
+  const candidates = new Set([...Object.keys(from.dirty), ...Object.keys(to.dirty), ...committed.keys()]);
+  return [...candidates].filter((path) => content(from, path, 0) !== content(to, path, 1)).sort();
+}
+
+/**
+ * When any file last changed, in milliseconds. A snapshot describes the code of an earlier run only if nothing has
+ * changed since that run, and this also catches a change that was undone. `alsoPaths` adds files that may be gone.
+ */
+export function lastChangeTime(project: Project, alsoPaths: string[], deadline: Deadline): number | undefined {
+  const listed = ask(project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...CODE], deadline);
+  if (listed === undefined) return undefined;
+  // A deletion shows in the time of the nearest folder that is left.
+  const timeOf = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? timeOf(dirname(file));
+  let latest = 0;
+  for (const path of [...listed.split("\0"), ...alsoPaths]) {
+    if (deadline() <= 0) return undefined;
+    if (path) latest = Math.max(latest, timeOf(`${project.root}/${path}`));
+  }
+  return latest;
+}
