@@ -1,0 +1,36 @@
+import type { CommandEvent, EditEvent, Event, PlanEvent, ReadEvent } from "../../journal/event.ts";
+
+type Described<T extends Event> = Omit<T, "at" | "agent" | "callId" | "status" | "output">;
+
+/** What a tool call asks for, whichever host's tool it is. */
+export type Call = Described<CommandEvent> | Described<EditEvent> | Described<ReadEvent> | Described<PlanEvent>;
+
+/** What the host answered. */
+export interface Result extends Pick<CommandEvent, "status" | "exitCode" | "output" | "durationMs"> {
+  /** The host's name for a command that is still running, under which its end is reported. */
+  handle?: string;
+  /** The user's words on refusing the call. */
+  feedback?: string;
+}
+
+/** A negative code is how hosts say that a command was killed or has not finished. */
+export function exited(exitCode: number | undefined, output: string): Result {
+  if (exitCode === undefined || exitCode < 0) return { status: "unknown", output };
+  return { status: exitCode === 0 ? "ok" : "error", exitCode, output };
+}
+
+/** The events of an answered call. An edit, a read or a plan counts unless the host says that it did not happen. */
+export function eventsOfCall(call: Call, result: Result, base: Pick<CommandEvent, "at" | "agent" | "callId">): Event[] {
+  const { handle: _handle, feedback, ...outcome } = result;
+  const events: Event[] = [];
+  if (call.kind === "command") events.push({ ...base, ...call, ...outcome });
+  else if (result.status === "ok" || result.status === "unknown") events.push({ ...base, ...call });
+  if (feedback) {
+    const refused = {
+      ...("command" in call && { command: call.command }),
+      ...("paths" in call && { paths: call.paths }),
+    };
+    events.push({ ...base, kind: "feedback", text: feedback, ...refused });
+  }
+  return events;
+}
