@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { readText } from "../../project/files.ts";
+import { asObject, asStrings } from "../../project/json.ts";
+import { firstExisting, homeFolder, isWithin, mainRoot, peekSettings } from "./host-files.ts";
+import {
+  type Addition,
+  type Caller,
+  type HostProfile,
+  hookGroup,
+  MCP_JSON,
+  SERVER_NAME,
+  TIMEOUT_SECONDS,
+} from "./profile.ts";
+
+const SHELL_TOOLS = "Bash|PowerShell";
+const OBSERVED_TOOLS = `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate`;
+const PERSONAL_SETTINGS = ".claude/settings.local.json";
+
+export function claudeCodeHooks(caller: Caller): Addition {
+  // On Windows too, Claude Code runs hooks in Git's bash.
+  const handler = { command: caller.line("hook claude-code", "posix"), timeout: TIMEOUT_SECONDS };
+  return {
+    hooks: {
+      SessionStart: hookGroup(handler),
+      SubagentStart: hookGroup(handler),
+      UserPromptSubmit: hookGroup(handler),
+      PreToolUse: hookGroup(handler, SHELL_TOOLS),
+      PostToolUse: hookGroup(handler, OBSERVED_TOOLS),
+      PostToolUseFailure: hookGroup(handler, SHELL_TOOLS),
+      // The only event that shows a refused call. It takes no matcher and we never answer it, so it must not wait.
+      PostToolBatch: hookGroup({ ...handler, async: true }),
+      Stop: hookGroup(handler),
+      SessionEnd: hookGroup(handler),
+    },
+  };
+}
+
+export const claudeCodeProfile: HostProfile = {
+  programs: ["claude"],
+  userFolder: () => homeFolder("CLAUDE_CONFIG_DIR", ".claude"),
+  markers: [".claude", "CLAUDE.md"],
+  skillFolder: ".claude/skills",
+
+  // AGENTS.md is read only while there is no CLAUDE.md, so creating one would hide the user's instructions.
+  instructionFile(root) {
+    const own = firstExisting(root, ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]);
+    const importsShared =
+      own === "CLAUDE.md" && /^@(?:\.\/)?AGENTS\.md[ \t\r]*$/m.test(readText(join(root, own)) ?? "");
+    return own && !importsShared ? own : "AGENTS.md";
+  },
+
+  files: [
+    // Unlike settings.json, this one loads from a subfolder and in every worktree.
+    { path: PERSONAL_SETTINGS, audience: "personal", inMainWorktree: true, addition: claudeCodeHooks },
+    { path: ".claude/settings.json", audience: "team", addition: claudeCodeHooks },
+    MCP_JSON,
+  ],
+
+  approvals(project) {
+    const root = mainRoot(project);
+    const projects = Object.entries(
+      asObject(peekSettings(join(homeFolder("CLAUDE_CONFIG_DIR"), ".claude.json")).projects),
+    );
+    const known = projects.filter(([folder]) => isWithin(folder, root)).map(([, state]) => asObject(state));
+    const settings = [peekSettings(join(root, PERSONAL_SETTINGS)), ...known];
+    return [
+      {
+        what: 'Start `claude` here and accept "Trust this folder?".',
+        granted: known.some((state) => state.hasTrustDialogAccepted === true),
+      },
+      {
+        what: `Say yes when it asks about the MCP server "${SERVER_NAME}" (the preselected answer is no).`,
+        granted: settings.some(
+          (state) =>
+            state.enableAllProjectMcpServers === true || asStrings(state.enabledMcpjsonServers).includes(SERVER_NAME),
+        ),
+      },
+    ];
+  },
+};

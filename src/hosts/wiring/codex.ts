@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { asArray, asObject, type JsonObject } from "../../project/json.ts";
+import { firstExisting, homeFolder, mainRoot, peekSettings } from "./host-files.ts";
+import { type Addition, type Caller, type HostProfile, hookGroup, serverCommand, TIMEOUT_SECONDS } from "./profile.ts";
+import { isOurHook } from "./recognise.ts";
+
+const HOOKS_FILE = ".codex/hooks.json";
+
+/** Codex allows no more for the hooks that run as it closes. */
+const CLOSING_TIMEOUT_SECONDS = 3;
+
+const userFolder = (): string => homeFolder("CODEX_HOME", ".codex");
+
+/** Codex switches a hook off when its definition changes. Add events if need be, but leave these as they are. */
+export function codexHooks(caller: Caller): Addition {
+  const handler = {
+    command: caller.line("hook codex", "posix"),
+    commandWindows: caller.line("hook codex", "powershell"),
+    timeout: TIMEOUT_SECONDS,
+  };
+  const closing = { ...handler, timeout: CLOSING_TIMEOUT_SECONDS };
+  return {
+    hooks: {
+      SessionStart: hookGroup(handler),
+      SubagentStart: hookGroup(handler),
+      UserPromptSubmit: hookGroup(handler),
+      PreToolUse: hookGroup(handler, "Bash"),
+      PostToolUse: hookGroup(handler, "Bash|apply_patch|update_plan"),
+      Stop: hookGroup(handler),
+      Interrupt: hookGroup(closing),
+      SessionEnd: hookGroup(closing),
+    },
+  };
+}
+
+/** The names under which Codex files its trust in our hooks: the file, the event and the hook's position. */
+function trustKeys(file: string): string[] {
+  return Object.entries(asObject(peekSettings(file).hooks)).flatMap(([event, groups]) => {
+    const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+    return asArray(groups).flatMap((group, groupIndex) =>
+      asArray(asObject(group).hooks).flatMap((handler, index) =>
+        isOurHook(handler) ? `${file}:${name}:${groupIndex}:${index}` : [],
+      ),
+    );
+  });
+}
+
+export const codexProfile: HostProfile = {
+  programs: ["codex"],
+  userFolder,
+  markers: [".codex"],
+  skillFolder: ".agents/skills",
+  instructionFile: (root) => firstExisting(root, ["AGENTS.override.md"]) ?? "AGENTS.md",
+
+  files: [
+    { path: HOOKS_FILE, inMainWorktree: true, addition: codexHooks },
+    {
+      path: ".codex/config.toml",
+      serverOnly: true,
+      addition: (caller) => ({ server: { table: "mcp_servers", entry: serverCommand(caller) } }),
+    },
+  ],
+
+  approvals(project) {
+    const root = mainRoot(project);
+    const config = peekSettings(join(userFolder(), "config.toml"), (text) => parseToml(text));
+    const stateOf = (key: string): JsonObject => asObject(asObject(asObject(config.hooks).state)[key]);
+    const states = trustKeys(join(root, HOOKS_FILE)).map(stateOf);
+    return [
+      {
+        what: "Start `codex` here and trust the project.",
+        granted: asObject(asObject(config.projects)[root]).trust_level === "trusted",
+      },
+      {
+        what: 'Trust Carryover\'s hooks at "Hooks need review", or with /hooks. Until then Codex skips them in silence.',
+        granted: states.length > 0 && states.every((state) => state.trusted_hash && state.enabled !== false),
+      },
+    ];
+  },
+};

@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { asStrings, type JsonObject } from "../../project/json.ts";
+import { firstExisting, homeFolder, isWithin, peekSettings } from "./host-files.ts";
+import { type Addition, type Caller, type HostProfile, MCP_JSON, TIMEOUT_SECONDS } from "./profile.ts";
+
+const SHELL_TOOLS = "bash|powershell";
+const OBSERVED_TOOLS = `${SHELL_TOOLS}|read_bash|read_powershell|view|edit|create|apply_patch|str_replace_editor|update_todo`;
+
+const userFolder = (): string => homeFolder("COPILOT_HOME", ".copilot");
+
+function hooks(caller: Caller): Addition {
+  // The payload does not name its event, so the command line does.
+  const on = (event: string, matcher?: string): [string, JsonObject] => [
+    event,
+    {
+      type: "command",
+      ...(matcher && { matcher }),
+      bash: caller.line(`hook copilot ${event}`, "posix"),
+      powershell: caller.line(`hook copilot ${event}`, "powershell"),
+      timeoutSec: TIMEOUT_SECONDS,
+    },
+  ];
+  return {
+    boilerplate: { version: 1 },
+    hooks: Object.fromEntries([
+      on("sessionStart"),
+      on("subagentStart"),
+      on("userPromptSubmitted"),
+      on("preToolUse", SHELL_TOOLS),
+      on("postToolUse", OBSERVED_TOOLS),
+      on("preCompact"),
+      on("agentStop"),
+      on("sessionEnd"),
+    ]),
+  };
+}
+
+export const copilotProfile: HostProfile = {
+  programs: ["copilot"],
+  userFolder,
+  markers: [".github/copilot-instructions.md", ".github/hooks"],
+  skillFolder: ".agents/skills",
+  // It reads all of these, so one that another host needs will do.
+  instructionFile: (root) =>
+    firstExisting(root, ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]) ?? "AGENTS.md",
+  files: [{ path: ".github/hooks/carryover.json", addition: hooks }, MCP_JSON],
+
+  approvals({ root }) {
+    const trusted = asStrings(peekSettings(join(userFolder(), "config.json")).trustedFolders);
+    return [
+      {
+        what: "Start `copilot` here and trust the folder. Until then it skips the hooks in silence.",
+        granted: trusted.some((folder) => isWithin(folder, root)),
+      },
+    ];
+  },
+};

@@ -1,0 +1,37 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Addition, type Caller, type HostProfile, MCP_JSON, TIMEOUT_SECONDS } from "./profile.ts";
+
+function hooks(caller: Caller): Addition {
+  const handler = { command: caller.line("hook cursor"), timeout: TIMEOUT_SECONDS };
+  return {
+    boilerplate: { version: 1 },
+    // One event name that Cursor does not know switches the whole file off.
+    hooks: {
+      sessionStart: handler,
+      beforeSubmitPrompt: handler,
+      preToolUse: { ...handler, matcher: "Shell" },
+      postToolUse: { ...handler, matcher: "Shell|Read|Write|Delete" },
+      postToolUseFailure: { ...handler, matcher: "Shell" },
+      preCompact: handler,
+      afterAgentResponse: handler,
+      stop: handler,
+      sessionEnd: handler,
+    },
+  };
+}
+
+export const cursorProfile: HostProfile = {
+  programs: ["cursor", "cursor-agent"],
+  userFolder: () => join(homedir(), ".cursor"),
+  markers: [".cursor", ".cursorrules"],
+  skillFolder: ".agents/skills",
+  instructionFile: () => "AGENTS.md",
+  files: [
+    { path: ".cursor/hooks.json", addition: hooks },
+    { ...MCP_JSON, path: ".cursor/mcp.json" },
+  ],
+  approvals: () => [
+    { what: "Trust the workspace in Cursor, and enable the MCP server in its settings.", granted: undefined },
+  ],
+};

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { asObject, asStrings } from "../../project/json.ts";
+import { firstExisting, homeFolder, isWithin, peekSettings } from "./host-files.ts";
+import {
+  type Addition,
+  type Caller,
+  type HostProfile,
+  hookGroup,
+  SERVER_NAME,
+  serverCommand,
+  TIMEOUT_SECONDS,
+} from "./profile.ts";
+
+const SETTINGS = ".gemini/settings.json";
+
+const userFolder = (): string => join(homeFolder("GEMINI_CLI_HOME"), ".gemini");
+
+function settings(caller: Caller): Addition {
+  const handler = { name: SERVER_NAME, command: caller.line("hook gemini"), timeout: TIMEOUT_SECONDS * 1000 };
+  return {
+    hooks: {
+      SessionStart: hookGroup(handler),
+      BeforeAgent: hookGroup(handler),
+      BeforeTool: hookGroup(handler, "^run_shell_command$"),
+      AfterTool: hookGroup(handler, "^(run_shell_command|read_file|replace|write_file|write_todos)$"),
+      AfterAgent: hookGroup(handler),
+      SessionEnd: hookGroup(handler),
+    },
+    server: { table: "mcpServers", entry: serverCommand(caller) },
+  };
+}
+
+export const geminiProfile: HostProfile = {
+  programs: ["gemini"],
+  userFolder,
+  markers: [".gemini", "GEMINI.md"],
+  skillFolder: ".agents/skills",
+
+  instructionFile(root) {
+    const configured = [join(root, SETTINGS), join(userFolder(), "settings.json")]
+      .map((file) => asStrings(asObject(peekSettings(file).context).fileName))
+      .find((names) => names.length > 0);
+    // The setting arrives with a clone, so it may choose among Markdown files only.
+    const names = (configured ?? []).filter((name) => /^[\w.-]+\.md$/.test(name));
+    return firstExisting(root, names) ?? names[0] ?? "GEMINI.md";
+  },
+
+  files: [{ path: SETTINGS, addition: settings }],
+
+  approvals({ root }) {
+    const rules = Object.entries(peekSettings(join(userFolder(), "trustedFolders.json")));
+    const covers = ([folder, rule]: [string, unknown]): boolean =>
+      rule !== "DO_NOT_TRUST" && isWithin(rule === "TRUST_PARENT" ? join(folder, "..") : folder, root);
+    return [
+      {
+        what: "Start `gemini` in the repository's root and trust the folder. From a subfolder it loads no hooks.",
+        granted: rules.some(covers),
+      },
+    ];
+  },
+};

@@ -1,0 +1,80 @@
+import type { JsonObject } from "../../project/json.ts";
+import type { Project } from "../../project/project.ts";
+
+export type Shell = "posix" | "powershell";
+
+/** How one settings file starts Carryover. */
+export interface Caller {
+  /** The shell of this machine, or POSIX in a file that others will read. */
+  shell: Shell;
+  /** A command line that runs `carryover ARGS`, and exits 0 in silence when we are gone. */
+  line(args: string, shell?: Shell): string;
+  /** The program and its first arguments, for a host that starts us without a shell. */
+  program: [string, ...string[]];
+}
+
+/** What we add to one of a host's files. */
+export type Addition =
+  | { text: string }
+  | {
+      /** One entry for each event, added after the user's own. */
+      hooks?: Record<string, JsonObject>;
+      /** The table of MCP servers, and our entry in it. */
+      server?: { table: string; entry: JsonObject };
+      /** Keys that the host wants in any such file. Alone, they say nothing. */
+      boilerplate?: JsonObject;
+    };
+
+export interface WiredFile {
+  /** Relative to the root of a working tree. */
+  path: string;
+  /** Set when the host has one file for each; otherwise the same file serves both. */
+  audience?: "personal" | "team";
+  /** The host reads the main worktree's copy from every linked one. */
+  inMainWorktree?: boolean;
+  /** It holds only the MCP server, so it says nothing of whether the hooks are wired. */
+  serverOnly?: boolean;
+  addition(caller: Caller): Addition;
+}
+
+/** Something that only the user may grant. */
+export interface Approval {
+  what: string;
+  /** Undefined when the host's settings do not show it. */
+  granted: boolean | undefined;
+}
+
+/** Everything that set-up needs to know about a host. */
+export interface HostProfile {
+  /** Signs that it is in use: programs on the PATH, its folder in the user's home, and paths in the repository. */
+  programs: string[];
+  userFolder?(): string;
+  markers: string[];
+  /** Where it looks for a project's skills. */
+  skillFolder: string;
+  /** The instruction file that it really reads in this tree, and whose creation would hide no other. */
+  instructionFile(root: string): string;
+  files: WiredFile[];
+  approvals(project: Project): Approval[];
+}
+
+export const SERVER_NAME = "carryover";
+
+/** Far above a hook's own deadlines: it matters only on a machine that has stalled. */
+export const TIMEOUT_SECONDS = 10;
+
+/** The hook entry that Claude Code introduced, and that Codex and Gemini CLI share. */
+export function hookGroup(handler: JsonObject, matcher?: string): JsonObject {
+  return { ...(matcher && { matcher }), hooks: [{ type: "command", ...handler }] };
+}
+
+export function serverCommand({ program: [command, ...args] }: Caller): JsonObject {
+  return { command, args: [...args, "mcp"] };
+}
+
+/** Read by Claude Code and Copilot alike. */
+export const MCP_JSON: WiredFile = {
+  path: ".mcp.json",
+  serverOnly: true,
+  addition: (caller) => ({ server: { table: "mcpServers", entry: serverCommand(caller) } }),
+};
