@@ -1,0 +1,83 @@
+import type { SimpleCommand } from "./shell/command.ts";
+import type { Problem, ProblemKind } from "./toolchains/problem.ts";
+import { type Role, type Trigger, triggersOf } from "./triggers.ts";
+
+/** An error that names a word of the command as its cause. */
+export interface Blame<Command extends SimpleCommand = SimpleCommand> {
+  problem: Problem;
+  command: Command;
+  trigger: Trigger;
+}
+
+/** The roles that each kind of error can blame, the likeliest first. */
+const BLAMED: Partial<Record<ProblemKind, Role[]>> = {
+  "missing-command": ["program", "script", "subcommand"],
+  "missing-script": ["script", "subcommand"],
+  "missing-module": ["program", "module", "path"],
+  "missing-path": ["program", "path"],
+  usage: ["flag", "value", "subcommand", "script"],
+  shell: ["glob"],
+  permission: ["program"],
+};
+
+/** The words that a message points at. The name of the program that is speaking is not one of them. */
+function namedBy({ message, kind }: Problem): string[] {
+  const speaks = kind !== "missing-command" && message.split(": ").length > 2;
+  const complaint = (speaks ? message.slice(message.indexOf(": ") + 2) : message)
+    .replace(/\b(?:did you mean|usage:|try |see ['`"]|valid |choose from|available).*/i, (rest, index) =>
+      index > 8 ? "" : rest,
+    )
+    .replace(/option(?: --|:) ['`]?(\w)\b(?!-)/, "option -$1")
+    .replace(/(?<=(?:option|switch) )[`'](\w[\w-]*)'/, (_, name) => (name.length > 1 ? `--${name}` : `-${name}`));
+  const quoted = [...complaint.matchAll(/(?<!\w)['"`‘“]([^'"`’”]{1,200})['"`’”]/g)].map((match) => match[1] ?? "");
+  const bare = complaint.split(/\s+/).map((word) => word.replace(/^['"`‘“(]+|['"`’”):,.;]{1,4}$/g, ""));
+  // Of `unknown command "x" for "gh pr"`, only the first is at fault.
+  return kind === "usage" && quoted[0] ? [quoted[0]] : [...quoted, ...bare];
+}
+
+function isNamed({ role, word }: Trigger, named: string[], problem: Problem): boolean {
+  if (role === "flag") {
+    // A parser that knows no single-dash words complains of `-name` as `-n`.
+    return named.some(
+      (name) => name.split("=")[0] === word || (/^-\w$/.test(name) && /^-\w{3}/.test(word) && word.startsWith(name)),
+    );
+  }
+  if (role === "path") {
+    const path = word.replace(/^\.\/|\/$/g, "");
+    const isPlainWord = !/[./]/.test(word);
+    const stands = new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`);
+    if (isPlainWord) return stands.test(problem.message);
+    return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
+  }
+  if (role === "module") return named.some((name) => name.split(".")[0] === word);
+  // Any program's name starts its own complaints; only the shell's name a program that it could not start.
+  if (role === "program" && /^(?:missing-path|permission)$/.test(problem.kind) && problem.toolchain !== "shell")
+    return false;
+  if (role === "program" && problem.kind === "missing-module") return named.at(-1) === word || named[0] === word;
+  if (role === "subcommand" || role === "script") {
+    return named.includes(word) && /command|script|task|target|recipe|choice|argument/i.test(problem.message);
+  }
+  return named.includes(word);
+}
+
+/** The first of the problems that blames a word of one of the commands. */
+export function findBlame<Command extends SimpleCommand>(
+  problems: readonly Problem[],
+  commands: readonly Command[],
+  root?: string,
+): Blame<Command> | undefined {
+  for (const problem of problems) {
+    const roles = BLAMED[problem.kind];
+    if (!roles) continue;
+    const named = namedBy(problem);
+    const speaker = commands.filter(({ program }) => problem.message.startsWith(`${program}: `));
+    const suspects = [...speaker, ...commands].flatMap((command) =>
+      triggersOf(command, root).map((trigger) => ({ problem, command, trigger })),
+    );
+    for (const role of roles) {
+      const blame = suspects.find(({ trigger }) => trigger.role === role && isNamed(trigger, named, problem));
+      if (blame) return blame;
+    }
+  }
+  return undefined;
+}

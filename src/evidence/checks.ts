@@ -1,0 +1,94 @@
+import { headOf, isInterpreter, isPassive, isSystemTool, operandsOf, subcommandsOf } from "./programs.ts";
+import { flagName, isFlag, programName, type SimpleCommand } from "./shell/command.ts";
+
+export type Purpose = "test" | "typecheck" | "lint" | "format" | "build" | "check";
+
+/** Tools and script names by what they are for. The first match wins. */
+const PURPOSES: readonly (readonly [Purpose, RegExp])[] = [
+  ["typecheck", /\b(?:tsc|mypy|pyright|type-?checks?|check[-:]types|types?:check)\b/],
+  ["lint", /\b(?:lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|rubocop|shellcheck)\b/],
+  ["format", /\b(?:fmt|format|prettier|black|isort|gofmt|rustfmt)\b/],
+  ["build", /\b(?:build|compile|javac|gcc|clang|rustc)\b|^(?:make|ninja)$/],
+  ["test", /\b(?:tests?|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e)\b/],
+  ["check", /\b(?:check|verify|validate)\b/],
+];
+
+/** The words that name what a command runs: its head, or for an interpreter, its script. */
+function nameOf(command: SimpleCommand): string {
+  if (!isInterpreter(command)) return headOf(command);
+  if (command.args.includes("--test")) return "test";
+  const isInline = command.args.some((word) => /^-[cep]?$/.test(word));
+  return isInline ? "" : programName(operandsOf(command)[0] ?? "").replaceAll("_", " ");
+}
+
+export function installs(command: SimpleCommand): boolean {
+  const [first = "", second] = subcommandsOf(command);
+  if (command.program === "git") return first === "submodule";
+  return /^(?:install|i|ci|add|sync|get|restore|update|upgrade|mod|venv)$/.test(first) || second === "install";
+}
+
+/** What a command checks or builds; nothing for a command that is no check. */
+export function purposeOf(command: SimpleCommand): Purpose | undefined {
+  if (isSystemTool(command) || isPassive(command) || installs(command)) return undefined;
+  if (/^(?:git|gh)$/.test(command.program) || command.args.some((word) => /^--(?:help|version)$/.test(word))) {
+    return undefined;
+  }
+  const name = nameOf(command);
+  return PURPOSES.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+/** It rewrites code to satisfy a check: `lint:fix`, `cargo fmt`, `prettier --write`. */
+export function isFixer(command: SimpleCommand): boolean {
+  const purpose = purposeOf(command);
+  const text = command.args.join(" ");
+  if (purpose === "format") return !/check|--diff|--dry-run|--verify|(?:^| )-[ld](?: |$)/.test(text);
+  const mayFix = purpose === "lint" || purpose === "check" || subcommandsOf(command)[0] === "fix";
+  return mayFix && /\b(?:fix|write|apply|autocorrect)\b/.test(text);
+}
+
+/** Flags that change only how much is printed. */
+const COSMETIC = /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|tb|reporter|color|no-color|nocapture|no-header)|-count)$/;
+/** Flags whose value picks out some of the tests. */
+const FILTER = /^(?:-[ktgp]|-run|--(?:grep|filter|testNamePattern|test-name-pattern|package|test|tests|lib))$/;
+
+interface Extent {
+  /** Flags that change what is checked. */
+  options: string[];
+  /** Files, packages and filters. With none, everything is checked. */
+  targets: string[];
+}
+
+function extentOf(command: SimpleCommand): Extent {
+  const head = new Set([...subcommandsOf(command), "run"]);
+  const words = command.args.filter((word) => !head.has(word) && !COSMETIC.test(flagName(word)));
+  const isOption = (word: string): boolean => isFlag(word) && !FILTER.test(flagName(word));
+  // The word after an option may be its value, which must not pass for a target that a wider run leaves out.
+  const isValue = (word: string, index: number): boolean =>
+    /^-[^=]*$/.test(words[index - 1] ?? "") && isOption(words[index - 1] ?? "") && !/[./]/.test(word);
+  const options = words.filter((word, index) => isOption(word) || isValue(word, index));
+  return { options: options.sort(), targets: words.filter((word) => !options.includes(word)) };
+}
+
+/** Shared by all runs of one tool or script in one folder, whatever launches it and whatever it is given. */
+export function checkName(command: SimpleCommand): string {
+  return `${command.folder}:${headOf(command)}`;
+}
+
+function isWithin(target: string, wider: string): boolean {
+  const base = (path: string): string => path.replace(/^\.\//, "").replace(/\/?(?:\.\.\.)?$/, "");
+  const [inner, outer] = [base(target), base(wider)];
+  return inner === outer || /^\.?$/.test(outer) || inner.startsWith(`${outer}/`) || inner.startsWith(`${outer}::`);
+}
+
+/** Whether a pass of `run` proves that `other` would pass: it is the same command, or the same check on more code. */
+export function covers(run: SimpleCommand, other: SimpleCommand): boolean {
+  if (checkName(run) !== checkName(other) || run.input !== other.input) return false;
+  const [wide, narrow] = [extentOf(run), extentOf(other)];
+  if (wide.options.join(" ") !== narrow.options.join(" ")) return false;
+  if (wide.targets.join(" ") === narrow.targets.join(" ")) return true;
+  if (!purposeOf(other) || !purposeOf(run) || wide.targets.some(isFlag)) return false;
+  if (wide.targets.length === 0) return true;
+  const filter = narrow.targets.findIndex(isFlag);
+  const paths = narrow.targets.filter((word, index) => !isFlag(word) && (filter < 0 || index !== filter + 1));
+  return paths.length > 0 && paths.every((path) => wide.targets.some((wider) => isWithin(path, wider)));
+}

@@ -1,0 +1,89 @@
+import { isFlag, type SimpleCommand } from "./shell/command.ts";
+import { changesFolder } from "./shell/parse.ts";
+
+// What common programs do, as far as that bears on reading their results.
+
+type Invocation = Pick<SimpleCommand, "program" | "args">;
+
+const names = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+const SEARCHERS = names("grep egrep fgrep zgrep rg ag ack findstr select-string");
+const VIEWERS = names(`cat bat head tail less more nl tac sed awk cut tr sort uniq wc tee column jq yq xxd od hexdump
+  strings diff cmp comm ls tree find fd stat file du df pwd echo printf date env printenv which whereis type command ps
+  pgrep lsof readlink realpath basename dirname curl journalctl dir get-content get-childitem select-object write-host
+  write-output out-string test-path`);
+const BUILT_INS = names("export unset set true false : sleep wait exit test [ [[ popd read local trap");
+const FILE_TOOLS = names("cp mv rm mkdir rmdir touch ln chmod chown tar unzip xargs kill pkill killall");
+const VIEWING_SUBCOMMANDS = names("log logs show status view list ls-files ls-tree blame rev-parse describe read api");
+
+export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
+const INTERPRETER = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|(?:ba|z)?sh)$/;
+
+/** Flags that come before a subcommand and take a value. */
+const LEADING_VALUED = names("-C -c -R --repo --prefix --dir --cwd --filter -F -w --workspace -f --file");
+
+export function isSearch({ program }: Invocation): boolean {
+  return SEARCHERS.has(program.toLowerCase());
+}
+
+export function isInterpreter({ program }: Invocation): boolean {
+  return INTERPRETER.test(program);
+}
+
+/** It comes with the operating system, so its flags differ between machines and not between projects. */
+export function isSystemTool(command: Invocation): boolean {
+  return isSearch(command) || [VIEWERS, BUILT_INS, FILE_TOOLS].some((set) => set.has(command.program.toLowerCase()));
+}
+
+export function operandsOf({ args }: Invocation): string[] {
+  return args.filter((word) => !isFlag(word));
+}
+
+/** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` before a script is left out. */
+export function subcommandsOf(command: Invocation): string[] {
+  const { program, args } = command;
+  if (isSystemTool(command) || isInterpreter(command) || changesFolder(command)) return [];
+  const found: string[] = [];
+  for (let index = 0; index < args.length && found.length < 2; index++) {
+    const word = args[index] ?? "";
+    if (isFlag(word) && found.length === 0) index += LEADING_VALUED.has(word) ? 1 : 0;
+    else if (!/^[a-z][\w:-]*$/i.test(word)) break;
+    else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !/^run(?:-script)?$/.test(word)) found.push(word);
+  }
+  const isGroup = /^(?:stash|worktree|remote|submodule|mod|tool)$/.test(found[0] ?? "");
+  const hasOneLevel = SCRIPT_RUNNERS.has(program) || /^(?:git|go|cargo|pip3?)$/.test(program);
+  return hasOneLevel && !isGroup ? found.slice(0, 1) : found;
+}
+
+/** The program and its subcommands. */
+export function headOf(command: Invocation): string {
+  return [command.program, ...subcommandsOf(command)].join(" ");
+}
+
+export function editsInPlace({ program, args }: Invocation): boolean {
+  return /^(?:g?sed|perl)$/.test(program) && args.some((word) => /^-[a-z]{0,3}i|^--in-place/.test(word));
+}
+
+/** It only shows or arranges things. An error in what it prints is someone else's, as in `cat build.log`. */
+export function isPassive(command: Invocation): boolean {
+  const name = command.program.toLowerCase();
+  if (SEARCHERS.has(name) || BUILT_INS.has(name) || changesFolder(command)) return true;
+  if (VIEWERS.has(name)) return !editsInPlace(command);
+  const words = name === "xargs" ? operandsOf(command).slice(0, 1) : subcommandsOf(command);
+  return words.some((word) => VIEWING_SUBCOMMANDS.has(word) || SEARCHERS.has(word) || VIEWERS.has(word));
+}
+
+/** Commands that answer a question with their exit status. */
+const QUESTION =
+  /^(?:diff|cmp|test|\[\[?|which|type|command|hash|pgrep|pkill|killall|lsof|false|git (?:grep|diff|diff-index|check-ignore|merge-base|config|show-ref|rev-parse|ls-files)|(?:npm|pnpm|yarn) (?:outdated|ls|list)|gh pr checks)$/;
+
+/** Whether this exit status is an answer, such as "no match", and not a failure. */
+export function isBenignExit(command: SimpleCommand, exitCode: number | undefined): boolean {
+  const head = headOf(command);
+  if (head === "gh pr checks" && exitCode === 8) return true;
+  // Whoever silences a look at something expects that it may not be there.
+  if (command.muted && (isPassive(command) || command.program === "kill")) return true;
+  const searches = isSearch(command) || (isPassive(command) && command.args.some((word) => SEARCHERS.has(word)));
+  if (command.program === "xargs" && exitCode === 123) return searches;
+  return (exitCode ?? 1) === 1 && (searches || QUESTION.test(head));
+}

@@ -1,0 +1,138 @@
+import { type Command, forEachChild, type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
+import type { ParsedCommand, Position } from "./command.ts";
+
+/** Where a subshell starts and ends, since a `cd` inside one does not outlast it. */
+export type Piece = ParsedCommand | "(" | ")";
+
+interface Walk {
+  pieces: Piece[];
+  /** `set -e` and `set -o pipefail` change what an exit status proves. */
+  errexit: boolean;
+  pipefail: boolean;
+}
+
+function describe(node: Command, position: Position): ParsedCommand {
+  const assignments = node.prefix.filter((part) => part.type === "Assignment");
+  const parts = node.name ? [node.name, ...node.args] : [];
+  const words = parts.filter((part) => part.type === "Word");
+  const outputs = node.redirects.flatMap((redirect) => {
+    if (redirect.type !== "Redirect" || !redirect.operator.includes(">") || !redirect.target) return [];
+    const stream = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1;
+    const errors = stream === 2 || redirect.operator.startsWith("&");
+    return { errors, copied: redirect.operator === ">&", target: redirect.target.value };
+  });
+  const toFiles = outputs.filter((output) => !output.copied);
+  return {
+    ...position,
+    text: [...assignments, ...parts].map((part) => part.text).join(" "),
+    words: parts.map((part) => (part.type === "Word" ? part.value : part.text)),
+    env: assignments.map((part) => part.text),
+    globs: words
+      .filter((word) => /[*?[]/.test(word.text) && word.parts?.some((part) => part.type === "Glob"))
+      .map((word) => word.value),
+    input: node.redirects.find((redirect) => redirect.type === "HereDoc")?.body.text,
+    writes: toFiles.map((output) => output.target).filter((target) => !target.startsWith("/dev/")),
+    muted: toFiles.length > 0 && outputs.some((output) => output.errors),
+  };
+}
+
+function walkCommand(walk: Walk, node: Command, position: Position): void {
+  const command = describe(node, position);
+  if (/\$\(|`|<\(/.test(command.text)) walkInside(walk, node);
+  if (command.words[0] === "set") {
+    walk.errexit ||= command.words.some((word) => /^-[a-z]*e|^errexit$/.test(word));
+    walk.pipefail ||= command.words.includes("pipefail");
+  }
+  if (command.words.length > 0) walk.pieces.push(command);
+}
+
+function walkPipeline(walk: Walk, { commands, prefixes }: Pipeline, position: Position): void {
+  const negated = prefixes.some((prefix) => prefix.type === "Negation");
+  commands.forEach((command, index) => {
+    const isLast = index === commands.length - 1;
+    const counts = !negated && (isLast || walk.pipefail);
+    walkNode(walk, command, {
+      ...position,
+      joint: index === 0 ? position.joint : "|",
+      piped: !isLast || position.piped,
+      provenByExit: position.provenByExit && counts,
+      maySetExit: position.maySetExit && counts,
+    });
+  });
+}
+
+function walkList(walk: Walk, statements: readonly Statement[], position: Position): void {
+  statements.forEach((statement, index) => {
+    const isLast = index === statements.length - 1;
+    // `set -e` does not stop the shell when the left side of `&&` fails.
+    const counts = !statement.background && (isLast || (walk.errexit && statement.command.type !== "AndOr"));
+    walkNode(walk, statement.command, {
+      ...position,
+      joint: index === 0 ? position.joint : ";",
+      conditional: position.conditional || statement.background === true,
+      provenByExit: position.provenByExit && counts,
+      maySetExit: position.maySetExit && counts,
+    });
+  });
+}
+
+/** Finds the commands in branches, loops and substitutions, of which the exit status says nothing. */
+function walkInside(walk: Walk, node: SyntaxNode): void {
+  const position: Position = { joint: ";", piped: false, conditional: true, provenByExit: false, maySetExit: false };
+  forEachChild(node, (child) => {
+    if (child.type === "Script") walk.pieces.push("(");
+    walkNode(walk, child, position);
+    if (child.type === "Script") walk.pieces.push(")");
+  });
+}
+
+function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
+  switch (node.type) {
+    case "Command":
+      walkCommand(walk, node, position);
+      break;
+    case "Pipeline":
+      walkPipeline(walk, node, position);
+      break;
+    case "AndOr":
+      node.commands.forEach((command, index) => {
+        const joint = node.operators[index - 1];
+        walkNode(walk, command, {
+          ...position,
+          joint: joint ?? position.joint,
+          conditional: position.conditional || joint === "||",
+          provenByExit: position.provenByExit && node.operators.lastIndexOf("||") < Math.max(0, index - 1),
+        });
+      });
+      break;
+    case "Script":
+    case "CompoundList":
+      walkList(walk, node.commands, position);
+      break;
+    case "Subshell":
+      walk.pieces.push("(");
+      walkNode(walk, node.body, position);
+      walk.pieces.push(")");
+      break;
+    case "BraceGroup":
+      walkNode(walk, node.body, position);
+      break;
+    case "Redirected":
+      walkNode(walk, node.command, position);
+      break;
+    case "TestCommand":
+      walk.pieces.push({ ...position, text: "[[", words: ["[["], env: [], globs: [], writes: [], muted: false });
+      break;
+    case "Function":
+      break;
+    default:
+      walkInside(walk, node);
+  }
+}
+
+/** The commands of a Bash or zsh line, in order. Of a line with a syntax error, what could be recovered. */
+export function parseBash(line: string, position: Position): Piece[] {
+  const walk: Walk = { pieces: [], errexit: false, pipefail: false };
+  walkNode(walk, parse(line), position);
+  return walk.pieces;
+}

@@ -1,0 +1,77 @@
+import { posix } from "node:path";
+import { isAbsolutePath, relativeTo, toSlashes } from "../../project/paths.ts";
+import { type Piece, parseBash } from "./bash.ts";
+import { isFlag, type Position, programName, type SimpleCommand, UNKNOWN_FOLDER } from "./command.ts";
+import { parsePowerShell } from "./powershell.ts";
+import { unwrap } from "./wrappers.ts";
+
+export interface CommandLine {
+  command: string;
+  /** Relative to the root. */
+  cwd?: string;
+  shell?: "powershell";
+}
+
+/** What is read of one line. They bound the time that any command can cost. */
+const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3 };
+
+const WHOLE_LINE: Position = { joint: ";", piped: false, conditional: false, provenByExit: true, maySetExit: true };
+
+export function changesFolder({ program }: Pick<SimpleCommand, "program">): boolean {
+  return /^(?:cd|pushd|chdir|set-location|push-location)$/i.test(program);
+}
+
+/** A path as seen from a folder, in the form that `SimpleCommand.folder` has. */
+export function resolvePath(folder: string, path: string, root?: string): string {
+  if (/[$`]/.test(path) || path === "-") return UNKNOWN_FOLDER;
+  if (isAbsolutePath(path) || path.startsWith("~")) {
+    return (root && !path.startsWith("~") && relativeTo(root, path)) || toSlashes(path);
+  }
+  return folder === UNKNOWN_FOLDER ? folder : posix.join(folder, toSlashes(path)).replace(/(?<=.)\/$/, "");
+}
+
+/** The script of `bash -lc "…"` or `pwsh -Command "…"`. */
+function nestedScript([first = "", ...args]: string[]): CommandLine | undefined {
+  const name = programName(first).toLowerCase();
+  if (name === "pwsh" || name === "powershell") {
+    const flag = args.findIndex((word) => /^-c(?:ommand)?$/i.test(word));
+    return flag < 0 ? undefined : { command: args.slice(flag + 1).join(" "), shell: "powershell" };
+  }
+  const flag = /^(?:ba|z|da)?sh$/.test(name) ? args.findIndex((word) => /^-[a-z]{0,4}c$/.test(word)) : -1;
+  return flag < 0 ? undefined : { command: args[flag + 1] ?? "" };
+}
+
+function piecesOf({ command, shell }: CommandLine, position: Position, depth: number): Piece[] {
+  const text = command.slice(0, MOST.characters);
+  const pieces: Piece[] = shell ? parsePowerShell(text, position) : parseBash(text, position);
+  return pieces.flatMap((piece): Piece[] => {
+    if (typeof piece === "string" || depth >= MOST.nestedShells) return [piece];
+    const script = nestedScript(unwrap(piece.words.slice(0, MOST.words)).rest);
+    return script ? ["(", ...piecesOf(script, piece, depth + 1), ")"] : [piece];
+  });
+}
+
+/** The simple commands of a line, in order. With the root, absolute folders inside the project become relative. */
+export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
+  const commands: SimpleCommand[] = [];
+  const outer: (typeof shell)[] = [];
+  let shell = { folder: line.cwd ?? ".", exported: [] as string[] };
+  for (const piece of piecesOf(line, WHOLE_LINE, 0)) {
+    if (piece === "(") outer.push({ ...shell });
+    else if (piece === ")") shell = outer.pop() ?? shell;
+    else if (commands.length < MOST.commands) {
+      const words = piece.words.slice(0, MOST.words);
+      const { rest, wrappers, env } = unwrap(words);
+      const [program, args] = [programName(rest[0] ?? ""), rest.slice(1)];
+      const { folder, exported } = shell;
+      commands.push({ ...piece, words, program, args, wrappers, folder, env: [...exported, ...piece.env, ...env] });
+      if (program === "export") shell.exported = [...exported, ...args.filter((word) => word.includes("="))];
+      if (!changesFolder({ program })) continue;
+      const target = args.find((word) => !isFlag(word)) ?? "~";
+      // Some hosts report the folder that a command ended in.
+      const arrived = commands.length === 1 && `/${folder}`.endsWith(`/${resolvePath(".", target, root)}`);
+      if (!arrived) shell.folder = resolvePath(folder, target, root);
+    }
+  }
+  return commands;
+}

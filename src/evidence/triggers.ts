@@ -1,0 +1,130 @@
+import { headOf, isInterpreter, isSearch, operandsOf, SCRIPT_RUNNERS, subcommandsOf } from "./programs.ts";
+import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
+import { resolvePath } from "./shell/parse.ts";
+
+/** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
+export type Role = "program" | "subcommand" | "script" | "flag" | "value" | "module" | "path" | "glob" | "command";
+
+/**
+ * One thing about a command that an error can blame. Its key is exactly as broad as that blame: a missing program
+ * is missing whatever its arguments, an unknown flag is unknown to one subcommand, a script is missing in one folder.
+ */
+export interface Trigger {
+  role: Role;
+  word: string;
+  key: string;
+}
+
+/** Launchers that do not change where a program is looked for. */
+const TRANSPARENT = /^(?:env|time|nice|nohup|exec|command|stdbuf|g?timeout)$/;
+const MOST_ARGUMENTS = 40;
+
+/** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
+export function launchOf({ words, args, wrappers }: SimpleCommand): string {
+  const python = words.find((word) => /(?:^|\/)py(?:thon[\d.]*)?$/.test(word));
+  const launchers = wrappers
+    .filter((name) => !TRANSPARENT.test(name))
+    .map((name) => (name === "python -m" ? `${python} -m` : name));
+  return [...launchers, words[words.length - args.length - 1]].join(" ");
+}
+
+function programTriggers(command: SimpleCommand, root?: string): Trigger[] {
+  const [first = ""] = command.words;
+  const launch = launchOf(command);
+  const located = (name: string): string =>
+    /^\S*\//.test(name) && !name.includes(" ") ? resolvePath(command.folder, name, root) : name;
+  const own: Trigger = { role: "program", word: launch.split(" ").at(-1) ?? "", key: `program:${located(launch)}` };
+  return first === launch ? [own] : [{ role: "program", word: first, key: `program:${located(first)}` }, own];
+}
+
+function subcommandTriggers(command: SimpleCommand): Trigger[] {
+  const { program, folder, args } = command;
+  const words = subcommandsOf(command);
+  if (!SCRIPT_RUNNERS.has(program)) {
+    return words.map((word, index) => {
+      return { role: "subcommand", word, key: `subcommand:${[program, ...words.slice(0, index + 1)].join(" ")}` };
+    });
+  }
+  // A flag such as `--filter web` or `-C web` picks another package's scripts.
+  const selects = /^(?:-[CFrwf]|--(?:filter|prefix|dir|cwd|workspaces?|recursive|file|if-present))$/;
+  const selectors = args.flatMap((word, index) => (selects.test(flagName(word)) ? [word, args[index + 1]] : []));
+  return words.map((word) => {
+    return { role: "script", word, key: `script:${folder}:${[program, ...selectors, word].join(" ")}` };
+  });
+}
+
+function flagTriggers(command: SimpleCommand): Trigger[] {
+  const head = headOf(command);
+  const end = command.args.indexOf("--");
+  return command.args.slice(0, MOST_ARGUMENTS).flatMap((word, index, args): Trigger[] => {
+    if (!/^--?[a-z]/i.test(word)) return [];
+    const flag = flagName(word);
+    // What follows `--` is for another program, and an interpreter's flags may be for its script.
+    const script = isInterpreter(command) ? args.slice(0, index).find((earlier) => !isFlag(earlier)) : undefined;
+    const owner = [head, script, end >= 0 && index > end && "--"].filter(Boolean).join(" ");
+    const letters = /^-[a-z]{2,4}$/i.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [];
+    const value = word.includes("=") ? word.slice(flag.length + 1) : (args[index + 1] ?? "");
+    const values = /^[a-z@][\w@/.,:-]{0,300}$/i.test(value) ? value.split(",") : [];
+    // Packages belong to the project, whichever subcommand is given one.
+    const valueOwner = /^(?:-p|--package|--features|--bin|--filter)$/.test(flag) ? command.program : owner;
+    return [
+      ...[flag, ...letters].map((name): Trigger => ({ role: "flag", word: name, key: `flag:${owner} ${name}` })),
+      ...values.map((item): Trigger => ({ role: "value", word: item, key: `value:${valueOwner} ${flag} ${item}` })),
+    ];
+  });
+}
+
+function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
+  const subcommands = subcommandsOf(command);
+  const creates = /^(?:mkdir|touch|tee|echo|printf|rm|test|\[|cp|mv|ln)$/.test(command.program);
+  if (creates || command.muted) return [];
+  const owner = isSearch(command) ? "search" : [command.program, ...subcommands.slice(0, 1)].join(" ");
+  return operandsOf(command)
+    .slice(isSearch(command) && !command.args.includes("--files") ? 1 : 0, MOST_ARGUMENTS)
+    .filter((word) => /^[^\s|*]{1,200}$/.test(word) && !subcommands.includes(word))
+    .map((word) => ({ word, path: resolvePath(command.folder, word, root) }))
+    .filter(({ path }) => path !== UNKNOWN_FOLDER)
+    .map(({ word, path }) => ({ role: "path", word, key: `path:${owner}:${path}` }));
+}
+
+/** A pattern that was never meant for the shell fails whatever it says. One that was fails only as it is. */
+function globTriggers({ globs, folder }: SimpleCommand, root?: string): Trigger[] {
+  const shapeOf = (word: string): string => {
+    if (isFlag(word)) return "in a flag";
+    if (/\?\w+=/.test(word)) return "in a URL";
+    if (/\[[.a-z][\w.,]+\]/i.test(word)) return "in brackets";
+    return resolvePath(folder, word, root);
+  };
+  return globs.map((word) => ({ role: "glob", word, key: `glob:${shapeOf(word)}` }));
+}
+
+/** What a script that is written into the command imports. */
+function moduleTriggers(command: SimpleCommand): Trigger[] {
+  if (!isInterpreter(command) || command.words.includes("--with")) return [];
+  const code = [command.input, ...command.args].join("\n");
+  const imports = /(?:^|[;\n]) {0,12}(?:import ([\w., ]{1,200})|from ([\w.]+) import)|require\(["']([^"']{1,80})/g;
+  return [...code.matchAll(imports)]
+    .flatMap((match) => (match[1] ?? match[2] ?? match[3] ?? "").split(","))
+    .map((name) => name.trim().split(/[ .]/)[0] ?? "")
+    .filter(Boolean)
+    .map((word) => ({ role: "module", word, key: `module:${launchOf(command)} ${word}` }));
+}
+
+export function wholeCommandTrigger(command: SimpleCommand): Trigger {
+  const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
+  const word = [launchOf(command), ...subcommandsOf(command), ...script].join(" ").slice(0, 200);
+  return { role: "command", word, key: `command:${command.folder}:${word}` };
+}
+
+/** Everything about a command that may have been blamed before. */
+export function triggersOf(command: SimpleCommand, root?: string): Trigger[] {
+  return [
+    ...programTriggers(command, root),
+    ...subcommandTriggers(command),
+    ...flagTriggers(command),
+    ...moduleTriggers(command),
+    ...pathTriggers(command, root),
+    ...globTriggers(command, root),
+    wholeCommandTrigger(command),
+  ];
+}
