@@ -1,5 +1,7 @@
+import { presentPath } from "../memory/anchors.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import type { Standing } from "../memory/state.ts";
+import type { Store } from "../memory/store.ts";
 import { listSome, oneLine } from "../project/text.ts";
 import type { Line } from "./line.ts";
 
@@ -10,10 +12,10 @@ export function provenance(record: StoredRecord, { state, reason }: Standing): s
   return `[${[record.basis, origin, doubt].flat().join(", ")}]`;
 }
 
-export function recordLine(record: StoredRecord, standing: Standing, priority: number): Line {
+export function recordLine(store: Store, record: StoredRecord, standing: Standing, priority: number): Line {
   const label = record.kind.replace(/^./, (letter) => letter.toUpperCase());
   const text = oneLine(record.text, 320);
-  const unnamed = record.paths.map((anchor) => anchor.path).filter((path) => !text.includes(path));
+  const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
   const where = unnamed.length > 0 ? ` (${listSome(unnamed, 2)})` : "";
   const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
   return {

@@ -40,3 +40,17 @@ export function hasHeard(store: Store, { key, agent = "" }: Listener, id: string
 export function wasDenied(store: Store, { key }: Listener, id: string): boolean {
   return store.db.get("select 1 from denied where session = ? and id = ?", key, id) !== undefined;
 }
+
+/** How often a record matched what an agent was doing. */
+export function timesUsed(store: Store, id: string): number {
+  return store.db.get<{ times: number }>("select times from uses where id = ?", id)?.times ?? 0;
+}
+
+export function lastUsed(store: Store, id: string): string | undefined {
+  return store.db.get<{ last_at: string }>("select last_at from uses where id = ?", id)?.last_at;
+}
+
+export function mostUsedIds(store: Store, limit: number): string[] {
+  const sql = "select id from uses where id not like '%:%' order by times desc, id limit ?";
+  return store.db.all<{ id: string }>(sql, limit).map((row) => row.id);
+}

@@ -4,6 +4,7 @@ import type { Event, Session } from "../journal/event.ts";
 import { appendEvents, journalFile, listJournals, readJournal, sessionKey } from "../journal/journal.ts";
 import { learningDigesters } from "../learning/triggers.ts";
 import { failureDigesters } from "../memory/failures/digester.ts";
+import { MOVES_SCHEMA } from "../memory/moves.ts";
 import { RECORD_SCHEMA } from "../memory/record-index.ts";
 import type { Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
@@ -13,6 +14,7 @@ const DIGESTERS: Digester[] = [...failureDigesters, ...workDigesters, toldDigest
 
 export const INDEX_SCHEMA: string = [
   RECORD_SCHEMA,
+  MOVES_SCHEMA,
   "create table journals(name text primary key, offset integer, steps integer, session text) without rowid",
   ...DIGESTERS.map((digester) => digester.schema),
 ].join(";");

@@ -4,13 +4,17 @@ import { join } from "node:path";
 import { isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { libraryPlaces } from "../memory/libraries/places.ts";
+import { followRenames } from "../memory/moves.ts";
 import { placesOf } from "../memory/places.ts";
 import { syncRecords } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
+import { deadlineIn } from "../project/deadline.ts";
 import { localFolder, locateProject, type Project } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
+
+const RENAMES_DEADLINE_MS = 10_000;
 
 export interface OpenStore extends Store {
   close(): void;
@@ -63,6 +67,17 @@ export function catchUp(store: Store): void {
   collectInbox(store.project);
   syncRecords(store);
   digestAll(store);
+  followRenames(store, deadlineIn(RENAMES_DEADLINE_MS));
+}
+
+/** Empties the index and fills it again, for when a journal has been taken away. */
+export function rebuildIndex(store: Store): void {
+  const sql =
+    "select name from pragma_table_list where schema = 'main' and type != 'shadow' and name not like 'sqlite%'";
+  store.db.transaction(() => {
+    for (const { name } of store.db.all<{ name: string }>(sql)) store.db.exec(`delete from "${name}"`);
+  });
+  catchUp(store);
 }
 
 /** Runs `work` on the up-to-date store of the project that holds `cwd`. A damaged index is rebuilt. */

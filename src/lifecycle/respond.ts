@@ -11,6 +11,7 @@ import { appendEvents, sessionKey } from "../journal/journal.ts";
 import { sessionOver } from "../learning/triggers.ts";
 import { isCorruption, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
+import { followRenames } from "../memory/moves.ts";
 import { syncRecords } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { startWorker } from "../project/background.ts";
@@ -38,7 +39,8 @@ function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   collectInbox(project);
   const records = syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED });
   const partial = !digestAll(store, catchingUp) || records === "partial";
-  if ((partial || records === "shallow") && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
+  const isDone = !partial && records === "complete" && followRenames(store, catchingUp);
+  if (!isDone && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
 
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);
@@ -96,16 +98,13 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   };
 }
 
+export function liveSession({ root, worktree }: Project, host: string, id: string): Session {
+  return { host, id, origin: "live", root, worktree: worktree || undefined, platform: process.platform };
+}
+
 /** Journals what a hook reported, and works out what to tell the agent. */
 export function respond(project: Project, call: HookCall): Reply {
-  const session: Session = {
-    host: call.host,
-    id: call.sessionId,
-    origin: "live",
-    root: project.root,
-    worktree: project.worktree || undefined,
-    platform: process.platform,
-  };
+  const session = liveSession(project, call.host, call.sessionId);
   checkLocalFormat(project);
   const withBranch = (event: Event): Event =>
     event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;

@@ -1,26 +1,22 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import picomatch from "picomatch/posix.js";
 import type { Project } from "../project/project.ts";
-import { fingerprint } from "../project/text.ts";
+import { contentHash } from "./content-hash.ts";
+import { movedFrom, movedTo } from "./moves.ts";
 import type { Anchor, StoredRecord } from "./record.ts";
 import { anchorBase } from "./record-index.ts";
 import { recordsByKeys } from "./records.ts";
 import type { Store } from "./store.ts";
 
-const MAX_HASHED_BYTES = 2 * 1024 * 1024;
+/** The hash of a path that did not exist when the record was written, so that its absence is no news. */
+const ABSENT = "absent";
 
-/** Line ends are left out of the hash, so a Windows checkout agrees with every other. */
-export function contentHash(project: Project, path: string): string | undefined {
-  const file = join(project.root, path);
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > MAX_HASHED_BYTES) return undefined;
-  return fingerprint(readFileSync(file, "latin1").replaceAll("\r\n", "\n"));
-}
+const MOST_RECORDS_AT_A_PATH = 200;
 
 /** An anchor to a path's present content. */
 export function anchorTo(project: Project, path: string): Anchor {
-  const hash = contentHash(project, path);
+  const hash = existsSync(join(project.root, anchorBase(path))) ? contentHash(project, path) : ABSENT;
   return hash ? { path, hash } : { path };
 }
 
@@ -30,23 +26,30 @@ export function covers(anchor: string, path: string): boolean {
   return anchorBase(anchor) !== anchor && picomatch(anchor, { dot: true, basename: !anchor.includes("/") })(path);
 }
 
+/** An anchor's path after any rename. */
+export function presentPath(store: Store, { path }: Anchor): string {
+  const base = anchorBase(path);
+  const target = movedTo(store, base);
+  return target ? target + path.slice(base.length) : path;
+}
+
 /** Why a record no longer rests on what it did; undefined while it does. */
-export function anchorProblem(store: Store, anchor: Anchor): string | undefined {
-  if (!existsSync(join(store.project.root, anchorBase(anchor.path)))) return `${anchor.path} is gone`;
-  return anchor.hash && anchor.hash !== contentHash(store.project, anchor.path)
-    ? `${anchor.path} has changed`
-    : undefined;
+export function anchorProblem(store: Store, record: StoredRecord): string | undefined {
+  // A rule about a file holds whatever the file says.
+  const restsOnContent = record.kind !== "constraint" && record.kind !== "preference";
+  for (const anchor of record.paths.filter(({ hash }) => hash !== ABSENT)) {
+    const path = presentPath(store, anchor);
+    if (!existsSync(join(store.project.root, anchorBase(path)))) return `${path} is gone`;
+    if (restsOnContent && anchor.hash && anchor.hash !== contentHash(store.project, path)) return `${path} has changed`;
+  }
+  return undefined;
 }
 
 /** Records anchored to a path, to a folder above it, or to a glob that matches it. */
 export function recordsAt(store: Store, path: string): StoredRecord[] {
   const segments = path.split("/");
   const bases = [".", ...segments.map((_, index) => segments.slice(0, index + 1).join("/"))];
-  const records = [
-    ...recordsByKeys(
-      store,
-      bases.map((base) => `path:${base}`),
-    ),
-  ];
-  return records.filter((record) => record.paths.some((anchor) => covers(anchor.path, path)));
+  const keys = [...bases, ...movedFrom(store, bases)].map((base) => `path:${base}`);
+  const records = [...recordsByKeys(store, keys, MOST_RECORDS_AT_A_PATH)];
+  return records.filter((record) => record.paths.some((anchor) => covers(presentPath(store, anchor), path)));
 }

@@ -4,6 +4,7 @@ import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { messageOf } from "../project/errors.ts";
 import { readText } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
+import { claimsOf } from "./claims.ts";
 import { DERIVED, type Place } from "./places.ts";
 import type { MemoryRecord } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
@@ -16,7 +17,7 @@ export const RECORD_SCHEMA = `
     id text, kind text, basis text, created text, pinned integer, twin text, json text, problem text,
     unique(place, file));
   create index records_by_id on records(id);
-  create index records_by_kind on records(kind, created);
+  create index records_by_kind on records(kind, created desc, id);
   create index records_by_twin on records(twin);
   create index pinned_records on records(pinned) where pinned;
   create index broken_records on records(place) where problem is not null;
@@ -62,6 +63,7 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
   const keys = [
     ...record.triggers.map((trigger) => `trigger:${trigger}`),
     ...record.supersedes.map((id) => `supersedes:${id}`),
+    ...claimsOf(record).map((claim) => `claim:${claim.subject}`),
     ...paths.map((path) => `path:${anchorBase(path)}`),
   ];
   for (const key of keys) store.db.run("insert or ignore into record_keys values (?, ?)", key, row);

@@ -91,7 +91,7 @@ export function selectRecords(
   values: SqlValue[] = [],
   limit = -1,
 ): Generator<StoredRecord> {
-  const sql = `select id from records where (${where}) and ${visibleRows(store)} order by created desc, id limit ${limit}`;
+  const sql = `select distinct id from records where (${where}) and ${visibleRows(store)} order by created desc, id limit ${limit}`;
   return loadRecords(
     store,
     store.db.all<{ id: string }>(sql, ...values).map((row) => row.id),
@@ -102,9 +102,21 @@ export function recordsOfKind(store: Store, kind: Kind, limit?: number): Generat
   return selectRecords(store, "kind = ?", [kind], limit);
 }
 
-export function recordsByKeys(store: Store, keys: readonly string[], limit?: number): Generator<StoredRecord> {
-  const where = "row in (select row from record_keys where key in (select value from json_each(?)))";
-  return selectRecords(store, where, [JSON.stringify(keys)], limit);
+/** Records filed under any of these keys, leaving out those whose twin key is `exceptTwin`. */
+export function recordsByKeys(
+  store: Store,
+  keys: readonly string[],
+  limit?: number,
+  exceptTwin = "",
+): Generator<StoredRecord> {
+  const where = "row in (select row from record_keys where key in (select value from json_each(?))) and twin != ?";
+  return selectRecords(store, where, [JSON.stringify(keys), exceptTwin], limit);
+}
+
+/** The ids of the records that say the same as this one, its own included. */
+export function twinIds(store: Store, record: StoredRecord): string[] {
+  const sql = `select distinct id from records where twin = ? and ${visibleRows(store)}`;
+  return store.db.all<{ id: string }>(sql, record.twinKey).map((row) => row.id);
 }
 
 export function recordsByTriggers(store: Store, triggers: readonly string[], limit?: number): Generator<StoredRecord> {

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { withStore } from "../../lifecycle/open.ts";
+import { KINDS, SCOPES } from "../../memory/record.ts";
+import { type RememberOptions, remember } from "../../memory/remember.ts";
+import { collect, type JsonFlag, reporting } from "../options.ts";
+import { hasTerminal, print, shortPath } from "../output.ts";
+
+type Flags = JsonFlag & Omit<RememberOptions, "text" | "paths"> & { path?: string[] };
+
+export function define(command: Command): void {
+  reporting(
+    command,
+    "Keep a fact, decision, constraint or preference",
+    'remember "Do not edit the generated client" --kind constraint --path src/client',
+    'remember "Queue jobs in Postgres" --reason "one system to run" --rejected Redis',
+  )
+    .argument("<text...>", "what to keep")
+    .option("--kind <kind>", `${KINDS.join(", ")} (default: fact, or decision when it has a reason)`)
+    .option("--scope <scope>", `${SCOPES.join(", ")} (default: project, a file to commit)`)
+    .option("--path <path>", "a file, folder or glob that it is about; repeatable", collect)
+    .option("--supersedes <id>", "the record that it replaces")
+    .option("--reason <text>", "why the decision was taken")
+    .option("--rejected <text>", "an alternative that was ruled out; repeatable", collect)
+    .action(async (words: string[], flags: Flags) => {
+      const options = { ...flags, text: words.join(" "), paths: flags.path };
+      // Without a terminal, it is most likely an agent that speaks.
+      const basis = hasTerminal() ? "user" : "claimed";
+      const saved = await withStore(undefined, (store) => remember(store, options, basis, process.cwd()));
+      print(flags, saved, ({ id, file }) => `Remembered ${id} in ${shortPath(file)}`);
+    });
+}

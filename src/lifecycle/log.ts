@@ -1,0 +1,143 @@
+import type { Event, Step } from "../journal/event.ts";
+import { journalFile, readJournal } from "../journal/journal.ts";
+import type { Store } from "../memory/store.ts";
+import { CarryoverError } from "../project/errors.ts";
+import { type SessionState, selectSessions } from "../work/sessions.ts";
+
+export interface LogOptions {
+  /** A session's name, the host's id for it, the start of either, or `last`. */
+  session?: string;
+  /** Only steps that hold all of these words. */
+  search?: string;
+  /** Positions, counted from 1 and inclusive: of steps in a session, or of the rows of a list. */
+  from?: number;
+  to?: number;
+}
+
+export interface LoggedSession {
+  session: string;
+  host: string;
+  origin: "live" | "imported";
+  branch?: string;
+  goal?: string;
+  startedAt: string;
+  lastAt: string;
+  commands: number;
+  edited: number;
+}
+
+export interface LoggedStep {
+  session: string;
+  step: number;
+  at: string;
+  kind: string;
+  text: string;
+}
+
+/** Sessions when none is named and nothing is searched for; otherwise steps. */
+export interface LogResult {
+  sessions?: LoggedSession[];
+  steps?: LoggedStep[];
+  /** The `from` that continues this slice. */
+  next?: number;
+}
+
+const PAGE = 40;
+
+export function resolveSession(store: Store, name: string): SessionState {
+  const named = (where: string): SessionState[] => selectSessions(store, where, [name], 2);
+  const [exact] = name === "last" ? selectSessions(store, "true", [], 1) : named("key = ?1 or session ->> 'id' = ?1");
+  const matches = exact ? [exact] : named("instr(key, ?1) = 1 or instr(session ->> 'id', ?1) = 1");
+  if (matches[0] && matches.length === 1) return matches[0];
+  const problem =
+    matches.length > 1 ? `More than one session starts with "${name}".` : `There is no session "${name}".`;
+  throw new CarryoverError("NOT_FOUND", `${problem} List them with: carryover log`);
+}
+
+export function readSteps(store: Store, key: string): Step[] {
+  const dirs = new Set([store.project.localDir, store.project.writableDir]);
+  return [...dirs]
+    .flatMap((dir) => readJournal(journalFile(dir, key)).events)
+    .map((event, index) => ({ number: index + 1, event }));
+}
+
+/** Undefined for bookkeeping that a reader has no use for. */
+export function eventText(event: Event): string | undefined {
+  switch (event.kind) {
+    case "command":
+      return `$ ${event.command}\n[${event.exitCode === undefined ? event.status : `exit ${event.exitCode}`}] ${event.output}`.trimEnd();
+    case "edit":
+      return [event.paths.join(", "), event.diff].filter(Boolean).join("\n");
+    case "read":
+      return event.paths.join(", ");
+    case "plan":
+      return event.steps.map((step) => `[${step.status}] ${step.text ?? step.id}`).join("\n");
+    case "tree":
+      return event.changed.length > 0 ? `changed: ${event.changed.join(", ")}` : undefined;
+    case "reward":
+      return String(event.reward);
+    case "probe":
+      return undefined;
+    case "told":
+      return event.text || undefined;
+    default:
+      return ("text" in event && event.text) || "";
+  }
+}
+
+function* stepsOf(store: Store, sessions: SessionState[], search = ""): Generator<LoggedStep> {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  for (const { key } of sessions) {
+    for (const { number, event } of readSteps(store, key)) {
+      const text = eventText(event);
+      // What we told the agent would echo every match back.
+      if (text === undefined || (search && event.kind === "told")) continue;
+      const lowered = search && text.toLowerCase();
+      if (words.every((word) => lowered.includes(word)))
+        yield { session: key, step: number, at: event.at, kind: event.kind, text };
+    }
+  }
+}
+
+function slice<T>(
+  rows: Iterable<T>,
+  from: number,
+  to: number,
+  positionOf?: (row: T) => number,
+): { rows: T[]; next?: number } {
+  const kept: T[] = [];
+  let index = 0;
+  for (const row of rows) {
+    const position = positionOf?.(row) ?? ++index;
+    if (position > to) return { rows: kept, next: position };
+    if (position >= from) kept.push(row);
+  }
+  return { rows: kept };
+}
+
+export function describeSession({ key, session, progress }: SessionState): LoggedSession {
+  const { branch, goal, startedAt, lastAt, commands, edited } = progress;
+  return {
+    session: key,
+    host: session.host,
+    origin: session.origin,
+    branch,
+    goal,
+    startedAt,
+    lastAt,
+    commands,
+    edited: edited.length,
+  };
+}
+
+/** Lists sessions, searches them, or reads a slice of one: what a compaction dropped is still here. */
+export function log(store: Store, { session, search, from = 1, to = from + PAGE - 1 }: LogOptions = {}): LogResult {
+  if (to < from) throw new CarryoverError("USAGE", `The slice ends (${to}) before it starts (${from}).`);
+  if (!session && !search) {
+    const { rows, next } = slice(selectSessions(store, "true", [], to + 1), from, to);
+    return { sessions: rows.map(describeSession), next };
+  }
+  const steps = stepsOf(store, session ? [resolveSession(store, session)] : selectSessions(store), search);
+  const { rows, next } = slice(steps, from, to, search ? undefined : (row) => row.step);
+  return { steps: rows, next };
+}

@@ -1,0 +1,52 @@
+import type { Recalled, RecallResult } from "../memory/recall.ts";
+import { dayOf } from "../project/dates.ts";
+import { clipMiddle, count, oneLine } from "../project/text.ts";
+import type { LogResult } from "./log.ts";
+
+// Results as text, the same at the command line and over MCP.
+
+/** How a record is known and whether it holds: "user, team, stale: a.ts is gone". */
+export function recordFlags(record: Recalled): string {
+  const flags = [
+    record.basis,
+    record.origin !== "here" && record.origin.replace(":", " "),
+    record.pinned && "pinned",
+    record.status && `${record.status}, seen ${count(record.occurrences ?? 1, "time")}`,
+    record.state !== "current" && [record.state, record.reason].filter(Boolean).join(": "),
+  ];
+  return flags.filter(Boolean).join(", ");
+}
+
+export function recallText({ results, more, notCurrent }: RecallResult, hints: { more: string; all: string }): string {
+  const entries = results.map((record) => {
+    const fix = record.fix && !record.text.includes(record.fix) ? `\n    Fix: ${oneLine(record.fix, 300)}` : "";
+    return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${fix}`;
+  });
+  const notes = [
+    results.length === 0 && "Nothing found.",
+    more && `There are more: raise ${hints.more}.`,
+    notCurrent > 0 && `${notCurrent} no longer current: add ${hints.all}.`,
+  ];
+  return [...entries, ...notes].filter(Boolean).join("\n");
+}
+
+/** The fewer the steps asked for, the more of each is shown. */
+const LOG_CHARACTERS = 24_000;
+
+export function logText({ sessions, steps = [], next }: LogResult, fromName: string): string {
+  const listed = sessions?.map(({ session, lastAt, branch, commands, edited, goal }) => {
+    const facts = [dayOf(lastAt), branch, count(commands, "command"), `${count(edited, "file")} edited`].filter(
+      Boolean,
+    );
+    return `${session}  ${facts.join(", ")}${goal ? `\n    ${oneLine(goal, 110)}` : ""}`;
+  });
+  const entries =
+    listed ??
+    steps.map(({ session, step, kind, text }, index) => {
+      const heading = session === steps[index - 1]?.session ? "" : `${session}\n`;
+      const body = clipMiddle(text, LOG_CHARACTERS / steps.length).replaceAll("\n", "\n      ");
+      return `${heading}${String(step).padStart(4)}  ${kind}${body && `: ${body}`}`;
+    });
+  if (entries.length === 0) return sessions ? "No sessions yet." : "No steps match.";
+  return [...entries, ...(next ? [`There is more: continue with ${fromName} ${next}.`] : [])].join("\n");
+}

@@ -1,0 +1,115 @@
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { constants } from "node:os";
+import { StringDecoder } from "node:string_decoder";
+import { noteOnCommand } from "../context/notes.ts";
+import type { CommandEvent, Session } from "../journal/event.ts";
+import { sessionKey } from "../journal/journal.ts";
+import { noteTrouble } from "../journal/troubles.ts";
+import { dayOf } from "../project/dates.ts";
+import { deadlineIn } from "../project/deadline.ts";
+import { codeOf } from "../project/errors.ts";
+import { relativeTo } from "../project/paths.ts";
+import { currentBranch, locateProject, type Project } from "../project/project.ts";
+import { clipMiddle, fingerprint } from "../project/text.ts";
+import { checkpoint } from "../work/checkpoint.ts";
+import { observe } from "./digest.ts";
+import { withStore } from "./open.ts";
+import { liveSession, respond } from "./respond.ts";
+import { sweep } from "./sweep.ts";
+
+const KEPT_OUTPUT = 200_000;
+const TREE_DEADLINE_MS = 2_000;
+
+function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** One argument that is no file and holds shell syntax is a whole command line. */
+function isCommandLine([first = "", ...rest]: string[]): boolean {
+  return rest.length === 0 && /[\s|&;<>]/.test(first) && !existsSync(first);
+}
+
+type Result = Pick<CommandEvent, "status" | "output" | "durationMs"> & { exitCode: number };
+
+/** Runs the command with our own streams, keeping a copy of what it prints. */
+function execute(argv: string[]): Promise<Result> {
+  const [program = "", ...args] = argv;
+  const started = performance.now();
+  // On Windows most launchers are batch files, which only a shell can start.
+  const shell = isCommandLine(argv) || process.platform === "win32";
+  const child = spawn(program, shell ? args.map((arg) => `"${arg.replaceAll('"', '""')}"`) : args, {
+    shell,
+    stdio: ["inherit", "pipe", "pipe"],
+  });
+  let output = "";
+  const keep = (text: string): void => {
+    output += text;
+    if (output.length > 2 * KEPT_OUTPUT) output = clipMiddle(output, KEPT_OUTPUT);
+  };
+  for (const name of ["stdout", "stderr"] as const) {
+    const decoder = new StringDecoder();
+    child[name].on("data", (chunk: Buffer) => keep(decoder.write(chunk))).pipe(process[name], { end: false });
+  }
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+
+  return new Promise((resolve) => {
+    const finish = (status: Result["status"], exitCode: number): void =>
+      resolve({ status, exitCode, output, durationMs: Math.round(performance.now() - started) });
+    child.on("error", (error) => {
+      // The words and the statuses that a shell would give.
+      const isMissing = codeOf(error) === "ENOENT";
+      const message = `sh: ${program}: ${isMissing ? "command not found" : "Permission denied"}\n`;
+      process.stderr.write(message);
+      keep(message);
+      finish("error", isMissing ? 127 : 126);
+    });
+    child.on("close", (code, signal) => {
+      if (signal) finish("interrupted", 128 + constants.signals[signal]);
+      else finish(code === 0 ? "ok" : "error", code ?? 1);
+    });
+  });
+}
+
+/** Commands that are run this way have no session of their own, so a day's work on one branch counts as one. */
+function sessionOf(project: Project): Session {
+  const place = fingerprint(`${project.worktree}:${currentBranch(project)}`).slice(0, 6);
+  return liveSession(project, "generic", `run-${dayOf(new Date().toISOString())}-${place}`);
+}
+
+async function prepare(project: Project, session: Session, command: string): Promise<string | undefined> {
+  return withStore(project.root, (store) => {
+    const deadline = deadlineIn(TREE_DEADLINE_MS);
+    const baseline = checkpoint(project, undefined, sweep(store, deadline), deadline);
+    // The exit status must be the command's own, so a trap is only pointed out.
+    const advising = {
+      ...store,
+      config: { ...store.config, guard: store.config.guard === "off" ? "off" : "warn" },
+    } as const;
+    const planned = { command, cwd: relativeTo(project.root, process.cwd()) };
+    const told = noteOnCommand(advising, { key: sessionKey(session), session }, planned);
+    observe(store, session, told ? [baseline, told] : [baseline]);
+    return told?.text;
+  });
+}
+
+/** Observes a command for an agent that has no hooks, and returns its exit status. Notes go to standard error. */
+export async function runObserved(argv: string[]): Promise<number> {
+  const cwd = process.cwd();
+  const project = locateProject(cwd);
+  const session = sessionOf(project);
+  const command = isCommandLine(argv) ? argv.join("") : argv.map(quote).join(" ");
+  const advise = async (work: () => Promise<string | undefined>): Promise<void> => {
+    const note = await work().catch((error) => noteTrouble(project, "run", error));
+    if (note) process.stderr.write(`${note}\n`);
+  };
+
+  await advise(() => prepare(project, session, command));
+  const result = await execute(argv);
+  const events: CommandEvent[] = [{ kind: "command", at: new Date().toISOString(), command, cwd, ...result }];
+  const moment = { kind: "turn-end", maySendBack: false } as const;
+  await advise(
+    async () => respond(project, { host: session.host, sessionId: session.id, cwd, events, moment }).context,
+  );
+  return result.exitCode;
+}

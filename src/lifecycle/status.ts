@@ -1,0 +1,84 @@
+import { readTroubles, type Trouble } from "../journal/troubles.ts";
+import { unsharedRecords } from "../memory/curate.ts";
+import type { Basis, Kind, State } from "../memory/record.ts";
+import { brokenRecords } from "../memory/records.ts";
+import type { Store } from "../memory/store.ts";
+import { isInitialised } from "../project/config.ts";
+import { DAY_MS } from "../project/dates.ts";
+import { count } from "../project/text.ts";
+import { selectSessions } from "../work/sessions.ts";
+import { describeSession, type LoggedSession } from "./log.ts";
+import { proposePrunes, surveyRecords } from "./prune.ts";
+
+export interface Status {
+  root: string;
+  initialised: boolean;
+  records: {
+    total: number;
+    byKind: Partial<Record<Kind, number>>;
+    byBasis: Partial<Record<Basis, number>>;
+    byState: Partial<Record<State, number>>;
+    unshared: number;
+    prunable: number;
+  };
+  /** Files that could not be read as records. */
+  broken: { file: string; problem: string }[];
+  sessions: { total: number; last?: LoggedSession };
+  /** What went wrong in hooks and background work during the last week. */
+  troubles: Trouble[];
+  /** The most useful thing to fix. */
+  next?: string;
+}
+
+const TROUBLE_DAYS = 7;
+
+function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
+  const counts: Partial<Record<Key, number>> = {};
+  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1;
+  return counts;
+}
+
+function nextStep(
+  { initialised, broken, troubles, records }: Status,
+  idIn: (state: State) => string | undefined,
+): string | undefined {
+  if (broken[0]) return `Fix ${broken[0].file}, which is being skipped.`;
+  if (!initialised) return "Run `carryover init` to connect your agents.";
+  if (troubles.length > 0) return "Run `carryover doctor` to find the cause of the trouble above.";
+  const [contradicted, stale] = [idIn("contradicted"), idIn("stale")];
+  if (contradicted)
+    return `Settle a contradiction: \`carryover show ${contradicted}\`, then forget or supersede one side.`;
+  if (stale) return `Check a stale record: \`carryover show ${stale}\`, then remember it again or forget it.`;
+  if (records.unshared > 0)
+    return `Run \`carryover share\` to give your team ${count(records.unshared, "record")} that only this clone has.`;
+  return records.prunable > 0 ? "Run `carryover prune` to see what can be set aside." : undefined;
+}
+
+export function status(store: Store): Status {
+  const { project } = store;
+  const survey = surveyRecords(store);
+  const [last] = selectSessions(store, "true", [], 1);
+  const since = new Date(store.now().getTime() - TROUBLE_DAYS * DAY_MS).toISOString();
+  const result: Status = {
+    root: project.root,
+    initialised: isInitialised(project),
+    records: {
+      total: survey.length,
+      byKind: tally(survey.map(({ record }) => record.kind)),
+      byBasis: tally(survey.map(({ record }) => record.basis)),
+      byState: tally(survey.map(({ standing }) => standing.state)),
+      unshared: unsharedRecords(store).length,
+      prunable: proposePrunes(store, survey).length,
+    },
+    broken: brokenRecords(store),
+    sessions: {
+      total: store.db.get<{ n: number }>("select count(*) n from sessions")?.n ?? 0,
+      last: last && describeSession(last),
+    },
+    troubles: readTroubles(project).filter((trouble) => trouble.at >= since),
+  };
+  return {
+    ...result,
+    next: nextStep(result, (state) => survey.find(({ standing }) => standing.state === state)?.record.id),
+  };
+}

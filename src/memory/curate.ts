@@ -1,0 +1,102 @@
+import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CarryoverError } from "../project/errors.ts";
+import { writeText } from "../project/files.ts";
+import { markForgotten } from "./forgotten.ts";
+import { ARCHIVE_FOLDER } from "./places.ts";
+import type { StoredRecord } from "./record.ts";
+import { indexFile, removeDerived } from "./record-index.ts";
+import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
+import { placeFor, saveRecord, writeRecord } from "./save.ts";
+import { isInForce, standingOf } from "./state.ts";
+import type { Store } from "./store.ts";
+
+// The changes that a person makes to records that exist.
+
+/** Gives a file of our own to a record that has none: one derived from journals, or a library's. */
+function ensureFile(store: Store, record: StoredRecord): void {
+  if (filesOf(store, record.id).length === 0) saveRecord(store, record, { scope: "personal" });
+}
+
+/** Changes the text of each of a record's files. `change` sees plain line ends; the file keeps its own. */
+export function rewriteRecord(store: Store, record: StoredRecord, change: (text: string) => string): StoredRecord {
+  ensureFile(store, record);
+  for (const { place, file } of filesOf(store, record.id)) {
+    const path = join(place.folder, file);
+    const text = readFileSync(path, "utf8");
+    const changed = change(text.replace(/\r\n?/g, "\n")).replaceAll("\n", /\r\n?/.exec(text)?.[0] ?? "\n");
+    if (changed !== text) writeText(path, changed);
+    indexFile(store, place, file);
+  }
+  return getRecord(store, record.id);
+}
+
+/** A pinned record comes first in every brief, and is never pruned. */
+export function pin(store: Store, id: string, pinned = true): StoredRecord {
+  const record = getRecord(store, id);
+  if (record.pinned === pinned) return record;
+  // An edit of the one line keeps a person's comments and key order.
+  return rewriteRecord(store, record, (text) =>
+    text.replace(/(---[ \t]*\n)([\s\S]*?)^(?=(?:---|\.\.\.)[ \t]*$)/m, (_, opening: string, header: string) => {
+      return opening + header.replace(/^pinned[ \t]*:.*\n/im, "") + (pinned ? "pinned: true\n" : "");
+    }),
+  );
+}
+
+/** Project knowledge that this clone holds and the working tree does not. */
+export function unsharedRecords(store: Store): StoredRecord[] {
+  const where = `place in ('project', 'inbox:project') and kind not in ('task', 'handoff')
+    and twin not in (select twin from records where place = ? and twin is not null)`;
+  const records = [...selectRecords(store, where, [placeFor(store, "tree", "project").name])];
+  return records.filter((record) => !record.shared && isInForce(standingOf(store, record)));
+}
+
+/** Writes records to the working tree: those named, or all unshared project knowledge. Nothing is staged. */
+export function share(store: Store, ids: readonly string[] = []): StoredRecord[] {
+  const records = ids.length > 0 ? ids.map((id) => getRecord(store, id)) : unsharedRecords(store);
+  for (const record of records.filter(({ shared }) => !shared)) {
+    if (!record.file) writeRecord(store, placeFor(store, "local", "project"), record);
+    writeRecord(store, placeFor(store, "tree", "project"), record);
+  }
+  return records.map((record) => getRecord(store, record.id));
+}
+
+/** Moves a record's files into or out of the archive folder beside them. */
+export function setArchived(store: Store, id: string, archived: boolean): void {
+  for (const { place, file } of filesOf(store, id)) {
+    const live = file.startsWith(`${ARCHIVE_FOLDER}/`) ? file.slice(ARCHIVE_FOLDER.length + 1) : file;
+    const target = archived ? `${ARCHIVE_FOLDER}/${live}` : live;
+    if (target === file) continue;
+    mkdirSync(dirname(join(place.folder, target)), { recursive: true });
+    renameSync(join(place.folder, file), join(place.folder, target));
+    for (const changed of [file, target]) indexFile(store, place, changed);
+  }
+}
+
+export interface Forgotten {
+  id: string;
+  /** The files that were deleted. */
+  files: string[];
+}
+
+/** Deletes a record and its twins, and keeps them from being learned again. */
+export function forget(store: Store, id: string): Forgotten {
+  const record = getRecord(store, id);
+  if (store.project.writableDir !== store.project.localDir) {
+    throw new CarryoverError(
+      "REFUSED",
+      "The local store is read-only here. Run `carryover forget` outside the sandbox.",
+    );
+  }
+  const twins = [...loadRecords(store, twinIds(store, record))];
+  const copies = twins.flatMap((twin) => filesOf(store, twin.id));
+  markForgotten(store, [record.twinKey, ...twins.flatMap((twin) => [twin.id, ...twin.triggers])]);
+  for (const { place, file } of copies) {
+    rmSync(join(place.folder, file), { force: true });
+    indexFile(store, place, file);
+  }
+  for (const twin of twins) removeDerived(store, twin.id);
+  // Deleted rows linger in the index's free pages until it is rewritten.
+  store.db.exec("insert into record_text(record_text) values ('optimize'); vacuum; pragma wal_checkpoint(truncate)");
+  return { id: record.id, files: copies.map(({ place, file }) => join(place.folder, file)) };
+}

@@ -1,0 +1,111 @@
+import { DAY_MS, parseDate } from "../project/dates.ts";
+import { oneOf } from "../project/errors.ts";
+import { projectPath } from "../project/project.ts";
+import { covers, presentPath, recordsAt } from "./anchors.ts";
+import { type FailureFacts, failureFacts } from "./failures/facts.ts";
+import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "./record.ts";
+import { getRecord, recordsOfKind, selectRecords } from "./records.ts";
+import { searchRecords } from "./search.ts";
+import { type Standing, standingOf, successorOf } from "./state.ts";
+import type { Store } from "./store.ts";
+
+export interface RecallOptions {
+  /** Plain text. Without it, the newest records come first. */
+  query?: string;
+  kind?: Kind;
+  /** Only records about this file or folder. */
+  path?: string;
+  /** What held on this date. */
+  asOf?: string;
+  /** Default: 10. */
+  limit?: number;
+  /** Add what is stale, superseded or archived. */
+  all?: boolean;
+}
+
+/** A failure also has `status`, `occurrences` and `fix`. */
+export interface Recalled extends Partial<FailureFacts> {
+  id: string;
+  kind: Kind;
+  text: string;
+  basis: Basis;
+  state: State;
+  /** Why it is not current. */
+  reason?: string;
+  scope: Scope;
+  /** `here`, `team`, or `library:NAME`. */
+  origin: string;
+  pinned: boolean;
+  created?: string;
+  paths: string[];
+  /** Absent for what is only derived from journals. */
+  file?: string;
+}
+
+export interface RecallResult {
+  results: Recalled[];
+  /** Whether a higher limit would give more. */
+  more: boolean;
+  /** Matches that were passed over because they are no longer current. */
+  notCurrent: number;
+}
+
+export function describeRecord(store: Store, record: StoredRecord, standing = standingOf(store, record)): Recalled {
+  const { id, kind, text, basis, scope, origin, pinned, created, file } = record;
+  const paths = record.paths.map((anchor) => presentPath(store, anchor));
+  const facts = kind === "failure" ? failureFacts(store, record) : {};
+  return { id, kind, text, basis, ...standing, ...facts, scope, origin, pinned, created, paths, file };
+}
+
+export function show(store: Store, id: string): Recalled {
+  return describeRecord(store, getRecord(store, id));
+}
+
+/** A day counts to its end, so that what was written on it held "as of" it. */
+function instantOf(date: string): string {
+  const instant = parseDate(date);
+  return date.includes(":") ? instant : new Date(Date.parse(instant) + DAY_MS - 1).toISOString();
+}
+
+/** Files have no history here, so staleness cannot be known for a past date. */
+function standingAt(store: Store, record: StoredRecord, instant: string): Standing {
+  const successor = successorOf(store, record, instant);
+  return successor ? { state: "superseded", reason: `${successor.id} replaced it` } : { state: "current" };
+}
+
+function candidates(
+  store: Store,
+  query: string | undefined,
+  kind: Kind | undefined,
+  path: string | undefined,
+): Iterable<StoredRecord> {
+  if (query?.trim()) return searchRecords(store, query, kind && [kind]);
+  if (!path) return kind ? recordsOfKind(store, kind) : selectRecords(store, "true");
+  const below =
+    "row in (select row from record_keys where key > 'path:' || ?1 and key < 'path:' || ?1 || char(1114111))";
+  return [...recordsAt(store, path), ...selectRecords(store, below, [path === "." ? "" : `${path}/`])];
+}
+
+export function recall(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
+  const { limit = 10, all = false } = options;
+  const kind = options.kind && oneOf("kind", options.kind, KINDS);
+  const path = options.path && projectPath(store.project, options.path, cwd);
+  const instant = options.asOf && instantOf(options.asOf);
+  const isAbout = (record: StoredRecord, target: string): boolean =>
+    record.paths.map((anchor) => presentPath(store, anchor)).some((own) => covers(own, target) || covers(target, own));
+
+  const result: RecallResult = { results: [], more: false, notCurrent: 0 };
+  const seen = new Set<string>();
+  for (const record of candidates(store, options.query, kind, path)) {
+    if ((kind && record.kind !== kind) || (path && !isAbout(record, path))) continue;
+    if (instant && (record.created ?? "") > instant) continue;
+    const standing = instant ? standingAt(store, record, instant) : standingOf(store, record);
+    const twin = `${record.twinKey}:${standing.state}`;
+    if (seen.has(twin)) continue;
+    seen.add(twin);
+    if (!all && standing.state !== "current" && standing.state !== "contradicted") result.notCurrent++;
+    else if (result.results.length === limit) return { ...result, more: true };
+    else result.results.push(describeRecord(store, record, standing));
+  }
+  return result;
+}

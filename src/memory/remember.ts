@@ -1,0 +1,63 @@
+import { CarryoverError, oneOf } from "../project/errors.ts";
+import { projectPath } from "../project/project.ts";
+import { anchorTo } from "./anchors.ts";
+import { share } from "./curate.ts";
+import { type Basis, KINDS, type Kind, SCOPES, type Scope } from "./record.ts";
+import { MAX_RECORD_BYTES } from "./record-format.ts";
+import { twinKeyOf } from "./record-index.ts";
+import { getRecord, selectRecords } from "./records.ts";
+import { completeRecord, saveRecord } from "./save.ts";
+import { standingOf } from "./state.ts";
+import type { Store } from "./store.ts";
+
+export interface RememberOptions {
+  text: string;
+  /** Default: `fact`. */
+  kind?: Kind;
+  /** Default: `project`, which writes a file in the working tree. */
+  scope?: Scope;
+  /** Files, folders or globs that it is about. It turns stale when they change. */
+  paths?: string[];
+  /** The id of the record that it replaces. */
+  supersedes?: string;
+  /** Why a decision was taken. */
+  reason?: string;
+  /** The alternatives that a decision ruled out. */
+  rejected?: string[];
+}
+
+export interface Remembered {
+  id: string;
+  file: string;
+}
+
+function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
+  if (!text.trim()) throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
+  const notes = [...(reason ? [`Why: ${reason}`] : []), ...rejected.map((option) => `Rejected: ${option}`)];
+  const body = [text.trim(), ...notes].join("\n\n");
+  if (body.length <= MAX_RECORD_BYTES) return body;
+  throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+}
+
+/** Saves what someone asked to keep. Saying the same thing again returns the record that already says it. */
+export function remember(store: Store, options: RememberOptions, basis: Basis, cwd?: string): Remembered {
+  const { project } = store;
+  const scope = oneOf("scope", options.scope ?? "project", SCOPES);
+  const draft = completeRecord(store, {
+    kind: oneOf("kind", options.kind ?? (options.reason || options.rejected?.length ? "decision" : "fact"), KINDS),
+    basis,
+    text: bodyOf(options),
+    paths: options.paths?.map((path) => anchorTo(project, projectPath(project, path, cwd))),
+    supersedes: options.supersedes ? [getRecord(store, options.supersedes).id] : [],
+  });
+  const twins = [...selectRecords(store, "twin = ?", [twinKeyOf(draft)])].filter((twin) => twin.scope === scope);
+  const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");
+  if (same?.file && !same.origin.startsWith("library:") && !options.supersedes) {
+    if (scope === "project") share(store, [same.id]);
+    return { id: same.id, file: getRecord(store, same.id).file ?? same.file };
+  }
+  // Saying a stale thing again confirms it for the present content.
+  draft.supersedes.push(...twins.flatMap((twin) => (standingOf(store, twin).state === "stale" ? twin.id : [])));
+  const { id, file = "" } = saveRecord(store, draft, { scope, share: true });
+  return { id, file };
+}
