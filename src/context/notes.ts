@@ -52,16 +52,23 @@ export function noteOnPrompt(store: Store, listener: Listener, prompt: string): 
   return note(store, listener, "prompt", unheard(store, listener, adviceOnPrompt(store, prompt, listener)));
 }
 
-export function noteOnCommand(store: Store, listener: Listener, planned: PlannedCommand): ToldEvent | undefined {
+/** `only` is for callers that can either stop a command or comment on it, but not both at one time. */
+export function noteOnCommand(
+  store: Store,
+  listener: Listener,
+  planned: PlannedCommand,
+  only?: "denial" | "advice",
+): ToldEvent | undefined {
   const lines = adviceOnCommand(store, planned, listener).filter(({ id }) => !id || !wasDenied(store, listener, id));
   // Without an id, a denial could not be remembered and would stop every retry.
   const denial = note(
     store,
     listener,
     "guard",
-    lines.filter((line) => line.deny && line.id),
+    lines.filter((line) => line.deny && line.id && only !== "advice"),
     DENIAL_FRAME,
   );
+  if (!denial && only === "denial") return undefined;
   const told = denial ? { ...denial, denied: true } : reminder(store, listener, "guard", lines);
   return told && { ...told, command: planned.command };
 }

@@ -25,13 +25,19 @@ export function listJournals(localDir: string): string[] {
   );
 }
 
+/** A kill or a full disk can tear a header, and a session that was imported while it ran goes on live. */
+function hasHeaderFor(file: string, { origin }: Session): boolean {
+  const start = readBytes(file, 0, 4096).toString();
+  const end = start.indexOf('"kind":"session"}\n');
+  return end >= 0 && (origin === "imported" || start.lastIndexOf('"origin":"live"', end) >= 0);
+}
+
 /** Adds events to a session's journal, and returns them as they were stored. */
 export function appendEvents(project: Project, session: Session, events: readonly Event[]): Event[] {
   const stored = events.map((event) => sanitize(event, session.root));
   if (stored.length === 0) return stored;
   const file = journalFile(project.writableDir, sessionKey(session));
-  // A kill or a full disk can leave a journal empty, or its header torn.
-  const hasHeader = existsSync(file) && readBytes(file, 0, 4096).includes('"kind":"session"}\n');
+  const hasHeader = existsSync(file) && hasHeaderFor(file, session);
   if (!hasHeader) localFolder(project, JOURNAL_FOLDER);
   const lines = [...(hasHeader ? [] : [{ ...session, kind: "session" }]), ...stored].map((entry) =>
     JSON.stringify(entry),
@@ -42,7 +48,7 @@ export function appendEvents(project: Project, session: Session, events: readonl
 }
 
 export interface JournalPart {
-  /** Present when the part includes the header. */
+  /** Present when the part includes a header. A live one overrides an imported one. */
   session?: Session;
   events: Event[];
   /** The byte at which to go on reading. */
@@ -59,7 +65,7 @@ export function readJournal(file: string, offset = 0, length?: number): JournalP
     if (!entry) continue;
     if (entry.kind === "session") {
       const { kind: _kind, ...session } = entry;
-      part.session ??= session as unknown as Session;
+      if (part.session?.origin !== "live") part.session = session as unknown as Session;
     } else if (typeof entry.at === "string") {
       part.events.push(entry as unknown as Event);
     }

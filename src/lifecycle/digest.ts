@@ -45,7 +45,8 @@ function digestChunk(store: Store, { key, file, name }: Journal): boolean {
   );
   const { offset = 0, steps: before = 0 } = cursor ?? {};
   const part = readJournal(file, offset, CHUNK_BYTES);
-  const session: Session | undefined = cursor ? JSON.parse(cursor.session) : part.session;
+  const session: Session | undefined =
+    cursor && part.session?.origin !== "live" ? JSON.parse(cursor.session) : part.session;
   if (!session || part.offset === offset) return false;
   const steps = part.events.map((event, index) => ({ number: before + index + 1, event }));
   for (const digester of DIGESTERS) digester.digest(store, { key, session, steps });

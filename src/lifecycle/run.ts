@@ -82,12 +82,8 @@ async function prepare(project: Project, session: Session, command: string): Pro
     const deadline = deadlineIn(TREE_DEADLINE_MS);
     const baseline = checkpoint(project, undefined, sweep(store, deadline), deadline);
     // The exit status must be the command's own, so a trap is only pointed out.
-    const advising = {
-      ...store,
-      config: { ...store.config, guard: store.config.guard === "off" ? "off" : "warn" },
-    } as const;
     const planned = { command, cwd: relativeTo(project.root, process.cwd()) };
-    const told = noteOnCommand(advising, { key: sessionKey(session), session }, planned);
+    const told = noteOnCommand(store, { key: sessionKey(session), session }, planned, "advice");
     observe(store, session, told ? [baseline, told] : [baseline]);
     return told?.text;
   });

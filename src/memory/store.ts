@@ -1,7 +1,7 @@
 import type { Session, Step } from "../journal/event.ts";
 import type { Config } from "../project/config.ts";
 import type { Project } from "../project/project.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../project/sqlite.ts";
 import type { Place } from "./places.ts";
 
 /** One checkout's memory, opened. */

@@ -1,0 +1,58 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+
+export type SqlValue = string | number | null;
+
+/** A SQLite database. This is the only file that knows the SQLite binding. */
+export class Database {
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+  #inTransaction = false;
+
+  constructor(file: string, { readOnly = false, busyMs = 30_000 } = {}) {
+    this.#connection = new DatabaseSync(file, { readOnly, timeout: busyMs });
+  }
+
+  #prepare(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  /** Returns the id of the last inserted row. */
+  run(sql: string, ...values: SqlValue[]): number {
+    return Number(this.#prepare(sql).run(...values).lastInsertRowid);
+  }
+
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.#prepare(sql).get(...values) as Row | undefined;
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepare(sql).all(...values) as Row[];
+  }
+
+  /** Takes the write lock at once, so what `work` reads cannot change under it. A nested call joins the outer one. */
+  transaction<T>(work: () => T): T {
+    if (this.#inTransaction) return work();
+    this.exec("begin immediate");
+    this.#inTransaction = true;
+    try {
+      const result = work();
+      this.exec("commit");
+      return result;
+    } catch (error) {
+      if (this.#connection.isTransaction) this.exec("rollback");
+      throw error;
+    } finally {
+      this.#inTransaction = false;
+    }
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+}
