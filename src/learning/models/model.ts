@@ -1,0 +1,112 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { estimateTokenCount } from "tokenx";
+import * as z from "zod";
+import { redact } from "../../journal/redact.ts";
+import { CarryoverError, messageOf } from "../../project/errors.ts";
+import { type JsonObject, parseObject } from "../../project/json.ts";
+import { oneLine } from "../../project/text.ts";
+import { LEARNER_MARK } from "../../transcripts/calls/injected.ts";
+import { type LearningSettings, readSettings, settingsFile } from "../settings.ts";
+import { chooseModel, type ModelChoice, type ModelOptions } from "./choice.ts";
+import { PassingFault } from "./provider.ts";
+import { leftToday, recordSpend } from "./usage.ts";
+
+const ATTEMPTS = 3;
+const FIRST_PAUSE_MS = 250;
+
+export interface Question<T> {
+  system: string;
+  prompt: string;
+  /** An object whose keys are all required: strict providers accept nothing else. */
+  schema: z.ZodType<T>;
+}
+
+/** All that leaves this machine in one call. */
+export interface Sent {
+  system: string;
+  prompt: string;
+  schema: JsonObject;
+}
+
+export interface Model {
+  /** `PROVIDER:NAME`. */
+  name: string;
+  /** Whose account is charged. */
+  payer: string;
+  /** The most that a question may take of the window. */
+  inputTokens: number;
+  /** Rejects with `MODEL_FAILED` when no valid answer came, and with `REFUSED` at the daily cap. */
+  ask<T>(question: Question<T>): Promise<T>;
+}
+
+export function toSend({ system, prompt, schema }: Question<unknown>): Sent {
+  const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema);
+  return { system, prompt: `${LEARNER_MARK}\n${redact(prompt)}`, schema: jsonSchema };
+}
+
+export function tokensOf({ system, prompt }: Sent): number {
+  return estimateTokenCount(system + prompt);
+}
+
+function readAnswer<T>(text: string, schema: z.ZodType<T>): T {
+  // Servers that ignore the schema let a model put its reasoning or a code fence around the object.
+  const visible = text.split("</think>").at(-1) ?? "";
+  const object = parseObject(visible.slice(visible.indexOf("{"), visible.lastIndexOf("}") + 1));
+  const answer = schema.safeParse(object);
+  if (answer.success) return answer.data;
+  const fault = object && answer.error.issues[0];
+  const detail = fault ? `${fault.path.join(".")}: ${fault.message}` : `"${oneLine(text, 160)}"`;
+  throw new PassingFault(`its answer is not the JSON that was asked for (${detail})`);
+}
+
+function connect({ label, provider, endpoint }: ModelChoice, settings: LearningSettings): Model {
+  const maxOutputTokens = Math.min(4_096, Math.floor(settings.contextTokens / 4));
+
+  async function attempt<T>(sent: Sent, schema: z.ZodType<T>): Promise<T> {
+    const missing = provider.missing(endpoint);
+    if (missing) throw new Error(missing);
+    const left = leftToday(settings);
+    const estimate = tokensOf(sent);
+    if (left.calls < 1 || left.tokens < estimate) {
+      const cap = left.calls < 1 ? "dailyCalls" : "dailyTokens";
+      const remedy = `Run again tomorrow, or raise "${cap}" in ${settingsFile()}.`;
+      throw new CarryoverError("REFUSED", `Today's cap on model use is reached. ${remedy}`);
+    }
+    // Counted first, so that a call that hangs or is killed has been counted too.
+    recordSpend({ calls: 1, tokens: estimate });
+    const signal = AbortSignal.timeout(settings.timeoutSeconds * 1000);
+    const reply = await provider.call(endpoint, { ...sent, maxOutputTokens, signal }).catch((error) => {
+      throw signal.aborted ? new Error(`no answer within ${settings.timeoutSeconds} s ("timeoutSeconds")`) : error;
+    });
+    recordSpend({ calls: 0, tokens: reply.tokens ? reply.tokens - estimate : estimateTokenCount(reply.text) });
+    return readAnswer(reply.text, schema);
+  }
+
+  return {
+    name: label,
+    payer: provider.payer(endpoint),
+    // The estimate can be a quarter low on code.
+    inputTokens: Math.floor((settings.contextTokens - maxOutputTokens) * 0.75),
+    async ask(question) {
+      const sent = toSend(question);
+      for (let tried = 1; ; tried++) {
+        try {
+          return await attempt(sent, question.schema);
+        } catch (error) {
+          if (error instanceof CarryoverError) throw error;
+          if (!(error instanceof PassingFault) || tried === ATTEMPTS) {
+            throw new CarryoverError("MODEL_FAILED", `The model ${label} failed: ${redact(messageOf(error))}`);
+          }
+          await pause(FIRST_PAUSE_MS * 4 ** (tried - 1));
+        }
+      }
+    },
+  };
+}
+
+/** The author model, from the options or else the user's settings; undefined when none is set. Calls nothing yet. */
+export function openModel(options: ModelOptions = {}): Model | undefined {
+  const settings = readSettings();
+  const choice = chooseModel(options, settings);
+  return choice && connect(choice, settings);
+}

@@ -1,0 +1,77 @@
+import { splitFrontMatter } from "../../memory/record-format.ts";
+import { CarryoverError } from "../../project/errors.ts";
+import { asObject, asString, type JsonObject } from "../../project/json.ts";
+import { fingerprint } from "../../project/text.ts";
+import { isSkillName, type ParsedSkill, SKILL_BASES, type SkillDraft, TRUST_LEVELS } from "./skill.ts";
+
+export const MAX_SKILL_BYTES = 256 * 1024;
+const MAX_DESCRIPTION = 1_024;
+
+/** A checkout or an editor may change line endings and trailing space. That is no edit. */
+function checksumOf(text: string): string {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
+  return fingerprint(lines.filter((line) => line && !line.startsWith("  checksum: ")).join("\n"));
+}
+
+/** Validators cut front matter at the first `---`, even inside quotes. */
+function quoted(value: string): string {
+  return JSON.stringify(value).replace(/-(?=--)|[\u007f-\u009f\u2028\u2029]/g, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+/** A valid Agent Skill. It never has `allowed-tools`, so it grants nothing. */
+export function formatSkill(skill: SkillDraft): string {
+  if (!isSkillName(skill.name)) {
+    const rule = "Use up to 64 lower-case letters, digits and single hyphens.";
+    throw new CarryoverError("REFUSED", `"${skill.name}" cannot name a skill. ${rule}`);
+  }
+  if (!skill.description.trim() || skill.description.length > MAX_DESCRIPTION) {
+    throw new CarryoverError("REFUSED", `A skill's description needs 1 to ${MAX_DESCRIPTION} characters.`);
+  }
+  const { basis, trust, author, failing, remedy, commit } = skill;
+  const lists = { sessions: skill.sessions.join(" "), symptoms: skill.symptoms.join("\n") };
+  const metadata = Object.entries({ generator: "carryover", author, basis, trust, ...lists, failing, remedy, commit });
+  const header = [
+    "---",
+    `name: ${quoted(skill.name)}`,
+    `description: ${quoted(skill.description)}`,
+    "metadata:",
+    ...metadata.flatMap(([key, value]) => (value ? `  ${key}: ${quoted(value)}` : [])),
+  ].join("\n");
+  const rest = `---\n\n${skill.body.trim()}\n`;
+  return `${header}\n  checksum: "${checksumOf(`${header}\n${rest}`)}"\n${rest}`;
+}
+
+function fieldOf(fields: JsonObject, key: string): string | undefined {
+  return asString(Object.entries(fields).find(([name]) => name.toLowerCase() === key)?.[1])?.trim() || undefined;
+}
+
+/** Reads anyone's SKILL.md, as leniently as the hosts do. The folder gives the name. */
+export function parseSkill(text: string, name: string): ParsedSkill {
+  const invalid = (): never => {
+    const remedy = 'Start it with "---", "name: …", "description: …" and "---", each on a line of its own.';
+    throw new CarryoverError("INVALID_FILE", `It has no description. ${remedy}`);
+  };
+  if (!text.includes("\0") && !/^\s*---[\s\S]*\n---/.test(text.replaceAll("\r", "\n"))) invalid();
+  const { header, body } = splitFrontMatter(text);
+  const metadata = asObject(header.metadata);
+  const isOurs = fieldOf(metadata, "generator") === "carryover";
+  const field = (key: string): string | undefined => (isOurs ? fieldOf(metadata, key) : undefined);
+  const isIntact = field("checksum") === checksumOf(text);
+  return {
+    name,
+    description: fieldOf(header, "description") ?? invalid(),
+    body,
+    authorship: isIntact ? "learned" : isOurs ? "edited" : "hand-written",
+    basis: SKILL_BASES.find((basis) => basis === field("basis")),
+    // A test speaks only for the text that it ran on.
+    trust: TRUST_LEVELS.find((trust) => isIntact && trust === field("trust")) ?? "untested",
+    author: field("author"),
+    sessions: field("sessions")?.split(/\s+/) ?? [],
+    symptoms: field("symptoms")?.split("\n") ?? [],
+    failing: field("failing"),
+    remedy: field("remedy"),
+    commit: field("commit"),
+  };
+}

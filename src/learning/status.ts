@@ -1,0 +1,47 @@
+import type { Store } from "../memory/store.ts";
+import { count } from "../project/text.ts";
+import { leftToday, type Spend, spentToday } from "./models/usage.ts";
+import { type Failures, queued, readFailures } from "./queue.ts";
+import { isAutomatic, readSettings } from "./settings.ts";
+import { listSkills } from "./skills/catalog.ts";
+import type { Skill } from "./skills/skill.ts";
+
+export interface LearningStatus {
+  automatic: boolean;
+  /** Null when learning uses templates alone. */
+  model: string | null;
+  spentToday: Spend;
+  leftToday: Spend;
+  /** Sessions that wait to be learned from. */
+  queued: number;
+  failures: Failures | null;
+  skills: Record<Skill["status"], number>;
+}
+
+export function learningStatus(store: Store): LearningStatus {
+  const settings = readSettings();
+  const skills = { active: 0, pending: 0, retired: 0 };
+  for (const { status } of listSkills(store)) skills[status]++;
+  return {
+    automatic: isAutomatic(store.project, settings),
+    model: settings.model ?? null,
+    spentToday: spentToday(),
+    leftToday: leftToday(settings),
+    queued: queued(store.project).length,
+    failures: readFailures(store.project) ?? null,
+    skills,
+  };
+}
+
+/** The status as lines for a person. */
+export function describeLearning(status: LearningStatus): string[] {
+  const { model, spentToday: spent, leftToday: left, failures, skills } = status;
+  const spend = ({ calls, tokens }: Spend): string => `${count(calls, "call")} and ${count(tokens, "token")}`;
+  return [
+    `Learning: ${status.automatic ? "automatic" : "on request"}, ${model ? `with ${model}` : "with no model set"}`,
+    `Skills: ${skills.active} in use${skills.pending > 0 ? `, ${skills.pending} to review (carryover skills list)` : ""}`,
+    (model || spent.calls > 0) && `Model use today: ${spend(spent)}; ${spend(left)} left`,
+    status.queued > 0 && `Queued: ${count(status.queued, "session")} (carryover learn)`,
+    failures && `Learning failed ${count(failures.count, "time")} in a row. ${failures.message}`,
+  ].filter((line) => typeof line === "string");
+}
