@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Digester, Store } from "../../memory/store.ts";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
@@ -31,8 +31,8 @@ function readFolder({ db }: Store, folder: string): { file: string; reading: Rea
   const names = listFolder(folder).sort().slice(0, MOST_SKILLS);
   return names.flatMap((name) => {
     const file = join(folder, name, SKILL_FILE);
-    const stats = listFolder(dirname(file)).includes(SKILL_FILE) && statSync(file, { throwIfNoEntry: false });
-    if (!stats || !stats.isFile()) return [];
+    const stats = existsSync(file) ? statSync(file) : undefined;
+    if (!stats?.isFile()) return [];
     const stamp = `${stats.ino}:${stats.ctimeMs}:${stats.size}`;
     const cached = db.get<{ json: string }>("select json from skill_files where file = ? and stamp = ?", file, stamp);
     const reading: Reading = cached ? JSON.parse(cached.json) : parseFile(file, name, stats.size);
