@@ -47,7 +47,7 @@ export const codex: Provider = {
         ...["--output-schema", schema, "-"],
       ];
       const { stdout, failure } = await runProgram("codex", args, folder, request);
-      const events = stdout.split("\n").flatMap((line) => parseObject(line) ?? []);
+      const events = stdout.split("\n").map((line) => parseObject(line) ?? {});
       const last = (type: string): JsonObject => events.findLast((event) => event.type === type) ?? {};
       const error = asString(asObject(last("turn.failed").error).message) ?? failure;
       if (error) throw new Error(oneLine(error, 300));

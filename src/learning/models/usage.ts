@@ -23,7 +23,7 @@ export function recordSpend(spend: Spend): void {
 }
 
 export function spentToday(): Spend {
-  const entries = (readText(ledgerFile()) ?? "").split("\n").flatMap((line) => parseObject(line) ?? []);
+  const entries = (readText(ledgerFile()) ?? "").split("\n").map((line) => parseObject(line) ?? {});
   const total = (key: keyof Spend): number => entries.reduce((sum, entry) => sum + (asNumber(entry[key]) ?? 0), 0);
   return { calls: total("calls"), tokens: total("tokens") };
 }
