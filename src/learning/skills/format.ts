@@ -1,5 +1,6 @@
 import { splitFrontMatter } from "../../memory/record-format.ts";
 import { CarryoverError } from "../../project/errors.ts";
+import { readText } from "../../project/files.ts";
 import { asObject, asString, type JsonObject } from "../../project/json.ts";
 import { fingerprint } from "../../project/text.ts";
 import { isSkillName, type ParsedSkill, SKILL_BASES, type SkillDraft, TRUST_LEVELS } from "./skill.ts";
@@ -74,4 +75,9 @@ export function parseSkill(text: string, name: string): ParsedSkill {
     remedy: field("remedy"),
     commit: field("commit"),
   };
+}
+
+/** Whether Carryover first wrote this file, whoever has edited it since. */
+export function isGeneratedSkill(file: string): boolean {
+  return /^\s+generator: ["']?carryover\b/m.test(readText(file) ?? "");
 }

@@ -1,28 +1,47 @@
-import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readlinkSync, rmdirSync, symlinkSync, unlinkSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { hostSkillFolders } from "../../hosts/skill-folders.ts";
-import type { Store } from "../../memory/store.ts";
+import { skillFolders } from "../../hosts/wiring/profiles.ts";
 import { listFolder } from "../../project/files.ts";
-import { withoutLinks } from "../../project/project.ts";
-import { activeSkills } from "./catalog.ts";
+import { relativeTo } from "../../project/paths.ts";
+import { type Project, withoutLinks } from "../../project/project.ts";
 import { SKILL_FILE, shelfFolder } from "./folders.ts";
+import { isGeneratedSkill } from "./format.ts";
 
-/** Links each learned skill into the folder of every wired host that has its own, and clears links to what is gone. */
-export function linkSkills(store: Store): void {
-  const shared = withoutLinks(shelfFolder(store.project, "tree"));
-  const learned = activeSkills(store).filter((skill) => skill.shared && skill.authorship !== "hand-written");
-  for (const folder of hostSkillFolders(store.project).map(withoutLinks)) {
-    if (folder === shared) continue;
-    const entry = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false });
-    for (const name of listFolder(folder)) {
-      const link = join(folder, name);
-      const isOurs = entry(name)?.isSymbolicLink() && resolve(folder, readlinkSync(link)) === join(shared, name);
-      if (isOurs && !existsSync(join(link, SKILL_FILE))) unlinkSync(link);
-    }
-    for (const { name } of learned.filter((skill) => !entry(skill.name))) {
+const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+
+/** Runs `visit` on each wired host's own skill folder, with the folder that its links lead to. */
+function forHostFolders(project: Project, visit: (folder: string, shared: string) => void): void {
+  const shared = withoutLinks(shelfFolder(project, "tree"));
+  for (const name of skillFolders(project)) {
+    const folder = withoutLinks(join(project.root, name));
+    if (folder !== shared && relativeTo(project.root, folder)) visit(folder, shared);
+  }
+}
+
+function removeLinks(folder: string, shared: string, isUnwanted: (skillFile: string) => boolean): void {
+  for (const name of listFolder(folder)) {
+    const link = join(folder, name);
+    const isToShared = entryAt(link)?.isSymbolicLink() && resolve(folder, readlinkSync(link)) === join(shared, name);
+    if (!isToShared || !isUnwanted(join(link, SKILL_FILE))) continue;
+    unlinkSync(link);
+    if (listFolder(folder).length === 0) rmdirSync(folder);
+  }
+}
+
+/** Links each learned skill to where the wired hosts look, and clears links to skills that are gone. */
+export function linkSkills(project: Project): void {
+  forHostFolders(project, (folder, shared) => {
+    removeLinks(folder, shared, (file) => !existsSync(file));
+    for (const name of listFolder(shared)) {
+      if (entryAt(join(folder, name)) || !isGeneratedSkill(join(shared, name, SKILL_FILE))) continue;
       mkdirSync(folder, { recursive: true });
       // The type matters only on Windows, where a junction needs no privilege.
       symlinkSync(relative(folder, join(shared, name)), join(folder, name), "junction");
     }
-  }
+  });
+}
+
+/** Removes the links that `linkSkills` made. It needs the hosts to be wired still. */
+export function unlinkSkills(project: Project): void {
+  forHostFolders(project, (folder, shared) => removeLinks(folder, shared, isGeneratedSkill));
 }

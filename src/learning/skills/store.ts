@@ -32,7 +32,7 @@ export interface SavedSkill {
 
 function change(store: Store, subject: string, action: Change["action"], writes: Writes, reason?: string): boolean {
   const changed = applyChange(store, { subject, action, reason }, writes) !== undefined;
-  linkSkills(store);
+  linkSkills(store.project);
   return changed;
 }
 
@@ -117,7 +117,7 @@ export function approveSkill(store: Store, name: string): Skill {
   const retirement = standingChanges(store, name).findLast(({ action }) => action === "retire");
   if (skill.status === "retired" && retirement) {
     undoChange(store, retirement);
-    linkSkills(store);
+    linkSkills(store.project);
     return findSkill(store, name, "pending") ? approveSkill(store, name) : getSkill(store, name);
   }
   const shared = !existsSync(skillFile(store.project, "pending", name, PERSONAL_FILE));
@@ -159,7 +159,7 @@ export function undoSkill(store: Store, name: string): Change {
   const last = standingChanges(store, name).at(-1);
   if (!last) throw new CarryoverError("NOT_FOUND", `No change to "${name}" is left to undo.`);
   undoChange(store, last);
-  linkSkills(store);
+  linkSkills(store.project);
   return last;
 }
 
