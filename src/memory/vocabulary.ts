@@ -43,7 +43,7 @@ add new create make change update fix remove use using used run running write ge
 working works file files code function test tests error bug issue problem project app thing things way instead also still already like
 good better right wrong first last next one two show find go keep move take give implement support handle case small simple always never`;
 
-const stem = (word: string): string =>
+export const stem = (word: string): string =>
   word
     .replace(/(?:ing|ed|es|s|e)$/, "")
     .replace(/(.)\1$/, "$1")

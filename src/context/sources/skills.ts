@@ -1,15 +1,93 @@
 import type { CommandEvent } from "../../journal/event.ts";
+import { FAILURES_TO_WARN, readFailures } from "../../learning/queue.ts";
+import { activeSkills } from "../../learning/skills/catalog.ts";
+import {
+  MOST_PUSHED,
+  skillId,
+  skillsMatchingFailure,
+  skillsMatchingPrompt,
+  stepsOf,
+} from "../../learning/skills/match.ts";
+import { type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
+import { sharedCount, subjectOf } from "../../learning/wording.ts";
+import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
+import { oneLine } from "../../project/text.ts";
+import { findSession } from "../../work/sessions.ts";
 import type { BriefRequest, Line } from "../line.ts";
 
-export function skillBrief(_store: Store, _request: BriefRequest): Line[] {
-  return [];
+const BASIS: Record<SkillBasis, Basis> = { "observed-fix": "observed", "user-said": "user", hypothesis: "inferred" };
+const PRIORITY = { matched: 69, unmatched: 46, warning: 88 };
+const MOST_CHARACTERS = { trigger: 100, steps: 260 };
+
+/** The hosts list a person's own skills themselves. We push what was learned, and what they cannot see. */
+function pushable(store: Store): Skill[] {
+  return activeSkills(store).filter((skill) => skill.authorship !== "hand-written" || !skill.shared);
 }
 
-export function skillsForPrompt(_store: Store, _prompt: string): Line[] {
-  return [];
+/** A template skill gathers separate points on one topic, so those nearest to the moment come first. */
+function gistOf(skill: Skill, moment: string): string {
+  const steps = stepsOf(skill);
+  if (skill.author === TEMPLATE_AUTHOR && moment) {
+    const subject = subjectOf(moment);
+    steps.sort((a, b) => sharedCount(subjectOf(b), subject) - sharedCount(subjectOf(a), subject));
+  }
+  const gist = oneLine(steps.join(" "), MOST_CHARACTERS.steps);
+  return gist.endsWith("…") ? `${gist} (carryover skills show ${skill.name})` : gist;
 }
 
-export function skillsForFailure(_store: Store, _event: CommandEvent): Line[] {
-  return [];
+/** The lesson itself, since agents often fail to load a skill that they are only pointed to. */
+function skillLine(skill: Skill, priority: number, moment = ""): Line {
+  const { name, basis, trust, authorship, origin } = skill;
+  const occasion = skill.description.replace(/^use /i, "").split(/, or when |\.(?: |$)/)[0] ?? "";
+  const known = authorship === "learned" ? [basis ?? [], trust] : [authorship];
+  const label = [...known, origin === "here" ? [] : origin.replace(":", " ")].flat().join(", ");
+  return {
+    section: "skills",
+    text: `Skill (${oneLine(occasion, MOST_CHARACTERS.trigger)}): ${gistOf(skill, moment)} [${label}]`,
+    basis: basis && authorship === "learned" ? BASIS[basis] : "user",
+    state: "current",
+    id: skillId(name),
+    priority,
+  };
+}
+
+/** A template skill that was made from this clone's own sessions repeats what failure memory says anyway. */
+function repeatsTraps(store: Store, skill: Skill): boolean {
+  const isOfTraps = skill.author === TEMPLATE_AUTHOR && skill.authorship === "learned" && skill.failing !== undefined;
+  return isOfTraps && skill.sessions.every((key) => findSession(store, key));
+}
+
+function failureWarning(store: Store): Line[] {
+  const failures = readFailures(store.project);
+  if (!failures || failures.count < FAILURES_TO_WARN) return [];
+  const text = `Warning: learning has failed ${failures.count} times in a row. Tell the user; \`carryover status\` has the cause.`;
+  return [{ section: "warnings", text, basis: "observed", state: "current", priority: PRIORITY.warning }];
+}
+
+export function skillBrief(store: Store, { task }: BriefRequest): Line[] {
+  const skills = pushable(store);
+  const matched = task ? skillsMatchingPrompt(skills, task) : [];
+  const standing = (skill: Skill): number =>
+    TRUST_LEVELS.indexOf(skill.trust) * 10 + (skill.basis === "hypothesis" ? 0 : 5) + Math.min(4, skill.sessions.length);
+  // Before the task is known, the best-founded lessons of this project stand in for those that match.
+  const others = (task ? [] : skills)
+    .filter((skill) => !skill.origin.startsWith("library:") && !repeatsTraps(store, skill))
+    .sort((a, b) => standing(b) - standing(a))
+    .slice(0, MOST_PUSHED);
+  return [
+    ...matched.map((skill) => skillLine(skill, PRIORITY.matched, task)),
+    ...others.map((skill) => skillLine(skill, PRIORITY.unmatched)),
+    ...failureWarning(store),
+  ];
+}
+
+export function skillsForPrompt(store: Store, prompt: string): Line[] {
+  return skillsMatchingPrompt(pushable(store), prompt).map((skill) => skillLine(skill, PRIORITY.matched, prompt));
+}
+
+export function skillsForFailure(store: Store, event: CommandEvent): Line[] {
+  return skillsMatchingFailure(pushable(store), event)
+    .filter((skill) => !repeatsTraps(store, skill))
+    .map((skill) => skillLine(skill, PRIORITY.matched, `${event.command} ${event.output.slice(-400)}`));
 }

@@ -1,0 +1,75 @@
+import { readRun } from "../../evidence/outcome.ts";
+import type { CommandEvent } from "../../journal/event.ts";
+import { keywords } from "../../memory/terms.ts";
+import { stem } from "../../memory/vocabulary.ts";
+import { sharedCount, squeeze, subjectOf } from "../wording.ts";
+import type { SkillDraft } from "./skill.ts";
+
+/** Two or three skills help; with more, agents do worse than with those. */
+export const MOST_PUSHED = 3;
+
+const MOST_CHARACTERS = { prompt: 4_000, output: 24_000 };
+
+const stemsOf = (text: string): Set<string> => new Set(keywords(text).map(stem));
+
+/** The moments that a description names, without its exclusions. */
+function occasionsOf({ description }: SkillDraft): string[] {
+  const wanted = description.split(/\b(?:not for|do not use|don't use)\b/i)[0] ?? "";
+  return wanted.replace(/\buse\b|\ba command fails with\b/gi, "").split(/,? or when |[.;] /i);
+}
+
+function best<T>(skills: readonly T[], score: (skill: T) => number): T[] {
+  return skills
+    .map((skill) => ({ skill, score: score(skill) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_PUSHED)
+    .map(({ skill }) => skill);
+}
+
+/** The skills whose trigger a request clearly meets, best first. Most requests meet none. */
+export function skillsMatchingPrompt<T extends SkillDraft>(skills: readonly T[], prompt: string): T[] {
+  if (skills.length === 0) return [];
+  const asked = stemsOf(prompt.slice(0, MOST_CHARACTERS.prompt));
+  const fit = (occasion: string): number => {
+    const words = stemsOf(occasion);
+    const shared = sharedCount(words, asked);
+    const telling = sharedCount(subjectOf(occasion), asked);
+    const share = shared / words.size;
+    // Everyday words, as in "running the tests", count only when they make up most of the trigger.
+    const isClear = telling >= 3 || (telling > 0 && shared >= 2 && share >= 0.4) || share >= 0.65;
+    return isClear ? share + telling / 4 : 0;
+  };
+  return best(skills, (skill) => Math.max(...occasionsOf(skill).map(fit)));
+}
+
+/** An error line without the numbers that change from run to run. */
+const steady = (text: string): string => squeeze(text.replace(/…$/, "")).toLowerCase().replace(/\d+/g, "#");
+
+/** The skills that were learned from this very error, or whose trigger describes it. */
+export function skillsMatchingFailure<T extends SkillDraft>(skills: readonly T[], event: CommandEvent): T[] {
+  if (skills.length === 0) return [];
+  const errors = readRun(event).problems.map((problem) => problem.message);
+  const output = steady([...errors, event.output.slice(-MOST_CHARACTERS.output)].join("\n"));
+  const subject = subjectOf(errors.slice(0, 3).join("\n"));
+  const describes = (occasion: string): boolean => {
+    const words = subjectOf(occasion);
+    return words.size >= 2 && sharedCount(words, subject) / words.size >= 0.75;
+  };
+  return best(skills, (skill) => {
+    if (skill.symptoms.some((symptom) => output.includes(steady(symptom)))) return 2;
+    return Number(skill.symptoms.length === 0 && occasionsOf(skill).some(describes));
+  });
+}
+
+/** A skill's list items, which say what to do; for a body with no list, its lines of prose. */
+export function stepsOf({ body }: Pick<SkillDraft, "body">): string[] {
+  const lines = body.split("\n").filter((line) => line.trim() && !line.startsWith("#"));
+  const items = lines.flatMap((line) => /^(?:[-*]|\d+\.) (.+)/.exec(line)?.[1] ?? []);
+  return items.length > 0 ? items : lines;
+}
+
+/** How a skill is known in what the agent was told. */
+export function skillId(name: string): string {
+  return `skill:${name}`;
+}
