@@ -25,7 +25,9 @@ const PAUSE_AFTER_FAILURES_MS = 3_600_000;
 function startLearner(project: Project): void {
   const failures = readFailures(project);
   const isPaused =
-    failures && failures.count >= FAILURES_TO_WARN && Date.now() - Date.parse(failures.lastAt) < PAUSE_AFTER_FAILURES_MS;
+    failures &&
+    failures.count >= FAILURES_TO_WARN &&
+    Date.now() - Date.parse(failures.lastAt) < PAUSE_AFTER_FAILURES_MS;
   if (!isPaused && !isLocked(project, LEARNER_LOCK) && queued(project).length > 0) startWorker(project, "learner");
 }
 

@@ -8,7 +8,7 @@ import { outcomeOf } from "../evidence/outcome.ts";
 import type { HookCall, Reply } from "../hosts/adapter.ts";
 import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
 import { appendEvents, sessionKey } from "../journal/journal.ts";
-import { sessionOver } from "../learning/triggers.ts";
+import { queueDeadSessions, sessionOver } from "../learning/triggers.ts";
 import { isCorruption, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { followRenames } from "../memory/moves.ts";
@@ -45,6 +45,7 @@ function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);
   if (!listener.agent) observe(store, listener.session, [checkpoint(project, undefined, snapshot, deadline)]);
+  if (!listener.agent) queueDeadSessions(store);
   return toldEvent(store, listener, "brief", composeBrief(store, { task, listener, snapshot, deadline }, { partial }));
 }
 

@@ -69,7 +69,9 @@ export function skillBrief(store: Store, { task }: BriefRequest): Line[] {
   const skills = pushable(store);
   const matched = task ? skillsMatchingPrompt(skills, task) : [];
   const standing = (skill: Skill): number =>
-    TRUST_LEVELS.indexOf(skill.trust) * 10 + (skill.basis === "hypothesis" ? 0 : 5) + Math.min(4, skill.sessions.length);
+    TRUST_LEVELS.indexOf(skill.trust) * 10 +
+    (skill.basis === "hypothesis" ? 0 : 5) +
+    Math.min(4, skill.sessions.length);
   // Before the task is known, the best-founded lessons of this project stand in for those that match.
   const others = (task ? [] : skills)
     .filter((skill) => !skill.origin.startsWith("library:") && !repeatsTraps(store, skill))
