@@ -21,10 +21,10 @@ export function exited(exitCode: number | undefined, output: string): Result {
 
 /** The events of an answered call. An edit, a read or a plan counts unless the host says that it did not happen. */
 export function eventsOfCall(call: Call, result: Result, base: Pick<CommandEvent, "at" | "agent" | "callId">): Event[] {
-  const { handle: _handle, feedback, ...outcome } = result;
+  const { status, exitCode, output, durationMs, feedback } = result;
   const events: Event[] = [];
-  if (call.kind === "command") events.push({ ...base, ...call, ...outcome });
-  else if (result.status === "ok" || result.status === "unknown") events.push({ ...base, ...call });
+  if (call.kind === "command") events.push({ ...base, ...call, status, exitCode, output, durationMs });
+  else if (status === "ok" || status === "unknown") events.push({ ...base, ...call });
   if (feedback) {
     const refused = {
       ...("command" in call && { command: call.command }),

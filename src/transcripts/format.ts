@@ -1,0 +1,26 @@
+import type { JsonObject } from "../project/json.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** A file that may be one of a repository's sessions. `cwd` is for formats that do not record where they ran. */
+export interface Candidate {
+  path: string;
+  cwd?: string;
+}
+
+/**
+ * One way of writing a session down. A record is a line of a JSON Lines file, an item of a JSON array, or a whole
+ * JSON document, so a reader need not know how its file is laid out.
+ */
+export interface Format {
+  /** As `import --json` reports it. */
+  name: string;
+  title: string;
+  /** Whether only this format has such a record. */
+  recognises(record: JsonObject): boolean;
+  /** Keeps whatever it must remember in `log.notes`, so that reading can stop and resume after any record. */
+  read(record: JsonObject, log: Recorder): void;
+  /** Where the host keeps the sessions that may have run in these working trees. */
+  discover?(roots: string[]): Candidate[];
+  /** A fork starts with a copy of its parent's history, with the same call ids. */
+  copiesHistory?: boolean;
+}

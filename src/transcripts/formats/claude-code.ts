@@ -1,0 +1,122 @@
+import { basename, join } from "node:path";
+import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../project/json.ts";
+import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../calls/claude-code.ts";
+import { textOf } from "../calls/content.ts";
+import { withStepId } from "../calls/plan.ts";
+import { describeCall } from "../calls/tools.ts";
+import type { Format } from "../format.ts";
+import { foldersNamedAfter, hostFolder } from "../homes.ts";
+import type { Recorder } from "../recorder.ts";
+
+export function claudeProjectsFolder(): string {
+  return join(hostFolder("CLAUDE_CONFIG_DIR", ".claude"), "projects");
+}
+
+function endInBackground(text: string, log: Recorder): void {
+  const ended = claudeBackgroundEnd(text);
+  const open = log.awaited(ended?.handle) ?? log.awaited(ended?.callId);
+  if (!ended || !open?.handle) return;
+  // The call itself reported no error, and the counts are of what calls reported.
+  open.uncounted = true;
+  log.result(open.id, ended);
+}
+
+function readResult(block: JsonObject, response: unknown, log: Recorder): void {
+  const text = textOf(block.content);
+  const open = log.awaited(asString(block.tool_use_id));
+  if (!open) {
+    if (/^<(?:retrieval_)?status>/.test(text)) endInBackground(text, log);
+    return;
+  }
+  if (open.handle) return;
+  open.call = withStepId(open.call, /^Task #(\w+) created/.exec(text)?.[1]);
+  log.result(open.id, block.is_error === true ? claudeFailure(text) : claudeSuccess(text, response));
+}
+
+function readUserText(text: string, log: Recorder): void {
+  if (text.startsWith("<task-notification>")) endInBackground(text, log);
+  else if (isClaudePrompt(text)) log.prompt(text);
+}
+
+function readUser(record: JsonObject, log: Recorder): void {
+  const { content } = asObject(record.message);
+  const results = asArray(content).filter((block) => asObject(block).type === "tool_result");
+  for (const block of results) readResult(asObject(block), record.toolUseResult, log);
+  const isTyped = results.length === 0 && !record.isMeta && !record.isCompactSummary;
+  if (isTyped && log.isNew(asString(record.uuid))) readUserText(textOf(content), log);
+}
+
+function readAssistant(record: JsonObject, log: Recorder, { echoed = false } = {}): void {
+  const message = asObject(record.message);
+  if (record.isApiErrorMessage || message.model === "<synthetic>") return;
+  const text = textOf(message.content);
+  const isNew = text !== "" && !echoed && log.isNew(asString(record.uuid));
+  if (isNew) log.say(text);
+  for (const block of asArray(message.content).map(asObject)) {
+    if (block.type !== "tool_use") continue;
+    log.call(asString(block.id) ?? "", describeCall(asString(block.name) ?? "", block.input), { uncounted: echoed });
+  }
+  if (isNew && message.stop_reason === "tool_use") log.goOn();
+  if (isNew && message.stop_reason === "end_turn") log.endTurn();
+}
+
+/** Some versions echo a subagent's messages in its parent's file, which may be all that is left of them. */
+function readProgress(data: JsonObject, log: Recorder): void {
+  if (data.type !== "agent_progress") return;
+  const inner = asObject(data.message);
+  log.actAs(asString(data.agentId) ?? "subagent");
+  if (inner.type === "assistant") readAssistant(inner, log, { echoed: true });
+  else readUser(inner, log);
+}
+
+/** What arrives while the agent is busy: a background command's end, or words that the user typed ahead. */
+function readQueued(attachment: JsonObject, log: Recorder): void {
+  if (attachment.type !== "queued_command" || attachment.isMeta) return;
+  const text = textOf(attachment.prompt);
+  if (text.startsWith("<task-notification>")) endInBackground(text, log);
+  else if (isClaudePrompt(text)) log.prompt(text, { uncounted: true });
+}
+
+const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment"]);
+
+export const claudeCode: Format = {
+  name: "claude-code",
+  title: "Claude Code",
+  copiesHistory: true,
+
+  recognises: (record) =>
+    ((record.type === "user" || record.type === "assistant") && isObject(record.message)) ||
+    (typeof record.sessionId === "string" && ("parentUuid" in record || record.type === "queue-operation")) ||
+    (record.type === "summary" && "leafUuid" in record) ||
+    record.type === "file-history-snapshot",
+
+  read(record, log) {
+    if (!RECORD_TYPES.has(asString(record.type) ?? "")) return;
+    const message = asObject(record.message);
+    const agent =
+      record.isSidechain || record.parent_tool_use_id ? (asString(record.agentId) ?? "subagent") : undefined;
+    // The host's own helpers, which warm a cache or write a summary, do none of the session's work.
+    if (record.isSidechain && textOf(message.content) === "Warmup") log.notes.warmup = agent;
+    const isHelper = agent && (agent === log.notes.warmup || /^a(?:compact|prompt_suggestion)-/.test(agent));
+    if (isHelper && record.agentId && !asArray(message.content).some((block) => asObject(block).type !== "text"))
+      return;
+    const [id = log.session?.id ?? basename(log.setting.file, ".jsonl")] = asStrings([
+      record.sessionId,
+      record.session_id,
+    ]);
+    const branch = agent || record.gitBranch === "HEAD" ? undefined : asString(record.gitBranch) || undefined;
+    const model = agent || message.model === "<synthetic>" ? undefined : asString(message.model);
+    log.time(record.timestamp);
+    log.open({ host: "claude-code", id, cwd: asString(record.cwd), branch, model });
+    log.actAs(agent);
+
+    if (record.type === "user") readUser(record, log);
+    else if (record.type === "assistant") readAssistant(record, log);
+    else if (record.type === "progress") readProgress(asObject(record.data), log);
+    else if (record.type === "attachment") readQueued(asObject(record.attachment), log);
+    else if (record.subtype === "compact_boundary") log.compaction();
+    else if (record.subtype === "turn_duration" || record.subtype === "stop_hook_summary") log.endTurn();
+  },
+
+  discover: (roots) => foldersNamedAfter(claudeProjectsFolder(), roots).map((path) => ({ path })),
+};

@@ -1,0 +1,152 @@
+import { join } from "node:path";
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
+import { codexExecution, codexFileChange, codexOutput } from "../calls/codex.ts";
+import { tagged, textOf } from "../calls/content.ts";
+import { argumentsOf, describeCall } from "../calls/tools.ts";
+import type { Format } from "../format.ts";
+import { hostFolder } from "../homes.ts";
+import type { Recorder } from "../recorder.ts";
+import { scriptCommand } from "./codex-script.ts";
+
+function openSession(meta: JsonObject, log: Recorder): void {
+  // A second header begins a copy of the parent's history.
+  if (log.session) {
+    log.copies(asString(meta.id));
+    return;
+  }
+  const own = asString(meta.id) ?? "";
+  const { subagent } = asObject(meta.source);
+  const parent = asString(meta.parent_thread_id ?? asObject(asObject(subagent).thread_spawn).parent_thread_id);
+  const id = subagent || parent ? (asString(meta.session_id) ?? parent ?? own) : own;
+  log.open({ host: "codex", id, cwd: asString(meta.cwd), branch: asString(asObject(meta.git).branch) });
+  log.actAs(subagent || parent ? own : undefined);
+  log.copies(asString(meta.forked_from_id));
+  log.notes.firstOrdinal = meta.subagent_history_start_ordinal;
+  log.notes.hasItems = meta.history_mode === "paginated";
+}
+
+function readCall(item: JsonObject, log: Recorder): void {
+  const id = asString(item.call_id ?? item.id) ?? "";
+  const name = asString(item.name) ?? "shell";
+  const input = item.arguments ?? item.input ?? item.action;
+  if (name === "write_stdin") {
+    log.polls(id, JSON.stringify(argumentsOf(input).session_id));
+  } else if (name === "exec") {
+    log.goOn();
+    if (!log.notes.hasItems) log.call(id, scriptCommand(asString(input) ?? ""), { uncounted: true });
+  } else {
+    log.call(id, describeCall(name, input));
+  }
+}
+
+function readOutput(item: JsonObject, log: Recorder): void {
+  const open = log.awaited(asString(item.call_id));
+  if (!open) return;
+  const text = textOf(asObject(item.output).content ?? item.output);
+  // A script's output is whatever it printed, which holds an exit code only if that was the command's whole answer.
+  const printed = /^Script [^\n]*\nWall time[^\n]*\nOutput:\n*/.exec(text);
+  const answer = text.slice(printed?.[0].length ?? 0);
+  const result =
+    printed && !answer.startsWith('{"chunk_id"') ? { status: "unknown" as const, output: answer } : codexOutput(answer);
+  // A poll that could not be made says nothing of the command.
+  if (open.id === item.call_id || result.status !== "not-run") log.result(open.id, result);
+}
+
+/** What the model saw. Its user messages hold injected text too, so prompts are taken from events. */
+function readResponseItem(item: JsonObject, log: Recorder): void {
+  const type = asString(item.type) ?? "";
+  if (/^(?:function|custom_tool|local_shell)_call$/.test(type)) readCall(item, log);
+  else if (type.endsWith("_call_output")) readOutput(item, log);
+  else if (type === "message" && item.role === "assistant") {
+    log.say(textOf(item.content));
+    if (item.phase === "commentary") log.goOn();
+  }
+}
+
+function readPrompt(text: string, log: Recorder): void {
+  // Editors put the open file and the selection before what the user typed.
+  if (!text.startsWith("<hook_prompt")) log.prompt(text.split(/^## My request for Codex:$/m).at(-1) ?? "");
+}
+
+function readEvent(event: JsonObject, log: Recorder): void {
+  const item = event.type === "item_completed" ? asObject(event.item) : event;
+  const id = asString(item.call_id ?? item.id) ?? "";
+  switch (item.type) {
+    case "user_message":
+    case "UserMessage":
+      if (item.kind === undefined || item.kind === "plain") readPrompt(textOf(item.message ?? item.content), log);
+      break;
+    case "exec_command_end":
+    case "CommandExecution": {
+      if (item.source === "unified_exec_interaction") break;
+      const { call, result } = codexExecution(item);
+      const open = log.awaited(id);
+      // The record holds the whole output, of which polls have shown parts.
+      if (open && result.output) open.output = undefined;
+      log.did(id, call, result, { uncounted: item.source === "user_shell" });
+      break;
+    }
+    case "patch_apply_end":
+    case "FileChange": {
+      const { call, result } = codexFileChange(item);
+      log.did(id, call, result);
+      break;
+    }
+    case "task_complete":
+    case "turn_complete":
+      log.endTurn();
+  }
+}
+
+export const codex: Format = {
+  name: "codex",
+  title: "Codex",
+  copiesHistory: true,
+
+  recognises: ({ type, payload }) =>
+    isObject(payload) && (type === "session_meta" || type === "response_item" || type === "event_msg"),
+
+  read(record, log) {
+    if (!isObject(record.payload)) return;
+    const { type, payload } = record;
+    if ((asNumber(record.ordinal) ?? Number.POSITIVE_INFINITY) < (asNumber(log.notes.firstOrdinal) ?? 0)) return;
+    log.time(record.timestamp);
+    if (type === "session_meta") openSession(payload, log);
+    // A file that has lost its header still has the thread's id in its name.
+    const id = log.session?.id ?? /([\da-f-]{36})\.jsonl/.exec(log.setting.file)?.[1] ?? log.contentId();
+    if (type === "turn_context")
+      log.open({ host: "codex", id, cwd: asString(payload.cwd), model: asString(payload.model) });
+    else if (!log.session) log.open({ host: "codex", id });
+
+    if (type === "response_item") readResponseItem(payload, log);
+    else if (type === "event_msg") readEvent(payload, log);
+    else if (type === "compacted") log.compaction();
+  },
+
+  discover: () =>
+    ["sessions", "archived_sessions"].map((name) => ({ path: join(hostFolder("CODEX_HOME", ".codex"), name) })),
+};
+
+/** The first versions wrote a header and then bare items, with no times and no events. */
+export const codexLegacy: Format = {
+  name: "codex-legacy",
+  title: "Codex",
+
+  recognises: (record) =>
+    record.record_type === "state" ||
+    (!("type" in record) && "instructions" in record && "timestamp" in record && "id" in record),
+
+  read(record, log) {
+    log.time(record.timestamp);
+    if (!log.session)
+      openSession({ ...record, id: record.type ? log.contentId() : (record.id ?? log.contentId()) }, log);
+    if (record.type !== "message" || record.role !== "user") {
+      readResponseItem(record, log);
+      return;
+    }
+    const text = textOf(asArray(record.content));
+    const environment = tagged(text, "environment_context");
+    if (environment) log.folder(tagged(environment, "cwd") ?? /working directory: (.+)/.exec(environment)?.[1]);
+    else if (!text.startsWith("<user_instructions>")) readPrompt(text, log);
+  },
+};

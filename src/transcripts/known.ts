@@ -1,0 +1,115 @@
+import type { Event } from "../journal/event.ts";
+import { sanitize } from "../journal/sanitize.ts";
+import { fingerprint } from "../project/text.ts";
+
+/** A journalled event that a transcript's event may turn out to be. */
+interface Twin {
+  hasId: boolean;
+  settled: boolean;
+}
+
+const CALL_KINDS = new Set<Event["kind"]>(["command", "edit", "read", "plan", "feedback"]);
+/** Past this many events without a twin, the hooks had plainly stopped. */
+const MOST_WAITING = 2000;
+
+function callIdOf(event: Event): string | undefined {
+  return "callId" in event ? event.callId : undefined;
+}
+
+function isSettled(event: Event): boolean {
+  return event.kind !== "command" || event.status !== "unknown";
+}
+
+/** Words that closed a transcript may prove, when it has grown, not to have closed the turn. */
+function kindOf({ kind }: Event): string {
+  return kind === "turn-end" ? "message" : kind;
+}
+
+/** Equal for two copies of one record, in whichever files they stand. */
+function exactKey(event: Event): string | undefined {
+  const id = callIdOf(event);
+  if (CALL_KINDS.has(event.kind)) return id && `${event.kind} ${id}`;
+  return fingerprint(`${kindOf(event)} ${event.at} ${"text" in event ? event.text?.slice(0, 24) : ""}`);
+}
+
+/** Equal for a stored event and another report of it that has no id in common, nor the same time. */
+function contentKey(event: Event): string {
+  const content = ["command", "text", "paths", "reward"].map((key) => event[key as keyof Event] ?? "");
+  return fingerprint(`${kindOf(event)} ${content.join(" ").replace(/\s+/g, " ").trim()}`);
+}
+
+/** What means the same wherever it stands in a journal. A failure filed after its fix would reopen it. */
+function mayComeLate(event: Event): boolean {
+  if (event.kind === "command") return ["rejected", "interrupted", "not-run"].includes(event.status);
+  return event.kind === "feedback" || event.kind === "prompt";
+}
+
+/** What one session's journal holds already, from hooks or from an earlier import, so that nothing counts twice. */
+export class Known {
+  readonly #exact = new Map<string, Twin>();
+  readonly #byContent = new Map<string, Twin[]>();
+  #root = "";
+  #seenByHooks = false;
+  #matched = false;
+  #waiting: Event[] = [];
+
+  /**
+   * Takes in the session's own journal. Events up to `alignedUntil` were paired with the transcript's by an earlier
+   * import, so a later run of the same command is not mistaken for one of them.
+   */
+  addJournal(events: Event[], journal: { root: string; live: boolean }, alignedUntil = ""): void {
+    this.#root = journal.root;
+    for (const event of events) {
+      this.#seenByHooks ||= journal.live || event.kind === "tree" || event.kind === "told";
+      const twin = this.#note(event);
+      if (event.at <= alignedUntil) continue;
+      const key = contentKey(event);
+      const twins = this.#byContent.get(key) ?? [];
+      this.#byContent.set(key, twins);
+      twins.push(twin);
+    }
+  }
+
+  /** Takes in a session whose history this one may have copied. */
+  addParent(events: Event[]): void {
+    for (const event of events) if (event.kind !== "start") this.#note(event);
+  }
+
+  #note(event: Event): Twin {
+    const twin = { hasId: callIdOf(event) !== undefined, settled: isSettled(event) };
+    const key = exactKey(event);
+    if (key && !this.#exact.get(key)?.settled) this.#exact.set(key, twin);
+    return twin;
+  }
+
+  /** Each journalled event stands for one of the transcript's, so the third run of a command pairs with the third. */
+  #claimByContent(event: Event): Twin | undefined {
+    if (this.#byContent.size === 0) return undefined;
+    const twins = this.#byContent.get(contentKey(sanitize(event, this.#root))) ?? [];
+    const index = twins.findIndex((twin) => !twin.hasId || callIdOf(event) === undefined);
+    return index < 0 ? undefined : twins.splice(index, 1)[0];
+  }
+
+  /** Given a transcript's next event, returns those that the journal should now gain. */
+  admit(event: Event): Event[] {
+    const exact = this.#exact.get(exactKey(event) ?? "");
+    const twin = exact?.hasId ? exact : (this.#claimByContent(event) ?? exact);
+    const settles = twin?.hasId === true && callIdOf(event) !== undefined && !twin.settled && isSettled(event);
+    this.#note(event);
+    if (!twin) {
+      if (!this.#seenByHooks) return [event];
+      return this.#waiting.push(event) > MOST_WAITING ? this.rest() : [];
+    }
+    if (event.kind === "start") return [];
+    // What came before the hooks' first event is a whole stretch of work. Later gaps are single calls, out of place.
+    const isWork = (missed: Event): boolean => !this.#matched && (missed.kind === "command" || missed.kind === "edit");
+    const late = this.rest().filter((missed) => mayComeLate(missed) || isWork(missed));
+    this.#matched = true;
+    return settles ? [...late, event] : late;
+  }
+
+  /** What the transcript holds after the last event that the hooks saw. */
+  rest(): Event[] {
+    return this.#waiting.splice(0);
+  }
+}

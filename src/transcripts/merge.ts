@@ -1,0 +1,26 @@
+import type { Entry } from "./reading.ts";
+import type { Transcript } from "./transcript.ts";
+
+/** The transcripts of each session, such as its own and its subagents', with the session that began first first. */
+export function groupBySession(transcripts: Transcript[]): Transcript[][] {
+  const startOf = ({ opening }: Transcript): string => opening?.at ?? "";
+  const groups = new Map<unknown, Transcript[]>();
+  for (const transcript of transcripts.toSorted((a, b) => startOf(a).localeCompare(startOf(b), "en"))) {
+    const key = transcript.opening?.key ?? transcript;
+    groups.set(key, [...(groups.get(key) ?? []), transcript]);
+  }
+  return [...groups.values()];
+}
+
+/** Interleaves streams by time, keeping each one's own order. */
+export function* mergeByTime(streams: Iterator<Entry>[]): Generator<Entry> {
+  const advance = (stream: Iterator<Entry>): { stream: Iterator<Entry>; entry: Entry }[] => {
+    const next = stream.next();
+    return next.done ? [] : [{ stream, entry: next.value }];
+  };
+  for (const heads = streams.flatMap(advance); heads.length > 0; ) {
+    const earliest = heads.reduce((best, head) => (head.entry.event.at < best.entry.event.at ? head : best));
+    yield earliest.entry;
+    heads.splice(heads.indexOf(earliest), 1, ...advance(earliest.stream));
+  }
+}

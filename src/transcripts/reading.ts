@@ -1,0 +1,66 @@
+import type { Event, Session } from "../journal/event.ts";
+import type { JsonObject } from "../project/json.ts";
+import type { Call } from "./calls/call.ts";
+
+/** One event, and the session that it belongs to. */
+export interface Entry {
+  session: Session;
+  event: Event;
+}
+
+/** A call that has no result yet. */
+export interface OpenCall {
+  id: string;
+  call: Call;
+  at: string;
+  agent?: string;
+  /** The paths as the transcript spells them. */
+  edits?: string[];
+  /** Left out of the file's counts: a subagent's call echoed in its parent's file, or one that the user ran. */
+  uncounted?: boolean;
+  /** It has been recorded as unknown. */
+  reported?: boolean;
+  handle?: string;
+  /** The id of the latest call that asked after it. */
+  poll?: string;
+  /** What it has printed so far. */
+  output?: string;
+}
+
+/** All that is remembered between one record and the next. It is plain data, so that an import can save it. */
+export interface Reading {
+  session?: Session;
+  /** Whether the session's root is known, and not merely assumed. */
+  placed?: boolean;
+  started?: boolean;
+  /** The session is Carryover's own. */
+  ignored?: boolean;
+  /** The id of the session that it was forked from. */
+  parent?: string;
+  branch?: string;
+  cwd?: string;
+  agent?: string;
+  at: string;
+  inTurn?: boolean;
+  /** The agent's latest words, held until it is clear whether they close the turn. */
+  words?: { text: string; at: string };
+  open: OpenCall[];
+  /** Ids of the latest calls and messages, which some hosts write more than once. */
+  seen: string[];
+  edited: string[];
+  counts: { commands: number; errored: number; prompts: number };
+  notes: JsonObject;
+}
+
+export function newReading(at: string): Reading {
+  return { at, open: [], seen: [], edited: [], counts: { commands: 0, errored: 0, prompts: 0 }, notes: {} };
+}
+
+/** An ISO time from ISO text or from epoch seconds or milliseconds. Text without a zone is taken as UTC. */
+export function timeOf(value: unknown): string | undefined {
+  let time = Number.NaN;
+  if (typeof value === "number") time = value < 1e11 ? value * 1000 : value;
+  else if (typeof value === "string")
+    time = Date.parse(/:\d\d(?:\.\d+)?$/.test(value) && !/[+-]\d\d:\d\d$/.test(value) ? `${value}Z` : value);
+  return time > 0 && time < Date.UTC(9999, 0) ? new Date(time).toISOString() : undefined;
+}

@@ -1,0 +1,110 @@
+import { statSync } from "node:fs";
+import { CarryoverError, messageOf } from "../project/errors.ts";
+import { decodeText, readBytes } from "../project/files.ts";
+import { isObject, type JsonObject } from "../project/json.ts";
+import { fingerprint } from "../project/text.ts";
+import type { Candidate } from "./format.ts";
+import { chunksOf, isCompressed, linesOf } from "./lines.ts";
+import { leadingRecords, recordsOnLine } from "./salvage.ts";
+
+/** Records that were read together, and the byte at which reading can resume after them, if it can. */
+export interface Portion {
+  records: JsonObject[];
+  end?: number;
+}
+
+/** Something that holds records: a file, a folder of events, or one session of a database. */
+export interface Source extends Candidate {
+  /** Tells apart the sources that share a path. */
+  part?: string;
+  /** Changes whenever there may be more to read. */
+  stamp: string;
+  /** When its sessions began, for formats that do not say. */
+  modifiedAt: string;
+  portions(offset: number): Iterable<Portion>;
+}
+
+const MOST_DOCUMENT_BYTES = 128 * 1024 * 1024;
+
+function* jsonLines(file: string, offset: number): Generator<Portion> {
+  let end = offset;
+  for (const line of linesOf(file, offset)) {
+    if (line.closed) {
+      end = line.end;
+      yield { records: recordsOnLine(line.text), end };
+    } else {
+      const { records, length } = leadingRecords(line.text);
+      const isWhole = length > 0 && length === line.text.length;
+      yield { records, end: isWhole ? line.end : end + Buffer.byteLength(line.text.slice(0, length)) };
+    }
+  }
+}
+
+/** Each line of a text file is the record `{ line }`. */
+function* textLines(file: string): Generator<Portion> {
+  for (const { text } of linesOf(file)) yield { records: [{ line: text.replace(/\r?\n$/, "") }] };
+}
+
+/** Refuses a document that is too large to parse at once, or is not valid. */
+export function readDocument(file: string): unknown {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for (const chunk of chunksOf(file)) {
+    length += chunk.length;
+    if (Math.max(length, statSync(file).size) > MOST_DOCUMENT_BYTES) {
+      const limit = `${MOST_DOCUMENT_BYTES / 1024 / 1024} MB`;
+      throw new CarryoverError("TOO_LARGE", `It is one JSON document of over ${limit}. Only JSON Lines can be larger.`);
+    }
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(decodeText(Buffer.concat(chunks)));
+  } catch (error) {
+    // The parser quotes the text, which may hold a secret.
+    const where = /position \d+/.exec(messageOf(error))?.[0];
+    throw new CarryoverError(
+      "INVALID_FILE",
+      `It is not valid JSON${where ? ` at ${where}` : ""}. It may be cut short.`,
+    );
+  }
+}
+
+function layoutOf(file: string): "lines" | "document" | "text" {
+  const [chunk = Buffer.alloc(0)] = chunksOf(file);
+  const head = decodeText(chunk.subarray(0, 64 * 1024)).trimStart();
+  if (/^\[\s*[{\]]/.test(head)) return "document";
+  const [first = "", second = ""] = head.split(/\n\s*/, 2);
+  if (!head.startsWith("{")) return !head.startsWith("#") && /\n\{ ?"/.test(head) ? "lines" : "text";
+  const spansLines = second !== "" && !second.startsWith("{") && leadingRecords(first).records.length === 0;
+  return spansLines ? "document" : "lines";
+}
+
+export function fileSource({ path, cwd }: Candidate): Source {
+  const { size, mtime, mtimeMs } = statSync(path);
+  return {
+    path,
+    cwd,
+    stamp: `${size} ${mtimeMs}`,
+    modifiedAt: mtime.toISOString(),
+    *portions(offset) {
+      if (size === 0) throw new CarryoverError("INVALID_FILE", "It is empty.");
+      const layout = layoutOf(path);
+      if (layout === "text") yield* textLines(path);
+      else if (layout === "document") yield { records: [readDocument(path)].flat().filter(isObject) };
+      else if (isCompressed(path)) for (const { records } of jsonLines(path, 0)) yield { records };
+      else yield* jsonLines(path, offset);
+    },
+  };
+}
+
+/** Identifies what a file holds before `offset`, to tell one that grew from one that was rewritten. */
+export function markAt(file: string, offset: number): string {
+  const length = Math.min(offset, 1024);
+  return fingerprint(Buffer.concat([readBytes(file, 0, length), readBytes(file, offset - length, length)]).toString());
+}
+
+/** Identifies a finished file by what it holds. */
+export function contentId(file: string): string {
+  const length = 256 * 1024;
+  return fingerprint(Buffer.concat([readBytes(file, 0, length), readBytes(file, -length)]).toString());
+}

@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { readText } from "../project/files.ts";
+import { asNumber, asObject, asString, type JsonObject, parseObject } from "../project/json.ts";
+import { timeOf } from "./reading.ts";
+import type { Setting } from "./recorder.ts";
+
+/** What a benchmark's harness wrote about a transcript, in the files around it. */
+export interface Trial {
+  session?: Setting["trial"];
+  startedAt?: string;
+  reward?: number;
+}
+
+function objectIn(...path: string[]): JsonObject {
+  return parseObject(readText(join(...path)) ?? "") ?? {};
+}
+
+/** The score under `reward`, or the only one there is. */
+function scoreOf(rewards: JsonObject): number | undefined {
+  const scores = Object.values(rewards);
+  return asNumber(rewards.reward ?? (scores.length === 1 ? scores[0] : undefined));
+}
+
+export function isHarborTrial(folder: string): boolean {
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  return has("agent") && (has("result.json") || has("verifier"));
+}
+
+function harborTrial(folder: string): Trial {
+  const result = objectIn(folder, "result.json");
+  const written = Number.parseFloat(readText(join(folder, "verifier/reward.txt")) ?? "");
+  // The steps of a multi-step trial are named alike in every trial.
+  const isStep = basename(dirname(folder)) === "steps";
+  const name = isStep ? `${basename(resolve(folder, "../.."))}-${basename(folder)}` : basename(folder);
+  const model = asString(asObject(asObject(result.agent_info).model_info).name);
+  return {
+    session: {
+      id: asString(result.trial_name) ?? name,
+      task: asString(result.task_name) ?? name.replace(/__[^_-]+(?=-|$)/, ""),
+      ...(model && { model }),
+    },
+    startedAt: timeOf(asObject(result.agent_execution).started_at ?? result.started_at),
+    // A trial that was not scored has no reward, which is not a reward of 0.
+    reward:
+      scoreOf(asObject(asObject(result.verifier_result).rewards)) ??
+      scoreOf(objectIn(folder, "verifier/reward.json")) ??
+      (Number.isFinite(written) ? written : undefined),
+  };
+}
+
+/** SWE-bench's report on one instance, beside the trajectory that is named after it. */
+function sweBenchTrial(file: string): Trial | undefined {
+  const instance = /^(.+)\.traj(?:\.json)?$/.exec(basename(file))?.[1];
+  if (!instance) return undefined;
+  const report = objectIn(dirname(file), "report.json");
+  const { resolved } = asObject(report[instance] ?? report);
+  return typeof resolved === "boolean" ? { reward: Number(resolved) } : undefined;
+}
+
+export function trialOf(path: string): Trial | undefined {
+  for (let folder = dirname(resolve(path)); folder !== dirname(folder); folder = dirname(folder)) {
+    if (basename(folder) === "agent" && isHarborTrial(dirname(folder))) return harborTrial(dirname(folder));
+  }
+  return sweBenchTrial(path);
+}
