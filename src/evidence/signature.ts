@@ -1,7 +1,71 @@
 import { fingerprint } from "../project/text.ts";
 import type { Problem } from "./toolchains/problem.ts";
 
+/** Tools cut long messages at different widths, so only the start counts. */
+const COMPARED_CHARACTERS = 160;
+
+/** What differs between two runs that fail in the same way. Short numbers stay: ports, statuses and versions matter. */
+const VOLATILE: readonly (readonly [RegExp, string])[] = [
+  [/\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]\d\d[:_-]\d\d(?:[:_-]\d\d(?:[._,]\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?/g, "<time>"],
+  [/\b\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?/g, "<time>"],
+  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, "<id>"],
+  [/\b0x[\da-f]+|\b(?=[a-f]{0,63}\d)[\da-f]{7,64}\b/gi, "<id>"],
+  [/\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµm]?s|(?:milli)?seconds?|minutes?|[kMG]i?B|bytes)\b/g, "<amount>"],
+  [/(\.[a-z]{1,6})(?::\d+(?::\d+)?|\(\d+,\d+\))|\(\d+:\d+\)/g, "$1"],
+  [/\b(line|column|col|char|position|offset|pid|process|attempt)[ =:]{1,2}\d+/gi, "$1"],
+  [/\b\d{5,}\b/g, "<number>"],
+  [/[‘’“”`"]/g, "'"],
+];
+
+const ABSOLUTE_PATH = /(?<![\w.:/\\~@-])(?:file:\/\/|[A-Z]:|~)?[/\\][^\s'"`:,;()]+/g;
+const TEMPORARY = /[/\\](?:tmp|temp|var[/\\]folders[/\\][^/\\]+[/\\][^/\\]+[/\\]T)[/\\](.*)/i;
+const GENERATED_NAME = /\d.*\.|\d$|^\.?te?mp|[-_.][a-z]{0,8}[A-Z]/;
+
 /** Equal for two sightings of one error, and different for different errors. */
 export function signatureOf(problem: Problem): string {
-  return fingerprint([problem.code, problem.message.replace(/\d+/g, "#")].join("\n"));
+  return fingerprint(identityOf(problem).join("\n"));
+}
+
+function identityOf({ kind, message, code, file, failingTests: [test] }: Problem): (string | undefined)[] {
+  // A cut output often keeps no more than the test's name, and an assertion's values change as the work goes on.
+  if (test) return [withoutVolatile(test), crashOf(message)];
+  const text = withoutVolatile(message);
+  if (kind === "summary") return [text.replace(/\d+/g, "")];
+  // The remedy is the same whichever file imports the module.
+  if (kind === "missing-module") return [text.replace(/ (?:imported )?from .*/, "")];
+  // "Object is possibly undefined" in two files is two mistakes, whereas one unknown name is one wherever it is used.
+  const needsPlace = (kind === "type" || kind === "compile") && !namesSomething(text);
+  return [code, text.slice(0, COMPARED_CHARACTERS), needsPlace && file ? lastPartOf(file) : undefined];
+}
+
+/** The class of the exception that ended a test, unless it was a failed assertion. */
+function crashOf(message: string): string | undefined {
+  const name = /^(?:[\w$]+\.)*(\w+(?:Error|Exception))\b/.exec(message)?.[1];
+  return name?.includes("Assertion") ? undefined : name;
+}
+
+function namesSomething(text: string): boolean {
+  return /(?:^| )'(?!(?:string|number|boolean|any|unknown|undefined|null|never|void|int|str|&str|[iuf]\d+)')\w/.test(
+    text,
+  );
+}
+
+function withoutVolatile(text: string): string {
+  const located = text.replace(ABSOLUTE_PATH, stablePartOf).replace(/(?:\.\.\.|…)$/, "");
+  return VOLATILE.reduce((result, [pattern, mask]) => result.replace(pattern, mask), located);
+}
+
+/** Checkouts, homes and temporary folders differ, so a path is known by its last name, if that was not generated. */
+function stablePartOf(path: string): string {
+  const name = lastPartOf(path);
+  const inside = TEMPORARY.exec(path)?.[1];
+  if (inside === undefined) return name;
+  const isOwnFolder = inside === name && !/\.[a-z]{1,5}$/.test(name);
+  return isOwnFolder || GENERATED_NAME.test(name) ? "<temp>" : name;
+}
+
+/** The file's name, with its folder where many files share the name. */
+function lastPartOf(path: string): string {
+  const parts = path.split(/[/\\]/).filter(Boolean);
+  return parts.slice(/^(?:index|mod|__init__)\./.test(parts.at(-1) ?? "") ? -2 : -1).join("/");
 }

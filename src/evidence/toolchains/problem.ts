@@ -30,13 +30,13 @@ export interface Problem {
   /** The name of the reader that recognised it. */
   toolchain: string;
   kind: ProblemKind;
-  /** What the tool said, on one line, without the position. */
+  /** What the tool said, on one line, without the position. A failing test's name, if no more is known. */
   message: string;
   /** The tool's own name for the error: `TS2322`, `E0308`, `no-unused-vars`. */
   code?: string;
   /** As the tool printed it, so it may be absolute, or relative to where the tool ran. */
   file?: string;
-  /** The tests that failed with this message. */
+  /** The test that failed in this way, if one did. Each failing test is a problem of its own. */
   failingTests: string[];
 }
 

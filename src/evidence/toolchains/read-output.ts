@@ -1,17 +1,20 @@
 import { oneLine } from "../../project/text.ts";
 import { kindOf } from "./kinds.ts";
 import { linesOf } from "./lines.ts";
+import { matchRule } from "./match.ts";
+import { mergeProblems } from "./merge.ts";
 import type { Problem, Reading } from "./problem.ts";
-import type { Details, Nearby, Reader, Rule } from "./reader.ts";
+import type { Details, Reader, Rule, Strength } from "./reader.ts";
 import { READERS } from "./table.ts";
 
 const MOST_PROBLEMS = 20;
-const NEARBY_LINES = 12;
 const MESSAGE_LENGTH = 240;
 
 interface Finding {
   problem: Problem;
-  weak: boolean;
+  strength: Strength;
+  index: number;
+  used: number[];
 }
 
 /** What a command's output says went wrong, or right. It looks at the text alone, never at the command. */
@@ -19,70 +22,67 @@ export function readOutput(output: string): Reading {
   const lines = linesOf(output);
   const text = lines.join("\n");
   const readers = READERS.filter((reader) => reader.cues.some((cue) => text.includes(cue)));
-  const findings = findAll(lines, readers);
-  const problems = findings
-    .sort((a, b) => rank(a) - rank(b))
-    .slice(0, MOST_PROBLEMS)
-    .map((finding) => finding.problem);
-  if (findings.some((finding) => !finding.weak)) return { problems, conclusive: true };
-  const passed = lines.findLast((line) => readers.some((reader) => reader.passed?.test(line)));
-  return { problems, conclusive: false, ...(passed && { passSummary: oneLine(passed) }) };
+  const pass = findLastPass(lines, readers);
+  const findings = findAll(lines, readers).map((finding): Finding => {
+    const isExcused = finding.strength === "stray" && pass && finding.index < pass.index;
+    return isExcused ? { ...finding, strength: "hint" } : finding;
+  });
+  const ranked = findings.sort((a, b) => rank(a) - rank(b)).map((finding) => finding.problem);
+  const problems = mergeProblems(ranked, MOST_PROBLEMS);
+  const conclusive = findings.some((finding) => finding.strength !== "hint");
+  return { problems, conclusive, ...(pass && !conclusive && { passSummary: pass.summary }) };
+}
+
+function findLastPass(lines: string[], readers: Reader[]): { index: number; summary: string } | undefined {
+  const rules = readers.flatMap((reader) => reader.passes ?? []);
+  for (let index = lines.length - 1; index >= 0; index--)
+    for (const rule of rules) {
+      const match = matchRule(rule, lines, index);
+      if (match) return { index, summary: oneLine(match.details.message ?? lines[index] ?? "") };
+    }
+  return undefined;
 }
 
 function findAll(lines: string[], readers: Reader[]): Finding[] {
-  const taken = new Set<number>();
+  const used = new Set<number>();
   const findings: Finding[] = [];
   for (const [index, line] of lines.entries()) {
-    if (!line || taken.has(index)) continue;
-    search: for (const reader of readers)
-      for (const rule of reader.rules) {
-        const details = apply(rule, line, nearby(lines, index, taken));
-        if (!details) continue;
-        findings.push({ problem: toProblem(reader, rule, details, line), weak: rule.weak ?? false });
-        break search;
-      }
+    const finding = line && !used.has(index) && findAt(lines, index, readers);
+    if (!finding) continue;
+    findings.push(finding);
+    for (const other of finding.used) used.add(other);
   }
-  return findings;
+  // A line may have been reported before a later one turned out to own it.
+  return findings.filter((finding) => !used.has(finding.index));
 }
 
-function apply(rule: Rule, line: string, around: Nearby): Details | undefined {
-  const match = rule.line.exec(line);
-  if (!match) return undefined;
-  const found: Details = { ...match.groups };
-  if (!rule.more) return found;
-  const more = rule.more(around, found);
-  return more && { ...found, ...more };
-}
-
-function nearby(lines: string[], index: number, taken: Set<number>): Nearby {
-  const seek = (step: number, pattern: RegExp, within = NEARBY_LINES): Details | undefined => {
-    for (let distance = 1; distance <= within; distance++) {
-      const match = pattern.exec(lines[index + step * distance] ?? "");
+function findAt(lines: string[], index: number, readers: Reader[]): Finding | undefined {
+  for (const reader of readers)
+    for (const rule of reader.rules) {
+      const match = matchRule(rule, lines, index);
       if (!match) continue;
-      if (step > 0) taken.add(index + distance);
-      return { ...match.groups };
+      const { details, used } = match;
+      const strength = details.strength ?? rule.strength ?? reader.strength ?? "proof";
+      return { problem: toProblem(reader, rule, details, lines[index] ?? ""), strength, index, used };
     }
-    return undefined;
-  };
-  return {
-    above: (pattern, within) => seek(-1, pattern, within),
-    below: (pattern, within) => seek(1, pattern, within),
-  };
+  return undefined;
 }
 
 function toProblem(reader: Reader, rule: Rule, details: Details, line: string): Problem {
-  const message = oneLine(details.message ?? line, MESSAGE_LENGTH);
+  const test = details.test && oneLine(details.test, MESSAGE_LENGTH);
+  const message = oneLine(details.message ?? test ?? line, MESSAGE_LENGTH);
   return {
     toolchain: reader.name,
-    kind: details.kind ?? rule.kind ?? kindOf(message) ?? "other",
+    kind: details.kind ?? rule.kind ?? (test ? "test" : (kindOf(message) ?? reader.kind ?? "other")),
     message,
     ...(details.code && { code: details.code }),
     ...(details.file && { file: details.file }),
-    failingTests: details.test ? [details.test] : [],
+    failingTests: test ? [test] : [],
   };
 }
 
-function rank({ problem, weak }: Finding): number {
-  if (problem.kind === "summary") return 2;
-  return weak ? 1 : 0;
+/** Within a rank the order of printing stands, since a tool's first error usually causes its later ones. */
+function rank({ problem, strength }: Finding): number {
+  if (problem.kind === "summary") return 3;
+  return ["proof", "stray", "hint"].indexOf(strength);
 }

@@ -1,0 +1,37 @@
+import type { Reader } from "../reader.ts";
+
+const ERROR = /^(?:error: |(?=\w*Error: ))(?<message>.+)|^\((?:pass|fail)\) /;
+
+export const bun: Reader = {
+  name: "bun",
+  cues: [
+    "(fail) ",
+    " fail",
+    "✗ ",
+    "Unhandled error between",
+    "error: script ",
+    "error: Script ",
+    "did not match any test",
+  ],
+  kind: "exception",
+  rules: [
+    {
+      line: /^(?:\(fail\)|✗(?=.*ms\]$)) (?<test>.+?)(?: \[[\d.]+m?s\])?$/,
+      // The error comes before the test's name. The list at the end repeats the names alone.
+      more: (nearby) => (nearby.above(/^\d+ tests? failed:$/, 1) ? {} : (nearby.above(ERROR, 40) ?? {})),
+    },
+    { line: /^# Unhandled error between tests/, more: (nearby) => nearby.below(ERROR) ?? { kind: "summary" } },
+    { line: /^error: (?<message>Script not found .+)/ },
+    { line: /^The following filters did not match any test files/, kind: "missing-path" },
+    { line: /^error: (?<message>script ".*" (?:exited with code|was terminated).*)/, kind: "summary" },
+    { line: /^ *[1-9]\d* fail$/, kind: "summary" },
+    { line: /^ *[1-9]\d* errors?$/, kind: "summary", more: (nearby) => nearby.above(/^ *\d+ fail$/, 1) },
+  ],
+  passes: [
+    {
+      line: /^ *0 fail$/,
+      more: (nearby) =>
+        nearby.above(/^ *0 pass$/, 3) ? undefined : (nearby.above(/^ *(?<message>\d+ pass)$/, 3) ?? {}),
+    },
+  ],
+};

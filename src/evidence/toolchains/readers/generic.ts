@@ -1,0 +1,58 @@
+import { kindOf } from "../kinds.ts";
+import type { Details, Nearby, Reader } from "../reader.ts";
+
+/** Words that start a log line or a field, where a program's name would stand. */
+const NOT_A_PROGRAM =
+  /^(?:warn(?:ing)?|info|debug|trace|note|hint|help|tip|usage|remote|cause|message|msg|reason|stdout|stderr|expected|actual|received|feat|fix|docs|chore|test|refactor)\b/i;
+
+/** `name: complaint` is how Unix tools report errors, but also how much else is printed, so the wording must be known. */
+function knownComplaint(_: Nearby, { message = "" }: Details): Details | undefined {
+  const kind = NOT_A_PROGRAM.test(message) ? undefined : kindOf(message);
+  if (!kind) return undefined;
+  const isSystemError =
+    /: (?:No such file or directory|Permission denied|Operation not permitted|(?:Is|Not) a directory|Read-only file system)(?: \(os error \d+\))?$/.test(
+      message,
+    );
+  return { kind, strength: isSystemError || kind === "usage" || kind === "missing-command" ? "stray" : "hint" };
+}
+
+/** A labelled error is a log line until proven otherwise, except where a program refuses its arguments. */
+function labelled(_: Nearby, { message = "" }: Details): Details {
+  return { strength: kindOf(message) === "usage" ? "stray" : "hint" };
+}
+
+/** The fallback: conventions that many programs follow. It looks only at the start of a line. */
+export const generic: Reader = {
+  name: "generic",
+  cues: [""],
+  strength: "stray",
+  rules: [
+    {
+      line: /^(?:[Ee]rror:|ERROR:|FATAL:|\[ERROR\](?! +(?:->|To see|Re-run|For more|\[Help))) (?!usage: )(?<message>\S.*)/,
+      more: labelled,
+    },
+    {
+      line: /^(?:[Uu]nknown|[Uu]nrecognized|[Ii]nvalid) (?:shorthand )?(?:flag|option|command|argument)s?:? ["'`-]|^flag provided but not defined: /,
+      kind: "usage",
+    },
+    {
+      line: /^(?:python[\d.]* -m )?[\w.-]+(?: [a-z-]+)?: error:? (?<message>.+)/,
+      more: (nearby, found) =>
+        nearby.above(/^(?:ERROR: )?usage: /i, 30) ? { kind: "usage" } : labelled(nearby, found),
+    },
+    {
+      line: /^(?:sed: (?:-e expression #\d+, char \d+|\d+: ".*"): |[gm]?awk: .*syntax error|jq: (?:error|parse error)|rg: regex parse error)/,
+      kind: "usage",
+    },
+    { line: /^curl: \(\d+\) /, kind: "network" },
+    { line: /^(?<message>(?:\/[\w./-]*\/)?[a-z][\w+-]*(?: [a-z]+)?: .+)/, more: knownComplaint },
+    { line: /^(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception): \S/, strength: "hint" },
+    { line: /^(?:Segmentation fault|Bus error|Aborted \(core dumped\)|Killed(?:: 9)?$)/, kind: "exception" },
+    { line: /^[Cc]ommand timed out after /, kind: "timeout" },
+    {
+      line: /^[1-9]\d* tests? failed\.?$|^ *[1-9]\d* failed$|^\[[\w:-]+\] ERROR task failed$|^error: [Rr]ecipe `\S+` failed|^task: Failed to run task/,
+      kind: "summary",
+      strength: "proof",
+    },
+  ],
+};

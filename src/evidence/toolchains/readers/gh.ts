@@ -1,0 +1,22 @@
+import type { Reader } from "../reader.ts";
+
+export const gh: Reader = {
+  name: "gh",
+  cues: ["gh auth login", "GraphQL: ", "HTTP ", "Unknown JSON field", "pull request", "api.github.com", "git remotes"],
+  kind: "repository",
+  strength: "stray",
+  rules: [
+    { line: /^(?:To get started with GitHub CLI|You are not logged into any GitHub hosts)/, kind: "auth" },
+    { line: /^Unknown JSON field: /, kind: "usage" },
+    { line: /^(?:[a-z ]+: )?(?<message>GraphQL: .+|HTTP [45]\d\d: .+)|^gh: .+ \(HTTP [45]\d\d\)$/ },
+    // The address and the verb vary with the subcommand; the cause does not.
+    {
+      line: /^(?:[a-z ]+: )?(?:Get|Post|Put|Patch|Delete) "https:\/\/api\.github\.com[^"]*": (?<message>.+)/,
+      kind: "network",
+    },
+    { line: /^error connecting to api\.github\.com/ },
+    {
+      line: /^(?:no (?:open )?pull requests found for|a pull request for branch .* already exists|no git remotes found|none of the git remotes)/,
+    },
+  ],
+};

@@ -1,0 +1,53 @@
+import { kindOf } from "../kinds.ts";
+import type { Details, Nearby, Reader } from "../reader.ts";
+
+/** npm prints the code, some fields of the error, and only then what happened. */
+function npmError(nearby: Nearby, { code = "" }: Details): Details {
+  if (/^(?:\d+|ELIFECYCLE)$/.test(code)) return { kind: "summary" };
+  const said = nearby.below(
+    /^npm (?:error|ERR!) (?!(?:syscall|path|errno|dest) )(?:(?:[a-z]+|\d{3}) (?=[A-Z]))?(?<message>\S.*)/,
+  );
+  return { ...said, kind: kindOf(`${said?.message ?? ""} ${code}`) ?? "dependency" };
+}
+
+/** npm, pnpm and Yarn. */
+export const npm: Reader = {
+  name: "npm",
+  cues: [
+    "npm ",
+    "ERR_PNPM",
+    "ELIFECYCLE",
+    "error Command",
+    "yarn",
+    "YN0",
+    "Usage Error",
+    " package",
+    "up to date",
+    "Unknown command",
+  ],
+  kind: "dependency",
+  rules: [
+    { line: /^npm (?:error|ERR!) code (?<code>\w+)$/, more: npmError },
+    { line: /^npm (?:error|ERR!) (?<message>(?:Missing script|No workspaces found).*)/, kind: "missing-script" },
+    { line: /^npm (?:error|ERR!) (?<message>could not determine executable to run)/, kind: "missing-command" },
+    { line: /^npm (?:error|ERR!) (?<message>Lifecycle script .+|A complete log of this run)/, kind: "summary" },
+    { line: /^Unknown command: "/, kind: "usage" },
+    {
+      line: /^\s*\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]?\s+(?<message>Command ".*" not found)/,
+      kind: "missing-command",
+    },
+    { line: /^\s*\[?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FAIL)\]?\s+(?<message>\S.*)/, kind: "summary" },
+    { line: /^\s*\[?(?<code>ERR_PNPM_\w+)\]?\s+(?<message>\S.*)/ },
+    {
+      line: /^(?:error|Usage Error:) (?<message>Command ".*" not found|Couldn't find a script named .+)/,
+      kind: "missing-script",
+    },
+    { line: /^error (?<message>Command failed with (?:exit code|signal) .+)/, kind: "summary" },
+    {
+      line: /^error (?<message>[A-Z].+)/,
+      more: (nearby) => (nearby.precedes(/^info Visit https:\/\/yarnpkg/, 3) ? {} : undefined),
+    },
+    { line: /^➤ YN0000: (?:· )?(?<message>Failed with errors)/, kind: "summary" },
+  ],
+  passes: [{ line: /^(?:(?:added|removed|changed) \d+ packages?|up to date)\b.* in \d+m?s?$/ }],
+};

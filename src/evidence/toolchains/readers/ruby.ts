@@ -1,0 +1,18 @@
+import type { Reader } from "../reader.ts";
+
+/** Uncaught exceptions, Bundler and Minitest. */
+export const ruby: Reader = {
+  name: "ruby",
+  cues: [":in ", "undle", " assertions, "],
+  kind: "exception",
+  rules: [
+    {
+      line: /^(?<file>\S+):\d+:in [`'][^']*': (?<message>.+) \((?<code>[A-Z][\w:]*)\)$/,
+      strength: "stray",
+    },
+    { line: /^bundler: (?<message>command not found: .+)/ },
+    { line: /^Could not find (?:gem '|.* in locally installed gems)/, kind: "dependency" },
+    { line: /^\d+ runs, \d+ assertions, (?!0 failures, 0 errors)/, kind: "summary" },
+  ],
+  passes: [{ line: /^[1-9]\d* runs, \d+ assertions, 0 failures, 0 errors/ }],
+};
