@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -34,6 +34,9 @@ async function buildHook() {
     alias: Object.fromEntries(DEFERRED.map((name) => [name, `./hook-${name}.cjs`])),
     external: [...shared.external, "./hook-*"],
   });
+  // A test reads this, to keep heavy libraries off the hot path.
+  mkdirSync(".cache", { recursive: true });
+  writeFileSync(".cache/hook-inputs.json", JSON.stringify(Object.keys(hook.metafile.outputs["dist/hook.cjs"].inputs)));
   const hash = createHash("sha256").update(readFileSync("dist/hook.cjs")).digest("hex").slice(0, 16);
   const entry = await build({
     ...commonJs,

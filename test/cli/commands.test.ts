@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+import { Agent } from "../support/agent.ts";
+import { createRepo } from "../support/scratch.ts";
+
+test.each([
+  [["remember", "x", "--kind", "rumour"], 2, /Unknown kind "rumour". Use one of: fact/],
+  [["remember", "x", "--scope", "world"], 2, /Unknown scope/],
+  [["remember", " "], 2, /no text/],
+  [["remember", "x", "--path", "../elsewhere"], 1, /outside the repository/],
+  [["remember", "x", "--supersedes", "missing"], 1, /No record has the id "missing"/],
+  [["remember", "x".repeat(70_000)], 1, /at most 64 KB/],
+  [["recall", "--as-of", "01/02/2026"], 2, /YYYY-MM-DD/],
+  [["recall", "--limit", "many"], 2, /whole number/],
+  [["share", "missing"], 1, /No record/],
+  [["log", "missing"], 1, /no session "missing"/],
+  [["recal"], 2, /Did you mean recall/],
+])("bad input %# gets a clear error and changes nothing", (args, status, message) => {
+  const repo = createRepo();
+  expect(repo.run(args)).toMatchObject({ status, stdout: "", stderr: expect.stringMatching(message) });
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("remember, recall and show give the promised JSON", () => {
+  const repo = createRepo();
+  const saved = repo.json("remember", "Retries use jitter");
+  expect(repo.json("remember", "Retries use jitter")).toEqual(saved);
+  const record = { ...saved, kind: "fact", text: "Retries use jitter", basis: "claimed", state: "current" };
+  expect(repo.json("recall", "jitter").results).toMatchObject([record]);
+  expect(repo.json("show", saved.id.slice(0, 4))).toMatchObject(record);
+  expect(repo.json("resume").items).toEqual([{ section: "knowledge", text: "Fact: Retries use jitter [claimed]", basis: "claimed", state: "current" }]);
+});
+
+test("run passes streams, input, flags and the exit status through, and journals them", () => {
+  const repo = createRepo({ "echo.js": "process.stdin.pipe(process.stdout); console.error(process.argv[2]); process.exitCode = 7" });
+  const ran = repo.run(["run", "--", process.execPath, "echo.js", "--json $HOME"], { input: "piped" });
+  expect(ran).toMatchObject({ status: 7, stdout: "piped", stderr: "--json $HOME\n" });
+  expect(repo.cli("log", "last")).toMatch(/echo\.js '--json \$HOME'\s+\[exit 7\]/);
+});
+
+test.skipIf(process.platform === "win32")("run reports a missing program as a shell would, and works with a broken store", () => {
+  const repo = createRepo({ ".carryover/config.json": "{ broken" });
+  expect(repo.run(["run", "--", "no-such-program"])).toMatchObject({ status: 127, stderr: expect.stringContaining("command not found") });
+  expect(repo.run(["run", "echo a | tr a b"])).toMatchObject({ status: 0, stdout: "b\n" });
+});
+
+test("log lists and searches sessions, and reads slices", () => {
+  const repo = createRepo();
+  const agent = new Agent(repo, "abc123");
+  agent.prompt("Find the leak");
+  agent.ran("node probe.js", 0, "heap grew in Cache.set");
+  agent.stop("The cache never evicts.");
+  expect(repo.json("log").sessions).toMatchObject([{ session: "claude-code-abc123", goal: "Find the leak", commands: 1 }]);
+  const [hit] = repo.json("log", "--search", "cache.set HEAP").steps;
+  expect(repo.json("log", "abc", "--from", `${hit.step}`, "--to", `${hit.step}`)).toEqual({ steps: [hit], next: hit.step + 1 });
+});

@@ -1,0 +1,96 @@
+import { spawn } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Agent } from "../support/agent.ts";
+import { BIN, CHECKOUT, cleanEnv, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
+import { keep } from "../support/store.ts";
+
+const SILENT = { status: 0, stdout: "", stderr: "" };
+const start = (repo: Scratch, id = "one") => JSON.stringify({ session_id: id, cwd: repo.root, hook_event_name: "SessionStart", source: "startup" });
+
+test.each([
+  ["nothing", "", /No payload/],
+  ["broken JSON", '{"session_id":', /not a JSON object/],
+  ["a list", "[]", /not a JSON object/],
+])("a hook given %s exits 0 and leaves a note", (_name, input, note) => {
+  const repo = createRepo();
+  expect(repo.run(["hook", "claude-code"], { input })).toMatchObject(SILENT);
+  expect(repo.cli("status")).toMatch(note);
+});
+
+test("a hook whose input never closes exits 0 by itself", async () => {
+  const repo = createRepo();
+  const hook = spawn(process.execPath, [BIN, "hook", "claude-code"], { cwd: repo.root, env: cleanEnv(repo.home) });
+  expect(await new Promise((resolve) => hook.on("exit", resolve))).toBe(0);
+  expect(repo.cli("status")).toMatch(/No payload/);
+});
+
+test.each([".git/carryover/journal", ".git/carryover"])("a hook that cannot write %s exits 0 and leaves a note", (blocked) => {
+  const repo = createRepo();
+  // A file in the folder's place stops even root.
+  repo.write({ [blocked]: "" });
+  expect(repo.run(["hook", "claude-code"], { input: start(repo) })).toMatchObject(SILENT);
+  expect(repo.run(["status"]).stdout).toMatch(/Trouble:.*hook claude-code/);
+});
+
+test("a broken config is named, and events are still journalled", () => {
+  const repo = createRepo({ ".carryover/config.json": '{\n"guard": oops }' });
+  new Agent(repo).prompt("Rewrite the parser");
+  expect(repo.run(["resume"])).toMatchObject({ status: 1, stderr: expect.stringContaining("config.json:2") });
+  repo.write({ ".carryover/config.json": "\uFEFF{}\r\n" });
+  expect(repo.cli("log")).toContain("Rewrite the parser");
+});
+
+test("a payload with a byte-order mark and CRLF is read", async () => {
+  const repo = createRepo();
+  await keep(repo, "Retries use jitter");
+  expect(repo.run(["hook", "claude-code"], { input: `\uFEFF${start(repo)}\r\n` }).stdout).toContain("jitter");
+});
+
+test("with the off switch set, nothing is captured or said", async () => {
+  const repo = createRepo();
+  await keep(repo, "Retries use jitter");
+  expect(repo.run(["hook", "claude-code"], { input: start(repo), env: { CARRYOVER_DISABLE: "1" } })).toMatchObject(SILENT);
+  expect(existsSync(repo.path(".git/carryover/journal"))).toBe(false);
+});
+
+test("a hook leaves nothing in a folder that is no project", () => {
+  const folder = new Scratch(scratchFolder());
+  expect(folder.run(["hook", "claude-code"], { input: start(folder) })).toMatchObject(SILENT);
+  expect(readdirSync(folder.root)).toEqual([]);
+});
+
+test("work in many folders leaves the tree as it was", () => {
+  const folders = Array.from({ length: 20 }, (_, n) => `packages/p${n}`);
+  const repo = createRepo(Object.fromEntries(folders.map((folder) => [`${folder}/index.ts`, ""])));
+  const agent = new Agent(repo);
+  agent.start();
+  for (const folder of folders) agent.send("UserPromptSubmit", { prompt: "Look around", cwd: repo.path(folder) });
+  agent.stop();
+  agent.end();
+  expect(repo.git("status", "--porcelain", "--ignored")).toBe("");
+  expect(repo.git("rev-list", "--count", "HEAD")).toBe("1\n");
+});
+
+test("hooks never make the user's commit fail", async () => {
+  const repo = createRepo();
+  let running = true;
+  const hooks = Promise.all(Array.from({ length: 12 }, (_, n) => repo.runAsync(["hook", "claude-code"], { input: start(repo, `s${n}`) }))).finally(() => {
+    running = false;
+  });
+  let commits = 0;
+  while (running) {
+    repo.write({ "counter.txt": String(++commits) });
+    repo.commit();
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+  for (const ran of await hooks) expect(ran).toMatchObject(SILENT);
+  expect(repo.git("rev-list", "--count", "HEAD")).toBe(`${commits + 1}\n`);
+});
+
+test("the hook's bundle holds no heavy library", () => {
+  const inputs: string[] = JSON.parse(readFileSync(join(CHECKOUT, ".cache/hook-inputs.json"), "utf8"));
+  const libraries = new Set(inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []));
+  expect([...libraries].sort()).toEqual(["jsonc-parser", "picomatch", "tokenx", "unbash"]);
+});

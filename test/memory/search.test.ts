@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { beforeAll, expect, test } from "vitest";
+import { knowledgeForPrompt } from "../../src/context/sources/knowledge.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { recall } from "../../src/memory/recall.ts";
+import { createRepo, type Scratch } from "../support/scratch.ts";
+import { keep, texts } from "../support/store.ts";
+
+const FINDS = [
+  ["迁移", "数据库迁移失败"],
+  ["移行", "データベースの移行に失敗しました"],
+  ["마이그레이션", "데이터베이스 마이그레이션이 실패했습니다"],
+  ["config", "parseConfig reads the manifest twice"],
+  ["parse_config", "parseConfig reads the manifest twice"],
+  ["http server", "HTTPServer binds lazily"],
+  ["C++", "The solver is C++ and needs CMake"],
+  ["retry OR", "Retries use jitter"],
+  ['status: "half', "A half status means the shard is draining"],
+  ["cafe", "Le café est fermé"],
+  ["photo", "Thumbnails are cropped square"],
+];
+
+let repo: Scratch;
+beforeAll(async () => {
+  repo = createRepo();
+  for (const text of ["The driver is C and needs make", ...new Set(FINDS.map(([, text]) => text!))]) await keep(repo, text);
+});
+
+test.each(FINDS)("%s finds %s", async (query, text) => {
+  expect((await texts(repo, query))[0]).toBe(text);
+});
+
+test("no query is a syntax error", () =>
+  withStore(repo.root, (store) => {
+    const piece = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom('"', "*", "NEAR(", " AND ", "-", "^", "text:", "'"));
+    fc.assert(
+      fc.property(fc.array(piece), (pieces) => Array.isArray(recall(store, { query: pieces.join("") }).results)),
+      { seed: 1, numRuns: 300 },
+    );
+  }));
+
+test("a prompt gets a record only when it is clearly about it", () =>
+  withStore(repo.root, (store) => {
+    const told = (prompt: string) => knowledgeForPrompt(store, prompt).map((line) => line.text);
+    expect(told("Why does the solver need CMake?")).toEqual(["Fact: The solver is C++ and needs CMake [user]"]);
+    expect(told("Use a bigger font in the footer and make the logo square on small phones")).toEqual([]);
+    expect(told("continue")).toEqual([]);
+  }));
