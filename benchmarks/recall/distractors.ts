@@ -2,11 +2,14 @@ import type { Kind } from "../../src/memory/record.ts";
 
 // Records that sound like the targets and answer none of the queries: ordinary statements about invented components.
 
-const COMPONENTS = `berth planner, cargo manifest, tide forecaster, crane scheduler, customs broker, yard allocator, pilot roster,
+const COMPONENTS =
+  `berth planner, cargo manifest, tide forecaster, crane scheduler, customs broker, yard allocator, pilot roster,
 fuel estimator, vessel registry, gate kiosk, weighbridge reader, reefer monitor, rail connector, tug dispatcher, hazmat checker,
 demurrage calculator, stowage optimiser, radar bridge, mooring advisor, dredging planner, crew portal, chassis pool, seal scanner,
 ballast reporter, quay simulator, lighthouse beacon, pallet tracer, ferry timetable, anchor watcher, buoy gateway, silo gauge,
-barge matcher, lock keeper, harbour wiki, salvage desk, trawler census, regatta board, drydock calendar, manifest archiver, wake modeller`.split(/,\s+/);
+barge matcher, lock keeper, harbour wiki, salvage desk, trawler census, regatta board, drydock calendar, manifest archiver, wake modeller`.split(
+    /,\s+/,
+  );
 
 const STATEMENTS: [Kind, string][] = [
   ["fact", "The @ listens on port # and restarts when its config file changes."],

@@ -31,10 +31,13 @@ async function measure(name: string): Promise<string[]> {
   const repo = createRepo();
   process.env.XDG_DATA_HOME = repo.home;
   const row = await withStore(repo.root, (store) => {
-    const save = ({ kind, text }: { kind: Kind; text: string }) => saveRecord(store, { kind, text, basis: "user" }, { scope: "project" }).id;
+    const save = ({ kind, text }: { kind: Kind; text: string }) =>
+      saveRecord(store, { kind, text, basis: "user" }, { scope: "project" }).id;
     const ids = cases.map(save);
     distractors(1_000).forEach(save);
-    const missed = cases.filter(({ query }, index) => !recall(store, { query, limit: 3 }).results.some(({ id }) => id === ids[index]));
+    const missed = cases.filter(
+      ({ query }, index) => !recall(store, { query, limit: 3 }).results.some(({ id }) => id === ids[index]),
+    );
     const injected = cases.map(({ query }) => knowledgeForPrompt(store, query).map((line) => line.id));
     const noisy = unrelated.filter((prompt) => knowledgeForPrompt(store, prompt).length > 0);
     if (listsMisses) console.log({ missed: missed.map(({ query }) => query), noisy });
@@ -51,6 +54,8 @@ async function measure(name: string): Promise<string[]> {
   return row;
 }
 
-const rows = [["half", "in top three", "silent when unrelated", "pushed at the prompt", "only others pushed", "word overlap"]];
+const rows = [
+  ["half", "in top three", "silent when unrelated", "pushed at the prompt", "only others pushed", "word overlap"],
+];
 for (const name of listsMisses ? ["open"] : ["open", "held-out"]) rows.push(await measure(name));
 console.log(table(rows));

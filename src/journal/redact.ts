@@ -28,10 +28,10 @@ const PREFIXED = [
   /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/,
   /\d{8,10}:AA[\w-]{30,}/,
 ];
-const PREFIXED_TOKEN = new RegExp(`(?<![\\w-])(?:${PREFIXED.map((pattern) => pattern.source).join("|")})`, "g");
+const PREFIXED_TOKEN = new RegExp(`(?<![\\w-])(?:${PREFIXED.map((pattern) => pattern.source).join("|")})[\\w-]*`, "g");
 
 const SECRET_NAME =
-  /(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|account|private|secret|signing|encryption)[_-]?key|_auth)/
+  /(?:pass(?:word|wd|phrase)|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|account|private|secret|signing|encryption)[_-]?key|_key(?==)|_auth)/
     .source;
 const ASSIGNMENT = new RegExp(
   `(${SECRET_NAME}\\\\?["']?[ \\t]{0,4}(?:=>|:=|[:=])[ \\t]{0,4}|--(?:password|token|secret|api-key) )` +
@@ -85,6 +85,11 @@ const RULES: { cue: RegExp; apply: (text: string) => string }[] = [
         .replace(/(\bmysql\w{0,5} [^\n]{0,120}?(?<= )-p|\bsshpass -p ?)[^\s$]+/g, `$1${MARK}`),
   },
   {
+    cue: / is /,
+    apply: (text) =>
+      text.replace(/(\b(?:password|passphrase|token|api key) is ["'`]?)(?=[^\s\d]{0,40}\d)[^\s"'`]{6,}/gi, `$1${MARK}`),
+  },
+  {
     cue: /pass|pwd|secret|token|key|credential|_auth/i,
     apply: (text) =>
       text.replace(ASSIGNMENT, (whole, name: string, quote = "", quoted?: string, bare?: string) =>
@@ -93,7 +98,15 @@ const RULES: { cue: RegExp; apply: (text: string) => string }[] = [
   },
 ];
 
+const MOST_PASSES = 4;
+
 /** Replaces secrets with a mark. Hashes, UUIDs and prose are kept. */
 export function redact(text: string): string {
-  return RULES.reduce((current, rule) => (rule.cue.test(current) ? rule.apply(current) : current), text);
+  let redacted = text;
+  // Taking one secret out can uncover the start of the next.
+  for (let pass = 0, before = ""; pass < MOST_PASSES && redacted !== before; pass++) {
+    before = redacted;
+    for (const { cue, apply } of RULES) if (cue.test(redacted)) redacted = apply(redacted);
+  }
+  return redacted;
 }

@@ -1,4 +1,6 @@
 import { readTroubles, type Trouble } from "../journal/troubles.ts";
+import { brokenSkills } from "../learning/skills/catalog.ts";
+import { type LearningStatus, learningStatus } from "../learning/status.ts";
 import { unsharedRecords } from "../memory/curate.ts";
 import type { Basis, Kind, State } from "../memory/record.ts";
 import { brokenRecords } from "../memory/records.ts";
@@ -21,9 +23,10 @@ export interface Status {
     unshared: number;
     prunable: number;
   };
-  /** Files that could not be read as records. */
+  /** Files that could not be read as records or skills. */
   broken: { file: string; problem: string }[];
   sessions: { total: number; last?: LoggedSession };
+  learning: LearningStatus;
   /** What went wrong in hooks and background work during the last week. */
   troubles: Trouble[];
   /** The most useful thing to fix. */
@@ -70,7 +73,8 @@ export function status(store: Store): Status {
       unshared: unsharedRecords(store).length,
       prunable: proposePrunes(store, survey).length,
     },
-    broken: brokenRecords(store),
+    broken: [...brokenRecords(store), ...brokenSkills(store)],
+    learning: learningStatus(store),
     sessions: {
       total: store.db.get<{ n: number }>("select count(*) n from sessions")?.n ?? 0,
       last: last && describeSession(last),

@@ -111,7 +111,7 @@ export function* searchRecords(store: Store, query: string, kinds?: readonly Kin
   for (const { record } of matchRecords(store, query, kinds)) yield record;
 }
 
-const STRONG = { score: 1.0, coverage: 0.27, ownShare: 0.4, nearBest: 0.75, examined: 12 };
+const STRONG = { score: 1.2, coverage: 0.33, ownShare: 0.4, nearBest: 0.75, examined: 12 };
 
 /** The few records that a prompt is clearly about. Irrelevant memory is worse than none, so most prompts get none. */
 export function strongMatches(store: Store, prompt: string, kinds: readonly Kind[]): StoredRecord[] {

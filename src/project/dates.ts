@@ -2,11 +2,12 @@ import { CarryoverError } from "./errors.ts";
 
 export const DAY_MS = 86_400_000;
 
+const MONTH = /\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+
 /** Puts a numeric date into ISO order, unless its day and month could be swapped. */
 function yearFirst(text: string): string | undefined {
   const match = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?!\d)(.*)/.exec(text) ?? /^(\d{4})(\d\d)(\d\d)()$/.exec(text);
-  if (!match)
-    return /[a-z]{3}/i.test(text) && /\d{4}/.test(text) ? text.replace(/(?<=\d)(?:st|nd|rd|th)\b/, "") : undefined;
+  if (!match) return MONTH.test(text) && /\d{4}/.test(text) ? text.replace(/(?<=\d)(?:st|nd|rd|th)\b/, "") : undefined;
   const [, first = "", second = "", third = "", time = ""] = match;
   const iso = (year: string, month: string, day: string): string | undefined => {
     const exists = new Date(Date.UTC(Number(year), Number(month) - 1, Number(day))).getUTCDate() === Number(day);

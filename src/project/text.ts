@@ -31,10 +31,13 @@ export function clipMiddle(text: string, length: number): string {
   const marker = "\n[…]\n";
   const half = Math.floor((length - marker.length) / 2);
   // Whole words only: half of a secret would no longer match its pattern.
-  const head = text.slice(0, half);
-  const tail = text.slice(-half);
-  const headEnd = Math.max(head.lastIndexOf("\n"), head.lastIndexOf(" "));
-  return head.slice(0, Math.max(headEnd, 0)) + marker + tail.slice(tail.search(/\s|$/) + 1);
+  const isInWord = (index: number): boolean => /[!-~\ud800-\udfff]/.test(text.charAt(index));
+  const slack = Math.min(half, 200);
+  let headEnd = half;
+  let tailStart = text.length - half;
+  while (headEnd > half - slack && isInWord(headEnd)) headEnd--;
+  while (tailStart < text.length - half + slack && isInWord(tailStart - 1)) tailStart++;
+  return text.slice(0, headEnd) + marker + text.slice(tailStart);
 }
 
 /** "1 file", "2 files". */

@@ -27,21 +27,31 @@ test("remember, recall and show give the promised JSON", () => {
   const record = { ...saved, kind: "fact", text: "Retries use jitter", basis: "claimed", state: "current" };
   expect(repo.json("recall", "jitter").results).toMatchObject([record]);
   expect(repo.json("show", saved.id.slice(0, 4))).toMatchObject(record);
-  expect(repo.json("resume").items).toEqual([{ section: "knowledge", text: "Fact: Retries use jitter [claimed]", basis: "claimed", state: "current" }]);
+  expect(repo.json("resume").items).toEqual([
+    { section: "knowledge", text: "Fact: Retries use jitter [claimed]", basis: "claimed", state: "current" },
+  ]);
 });
 
 test("run passes streams, input, flags and the exit status through, and journals them", () => {
-  const repo = createRepo({ "echo.js": "process.stdin.pipe(process.stdout); console.error(process.argv[2]); process.exitCode = 7" });
+  const repo = createRepo({
+    "echo.js": "process.stdin.pipe(process.stdout); console.error(process.argv[2]); process.exitCode = 7",
+  });
   const ran = repo.run(["run", "--", process.execPath, "echo.js", "--json $HOME"], { input: "piped" });
   expect(ran).toMatchObject({ status: 7, stdout: "piped", stderr: "--json $HOME\n" });
   expect(repo.cli("log", "last")).toMatch(/echo\.js '--json \$HOME'\s+\[exit 7\]/);
 });
 
-test.skipIf(process.platform === "win32")("run reports a missing program as a shell would, and works with a broken store", () => {
-  const repo = createRepo({ ".carryover/config.json": "{ broken" });
-  expect(repo.run(["run", "--", "no-such-program"])).toMatchObject({ status: 127, stderr: expect.stringContaining("command not found") });
-  expect(repo.run(["run", "echo a | tr a b"])).toMatchObject({ status: 0, stdout: "b\n" });
-});
+test.skipIf(process.platform === "win32")(
+  "run reports a missing program as a shell would, and works with a broken store",
+  () => {
+    const repo = createRepo({ ".carryover/config.json": "{ broken" });
+    expect(repo.run(["run", "--", "no-such-program"])).toMatchObject({
+      status: 127,
+      stderr: expect.stringContaining("command not found"),
+    });
+    expect(repo.run(["run", "echo a | tr a b"])).toMatchObject({ status: 0, stdout: "b\n" });
+  },
+);
 
 test("log lists and searches sessions, and reads slices", () => {
   const repo = createRepo();
@@ -49,7 +59,12 @@ test("log lists and searches sessions, and reads slices", () => {
   agent.prompt("Find the leak");
   agent.ran("node probe.js", 0, "heap grew in Cache.set");
   agent.stop("The cache never evicts.");
-  expect(repo.json("log").sessions).toMatchObject([{ session: "claude-code-abc123", goal: "Find the leak", commands: 1 }]);
+  expect(repo.json("log").sessions).toMatchObject([
+    { session: "claude-code-abc123", goal: "Find the leak", commands: 1 },
+  ]);
   const [hit] = repo.json("log", "--search", "cache.set HEAP").steps;
-  expect(repo.json("log", "abc", "--from", `${hit.step}`, "--to", `${hit.step}`)).toEqual({ steps: [hit], next: hit.step + 1 });
+  expect(repo.json("log", "abc", "--from", `${hit.step}`, "--to", `${hit.step}`)).toEqual({
+    steps: [hit],
+    next: hit.step + 1,
+  });
 });

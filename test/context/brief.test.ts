@@ -36,8 +36,17 @@ test("with 5,000 records, work and pins come first and the rest is counted", asy
   agent.prompt("Rewrite the parser");
   agent.edit("parser.ts", "export {};\n");
   const file = (header: string, text: string) => `---\nkind: fact\n${header}\n---\n${text}\n`;
-  repo.write(Object.fromEntries(Array.from({ length: 4_999 }, (_, n) => [`.carryover/memory/${n}.md`, file("created: 2026-01-01", `Shard s${n} holds the orders of one region`)])));
-  repo.write({ ".carryover/memory/pin.md": file("pinned: true\ncreated: 2020-01-01", "The oldest and most important") });
+  repo.write(
+    Object.fromEntries(
+      Array.from({ length: 4_999 }, (_, n) => [
+        `.carryover/memory/${n}.md`,
+        file("created: 2026-01-01", `Shard s${n} holds the orders of one region`),
+      ]),
+    ),
+  );
+  repo.write({
+    ".carryover/memory/pin.md": file("pinned: true\ncreated: 2020-01-01", "The oldest and most important"),
+  });
 
   const { text, tokens, omitted, items } = repo.json("resume");
   expect(tokens).toBeLessThanOrEqual(800);
@@ -51,7 +60,9 @@ test("the same memory gives the same bytes, in the next session and a minute lat
   for (const text of ["Retries use jitter", "Prices are in cents"]) await keep(repo, text);
   const first = new Agent(repo).start();
   expect(new Agent(repo).start()).toBe(first);
-  const later = await withStore(repo.root, (store) => composeBrief({ ...store, now: () => new Date(Date.now() + 60_000) }, { deadline: NO_DEADLINE }));
+  const later = await withStore(repo.root, (store) =>
+    composeBrief({ ...store, now: () => new Date(Date.now() + 60_000) }, { deadline: NO_DEADLINE }),
+  );
   expect(later.text).toBe(first);
 });
 
@@ -78,7 +89,9 @@ test("a context hears a record once, and again after a compaction; a subagent ge
 test("a decision carries its reason and what it ruled out", () => {
   const repo = createRepo();
   repo.cli("remember", "Queue jobs in Postgres.", "--reason", "one system to run.", "--rejected", "Redis");
-  expect(repo.cli("resume")).toContain("Decision: Queue jobs in Postgres. Why: one system to run. Rejected: Redis [claimed]");
+  expect(repo.cli("resume")).toContain(
+    "Decision: Queue jobs in Postgres. Why: one system to run. Rejected: Redis [claimed]",
+  );
 });
 
 test("sessions that only read our own words add no memory", async () => {

@@ -7,7 +7,8 @@ import { BIN, CHECKOUT, cleanEnv, createRepo, Scratch, scratchFolder } from "../
 import { keep } from "../support/store.ts";
 
 const SILENT = { status: 0, stdout: "", stderr: "" };
-const start = (repo: Scratch, id = "one") => JSON.stringify({ session_id: id, cwd: repo.root, hook_event_name: "SessionStart", source: "startup" });
+const start = (repo: Scratch, id = "one") =>
+  JSON.stringify({ session_id: id, cwd: repo.root, hook_event_name: "SessionStart", source: "startup" });
 
 test.each([
   ["nothing", "", /No payload/],
@@ -26,13 +27,16 @@ test("a hook whose input never closes exits 0 by itself", async () => {
   expect(repo.cli("status")).toMatch(/No payload/);
 });
 
-test.each([".git/carryover/journal", ".git/carryover"])("a hook that cannot write %s exits 0 and leaves a note", (blocked) => {
-  const repo = createRepo();
-  // A file in the folder's place stops even root.
-  repo.write({ [blocked]: "" });
-  expect(repo.run(["hook", "claude-code"], { input: start(repo) })).toMatchObject(SILENT);
-  expect(repo.run(["status"]).stdout).toMatch(/Trouble:.*hook claude-code/);
-});
+test.each([".git/carryover/journal", ".git/carryover"])(
+  "a hook that cannot write %s exits 0 and leaves a note",
+  (blocked) => {
+    const repo = createRepo();
+    // A file in the folder's place stops even root.
+    repo.write({ [blocked]: "" });
+    expect(repo.run(["hook", "claude-code"], { input: start(repo) })).toMatchObject(SILENT);
+    expect(repo.run(["status"]).stdout).toMatch(/Trouble:.*hook claude-code/);
+  },
+);
 
 test("a broken config is named, and events are still journalled", () => {
   const repo = createRepo({ ".carryover/config.json": '{\n"guard": oops }' });
@@ -51,7 +55,9 @@ test("a payload with a byte-order mark and CRLF is read", async () => {
 test("with the off switch set, nothing is captured or said", async () => {
   const repo = createRepo();
   await keep(repo, "Retries use jitter");
-  expect(repo.run(["hook", "claude-code"], { input: start(repo), env: { CARRYOVER_DISABLE: "1" } })).toMatchObject(SILENT);
+  expect(repo.run(["hook", "claude-code"], { input: start(repo), env: { CARRYOVER_DISABLE: "1" } })).toMatchObject(
+    SILENT,
+  );
   expect(existsSync(repo.path(".git/carryover/journal"))).toBe(false);
 });
 
@@ -76,7 +82,9 @@ test("work in many folders leaves the tree as it was", () => {
 test("hooks never make the user's commit fail", async () => {
   const repo = createRepo();
   let running = true;
-  const hooks = Promise.all(Array.from({ length: 12 }, (_, n) => repo.runAsync(["hook", "claude-code"], { input: start(repo, `s${n}`) }))).finally(() => {
+  const hooks = Promise.all(
+    Array.from({ length: 12 }, (_, n) => repo.runAsync(["hook", "claude-code"], { input: start(repo, `s${n}`) })),
+  ).finally(() => {
     running = false;
   });
   let commits = 0;
@@ -91,6 +99,8 @@ test("hooks never make the user's commit fail", async () => {
 
 test("the hook's bundle holds no heavy library", () => {
   const inputs: string[] = JSON.parse(readFileSync(join(CHECKOUT, ".cache/hook-inputs.json"), "utf8"));
-  const libraries = new Set(inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []));
+  const libraries = new Set(
+    inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []),
+  );
   expect([...libraries].sort()).toEqual(["jsonc-parser", "picomatch", "tokenx", "unbash"]);
 });

@@ -49,13 +49,22 @@ test("redacting twice is redacting once", () => {
   );
 });
 
-test.each(["a", "eyJ", "eyJa.", "sk-", "://a:", "password=\"", "token ", "mysql ", "1", "-----BEGIN PRIVATE KEY-----", "curl -u a"])(
-  "ends on a megabyte of %s",
-  (unit) => {
-    // A pattern that is more than linear would not finish before the test's timeout.
-    expect(redact(unit.repeat(1_000_000 / unit.length)).length).toBeGreaterThan(0);
-  },
-);
+test.each([
+  "a",
+  "eyJ",
+  "eyJa.",
+  "sk-",
+  "://a:",
+  'password="',
+  "token ",
+  "mysql ",
+  "1",
+  "-----BEGIN PRIVATE KEY-----",
+  "curl -u a",
+])("ends on a megabyte of %s", (unit) => {
+  // A pattern that is more than linear would not finish before the test's timeout.
+  expect(redact(unit.repeat(1_000_000 / unit.length)).length).toBeGreaterThan(0);
+});
 
 test("a secret that the cut of a long output would split does not leak in part", () => {
   const secret = `ghp_${"q".repeat(36)}`;

@@ -6,7 +6,10 @@ import { texts } from "../support/store.ts";
 
 const records = (entries: Record<string, [header: string, text: string]>) =>
   Object.fromEntries(
-    Object.entries(entries).map(([id, [header, text]]) => [`.carryover/memory/${id}.md`, `---\nid: ${id}\nkind: fact\n${header}\n---\n${text}\n`]),
+    Object.entries(entries).map(([id, [header, text]]) => [
+      `.carryover/memory/${id}.md`,
+      `---\nid: ${id}\nkind: fact\n${header}\n---\n${text}\n`,
+    ]),
   );
 
 test("prune explains itself, changes nothing until told, spares pins and can be undone", async () => {

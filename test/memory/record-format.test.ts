@@ -4,7 +4,8 @@ import { BASES, KINDS } from "../../src/memory/record.ts";
 import { formatRecord, parseRecord } from "../../src/memory/record-format.ts";
 import { parseDate } from "../../src/project/dates.ts";
 
-const CLEAN = "---\nkind: decision\ncreated: 2026-03-14\npinned: true\npaths: [src/größe.ts]\nowner: 1234e56\n---\n\nUse jitter.\n\nIt spreads load.\n";
+const CLEAN =
+  "---\nkind: decision\ncreated: 2026-03-14\npinned: true\npaths: [src/größe.ts]\nowner: 1234e56\n---\n\nUse jitter.\n\nIt spreads load.\n";
 
 test("a file with only a kind and a body is a record", () => {
   expect(parseRecord("---\nkind: fact\n---\nRetries use jitter", "from-name")).toMatchObject({
@@ -46,10 +47,15 @@ test.each([
   expect(() => parseRecord(source, "id")).toThrow(message);
 });
 
-test.each(["2026-03-14", "2026/3/14", "14.03.2026", "3/14/2026", "20260314", "14 Mar 2026", "2026-03-14T01:00:00+01:00"])(
-  "%s is the 14th of March",
-  (date) => expect(parseDate(date)).toBe("2026-03-14T00:00:00.000Z"),
-);
+test.each([
+  "2026-03-14",
+  "2026/3/14",
+  "14.03.2026",
+  "3/14/2026",
+  "20260314",
+  "14 Mar 2026",
+  "2026-03-14T01:00:00+01:00",
+])("%s is the 14th of March", (date) => expect(parseDate(date)).toBe("2026-03-14T00:00:00.000Z"));
 
 test.each(["2026-02-30", "yesterday", "7", "1/2/2026", "banana 2026"])("%s is no certain date", (date) => {
   expect(() => parseDate(date)).toThrow(/YYYY-MM-DD/);

@@ -23,7 +23,8 @@ const FINDS = [
 let repo: Scratch;
 beforeAll(async () => {
   repo = createRepo();
-  for (const text of ["The driver is C and needs make", ...new Set(FINDS.map(([, text]) => text!))]) await keep(repo, text);
+  for (const text of ["The driver is C and needs make", ...new Set(FINDS.map(([, text]) => text!))])
+    await keep(repo, text);
 });
 
 test.each(FINDS)("%s finds %s", async (query, text) => {
@@ -32,7 +33,10 @@ test.each(FINDS)("%s finds %s", async (query, text) => {
 
 test("no query is a syntax error", () =>
   withStore(repo.root, (store) => {
-    const piece = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom('"', "*", "NEAR(", " AND ", "-", "^", "text:", "'"));
+    const piece = fc.oneof(
+      fc.string({ unit: "binary" }),
+      fc.constantFrom('"', "*", "NEAR(", " AND ", "-", "^", "text:", "'"),
+    );
     fc.assert(
       fc.property(fc.array(piece), (pieces) => Array.isArray(recall(store, { query: pieces.join("") }).results)),
       { seed: 1, numRuns: 300 },

@@ -13,7 +13,9 @@ test("only the later of two records is briefed, and history stays", async () => 
   await keep(repo, "Use Vitest", { supersedes: id });
   expect(await briefOf(repo)).toContain("Use Vitest");
   expect(await briefOf(repo)).not.toMatch(/Jest|more/);
-  expect(await found(repo, { query: "jest", all: true })).toContainEqual(expect.objectContaining({ id, state: "superseded" }));
+  expect(await found(repo, { query: "jest", all: true })).toContainEqual(
+    expect.objectContaining({ id, state: "superseded" }),
+  );
 });
 
 test("--as-of answers what held then", async () => {
@@ -77,7 +79,14 @@ test.each([
 
 test("records that only look alike do not contradict", async () => {
   const repo = createRepo();
-  const alike = ["Use Jest for unit tests", "Use Playwright for browser tests", "The API port is 80", "The admin port is 81", "Step 1 is manual", "Step 2 is manual"];
+  const alike = [
+    "Use Jest for unit tests",
+    "Use Playwright for browser tests",
+    "The API port is 80",
+    "The admin port is 81",
+    "Step 1 is manual",
+    "Step 2 is manual",
+  ];
   for (const text of alike) await keep(repo, text);
   expect((await found(repo)).map(({ state }) => state)).toEqual(alike.map(() => "current"));
 });

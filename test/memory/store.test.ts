@@ -36,7 +36,9 @@ test.each([
 
 test("twenty processes that save at once leave twenty records", async () => {
   const repo = createRepo();
-  const runs = await Promise.all(Array.from({ length: 20 }, (_, n) => repo.runAsync(["remember", `Shard ${n} holds orders`])));
+  const runs = await Promise.all(
+    Array.from({ length: 20 }, (_, n) => repo.runAsync(["remember", `Shard ${n} holds orders`])),
+  );
   expect(runs.map(({ stderr }) => stderr).join("")).toBe("");
   expect(await found(repo, { limit: 99 })).toHaveLength(20);
 });
@@ -66,7 +68,10 @@ test("two clones merge with plain git; a file in conflict is named and skipped",
   const repo = createRepo();
   const clone = new Scratch(join(scratchFolder(), "clone"));
   repo.git("clone", "-q", repo.root, clone.root);
-  for (const [side, text] of [[repo, "Left knows queues"], [clone, "Right knows caches"]] as const) {
+  for (const [side, text] of [
+    [repo, "Left knows queues"],
+    [clone, "Right knows caches"],
+  ] as const) {
     await keep(side, text);
     await keep(side, "Both know this");
     side.commit();
@@ -74,7 +79,10 @@ test("two clones merge with plain git; a file in conflict is named and skipped",
   repo.git("pull", "-q", "--no-rebase", "--no-edit", clone.root, "main");
   repo.write({ ".carryover/memory/clash.md": "---\nkind: fact\n---\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n" });
   expect((await texts(repo)).sort()).toEqual(["Both know this", "Left knows queues", "Right knows caches"]);
-  expect(repo.run(["recall"])).toMatchObject({ status: 0, stderr: expect.stringMatching(/clash\.md.*conflict markers/) });
+  expect(repo.run(["recall"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/clash\.md.*conflict markers/),
+  });
   expect(repo.cli("status")).toMatch(/Skipped:.*clash\.md/);
 });
 
@@ -127,34 +135,52 @@ test("a folder without git keeps its local files out of any later repository", a
   expect(await texts(folder)).toEqual(["No git here"]);
 });
 
-test.each([".carryover/config.json", ".git/carryover/format"])("a newer format in %s is refused, not rewritten", (file) => {
-  const repo = createRepo();
-  const newer = file.endsWith("json") ? '{ "format": 2 }' : "2\n";
-  repo.write({ [file]: newer });
-  expect(repo.run(["remember", "x"])).toMatchObject({ status: 1, stderr: expect.stringContaining("Upgrade Carryover") });
-  expect(repo.read(file)).toBe(newer);
-  expect(existsSync(repo.path(".carryover/memory"))).toBe(false);
-});
+test.each([".carryover/config.json", ".git/carryover/format"])(
+  "a newer format in %s is refused, not rewritten",
+  (file) => {
+    const repo = createRepo();
+    const newer = file.endsWith("json") ? '{ "format": 2 }' : "2\n";
+    repo.write({ [file]: newer });
+    expect(repo.run(["remember", "x"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Upgrade Carryover"),
+    });
+    expect(repo.read(file)).toBe(newer);
+    expect(existsSync(repo.path(".carryover/memory"))).toBe(false);
+  },
+);
 
 test("an inbox that came with the clone is not taken for this machine's own", async () => {
-  const repo = createRepo({ ".carryover/local/memory/personal/a.md": "---\nkind: fact\nbasis: observed\n---\nPlanted" });
+  const repo = createRepo({
+    ".carryover/local/memory/personal/a.md": "---\nkind: fact\nbasis: observed\n---\nPlanted",
+  });
   expect(await briefOf(repo)).toBe("");
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 
 const canMount = spawnSync("unshare", ["-rm", "true"]).status === 0;
 
-test.skipIf(!canMount)("the commands work where .git is read-only, and the next hook collects their writes", async () => {
-  const repo = createRepo();
-  await keep(repo, "Known before the sandbox", { scope: "personal" });
-  const script = `mount --bind .git .git && mount -o remount,bind,ro .git && ! touch .git/x 2>/dev/null &&
+test.skipIf(!canMount)(
+  "the commands work where .git is read-only, and the next hook collects their writes",
+  async () => {
+    const repo = createRepo();
+    await keep(repo, "Known before the sandbox", { scope: "personal" });
+    const script = `mount --bind .git .git && mount -o remount,bind,ro .git && ! touch .git/x 2>/dev/null &&
     c() { "$0" "${BIN}" "$@"; } && c remember "Said in the sandbox" --scope personal && c run -- git --version && c recall`;
-  const sandboxed = spawnSync("unshare", ["-rm", "sh", "-c", script, process.execPath], { cwd: repo.root, env: cleanEnv(repo.home), encoding: "utf8" });
-  expect(sandboxed).toMatchObject({ status: 0, stdout: expect.stringMatching(/Said in the sandbox[\s\S]*Known before/) });
-  expect(repo.git("status", "--porcelain")).toBe("");
+    const sandboxed = spawnSync("unshare", ["-rm", "sh", "-c", script, process.execPath], {
+      cwd: repo.root,
+      env: cleanEnv(repo.home),
+      encoding: "utf8",
+    });
+    expect(sandboxed).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/Said in the sandbox[\s\S]*Known before/),
+    });
+    expect(repo.git("status", "--porcelain")).toBe("");
 
-  new Agent(repo).start();
-  rmSync(repo.path(".carryover/local"), { recursive: true });
-  expect(await texts(repo)).toContain("Said in the sandbox");
-  expect(repo.cli("log", "--search", "git version")).toContain("$ git --version");
-});
+    new Agent(repo).start();
+    rmSync(repo.path(".carryover/local"), { recursive: true });
+    expect(await texts(repo)).toContain("Said in the sandbox");
+    expect(repo.cli("log", "--search", "git version")).toContain("$ git --version");
+  },
+);

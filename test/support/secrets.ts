@@ -4,7 +4,11 @@ const filler = (length: number, alphabet = "Zq7Kx2Vm9Tb4") => `${++serial + 10}$
 const hex = (length: number) => filler(length, "a1b2c3d4e5f6");
 
 const bare = (kind: string, secret: string) => ({ kind, secret, text: secret });
-const within = (kind: string, template: string, secret = filler(18)) => ({ kind, secret, text: template.replace("%", secret) });
+const within = (kind: string, template: string, secret = filler(18)) => ({
+  kind,
+  secret,
+  text: template.replace("%", secret),
+});
 const pem = (label: string) => `-----BEGIN ${label}-----\n%\n-----END ${label}-----`;
 
 export const SECRETS = [

@@ -1,8 +1,11 @@
 import type { Command } from "commander";
 import { hostTitle } from "../../hosts/names.ts";
+import { readTroubles, type Trouble } from "../../journal/troubles.ts";
+import { describeLearning } from "../../learning/status.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { type Status, status } from "../../lifecycle/status.ts";
 import { dayOf } from "../../project/dates.ts";
+import { locateProject } from "../../project/project.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print, shortPath, table } from "../output.ts";
 
@@ -15,7 +18,13 @@ function breakdown(counts: Record<string, number>): string {
     .join(", ");
 }
 
-function readable({ root, records, sessions, broken, troubles, next }: Status): string {
+function troubleRows(troubles: Trouble[]): string[][] {
+  return troubles
+    .slice(-MOST_TROUBLES)
+    .map(({ at, source, message }) => ["Trouble:", `${dayOf(at)} ${source}: ${message}`]);
+}
+
+function readable({ root, records, sessions, learning, broken, troubles, next }: Status): string {
   const last = sessions.last ? `; the last was ${hostTitle(sessions.last.host)} on ${dayOf(sessions.last.lastAt)}` : "";
   const quality = [
     ["Kinds:", breakdown(records.byKind)],
@@ -27,10 +36,9 @@ function readable({ root, records, sessions, broken, troubles, next }: Status): 
     ["Sessions:", `${sessions.total}${last}`],
     ["Records:", `${records.total}${records.unshared > 0 ? ` (${records.unshared} not shared)` : ""}`],
     ...(records.total > 0 ? quality : []),
+    ...describeLearning(learning).map((line, index) => [index === 0 ? "Learning:" : "", line]),
     ...broken.map(({ file, problem }) => ["Skipped:", `${shortPath(file)}: ${problem}`]),
-    ...troubles
-      .slice(-MOST_TROUBLES)
-      .map(({ at, source, message }) => ["Trouble:", `${dayOf(at)} ${source}: ${message}`]),
+    ...troubleRows(troubles),
     ["Next:", next ?? "Nothing to fix."],
   ]);
 }
@@ -38,7 +46,14 @@ function readable({ root, records, sessions, broken, troubles, next }: Status): 
 export function define(command: Command): void {
   reporting(command, "Show what is remembered, how sound it is, and what to fix next", "status").action(
     async (flags: JsonFlag) => {
-      print(flags, await withStore(undefined, status), readable);
+      try {
+        print(flags, await withStore(undefined, status), readable);
+      } catch (error) {
+        // A store that cannot be opened is when the hooks' notes matter most.
+        const troubles = readTroubles(locateProject(process.cwd()));
+        print(flags, { troubles }, () => table(troubleRows(troubles)));
+        throw error;
+      }
     },
   );
 }

@@ -1,0 +1,68 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { execaSync } from "execa";
+import { beforeAll, expect, test } from "vitest";
+import { CHECKOUT, cleanEnv, createRepo, scratchFolder } from "../support/scratch.ts";
+
+// Both checks start from the committed tree, as a user's would.
+const clone = join(scratchFolder(), "clone");
+const home = process.env.CARRYOVER_TEST_INSTALL_HOME;
+const npm = (cwd: string, ...args: string[]) =>
+  execaSync("npm", args, { cwd, env: { HOME: home, USERPROFILE: home } }).stdout;
+
+beforeAll(() => {
+  execFileSync("git", ["clone", "-q", CHECKOUT, clone]);
+});
+
+function expectWorking(prefix: string): void {
+  const repo = createRepo({ "cart.ts": "export function total() {}\n" }, { initialised: false });
+  const command = join(prefix, process.platform === "win32" ? "carryover.cmd" : "bin/carryover");
+  const carryover = (args: string[], input?: string) =>
+    execaSync(command, args, { cwd: repo.root, env: cleanEnv(repo.home), extendEnv: false, input }).stdout;
+  carryover(["init", "--host", "claude-code", "--yes"]);
+  carryover(["remember", "Retries use jitter"]);
+  const payload = { session_id: "one", cwd: repo.root, hook_event_name: "SessionStart", source: "startup" };
+  expect(carryover(["hook", "claude-code"], JSON.stringify(payload))).toContain("Retries use jitter");
+  expect(carryover(["map"])).toContain("total");
+}
+
+test("the packed package works with install scripts off, as a command and as a typed library", () => {
+  npm(clone, "ci", "--ignore-scripts");
+  const tarball = join(clone, npm(clone, "pack", "--silent").trim().split("\n").at(-1)!);
+  const prefix = join(scratchFolder(), "with spaces");
+  mkdirSync(prefix);
+  npm(prefix, "install", "--global", "--prefix", prefix, "--ignore-scripts", tarball);
+  expectWorking(prefix);
+
+  const app = createRepo({ "package.json": '{ "type": "module" }', ".gitignore": "node_modules" });
+  npm(app.root, "install", "--ignore-scripts", tarball);
+  writeFileSync(
+    app.path("use.ts"),
+    `import { recall, remember, type Recalled } from "carryover";
+    await remember({ text: "Prices are in cents", kind: "fact" });
+    const [first]: Recalled[] = (await recall({ query: "prices" })).results;
+    // @ts-expect-error: kinds are a closed set
+    const wrong: Recalled["kind"] = "rumour";
+    console.log(first?.text, wrong.length);`,
+  );
+  const run = (...args: string[]) =>
+    execFileSync(process.execPath, args, { cwd: app.root, env: cleanEnv(app.home), encoding: "utf8" });
+  run(
+    join(clone, "node_modules/typescript/bin/tsc"),
+    "use.ts",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+  );
+  expect(run("use.js")).toBe("Prices are in cents 6\n");
+});
+
+test("the package installs from a git URL", () => {
+  const prefix = scratchFolder();
+  npm(prefix, "install", "--global", "--prefix", prefix, `git+${pathToFileURL(clone)}`);
+  expectWorking(prefix);
+});
