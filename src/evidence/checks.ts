@@ -51,14 +51,14 @@ const COSMETIC = /^(?:--|-[vqsx]+|--(?:verbose|quiet|silent|tb|reporter|color|no
 /** Flags whose value picks out some of the tests. */
 const FILTER = /^(?:-[ktgp]|-run|--(?:grep|filter|testNamePattern|test-name-pattern|package|test|tests|lib))$/;
 
-interface Extent {
+export interface Extent {
   /** Flags that change what is checked. */
   options: string[];
   /** Files, packages and filters. With none, everything is checked. */
   targets: string[];
 }
 
-function extentOf(command: SimpleCommand): Extent {
+export function extentOf(command: SimpleCommand): Extent {
   const head = new Set([...subcommandsOf(command), "run"]);
   const words = command.args.filter((word) => !head.has(word) && !COSMETIC.test(flagName(word)));
   const isOption = (word: string): boolean => isFlag(word) && !FILTER.test(flagName(word));
@@ -91,4 +91,11 @@ export function covers(run: SimpleCommand, other: SimpleCommand): boolean {
   const filter = narrow.targets.findIndex(isFlag);
   const paths = narrow.targets.filter((word, index) => !isFlag(word) && (filter < 0 || index !== filter + 1));
   return paths.length > 0 && paths.every((path) => wide.targets.some((wider) => isWithin(path, wider)));
+}
+
+/** It asks for a check as a whole and by its usual name, with no file, filter or variant. */
+export function isWhole(command: SimpleCommand): boolean {
+  const name = subcommandsOf(command).join(" ") || command.program;
+  const rest = PURPOSES.reduce((left, [, pattern]) => left.replace(pattern, ""), name);
+  return rest.trim() === "" && extentOf(command).targets.length === 0;
 }

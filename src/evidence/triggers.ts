@@ -13,10 +13,14 @@ export interface Trigger {
   role: Role;
   word: string;
   key: string;
+  /** The path whose appearance would end the error. */
+  needs?: string;
 }
 
 /** Launchers that do not change where a program is looked for. */
 const TRANSPARENT = /^(?:env|time|nice|nohup|exec|command|stdbuf|g?timeout)$/;
+/** Whatever keeps one of their commands from its server keeps them all. */
+const NETWORK_CLIENT = /^(?:gh|glab|aws|gcloud|az|kubectl)$/;
 const MOST_ARGUMENTS = 40;
 
 /** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
@@ -31,10 +35,12 @@ export function launchOf({ words, args, wrappers }: SimpleCommand): string {
 function programTriggers(command: SimpleCommand, root?: string): Trigger[] {
   const [first = ""] = command.words;
   const launch = launchOf(command);
-  const located = (name: string): string =>
-    /^\S*\//.test(name) && !name.includes(" ") ? resolvePath(command.folder, name, root) : name;
-  const own: Trigger = { role: "program", word: launch.split(" ").at(-1) ?? "", key: `program:${located(launch)}` };
-  return first === launch ? [own] : [{ role: "program", word: first, key: `program:${located(first)}` }, own];
+  return [...new Set([first, launch])].map((name): Trigger => {
+    const word = name.split(" ").at(-1) ?? "";
+    if (name !== first || !name.includes("/")) return { role: "program", word, key: `program:${name}` };
+    const needs = resolvePath(command.folder, name, root);
+    return { role: "program", word, key: `program:${needs}`, needs };
+  });
 }
 
 function subcommandTriggers(command: SimpleCommand): Trigger[] {
@@ -84,7 +90,12 @@ function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
     .filter((word) => /^[^\s|*]{1,200}$/.test(word) && !subcommands.includes(word))
     .map((word) => ({ word, path: resolvePath(command.folder, word, root) }))
     .filter(({ path }) => path !== UNKNOWN_FOLDER)
-    .map(({ word, path }) => ({ role: "path", word, key: `path:${owner}:${path}` }));
+    .map(({ word, path }): Trigger => {
+      // A path from the root, given in a subfolder, is one mistake whatever the program and the file.
+      const doubled = `${command.folder}/${command.folder}`;
+      if (`${path}/`.startsWith(`${doubled}/`)) return { role: "path", word, key: `path:${doubled}`, needs: doubled };
+      return { role: "path", word, key: `path:${owner}:${path}`, needs: path };
+    });
 }
 
 /** A pattern that was never meant for the shell fails whatever it says. One that was fails only as it is. */
@@ -111,6 +122,8 @@ function moduleTriggers(command: SimpleCommand): Trigger[] {
 }
 
 export function wholeCommandTrigger(command: SimpleCommand): Trigger {
+  if (NETWORK_CLIENT.test(command.program))
+    return { role: "command", word: command.program, key: `command:${command.program}` };
   const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
   const word = [launchOf(command), ...subcommandsOf(command), ...script].join(" ").slice(0, 200);
   return { role: "command", word, key: `command:${command.folder}:${word}` };

@@ -1,15 +1,124 @@
+import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import type { CommandEvent } from "../../journal/event.ts";
+import type { Failure } from "../../memory/failures/failure.ts";
+import { isHeeded, likelyFailures } from "../../memory/failures/list.ts";
+import { canBite, isRecordCauseGone } from "../../memory/failures/probe.ts";
+import { recognise } from "../../memory/failures/recognise.ts";
+import {
+  failureIdOf,
+  fixOf,
+  isExempt,
+  isOutweighed,
+  savedFailureRecords,
+  savedRecordOf,
+} from "../../memory/failures/records.ts";
+import { failuresByKeys } from "../../memory/failures/tables.ts";
+import { briefRank, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
+import { accountsOf, describeFailure, describeFix, describeRecognition } from "../../memory/failures/wording.ts";
+import type { StoredRecord } from "../../memory/record.ts";
+import { recordsByTriggers } from "../../memory/records.ts";
+import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
+import { DAY_MS } from "../../project/dates.ts";
+import { oneLine } from "../../project/text.ts";
+import { countTokens } from "../budget.ts";
 import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
+import { provenance } from "../record-line.ts";
 
-export function failureBrief(_store: Store, _request: BriefRequest): Line[] {
-  return [];
+export interface FailureLine extends Line {
+  /** The fix that the text gives. */
+  fix?: string;
 }
 
-export function failureGuard(_store: Store, _planned: PlannedCommand, _listener?: Listener): Line[] {
-  return [];
+const MOST = { likely: 5, oneOffs: 2, records: 5, candidates: 20 };
+
+/** What the frames around a denial and around a note take of their budgets. */
+const FRAME_TOKENS = { guard: 28, failure: 12 };
+
+/** A trap that has not been seen to fail for this long only advises. */
+const FRESH_DAYS = 30;
+
+function lineOf(store: Store, { id, fix }: Failure, text: string, priority: number): FailureLine {
+  const told = { id: savedRecordOf(store, id)?.id ?? id, text, fix: fix && describeFix(fix) };
+  return { ...told, section: "avoid", basis: "observed", state: "current", priority };
 }
 
-export function failureRecall(_store: Store, _event: CommandEvent, _listener?: Listener): Line[] {
-  return [];
+function basisOf({ sessions }: Failure): string {
+  return sessions > 1 ? `[observed, ${sessions} sessions]` : "[observed]";
+}
+
+/** The first of the texts that fits, since a line that does not fit is not said at all. */
+function fitting(store: Store, moment: keyof typeof FRAME_TOKENS, texts: string[]): string {
+  const room = store.config.budgets[moment] - FRAME_TOKENS[moment];
+  return texts.find((text) => countTokens(text) <= room) ?? oneLine(texts.at(-1) ?? "", Math.max(room * 2, 20));
+}
+
+/** Lines from records, which only advise. Twins from two clones came from one failure, and fold into one line. */
+function recordLines(store: Store, records: Iterable<StoredRecord>, label: string, length: number): FailureLine[] {
+  const seen = new Set<string>();
+  return [...records].flatMap((record): FailureLine[] => {
+    const names = [failureIdOf(record), record.twinKey];
+    const isElsewhere = (record.applies?.platform ?? process.platform) !== process.platform;
+    if (record.kind !== "failure" || isElsewhere || names.some((name) => seen.has(name))) return [];
+    if (isOutweighed(store, record) || isRecordCauseGone(store.project.root, record)) return [];
+    const standing = standingOf(store, record);
+    if (!isInForce(standing)) return [];
+    for (const name of names) seen.add(name);
+    const text = `${label}: ${oneLine(record.text, length)} ${provenance(record, standing)}`;
+    const { id, basis, pinned } = record;
+    return [
+      { section: "avoid", id, text, basis, state: standing.state, priority: pinned ? 90 : 72, fix: fixOf(record) },
+    ];
+  });
+}
+
+function briefLine(store: Store, failure: Failure): Line {
+  // A person may have reworded the record.
+  const record = savedRecordOf(store, failure.id);
+  const text = record ? oneLine(record.text, 320) : describeFailure(failure, 90);
+  const label = isTrap(failure) ? "Avoid" : isKnownBad(failure) ? "Already failing" : "Known";
+  const priority = briefRank(failure) === ONE_OFF ? 60 : isTrap(failure) ? 82 : 70;
+  return lineOf(store, failure, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
+}
+
+export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
+  const likely = likelyFailures(store, MOST.candidates).filter((failure) => canBite(store, failure, listener?.session));
+  const oneOffs = likely.filter((failure) => briefRank(failure) === ONE_OFF).slice(0, MOST.oneOffs);
+  const listed = [...likely.filter((failure) => briefRank(failure) > ONE_OFF), ...oneOffs].slice(0, MOST.likely);
+  const records = recordLines(store, savedFailureRecords(store, MOST.candidates), "Avoid", 320);
+  return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
+}
+
+function guardLines(store: Store, { triggers, marks }: Exposure, listener?: Listener): FailureLine[] {
+  const keys = triggers.map((trigger) => trigger.key);
+  const traps = failuresByKeys(store, keys)
+    .filter((failure) => isProven(failure) && !failure.unless.some((mark) => marks.includes(mark)))
+    .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
+  if (traps.length === 0) {
+    const records = [...recordsByTriggers(store, keys, MOST.records)].filter((record) => !isExempt(record, marks));
+    return recordLines(store, records, "Avoid", 170);
+  }
+  return traps.map((failure) => {
+    const text = fitting(
+      store,
+      "guard",
+      accountsOf(failure).map((account) => `${account} ${basisOf(failure)}`),
+    );
+    const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
+    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80), deny };
+  });
+}
+
+export function failureGuard(store: Store, planned: PlannedCommand, listener?: Listener): FailureLine[] {
+  const root = listener?.session.root ?? store.project.root;
+  const lines = exposuresOf(planned, root).flatMap((exposure) => guardLines(store, exposure, listener));
+  return lines.filter(({ id }, index) => lines.findIndex((other) => other.id === id) === index);
+}
+
+export function failureRecall(store: Store, event: CommandEvent, listener?: Listener): FailureLine[] {
+  const known = recognise(store, event, listener?.key ?? "", listener?.session.root ?? store.project.root);
+  if (!known) return [];
+  if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
+  const texts = [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
+  return [lineOf(store, known.failure, fitting(store, "failure", texts), 85)];
 }

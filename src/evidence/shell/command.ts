@@ -11,6 +11,8 @@ export interface SimpleCommand {
   wrappers: string[];
   /** Variables set for it, as `NAME=value`, those exported earlier in the line included. */
   env: string[];
+  /** The earlier commands of the line that set up its shell: `source .venv/bin/activate`, `export CI=1`. */
+  preamble: string[];
   /** Where it runs, after any `cd`: relative to the root, absolute outside it, and `?` when only the shell knows. */
   folder: string;
   /** The words that hold an unquoted pattern. */

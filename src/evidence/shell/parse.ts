@@ -15,6 +15,8 @@ export interface CommandLine {
 /** What is read of one line. They bound the time that any command can cost. */
 const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3 };
 
+const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s/;
+
 const WHOLE_LINE: Position = { joint: ";", piped: false, conditional: false, provenByExit: true, maySetExit: true };
 
 export function changesFolder({ program }: Pick<SimpleCommand, "program">): boolean {
@@ -55,7 +57,7 @@ function piecesOf({ command, shell }: CommandLine, position: Position, depth: nu
 export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   const outer: (typeof shell)[] = [];
-  let shell = { folder: line.cwd ?? ".", exported: [] as string[] };
+  let shell = { folder: line.cwd ?? ".", exported: [] as string[], preamble: [] as string[] };
   for (const piece of piecesOf(line, WHOLE_LINE, 0)) {
     if (piece === "(") outer.push({ ...shell });
     else if (piece === ")") shell = outer.pop() ?? shell;
@@ -63,8 +65,10 @@ export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] 
       const words = piece.words.slice(0, MOST.words);
       const { rest, wrappers, env } = unwrap(words);
       const [program, args] = [programName(rest[0] ?? ""), rest.slice(1)];
-      const { folder, exported } = shell;
-      commands.push({ ...piece, words, program, args, wrappers, folder, env: [...exported, ...piece.env, ...env] });
+      const { folder, exported, preamble } = shell;
+      const variables = [...exported, ...piece.env, ...env];
+      commands.push({ ...piece, words, program, args, wrappers, folder, preamble, env: variables });
+      if (SETS_UP_SHELL.test(piece.text)) shell.preamble = [...preamble, piece.text];
       if (program === "export") shell.exported = [...exported, ...args.filter((word) => word.includes("="))];
       if (!changesFolder({ program })) continue;
       const target = args.find((word) => !isFlag(word)) ?? "~";

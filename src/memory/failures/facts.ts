@@ -1,5 +1,8 @@
 import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
+import { failureIdOf, fixOf } from "./records.ts";
+import { findFailure } from "./tables.ts";
+import { describeFix } from "./wording.ts";
 
 export interface FailureFacts {
   status: "open" | "resolved";
@@ -7,6 +10,12 @@ export interface FailureFacts {
   fix: string | null;
 }
 
-export function failureFacts(_store: Store, _record: StoredRecord): FailureFacts {
-  return { status: "open", occurrences: 1, fix: null };
+/** How the failure behind a record stands. Of one that this clone has not seen, only what the record says. */
+export function failureFacts(store: Store, record: StoredRecord): FailureFacts {
+  const failure = findFailure(store, failureIdOf(record));
+  const written = fixOf(record) ?? null;
+  if (!failure)
+    return { status: written && record.basis === "observed" ? "resolved" : "open", occurrences: 1, fix: written };
+  const { status, occurrences, fix } = failure;
+  return { status, occurrences, fix: fix ? describeFix(fix) : written };
 }

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { type Backtest, backtest } from "../../lifecycle/backtest.ts";
+import { count } from "../../project/text.ts";
+import { type JsonFlag, reporting } from "../options.ts";
+import { print, table } from "../output.ts";
+
+function duration(seconds: number): string {
+  return seconds < 120 ? count(seconds, "second") : count(Math.round(seconds / 60), "minute");
+}
+
+function readable({ summary }: Backtest): string {
+  const { sessions, commands, failures, hidden, repeats, repeatsWithFix, warnings, wrongWarnings } = summary;
+  const lessons = summary.lessons.map((lesson) => `  ${lesson.text} [${count(lesson.sessions, "session")}]`);
+  return [
+    `Replayed ${count(commands, "command")} from ${count(sessions, "session")}. Nothing was run or saved.\n`,
+    table([
+      ["Failures", failures, `${hidden} of them behind exit status 0`],
+      ["Repeats", repeats, `recognised from an earlier session, ${repeatsWithFix} with a fix`],
+      ["Warnings", warnings, `commands that the guard would have stopped, ${wrongWarnings} of them wrongly`],
+    ]),
+    ...(repeats > 0 ? [`\nAbout ${duration(summary.secondsOnRepeats)} went to the repeats.`] : []),
+    ...(lessons.length > 0 ? ["\nMost likely to bite again:", ...lessons, "\nKeep these with: carryover import"] : []),
+    ...summary.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
+  ].join("\n");
+}
+
+export function define(command: Command): void {
+  reporting(command, "Replay past sessions to show what would have been caught", "backtest", "backtest ./transcripts")
+    .argument("[paths...]", "transcripts, or folders of them (default: this repository's own)")
+    .action((paths: string[], flags: JsonFlag) => print(flags, backtest({ paths }), readable));
+}

@@ -1,0 +1,83 @@
+import { isAbsolutePath } from "../../project/paths.ts";
+import { oneLine } from "../../project/text.ts";
+import { installs, isFixer, purposeOf } from "../checks.ts";
+import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../programs.ts";
+import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
+import { resolvePath } from "../shell/parse.ts";
+import type { Problem } from "../toolchains/problem.ts";
+
+/** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
+export type Fix =
+  | { kind: "command"; command: string; folder?: string; escalated?: boolean }
+  | { kind: "setup"; steps: string[] }
+  | { kind: "edit"; paths: string[]; diff?: string };
+
+/** Something that happened in a session and may explain why a result changed. */
+export type Change =
+  | { kind: "edit"; paths: string[]; diff?: string }
+  | { kind: "fixer" | "install" | "step"; command: string }
+  // The user took a turn, or git moved the code: anything may have changed.
+  | { kind: "unseen" };
+
+const MOST = { paths: 8, steps: 3, diff: 160 };
+
+/** The first lines that an edit removed and added. */
+export function gistOf(diff: string): string | undefined {
+  const lines = diff.split("\n").filter((line) => /^[-+].*\w/.test(line));
+  const bodies = (sign: string): string[] =>
+    lines.filter((line) => line[0] === sign).map((line) => line.slice(1).trim());
+  const [removed, added] = [bodies("-"), bodies("+")];
+  const changed = [
+    ...removed.filter((line) => !added.includes(line)).map((line) => `- ${line}`),
+    ...added.filter((line) => !removed.includes(line)).map((line) => `+ ${line}`),
+  ];
+  // A part of a larger change would mislead.
+  const gist = changed.join(" ");
+  return changed.length <= 4 && gist.length <= MOST.diff ? gist || undefined : undefined;
+}
+
+/** How a command that did not fail may have changed the code or its surroundings. */
+export function changeBy(command: SimpleCommand, root: string): Change | undefined {
+  const isEdit = editsInPlace(command) || /^(?:cat|echo|printf)$/.test(command.program);
+  const written = isEdit ? [...command.writes, ...(editsInPlace(command) ? operandsOf(command).slice(-1) : [])] : [];
+  const paths = written.map((path) => resolvePath(command.folder, path, root));
+  const inside = paths.filter((path) => !isAbsolutePath(path) && path !== UNKNOWN_FOLDER);
+  if (inside.length > 0) return { kind: "edit", paths: inside };
+  if (isPassive(command) && command.program !== "sleep") return undefined;
+
+  const step = oneLine(command.text, 120);
+  if (isFixer(command)) return { kind: "fixer", command: step };
+  if (installs(command)) return { kind: "install", command: step };
+  const purpose = purposeOf(command);
+  if (purpose && purpose !== "build") return undefined;
+  if (/^git (?:add|commit|push|fetch|branch|tag)$|^gh /.test(headOf(command))) return undefined;
+  const isInline = isInterpreter(command) && (command.input || /^-[cep]$/.test(command.args[0] ?? ""));
+  const isOpaque = isInline || /^(?:git|sleep|patch|perl|sed)$/.test(command.program);
+  return isOpaque ? { kind: "unseen" } : { kind: "step", command: step };
+}
+
+/** What the changes between a failure and its end amount to. Nothing, when they do not explain it. */
+export function fixFrom(changes: readonly Change[], problem: Problem): Fix | undefined {
+  const setup = (kind: Change["kind"]): Fix | undefined => {
+    const steps = changes.flatMap((change) => (change.kind === kind && "command" in change ? change.command : []));
+    return steps.length > 0 ? { kind: "setup", steps: [...new Set(steps)].slice(-MOST.steps) } : undefined;
+  };
+  const edits = changes.filter((change) => change.kind === "edit");
+  const isNamed = (path: string): boolean =>
+    problem.file !== undefined &&
+    (`/${path}`.endsWith(`/${problem.file.replace(/^\.\//, "")}`) || problem.file.endsWith(`/${path}`));
+  const atFault = edits.filter(({ paths }) => paths.some(isNamed));
+
+  const fixer = setup("fixer");
+  if (fixer && problem.kind === "format") return fixer;
+  if (fixer && edits.length === 0 && /^(?:lint|summary|other)$/.test(problem.kind)) return fixer;
+  const install = setup("install");
+  if (install && (edits.length === 0 || /^missing-(?:command|module)$/.test(problem.kind))) return install;
+  if (edits.length === 0) {
+    // Among many steps, or beside changes that we did not see, naming one would be a guess.
+    const isClear = changes.length <= MOST.steps && changes.every(({ kind }) => kind === "step");
+    return isClear ? setup("step") : undefined;
+  }
+  const paths = [...new Set([...atFault, ...edits].flatMap((edit) => edit.paths))].slice(0, MOST.paths);
+  return { kind: "edit", paths, diff: edits.length === 1 ? edits[0]?.diff : undefined };
+}

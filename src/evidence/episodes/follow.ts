@@ -1,0 +1,153 @@
+import type { CommandEvent, Event } from "../../journal/event.ts";
+import { isAbsolutePath } from "../../project/paths.ts";
+import { checkName, covers, purposeOf } from "../checks.ts";
+import type { Run } from "../outcome.ts";
+import type { SimpleCommand } from "../shell/command.ts";
+import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
+import { condense, type Sighting } from "./sighting.ts";
+import { findWorkaround } from "./workaround.ts";
+
+/** A failure that its session has not yet seen end. */
+interface OpenEpisode {
+  sighting: Sighting;
+  agent?: string;
+  /** The commands run since it was last seen. */
+  age: number;
+  /** What has changed since then. */
+  changes: Change[];
+  /** Its check has since failed with other errors, so later changes are no part of its fix. */
+  gone?: boolean;
+}
+
+/** What one session must remember to link failures to their ends. It is plain data, kept between hook calls. */
+export interface Trail {
+  open: OpenEpisode[];
+  /** The test commands that have passed since anything last changed. */
+  passing: string[];
+  /** Calls that were judged from their output before the host reported their status. */
+  judged: string[];
+}
+
+export type Finding =
+  | { kind: "failed"; sighting: Sighting; attempt?: Fix; flaky: boolean }
+  | { kind: "ended"; id: string; fix?: Fix; unless?: string[]; flaky?: boolean };
+
+const MOST = { open: 12, changes: 40, passing: 8, judged: 10 };
+
+/** How many commands later another command can still be taken for a second try at a failed one. */
+const SECOND_TRY = { blamed: 8, unblamed: 3 };
+
+export function emptyTrail(): Trail {
+  return { open: [], passing: [], judged: [] };
+}
+
+function noteChange(trail: Trail, change: Change): void {
+  trail.passing = [];
+  for (const episode of trail.open) {
+    if (episode.gone) continue;
+    episode.changes.push(change);
+    // After this much work, nobody could say which part of it was the fix.
+    if (episode.changes.length > MOST.changes) Object.assign(episode, { changes: [{ kind: "unseen" }], gone: true });
+  }
+}
+
+/** Takes note of an event that is not a command. */
+export function followEvent(trail: Trail, event: Event): void {
+  if (event.kind === "prompt") noteChange(trail, { kind: "unseen" });
+  if (event.kind === "tree" && event.changed.length > 0) noteChange(trail, { kind: "unseen" });
+  if (event.kind !== "edit") return;
+  const paths = event.paths.filter((path) => !isAbsolutePath(path));
+  const diff = trail.open.length > 0 && event.diff ? gistOf(event.diff) : undefined;
+  noteChange(trail, paths.length > 0 ? { kind: "edit", paths, diff } : { kind: "unseen" });
+}
+
+function mayBeFlaky({ command, problem }: Sighting): boolean {
+  return purposeOf(command) === "test" && /^(?:test|timeout|summary|exception|other)$/.test(problem.kind);
+}
+
+function runName({ folder, text }: SimpleCommand): string {
+  return `${folder}:${text}`;
+}
+
+function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent, root: string): Finding | undefined {
+  const { sighting, changes, age } = episode;
+  const { id, command, problem, trigger } = sighting;
+  const isSecondTry =
+    episode.agent === event.agent &&
+    (trigger.role === "command" ? age <= SECOND_TRY.unblamed && changes.length === 0 : age <= SECOND_TRY.blamed);
+  const workaround = isSecondTry && findWorkaround(sighting, passed, { escalated: event.escalated, root });
+  if (workaround) return { kind: "ended", id, ...workaround };
+  // The same check, started in another way, does not show that a blamed word has become right.
+  const isSame = trigger.role === "command" || command.words[0] === passed.words[0];
+  if (!isSame || !covers(passed, command)) return undefined;
+  const flaky = changes.length === 0 && !episode.gone && mayBeFlaky(sighting) && runName(passed) === runName(command);
+  return { kind: "ended", id, flaky, fix: fixFrom(changes, problem) };
+}
+
+function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
+  const passed = condense(command);
+  const findings: Finding[] = [];
+  trail.open = trail.open.filter((episode) => {
+    const end = endOf(episode, passed, event, root);
+    if (end) findings.push(end);
+    return !end;
+  });
+  return findings;
+}
+
+function noteFailure(trail: Trail, sighting: Sighting, agent: string | undefined): Finding {
+  const earlier = trail.open.find((episode) => episode.sighting.id === sighting.id);
+  const others = trail.open.filter((episode) => episode !== earlier);
+  const namesErrors = Object.keys(sighting.errors).length > 0;
+  for (const episode of others) {
+    if (checkName(episode.sighting.command) !== checkName(sighting.command) || !namesErrors) continue;
+    const remains = Object.keys(episode.sighting.errors).some((signature) => signature in sighting.errors);
+    // An error of another kind may only have stopped the check before it reached this one.
+    const isComparable = episode.sighting.problem.kind === sighting.problem.kind;
+    if (!remains && isComparable && episode.changes.length > 0) episode.gone = true;
+  }
+  trail.open = [...others, { sighting, agent, age: 0, changes: [] }].slice(-MOST.open);
+  const attempt = earlier && !earlier.gone ? fixFrom(earlier.changes, sighting.problem) : undefined;
+  const flaky = mayBeFlaky(sighting) && trail.passing.includes(runName(sighting.command));
+  return { kind: "failed", sighting, attempt, flaky };
+}
+
+/** False for a call that never ran, and for the host's later word on a call whose output had already settled it. */
+export function isNews(trail: Trail, { callId, status }: CommandEvent, { outcome }: Run): boolean {
+  if (status === "rejected" || status === "not-run") return false;
+  const verdict = `${callId} ${outcome}`;
+  if (!callId || outcome === "unknown") return true;
+  if (trail.judged.includes(verdict)) return false;
+  if (status === "unknown") trail.judged = [...trail.judged, verdict].slice(-MOST.judged);
+  return true;
+}
+
+/** Moves a session's trail on by one command line, in place, and returns what that proved. */
+export function followRun(
+  trail: Trail,
+  event: CommandEvent,
+  run: Run,
+  sighting: Sighting | undefined,
+  root: string,
+): Finding[] {
+  const findings: Finding[] = [];
+  for (const episode of trail.open) if (episode.agent === event.agent) episode.age++;
+  for (const command of run.commands) {
+    if (command === run.culprit) {
+      if (sighting) findings.push(noteFailure(trail, sighting, event.agent));
+      // A fixer fails when it leaves something for a person to mend, but it has mended the rest.
+      const change = changeBy(command, root);
+      if (change?.kind === "fixer" && !run.blame) noteChange(trail, change);
+      if (!run.hidden) break;
+      continue;
+    }
+    const passed = command.outcome === "passed";
+    if (passed && trail.open.length > 0) findings.push(...notePass(trail, command, event, root));
+    const change = trail.open.length + trail.passing.length > 0 && changeBy(command, root);
+    if (change) noteChange(trail, change);
+    if (passed && !event.escalated && purposeOf(command) === "test") {
+      trail.passing = [...trail.passing, runName(condense(command))].slice(-MOST.passing);
+    }
+  }
+  return findings;
+}

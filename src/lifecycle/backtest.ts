@@ -1,0 +1,90 @@
+import type { Outcome } from "../evidence/outcome.ts";
+import type { Failure } from "../memory/failures/failure.ts";
+import { likelyFailures } from "../memory/failures/list.ts";
+import { describeFailure } from "../memory/failures/wording.ts";
+import { CarryoverError } from "../project/errors.ts";
+import { readTranscripts } from "../transcripts/read.ts";
+import { type Replayed, replay, withThrowawayStore } from "./replay.ts";
+
+export interface BacktestOptions {
+  /** Transcripts, or folders of them. */
+  paths: readonly string[];
+}
+
+export interface BacktestCommand {
+  callId: string | null;
+  command: string;
+  outcome: Outcome;
+  /** The guard would have stopped it. */
+  warned: boolean;
+  /** Its failure was recognised from an earlier session. */
+  recalled: boolean;
+  /** The fix that the agent would have been given. */
+  fix: string | null;
+}
+
+export interface BacktestSummary {
+  sessions: number;
+  commands: number;
+  failures: number;
+  /** Failures that the host reported as successes. */
+  hidden: number;
+  /** Failures that an earlier session had met, and those of them for which a fix was known. */
+  repeats: number;
+  repeatsWithFix: number;
+  warnings: number;
+  /** Warnings before a command that then worked. */
+  wrongWarnings: number;
+  /** From the step before each repeat to the step after it. */
+  secondsOnRepeats: number;
+  /** What the next session would be told of. */
+  lessons: { text: string; sessions: number }[];
+  /** Files that could not be read. */
+  skipped: { path: string; reason: string }[];
+}
+
+export interface Backtest {
+  summary: BacktestSummary;
+  commands: BacktestCommand[];
+}
+
+const MOST_LESSONS = 5;
+
+function reportOn({ event, outcome, warning, recall, fix }: Replayed): BacktestCommand {
+  const told = { warned: warning !== undefined, recalled: recall !== undefined, fix: fix ?? null };
+  return { callId: event.callId ?? null, command: event.command, outcome, ...told };
+}
+
+function lessonOf(failure: Failure): BacktestSummary["lessons"][number] {
+  return { text: describeFailure(failure, 90), sessions: failure.sessions };
+}
+
+/** Replays history to show what Carryover would have caught. It changes nothing and runs no recorded command. */
+export function backtest({ paths }: BacktestOptions): Backtest {
+  const { sessions, skipped } = readTranscripts(paths);
+  if (sessions.length === 0) {
+    const cause = skipped[0] ? `${skipped[0].path}: ${skipped[0].reason}` : "No transcripts were found.";
+    throw new CarryoverError("NOT_FOUND", `${cause} Give the path of a transcript, or of a folder of them.`);
+  }
+  return withThrowawayStore((store) => {
+    const replayed = replay(store, sessions);
+    const repeats = replayed.filter(({ recall }) => recall);
+    const warned = replayed.filter(({ warning }) => warning);
+    const summary: BacktestSummary = {
+      sessions: sessions.length,
+      commands: replayed.length,
+      failures: replayed.filter(({ outcome }) => outcome === "failed").length,
+      hidden: replayed.filter(({ hidden }) => hidden).length,
+      repeats: repeats.length,
+      repeatsWithFix: repeats.filter(({ fix }) => fix).length,
+      warnings: warned.length,
+      wrongWarnings: warned.filter(
+        ({ outcome, event }) => outcome !== "failed" && (outcome !== "unknown" || event.status === "ok"),
+      ).length,
+      secondsOnRepeats: Math.round(repeats.reduce((total, { spentMs }) => total + spentMs, 0) / 1000),
+      lessons: likelyFailures(store, MOST_LESSONS).map(lessonOf),
+      skipped,
+    };
+    return { summary, commands: replayed.map(reportOn) };
+  });
+}

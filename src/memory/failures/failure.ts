@@ -1,0 +1,52 @@
+import type { Fix } from "../../evidence/episodes/fix.ts";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import type { Problem } from "../../evidence/toolchains/problem.ts";
+import type { Trigger } from "../../evidence/triggers.ts";
+
+/** Everything that this clone's sessions have shown of one failure. */
+export interface Failure {
+  id: string;
+  /** The command, the error and the platform of its latest sighting. */
+  command: SimpleCommand;
+  problem: Problem;
+  platform?: string;
+  /** The part of a command that brings it on. */
+  trigger: Trigger;
+  status: "open" | "resolved";
+  /** What last ended it. It is kept when the failure comes back. */
+  fix?: Fix;
+  /** Marks of the working form: a command that has one does not bring the failure on. */
+  unless: string[];
+  /** What was tried and did not help, the latest last. */
+  attempts: Fix[];
+  /** Its check has both failed and passed on the same code. */
+  flaky: boolean;
+  occurrences: number;
+  sessions: number;
+  firstAt: string;
+  lastAt: string;
+  /** Where it was first seen. */
+  source: { host: string; session: string; step: string };
+  /** The failures since its command last worked. Absent while the command works or its cause is gone. */
+  streak?: { occurrences: number; sessions: number; lastSession: string; workedAround: boolean };
+  /** When its command last worked as it stood. */
+  retiredAt?: string;
+}
+
+/** One moment in a failure's history. */
+export interface FailureEvent {
+  what: "failed" | "resolved" | "retired";
+  at: string;
+  /** The session's key, and the step in its journal. */
+  session: string;
+  step: number;
+}
+
+/** A failure that other sessions met before. */
+export interface Recognition {
+  failure: Failure;
+  /** The error of this run by which it was recognised. */
+  problem: Problem;
+  /** How many other sessions met it. */
+  sessions: number;
+}

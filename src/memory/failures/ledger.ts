@@ -1,0 +1,77 @@
+import type { Finding } from "../../evidence/episodes/follow.ts";
+import type { Batch, Store } from "../store.ts";
+import type { Failure, FailureEvent } from "./failure.ts";
+import { findFailure, isForgotten, saveFailure } from "./tables.ts";
+
+/** One step of one session, at which the ledger is written. */
+export interface Entry {
+  store: Store;
+  batch: Batch;
+  step: number;
+  at: string;
+  /** The failures written so far in this batch. */
+  changed: Map<string, Failure>;
+}
+
+const MOST_ATTEMPTS = 4;
+
+function write({ store, batch, step, at, changed }: Entry, failure: Failure, what: FailureEvent["what"]): void {
+  saveFailure(store, failure);
+  store.db.run("insert into failure_history values (?, ?, ?, ?, ?)", failure.id, batch.key, step, what, at);
+  changed.set(failure.id, failure);
+}
+
+export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Finding & { kind: "failed" }): void {
+  const { store, batch, at } = entry;
+  const { id, command, problem, trigger } = sighting;
+  if (isForgotten(store, id)) return;
+  const source = { host: batch.session.host, session: batch.session.id, step: `${entry.step}` };
+  const known: Failure = findFailure(store, id) ?? {
+    ...{ id, command, problem, trigger, source, status: "open", unless: [], attempts: [], flaky: false },
+    ...{ occurrences: 0, sessions: 0, firstAt: at, lastAt: at },
+  };
+  const sql = "select 1 from failure_history where failure = ? and session = ? and what = 'failed'";
+  const failure: Failure = {
+    ...known,
+    attempts: attempt ? [...known.attempts, attempt].slice(-MOST_ATTEMPTS) : known.attempts,
+    flaky: known.flaky || flaky,
+    occurrences: known.occurrences + 1,
+    sessions: known.sessions + (store.db.get(sql, id, batch.key) ? 0 : 1),
+  };
+  if (at < known.firstAt) failure.firstAt = at;
+  // Sessions overlap, and old ones can be imported late: only the newest evidence says how things stand.
+  if (at >= known.lastAt) Object.assign(failure, { command, problem, platform: batch.session.platform, lastAt: at });
+  if (at >= (known.retiredAt ?? "")) {
+    const { occurrences = 0, sessions = 0, lastSession = "", workedAround = false } = known.streak ?? {};
+    const isNewSession = lastSession !== batch.key;
+    failure.streak = {
+      occurrences: occurrences + 1,
+      sessions: sessions + Number(isNewSession),
+      lastSession: batch.key,
+      workedAround,
+    };
+    if (at >= known.lastAt) failure.status = "open";
+  }
+  for (const signature of Object.keys(sighting.errors)) {
+    store.db.run("insert or ignore into failure_errors values (?, ?, ?, ?)", signature, batch.key, id, at);
+  }
+  write(entry, failure, "failed");
+}
+
+export function recordEnd(entry: Entry, { id, fix, unless, flaky }: Finding & { kind: "ended" }): void {
+  const failure = findFailure(entry.store, id);
+  if (!failure) return;
+  // A step that anyone can repeat is worth more than the edits with which one session did the same by hand.
+  const keepsFix = !fix || (fix.kind === "edit" && failure.fix?.kind === "setup" && failure.problem.kind === "format");
+  if (!keepsFix) Object.assign(failure, { fix, unless: unless ?? [], flaky: false });
+  failure.flaky ||= flaky === true;
+  if (entry.at >= failure.lastAt) failure.status = "resolved";
+  if (unless && failure.streak) failure.streak.workedAround = true;
+  if (!unless && entry.at >= failure.lastAt) Object.assign(failure, { streak: undefined, retiredAt: entry.at });
+  write(entry, failure, "resolved");
+}
+
+/** The cause of a trap is gone. That proves no pass, so an open failure stays open. */
+export function retire(entry: Entry, failure: Failure): void {
+  if (entry.at >= failure.lastAt) write(entry, { ...failure, streak: undefined, retiredAt: entry.at }, "retired");
+}

@@ -1,0 +1,40 @@
+import { isInForce, standingOf } from "../state.ts";
+import type { Store } from "../store.ts";
+import type { Failure, FailureEvent } from "./failure.ts";
+import { recordOf } from "./records.ts";
+import { selectFailures } from "./tables.ts";
+import { isProven } from "./traps.ts";
+
+/** False once the user has archived or replaced its record. */
+export function isHeeded(store: Store, failure: Failure): boolean {
+  const record = recordOf(store, failure);
+  return !record || isInForce(standingOf(store, record));
+}
+
+/** Every failure that this clone has seen, the most recent first. */
+export function listFailures(store: Store, limit = -1): Failure[] {
+  return selectFailures(store, "select json from failures order by last_at desc, id limit ?", limit);
+}
+
+/** What is most likely to bite the next session, the likeliest first. */
+export function likelyFailures(store: Store, limit = -1): Failure[] {
+  const sql = "select json from failures where rank > 0 order by rank desc, last_at desc limit ?";
+  return selectFailures(store, sql, limit).filter((failure) => isHeeded(store, failure));
+}
+
+/** The proven traps that still stand. */
+export function listTraps(store: Store): Failure[] {
+  return likelyFailures(store).filter(isProven);
+}
+
+/** The failures that one session met, in the order in which it met them. */
+export function failuresOfSession(store: Store, key: string): Failure[] {
+  const sql = `select json from failures join failure_history on failure = id
+    where session = ? and what = 'failed' group by id order by min(step)`;
+  return selectFailures(store, sql, key);
+}
+
+/** Each time that a failure came, was resolved or retired, oldest first. */
+export function historyOf(store: Store, id: string): FailureEvent[] {
+  return store.db.all("select what, at, session, step from failure_history where failure = ? order by at, step", id);
+}

@@ -1,0 +1,83 @@
+import { statSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import type { Trigger } from "../../evidence/triggers.ts";
+import type { Session } from "../../journal/event.ts";
+import { appendEvents } from "../../journal/journal.ts";
+import { decodeText, readBytes } from "../../project/files.ts";
+import { asObject, parseObject } from "../../project/json.ts";
+import type { StoredRecord } from "../record.ts";
+import type { Store } from "../store.ts";
+import type { Failure } from "./failure.ts";
+import { isAboutMachine, isTrap } from "./traps.ts";
+
+const LARGEST_MANIFEST = 256 * 1024;
+
+/** Where each runner keeps its scripts. The others read package.json. */
+const MANIFESTS: Record<string, string[] | undefined> = {
+  make: ["Makefile", "makefile", "GNUmakefile"],
+  just: ["justfile", "Justfile"],
+  task: ["Taskfile.yml", "Taskfile.yaml"],
+  mise: ["mise.toml", ".mise.toml"],
+  composer: ["composer.json"],
+};
+
+/** A file that was already there when the command failed cannot be what it lacked. */
+function hasAppeared(file: string, since: string): boolean {
+  try {
+    return statSync(file).ctimeMs > Date.parse(since);
+  } catch {
+    return false;
+  }
+}
+
+function definesScript(file: string, name: string): boolean {
+  const text = decodeText(readBytes(file, 0, LARGEST_MANIFEST));
+  if (file.endsWith(".json")) return Object.hasOwn(asObject(parseObject(text)?.scripts), name);
+  return new RegExp(`^ {0,4}(?:\\[tasks\\.)?"?${name}"?(?: [^:\\n]{0,80})?[:\\]]`, "m").test(text);
+}
+
+/** Looks at this machine to see whether what a command lacked has turned up since it last failed. */
+function isCauseGone(
+  root: string,
+  trigger: Trigger,
+  { folder, program }: Pick<SimpleCommand, "folder" | "program">,
+  since: string,
+): boolean {
+  if (trigger.needs) return hasAppeared(resolve(root, trigger.needs), since);
+  if (trigger.role === "script") {
+    const files = (MANIFESTS[program] ?? ["package.json"]).map((name) => resolve(root, folder, name));
+    return files.some((file) => hasAppeared(file, since) && definesScript(file, trigger.word));
+  }
+  if (trigger.role !== "program") return false;
+  const isLaunched = trigger.key.includes(" ");
+  const folders = isLaunched
+    ? ["node_modules/.bin", ".venv/bin", ".venv/Scripts"].map((bin) => resolve(root, folder, bin))
+    : (process.env.PATH ?? "").split(delimiter);
+  const extensions = process.platform === "win32" ? [".exe", ".cmd", ".bat"] : [""];
+  return folders.some((bin) => extensions.some((extension) => hasAppeared(join(bin, trigger.word + extension), since)));
+}
+
+/** The same for a record from elsewhere, which has only its triggers: whether the script that it misses exists here. */
+export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boolean {
+  return triggers.some((key) => {
+    const [, folder, program, word] = /^script:([^:]+):(\w+) ([\w:-]+)$/.exec(key) ?? [];
+    if (!folder || !program || !word) return false;
+    return isCauseGone(root, { role: "script", word, key }, { folder, program }, new Date(0).toISOString());
+  });
+}
+
+/**
+ * Whether a failure can happen to this session, or with none, on this machine. A cause that is found to be gone is
+ * journalled, which retires its trap. A replayed session ran on a machine that we cannot look at.
+ */
+export function canBite(store: Store, failure: Failure, session?: Session): boolean {
+  const { trigger, command, lastAt } = failure;
+  const platform = session ? session.platform : process.platform;
+  if (platform && failure.platform && platform !== failure.platform && isAboutMachine(failure)) return false;
+  if (session?.origin === "imported" || !isTrap(failure)) return true;
+  if (!isCauseGone(store.project.root, trigger, command, lastAt)) return true;
+  const at = store.now().toISOString();
+  if (session) appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);
+  return false;
+}

@@ -1,0 +1,82 @@
+import { checkName, purposeOf } from "../../evidence/checks.ts";
+import { forgottenIds } from "../forgotten.ts";
+import { DERIVED } from "../places.ts";
+import type { Store } from "../store.ts";
+import type { Failure } from "./failure.ts";
+import { briefRank, isTrap } from "./traps.ts";
+
+export const FAILURE_SCHEMA: string = `
+  create table failures(id text primary key, rank integer, last_at text, json text);
+  create index failures_by_rank on failures(rank, last_at);
+  create table failure_keys(key text, failure text, primary key(key, failure)) without rowid;
+  create index failure_keys_by_failure on failure_keys(failure);
+  create table failure_errors(
+    signature text, session text, failure text, at text, primary key(signature, session, failure)) without rowid;
+  create table failure_history(failure text, session text, step integer, what text, at text);
+  create index failure_history_by_failure on failure_history(failure, session);
+  create table failure_noise(signature text primary key) without rowid;
+  create table failure_trails(session text primary key, json text);
+  create table disproved_failures(id text primary key) without rowid;
+  create index failure_records on records(created) where kind = 'failure' and place != '${DERIVED}'`;
+
+/** Bounds a look-up, however many failures share a key. */
+const MOST_PER_LOOKUP = 40;
+
+/** The trigger under which a record names the failure that it came from. */
+export function failureKey(id: string): string {
+  return `failure:${id}`;
+}
+
+export function isForgotten(store: Store, id: string): boolean {
+  const forgotten = forgottenIds(store);
+  return forgotten.has(id) || forgotten.has(failureKey(id));
+}
+
+/** The failures that a query for their `json` selects. */
+export function selectFailures(store: Store, sql: string, ...values: (string | number)[]): Failure[] {
+  return store.db
+    .all<{ json: string }>(sql, ...values)
+    .map((row): Failure => JSON.parse(row.json))
+    .filter((failure) => !isForgotten(store, failure.id));
+}
+
+export function findFailure(store: Store, id: string): Failure | undefined {
+  return selectFailures(store, "select json from failures where id = ?", id)[0];
+}
+
+export function failuresByKeys(store: Store, keys: readonly string[]): Failure[] {
+  const sql = `select json from failures where id in (
+    select failure from failure_keys where key in (select value from json_each(?)) limit ${MOST_PER_LOOKUP})`;
+  return selectFailures(store, sql, JSON.stringify(keys));
+}
+
+export function isWatched(store: Store, key: string): boolean {
+  return store.db.get("select 1 from failure_keys where key = ?", key) !== undefined;
+}
+
+/** Names the runs whose pass would resolve an open failure. Commands that are no check must match word for word. */
+export function passKey(command: Failure["command"]): string {
+  return `pass:${checkName(command)}${purposeOf(command) ? "" : ` ${command.args.join(" ").slice(0, 200)}`}`;
+}
+
+/** What must be noticed for as long as the failure stands. */
+function keysOf(failure: Failure): string[] {
+  const { command, trigger, status } = failure;
+  const awaited = status === "open" ? [passKey(command)] : [];
+  if (!isTrap(failure)) return awaited;
+  const cause = trigger.needs ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
+  return [...awaited, trigger.key, cause, `runs:${command.program}`];
+}
+
+export function saveFailure(store: Store, failure: Failure): void {
+  const { db } = store;
+  const sql = "insert or replace into failures values (?, ?, ?, ?)";
+  db.run(sql, failure.id, briefRank(failure), failure.lastAt, JSON.stringify(failure));
+  db.run("delete from failure_keys where failure = ?", failure.id);
+  for (const key of keysOf(failure)) db.run("insert or ignore into failure_keys values (?, ?)", key, failure.id);
+}
+
+/** Whether passing runs print this error too. */
+export function isNoise(store: Store, signature: string): boolean {
+  return store.db.get("select 1 from failure_noise where signature = ?", signature) !== undefined;
+}
