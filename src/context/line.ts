@@ -58,4 +58,6 @@ export interface PlannedCommand {
   /** Relative to the root. */
   cwd?: string;
   shell?: "powershell";
+  /** It asks to run outside the host's sandbox. */
+  escalated?: boolean;
 }

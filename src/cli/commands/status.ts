@@ -36,7 +36,13 @@ function readable({ root, records, sessions, learning, broken, troubles, next }:
     ["Sessions:", `${sessions.total}${last}`],
     ["Records:", `${records.total}${records.unshared > 0 ? ` (${records.unshared} not shared)` : ""}`],
     ...(records.total > 0 ? quality : []),
-    ...describeLearning(learning).map((line, index) => [index === 0 ? "Learning:" : "", line]),
+    ...describeLearning(learning).map(
+      (line) =>
+        /^(\w+:)? ?(.*)/s
+          .exec(line)
+          ?.slice(1)
+          .map((cell = "") => cell) ?? [],
+    ),
     ...broken.map(({ file, problem }) => ["Skipped:", `${shortPath(file)}: ${problem}`]),
     ...troubleRows(troubles),
     ["Next:", next ?? "Nothing to fix."],

@@ -18,9 +18,6 @@ const PRIORITY_OF_KIND: Partial<Record<Kind, number>> = {
 };
 const KNOWLEDGE = Object.keys(PRIORITY_OF_KIND) as Kind[];
 
-/** A failure that someone wrote down has no trigger for the guard, so it is delivered like any other note. */
-const WRITTEN_FAILURE = "kind = 'failure' and basis != 'observed'";
-
 const BONUS_OF_BASIS: Record<Basis, number> = { user: 6, observed: 5, claimed: 2, inferred: 0 };
 const PINNED = 92;
 const RELEVANT = 84;
@@ -36,6 +33,7 @@ function priorityOf(store: Store, record: StoredRecord): number {
   return (PRIORITY_OF_KIND[record.kind] ?? 66) + BONUS_OF_BASIS[record.basis] + use + anchored + borrowed;
 }
 
+/** A failure that someone wrote down has no trigger for the guard, so it is delivered like any other note. */
 function isKnowledge(record: StoredRecord): boolean {
   return (
     KNOWLEDGE.includes(record.kind) ||
@@ -74,7 +72,6 @@ export function knowledgeBrief(store: Store, { task }: BriefRequest): Line[] {
     ...selectRecords(store, "pinned", [], MOST.pinned),
     ...relevant,
     ...KNOWLEDGE.flatMap((kind) => [...recordsOfKind(store, kind, MOST.ofEachKind)]),
-    ...selectRecords(store, WRITTEN_FAILURE, [], MOST.ofEachKind),
     ...loadRecords(store, mostUsedIds(store, MOST.used)),
   ];
   return linesOf(store, records, (record) => (relevant.includes(record) ? RELEVANT : 0));

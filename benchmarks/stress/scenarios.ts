@@ -1,0 +1,143 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { indexFileOf } from "../../src/lifecycle/open.ts";
+import { removeDatabase } from "../../src/memory/database.ts";
+import { locateProject } from "../../src/project/project.ts";
+import { connectMcp } from "../../test/support/mcp.ts";
+import { createRepo, Scratch, scratchFolder } from "../../test/support/scratch.ts";
+import type { Ledger } from "./ledger.ts";
+
+export interface Run {
+  ledger: Ledger;
+  random: () => number;
+  short: boolean;
+}
+
+/** Returns the repository to verify, or the reason why the scenario cannot run here. */
+export type Scenario = (run: Run) => Promise<Scratch | string>;
+
+const WRITERS = 32;
+
+async function mustRemember(ledger: Ledger, repo: Scratch, nodeArgs?: string[]): Promise<void> {
+  const error = await ledger.remember(repo, { nodeArgs });
+  if (error) ledger.problems.push(error);
+}
+
+/** Runs `step` again and again until `work` is done. */
+async function during(work: Promise<unknown>, step: () => void, pauseMs: number): Promise<void> {
+  let running = true;
+  const finished = work.finally(() => {
+    running = false;
+  });
+  for (; running; await sleep(pauseMs)) step();
+  await finished;
+}
+
+export const concurrentWriters: Scenario = async ({ ledger, short }) => {
+  const repo = createRepo();
+  const trees = [repo, ...["a", "b"].map((name) => new Scratch(join(scratchFolder(), name), repo.home))];
+  for (const tree of trees.slice(1)) repo.git("worktree", "add", "-q", tree.root);
+  const writes = short ? 5 : 25;
+  const writers = Array.from({ length: WRITERS }, async (_, index) => {
+    const tree = trees[index % trees.length]!;
+    const client = index % 4 === 0 ? await connectMcp(tree) : undefined;
+    for (let turn = 0; turn < writes; turn++) {
+      if (client) {
+        const mark = ledger.nextMark();
+        const result = await client.callTool({ name: "remember", arguments: { text: `Note ${mark}` } });
+        if (result.isError) ledger.problems.push(JSON.stringify(result.content));
+        else ledger.records.push(mark);
+      } else if (index % 4 === 1) await mustRemember(ledger, tree);
+      // Several writers share each session, as parallel tool calls do.
+      else await ledger.hook(tree, `session-${index % 6}`, turn);
+    }
+    await client?.close();
+  });
+  let commits = 0;
+  // A commit that fails on git's lock throws, and fails the run.
+  const commit = (): void => {
+    repo.write({ "counter.txt": String(++commits) });
+    repo.commit();
+  };
+  await during(Promise.all(writers), commit, 100);
+  return repo;
+};
+
+export const randomKills: Scenario = async ({ ledger, random, short }) => {
+  const repo = createRepo();
+  // The window follows the writers' real duration, so that kills keep landing all through their work.
+  const windows = { hook: 100, command: 200 };
+  for (let turn = 0; ledger.kills < (short ? 40 : 500); turn++) {
+    const door = turn % 3 === 0 ? "command" : "hook";
+    const killsBefore = ledger.kills;
+    const options = { killAfterMs: windows[door] * (0.4 + 0.6 * random()) };
+    const error =
+      door === "hook" ? await ledger.hook(repo, "session", turn, options) : await ledger.remember(repo, options);
+    if (error) ledger.problems.push(error);
+    windows[door] *= ledger.kills > killsBefore ? 1.05 : 0.9;
+  }
+  await mustRemember(ledger, repo);
+  return repo;
+};
+
+export const damagedIndex: Scenario = async ({ ledger, random, short }) => {
+  const repo = createRepo();
+  const index = indexFileOf(locateProject(repo.root));
+  const overwritePart = (): void => {
+    if (!existsSync(index)) return;
+    const descriptor = openSync(index, "r+");
+    writeSync(descriptor, Buffer.alloc(4_096, 0x55), 0, 4_096, 4_096 * Math.floor(random() * 30));
+    closeSync(descriptor);
+  };
+  for (let turn = 0; turn < (short ? 10 : 100); turn++) {
+    await Promise.all([mustRemember(ledger, repo), ledger.hook(repo, "session", turn)]);
+    if (turn % 2 === 0) overwritePart();
+    else removeDatabase(index);
+  }
+  return repo;
+};
+
+export const jumpingClock: Scenario = async ({ ledger, random, short }) => {
+  const repo = createRepo();
+  const preload = join(repo.home, "clock.cjs");
+  for (let turn = 0; turn < (short ? 10 : 50); turn++) {
+    const offset = Math.round((random() - 0.5) * 800 * 86_400_000);
+    const now = `Real.now() + ${offset}`;
+    const shifted = `class extends Real { constructor(...a) { super(...(a.length ? a : [${now}])); } static now() { return ${now}; } }`;
+    writeFileSync(preload, `const Real = Date; globalThis.Date = ${shifted};`);
+    const nodeArgs = ["--require", preload];
+    await Promise.all([mustRemember(ledger, repo, nodeArgs), ledger.hook(repo, "session", turn, { nodeArgs })]);
+  }
+  return repo;
+};
+
+export const fullDisk: Scenario = async ({ ledger }) => {
+  const disk = join(scratchFolder(), "disk");
+  mkdirSync(disk);
+  if (spawnSync("mount", ["-t", "tmpfs", "-o", "size=4m", "tmpfs", disk]).status !== 0)
+    return "it needs the right to mount a small disk";
+  try {
+    const source = createRepo();
+    const repo = new Scratch(join(disk, "shop"), source.home);
+    source.git("clone", "-q", source.root, repo.root);
+    const write = async (): Promise<void> => {
+      await mustRemember(ledger, repo);
+      for (let turn = 0; turn < 5; turn++) await ledger.hook(repo, "session", turn);
+    };
+    await write();
+    spawnSync("dd", ["if=/dev/zero", `of=${join(disk, "filler")}`, "bs=4k"]);
+    // A hook must exit 0 even when it could not write, so on a full disk it says so through `status` instead.
+    for (let turn = 0; turn < 20; turn++) await ledger.hook(repo, "session", turn, { acknowledges: false });
+    if (!(await ledger.remember(repo))) ledger.problems.push("`remember` reported success on a full disk.");
+    rmSync(join(disk, "filler"));
+    await write();
+    if (repo.json("status").troubles.length === 0) ledger.problems.push("`status` does not mention the full disk.");
+    const copy = new Scratch(join(scratchFolder(), "copy"), repo.home);
+    execFileSync("cp", ["-a", repo.root, copy.root]);
+    return copy;
+  } finally {
+    spawnSync("umount", ["--lazy", disk]);
+  }
+};
