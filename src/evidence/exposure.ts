@@ -2,7 +2,7 @@ import { installs } from "./checks.ts";
 import { conditionsOf, marksOf } from "./episodes/workaround.ts";
 import { isPassive } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
-import { type CommandLine, parseCommand } from "./shell/parse.ts";
+import { type CommandLine, expectsFailure, parseCommand } from "./shell/parse.ts";
 import { type Trigger, triggersOf } from "./triggers.ts";
 
 /** A command that is about to run, with what about it may have been blamed before. */
@@ -29,8 +29,7 @@ function maySupply(earlier: SimpleCommand[], command: SimpleCommand, { role, wor
 export function exposuresOf(line: CommandLine & { escalated?: boolean }, root: string): Exposure[] {
   const commands = parseCommand(line, root);
   return commands.flatMap((command, index) => {
-    const next = commands.slice(index + 1).find(({ joint }) => joint !== "|");
-    if (command.conditional || next?.joint === "||") return [];
+    if (command.conditional || expectsFailure(commands, command)) return [];
     const earlier = commands.slice(0, index);
     const triggers = triggersOf(command, root).filter((trigger) => !maySupply(earlier, command, trigger));
     return { command, triggers, marks: marksOf(command, line.escalated) };

@@ -4,7 +4,7 @@ import { purposeOf } from "./checks.ts";
 import { narrowSuspects } from "./culprit.ts";
 import { isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
-import { parseCommand } from "./shell/parse.ts";
+import { expectsFailure, parseCommand } from "./shell/parse.ts";
 import type { Problem, Reading } from "./toolchains/problem.ts";
 import { readOutput } from "./toolchains/read-output.ts";
 
@@ -93,7 +93,8 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   const isWorthReading =
     !succeeded || mayComplain || actors.some((actor) => masked.includes(actor) || purposeOf(actor));
   const { problems, conclusive, passSummary } = isWorthReading ? readOutput(output) : NOTHING_READ;
-  const blame = findBlame(problems, masked, root);
+  const unexpected = masked.filter((command) => !isPassive(command) || !expectsFailure(commands, command));
+  const blame = findBlame(problems, unexpected, root);
   const actorFailed = conclusive && actors.some((actor) => masked.includes(actor));
   if (actorFailed || (blame && !passSummary)) return failedRun(event, commands, { problems, blame });
 

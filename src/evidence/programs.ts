@@ -14,7 +14,9 @@ const VIEWERS = names(`cat bat head tail less more nl tac sed awk cut tr sort un
   write-output out-string test-path`);
 const BUILT_INS = names("export unset set true false : sleep wait exit test [ [[ popd read local trap");
 const FILE_TOOLS = names("cp mv rm mkdir rmdir touch ln chmod chown tar unzip xargs kill pkill killall");
-const VIEWING_SUBCOMMANDS = names("log logs show status view list ls-files ls-tree blame rev-parse describe read api");
+const VIEWING_SUBCOMMANDS = names(
+  "log logs show status view list ls-files ls-tree blame rev-parse describe read api metadata info search help version",
+);
 
 export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
 const INTERPRETER = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|(?:ba|z)?sh)$/;

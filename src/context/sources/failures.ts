@@ -14,7 +14,7 @@ import {
 } from "../../memory/failures/records.ts";
 import { failuresByKeys } from "../../memory/failures/tables.ts";
 import { briefRank, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
-import { accountsOf, describeFailure, describeFix, describeRecognition } from "../../memory/failures/wording.ts";
+import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
@@ -38,8 +38,8 @@ const FRAME_TOKENS = { guard: 28, failure: 12 };
 /** A trap that has not been seen to fail for this long only advises. */
 const FRESH_DAYS = 30;
 
-function lineOf(store: Store, { id, fix }: Failure, text: string, priority: number): FailureLine {
-  const told = { id: savedRecordOf(store, id)?.id ?? id, text, fix: fix && describeFix(fix) };
+function lineOf(store: Store, { id, fix }: Failure, text: string, priority: number, atHand?: string): FailureLine {
+  const told = { id: savedRecordOf(store, id)?.id ?? id, text, fix: fix && describeFix(fix, atHand) };
   return { ...told, section: "avoid", basis: "observed", state: "current", priority };
 }
 
@@ -89,7 +89,7 @@ export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
   return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
 }
 
-function guardLines(store: Store, { triggers, marks }: Exposure, listener?: Listener): FailureLine[] {
+function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureLine[] {
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .filter((failure) => isProven(failure) && !failure.unless.some((mark) => marks.includes(mark)))
@@ -102,10 +102,10 @@ function guardLines(store: Store, { triggers, marks }: Exposure, listener?: List
     const text = fitting(
       store,
       "guard",
-      accountsOf(failure).map((account) => `${account} ${basisOf(failure)}`),
+      warningsOf(failure, command.text).map((account) => `${account} ${basisOf(failure)}`),
     );
     const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
-    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80), deny };
+    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80, command.text), deny };
   });
 }
 
@@ -120,5 +120,5 @@ export function failureRecall(store: Store, event: CommandEvent, listener?: List
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
   const texts = [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
-  return [lineOf(store, known.failure, fitting(store, "failure", texts), 85)];
+  return [lineOf(store, known.failure, fitting(store, "failure", texts), 85, known.command)];
 }

@@ -5,10 +5,11 @@ import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../p
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
 import { resolvePath } from "../shell/parse.ts";
 import type { Problem } from "../toolchains/problem.ts";
+import type { Swap } from "./swap.ts";
 
 /** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
 export type Fix =
-  | { kind: "command"; command: string; folder?: string; escalated?: boolean }
+  | { kind: "command"; command: string; folder?: string; swap?: Swap; escalated?: boolean }
   | { kind: "setup"; steps: string[] }
   | { kind: "edit"; paths: string[]; diff?: string };
 

@@ -36,7 +36,7 @@ export function condense(command: SimpleCommand): SimpleCommand {
   const { text, words, args, input } = command;
   return {
     ...command,
-    text: oneLine(text),
+    text: oneLine(text.replace(/"[^"]{60,}"|'[^']{60,}'/g, '"…"')),
     words: words.map(short),
     args: args.map(short),
     input: input && short(input),

@@ -79,3 +79,8 @@ export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] 
   }
   return commands;
 }
+
+/** Whether the line provides for this command's failure with `||`. */
+export function expectsFailure(commands: readonly SimpleCommand[], command: SimpleCommand): boolean {
+  return commands.slice(commands.indexOf(command) + 1).find(({ joint }) => joint !== "|")?.joint === "||";
+}

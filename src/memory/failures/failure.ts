@@ -33,6 +33,9 @@ export interface Failure {
   retiredAt?: string;
 }
 
+/** The part of a failure that one session's episode has too. */
+export type Story = Pick<Failure, "command" | "problem" | "trigger" | "fix" | "flaky">;
+
 /** One moment in a failure's history. */
 export interface FailureEvent {
   what: "failed" | "resolved" | "retired";
@@ -47,6 +50,8 @@ export interface Recognition {
   failure: Failure;
   /** The error of this run by which it was recognised. */
   problem: Problem;
+  /** The command of this run that failed. */
+  command: string;
   /** How many other sessions met it. */
   sessions: number;
 }

@@ -1,3 +1,4 @@
+import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Finding } from "../../evidence/episodes/follow.ts";
 import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
@@ -58,11 +59,17 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
   write(entry, failure, "failed");
 }
 
+/** Whether the fix that is known serves the next session better than a newer one would. */
+function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
+  // A formatter's run can be repeated; the edits with which one session did the same by hand cannot.
+  if (known?.kind === "setup") return newer.kind === "edit" && problem.kind === "format";
+  return known?.kind === "command" && newer.kind === "command" && known.swap !== undefined && !newer.swap;
+}
+
 export function recordEnd(entry: Entry, { id, fix, unless, flaky }: Finding & { kind: "ended" }): void {
   const failure = findFailure(entry.store, id);
   if (!failure) return;
-  // A step that anyone can repeat is worth more than the edits with which one session did the same by hand.
-  const keepsFix = !fix || (fix.kind === "edit" && failure.fix?.kind === "setup" && failure.problem.kind === "format");
+  const keepsFix = !fix || isMoreUseful(failure, fix);
   if (!keepsFix) Object.assign(failure, { fix, unless: unless ?? [], flaky: false });
   failure.flaky ||= flaky === true;
   if (entry.at >= failure.lastAt) failure.status = "resolved";

@@ -33,7 +33,11 @@ export function recognise(
     candidates.push(...selectFailures(store, sql, signature, key).map((failure) => ({ failure, problem })));
   }
   const known = candidates
-    .map((candidate) => ({ ...candidate, sessions: sessionsBefore(store, candidate.failure.id, key) }))
+    .map((candidate) => ({
+      ...candidate,
+      command: sighting.command.text,
+      sessions: sessionsBefore(store, candidate.failure.id, key),
+    }))
     .filter(
       ({ failure, problem, sessions }) => sessions > 0 && (problem.kind !== "summary" || failure.fix?.kind !== "edit"),
     )

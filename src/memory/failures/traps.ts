@@ -3,7 +3,7 @@ import { faultsCode } from "../../evidence/episodes/sighting.ts";
 import { isSystemTool } from "../../evidence/programs.ts";
 import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
-import type { Failure } from "./failure.ts";
+import type { Failure, Story } from "./failure.ts";
 
 // Which failures will catch the next agent too, and how sure of that we are.
 
@@ -46,7 +46,7 @@ export function isProven(failure: Failure): boolean {
 }
 
 /** It comes from this machine's tools, shell, network or sandbox, and says nothing of a teammate's. */
-export function isAboutMachine({ trigger, problem, command, fix }: Failure): boolean {
+export function isAboutMachine({ trigger, problem, command, fix }: Story): boolean {
   const remedy = fix?.kind === "command" ? fix.command : fix?.kind === "setup" ? fix.steps.join(" && ") : "";
   if (fix?.kind === "command" && (fix.escalated || isOutside(fix.folder ?? ""))) return true;
   if (isOutside(command.folder) || /(?:^|[ =])["']?(?:\/|~|\$|[A-Z]:\\)/.test(remedy)) return true;
@@ -91,7 +91,8 @@ export function briefRank(failure: Failure): number {
 
 /** Whether the whole team should have it as a record. */
 export function isWorthSharing(failure: Failure): boolean {
-  if (isAboutMachine(failure)) return false;
+  // Files move too often for a record to speak of where they are not.
+  if (isAboutMachine(failure) || failure.trigger.role === "path") return false;
   const hasWorkingForm = isProven(failure) && failure.fix?.kind === "command";
   return (hasWorkingForm && (concernsTooling(failure) || failure.sessions > 1)) || needsSetUp(failure);
 }

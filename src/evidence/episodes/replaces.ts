@@ -1,0 +1,108 @@
+import { isFixer, isWhole, purposeOf } from "../checks.ts";
+import { headOf, isPassive, isSearch, isSystemTool, operandsOf, subcommandsOf } from "../programs.ts";
+import { programName, type SimpleCommand } from "../shell/command.ts";
+import { launchOf, type Role, triggersOf } from "../triggers.ts";
+
+/** Whether a command that avoids the blamed word is the failed one in another form, and not merely the next one. */
+type Test = (failed: SimpleCommand, other: SimpleCommand, word: string) => boolean;
+
+/** Tools that run the same code. */
+const FAMILIES = [/^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|tsc)$/, /^(?:python[\d.]*|pytest|unittest|tox)$/];
+
+function sameWords(a: string[], b: string[]): boolean {
+  return a.join("\n") === b.join("\n");
+}
+
+function targetsOf(command: SimpleCommand): string[] {
+  const head = [...subcommandsOf(command), "run"];
+  return operandsOf(command).filter((word) => !head.includes(word));
+}
+
+function sharesTarget(failed: SimpleCommand, other: SimpleCommand, except?: string): boolean {
+  const wanted = targetsOf(failed).filter((word) => word !== except);
+  // A value, such as a search pattern or a count, proves less than a file does.
+  const files = wanted.filter((word) => /\w[./]\w/.test(word));
+  return wanted.length === 0 || (files.length > 0 ? files : wanted).some((word) => other.args.includes(word));
+}
+
+/** `npm run typecheck` and `npx tsc`; not `npm run test:e2e` and `npm run test:unit`. */
+function servesSameEnd(failed: SimpleCommand, other: SimpleCommand): boolean {
+  const purpose = purposeOf(failed);
+  if (!purpose || purpose !== purposeOf(other) || isFixer(failed) !== isFixer(other)) return false;
+  return isWhole(failed) || (targetsOf(failed).length > 0 && sameWords(targetsOf(failed), targetsOf(other)));
+}
+
+/** `python3` for `python`, `gsed` for `sed`, or the same program from another folder. */
+function isVariantOf(name: string, word: string): boolean {
+  const other = programName(word);
+  const unversioned = (text: string): string => text.replace(/(?<=^(?:python|pip))[\d.]+$/, "");
+  return unversioned(other) === unversioned(name) || other === `g${name}` || other === `${name}w`;
+}
+
+const program: Test = (failed, other, word) => {
+  const name = programName(word);
+  if (name !== failed.program) return headOf(failed) === headOf(other);
+  if (isPassive(other) && !isPassive(failed)) return false;
+  if (other.words.slice(0, 4).some((part) => isVariantOf(name, part))) return true;
+  if (isSearch(failed)) return isSearch(other) && sharesTarget(failed, other);
+  const wanted = operandsOf(failed).filter((part) => part !== "run");
+  const given = operandsOf(other).filter((part) => part !== "run");
+  return (wanted.length > 0 && sameWords(wanted, given.slice(-wanted.length))) || servesSameEnd(failed, other);
+};
+
+/** The word may be a program in its own right, which the failed one was wrongly asked to launch. */
+const subcommand: Test = (failed, other, word) => {
+  const launched = { program: word, args: failed.args.slice(failed.args.indexOf(word) + 1) };
+  if (headOf(other) === headOf(launched) || other.words.join(" ").endsWith(` ${failed.args.join(" ")}`)) return true;
+  const isRespelt =
+    failed.program === other.program &&
+    launched.args.length > 0 &&
+    sameWords(launched.args, other.args.slice(-launched.args.length));
+  return isRespelt || servesSameEnd(failed, other);
+};
+
+const script: Test = (failed, other, word) =>
+  (!isPassive(other) && (other.program === word || subcommandsOf(other).includes(word))) ||
+  servesSameEnd(failed, other);
+
+const flag: Test = (failed, other) => {
+  const wanted = subcommandsOf(failed);
+  const isSameTool =
+    failed.program === other.program && (wanted.length === 0 || sameWords(wanted, subcommandsOf(other)));
+  return isSameTool && sharesTarget(failed, other);
+};
+
+const value: Test = (failed, other, word) => {
+  const holder = failed.args.find((part) => part.includes(word));
+  return headOf(failed) === headOf(other) && sharesTarget(failed, other, holder);
+};
+
+const module: Test = (failed, other, word) =>
+  launchOf(failed) !== launchOf(other) &&
+  triggersOf(other).some((trigger) => trigger.role === "module" && trigger.word === word);
+
+const path: Test = (failed, other, word) => {
+  if (failed.program !== other.program || subcommandsOf(failed)[0] !== subcommandsOf(other)[0]) return false;
+  const rest = targetsOf(failed).filter((part) => part !== word);
+  const nameOf = (file: string): string => programName(file.replace(/\/$/, ""));
+  const dropsIt = rest.length > 0 && sameWords(rest, targetsOf(other));
+  return dropsIt || targetsOf(other).some((part) => nameOf(part) === nameOf(word));
+};
+
+const glob: Test = (failed, other, word) =>
+  failed.program === other.program &&
+  !other.globs.includes(word) &&
+  other.args.some((part) => part === word || word.endsWith(`=${part}`));
+
+/** With no word to blame, only the same words in another folder will do, or the same check by a related tool. */
+const command: Test = (failed, other) => {
+  if (isSystemTool(failed)) return false;
+  if (failed.folder !== other.folder) return sameWords(failed.words, other.words);
+  const programs = [failed.program, other.program];
+  const areRelated = FAMILIES.some((family) =>
+    programs.every((name) => family.test(name) || /^(?:make|just)$/.test(name)),
+  );
+  return failed.program !== other.program && areRelated && servesSameEnd(failed, other);
+};
+
+export const REPLACES: Record<Role, Test> = { program, subcommand, script, flag, value, module, path, glob, command };

@@ -1,0 +1,34 @@
+/** The few words by which a working form differs from the failing one, so that it can be applied to the next command. */
+export interface Swap {
+  from: string;
+  to: string;
+}
+
+const MOST_WORDS = 4;
+
+/** The one small difference between two commands, widened to hold the blamed word. None if they differ in more. */
+export function findSwap(failed: string, working: string, blamed: string | undefined): Swap | undefined {
+  const [before, after] = [failed.split(" "), working.split(" ")];
+  const shortest = Math.min(before.length, after.length);
+  let [start, kept] = [0, 0];
+  while (start < shortest && before[start] === after[start]) start++;
+  while (start + kept < shortest && before.at(-1 - kept) === after.at(-1 - kept)) kept++;
+  if (before.length === after.length && start === shortest) return undefined;
+
+  const fault = blamed === undefined ? -1 : before.findIndex((word) => word.includes(blamed));
+  // With no word to blame, only what was put in front can be carried over.
+  if (fault < 0 && (start > 0 || kept < before.length)) return undefined;
+  start = Math.min(start, Math.max(fault, 0));
+  kept = Math.min(kept, before.length - 1 - Math.max(fault, 0));
+  const [from, to] = [before, after].map((words) => words.slice(start, words.length - kept)) as [string[], string[]];
+  return Math.max(from.length, to.length) > MOST_WORDS ? undefined : { from: from.join(" "), to: to.join(" ") };
+}
+
+/** The command in its working form, if it has the words to be swapped. */
+export function applySwap(command: string, { from, to }: Swap): string | undefined {
+  const index = ` ${command} `.indexOf(` ${from} `);
+  if (index < 0) return undefined;
+  return [command.slice(0, index).trimEnd(), to, command.slice(index + from.length).trimStart()]
+    .filter(Boolean)
+    .join(" ");
+}
