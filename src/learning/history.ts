@@ -28,8 +28,13 @@ export interface Change {
   reason?: string;
   /** The id of the change that it took back. */
   undoes?: string;
+  /** The ids of other changes that were made as part of it. */
+  includes?: string[];
   files: FileChange[];
 }
+
+/** A store, or a folder of memory that stands in for one. */
+export type Target = Pick<Store, "project" | "now">;
 
 /** Each file's new text; undefined removes it. */
 export type Writes = [file: string, text: string | undefined][];
@@ -68,7 +73,7 @@ export function requireWritable(project: Project): void {
 
 /** Writes files and records how to take that back. Undefined when every file already was as asked. */
 export function applyChange(
-  store: Store,
+  store: Target,
   about: Omit<Change, "id" | "at" | "files">,
   writes: Writes,
 ): Change | undefined {
@@ -87,7 +92,7 @@ export function applyChange(
 }
 
 /** Oldest first. */
-export function listChanges({ project }: Store, subject?: string): Change[] {
+export function listChanges({ project }: Target, subject?: string): Change[] {
   return (readText(historyFile(project)) ?? "")
     .split("\n")
     .flatMap((line) => (parseObject(line) as Change | undefined) ?? [])
@@ -95,14 +100,14 @@ export function listChanges({ project }: Store, subject?: string): Change[] {
 }
 
 /** The changes that can still be taken back, oldest first. */
-export function standingChanges(store: Store, subject?: string): Change[] {
+export function standingChanges(store: Target, subject?: string): Change[] {
   const changes = listChanges(store, subject);
   const undone = new Set(changes.map((change) => change.undoes));
   return changes.filter((change) => !change.undoes && !undone.has(change.id));
 }
 
 /** Refuses to go on if someone has changed one of a change's files since. A file that is merely gone is no loss. */
-export function requireUntouched({ project }: Store, change: Change): void {
+export function requireUntouched({ project }: Target, change: Change): void {
   for (const { base, path, before, after } of change.files) {
     const file = join(project[base], path);
     if ([before, after, undefined].includes(exactText(file))) continue;
@@ -110,7 +115,7 @@ export function requireUntouched({ project }: Store, change: Change): void {
   }
 }
 
-export function undoChange(store: Store, change: Change): void {
+export function undoChange(store: Target, change: Change): void {
   requireUntouched(store, change);
   const writes: Writes = change.files.map(({ base, path, before }) => [join(store.project[base], path), before]);
   applyChange(store, { subject: change.subject, action: "undo", undoes: change.id }, writes);

@@ -9,6 +9,9 @@ export type Trust = (typeof TRUST_LEVELS)[number];
 /** The author of what no model wrote. */
 export const TEMPLATE_AUTHOR = "template";
 
+/** The latest sessions that a skill names as its sources. */
+export const MOST_SOURCES = 8;
+
 /** What a SKILL.md says. */
 export interface SkillDraft {
   name: string;

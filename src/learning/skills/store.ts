@@ -83,6 +83,14 @@ function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefine
   return [...hazardsOf(added.join("\n")), ...Object.entries(reasons).flatMap(([text, holds]) => (holds ? text : []))];
 }
 
+function rewriteMetadata(store: Store, skill: Skill, fields: Partial<SkillDraft>, action: Change["action"], reason?: string): boolean {
+  if (skill.authorship !== "learned" || skill.origin.startsWith("library:")) return false;
+  const text = formatSkill({ ...skill, ...fields });
+  const isOwn = skill.status === "active" && skill.origin === "here";
+  change(store, skill.name, action, isOwn ? putInUse(store, skill.name, text, skill.shared) : [[skill.file, text]], reason);
+  return true;
+}
+
 /** Adds or revises a skill. One that is risky, or would replace a person's work, is held for approval instead. */
 export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkillOptions = {}): SavedSkill {
   const draft = cleaned(store, proposed);
@@ -90,6 +98,8 @@ export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkill
   const { name } = draft;
   const active = findSkill(store, name, "active");
   if (active?.description === draft.description && active.body === draft.body) {
+    // More evidence for the same text.
+    rewriteMetadata(store, active, { sessions: draft.sessions, symptoms: draft.symptoms }, "revise");
     return { name, file: active.file, outcome: "unchanged" };
   }
   const holds = [...(options.hold ?? []), ...reasonsToHold(store, draft, active)];
@@ -99,7 +109,9 @@ export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkill
     const reason = `It ${holds.join(", and ")}.`;
     const writes = setAside(store, "pending", name, text, reason);
     writes.push([skillFile(store.project, "pending", name, PERSONAL_FILE), shared ? undefined : ""]);
-    const outcome = change(store, name, "hold", writes, reason) ? "held" : "unchanged";
+    // What a person has turned down is not proposed again.
+    const isRepeat = standingChanges(store, name).some(({ files }) => files.some(({ after }) => after === text));
+    const outcome = !isRepeat && change(store, name, "hold", writes, reason) ? "held" : "unchanged";
     return { name, file: skillFile(store.project, "pending", name), outcome, reason };
   }
   change(store, name, active ? "revise" : "add", [
@@ -146,12 +158,7 @@ export function retireSkill(store: Store, name: string, reason: string): Skill {
 
 /** Records what a test showed. Returns false for a file that is a person's or a library's, which is left alone. */
 export function setTrust(store: Store, name: string, trust: Trust, reason?: string): boolean {
-  const skill = getSkill(store, name);
-  if (skill.authorship !== "learned" || skill.origin.startsWith("library:")) return false;
-  const text = formatSkill({ ...skill, trust });
-  const isOwn = skill.status === "active" && skill.origin === "here";
-  change(store, name, "trust", isOwn ? putInUse(store, name, text, skill.shared) : [[skill.file, text]], reason);
-  return true;
+  return rewriteMetadata(store, getSkill(store, name), { trust }, "trust", reason);
 }
 
 /** Takes back the latest change to a skill that still stands, and returns that change. */

@@ -1,0 +1,75 @@
+import { type Command, Option } from "commander";
+import { learningOffer, turnLearningOff, turnLearningOn } from "../../learning/automatic.ts";
+import { type LearnedSession, type LearnOptions, type LearnResult, learn } from "../../learning/learn.ts";
+import { withStore } from "../../lifecycle/open.ts";
+import { CarryoverError } from "../../project/errors.ts";
+import { locateProject } from "../../project/project.ts";
+import { count } from "../../project/text.ts";
+import { requestText, skillLines, skippedLines, withModelOptions } from "../learning.ts";
+import { type JsonFlag, reporting } from "../options.ts";
+import { print } from "../output.ts";
+
+type Flags = JsonFlag & LearnOptions & { auto?: "on" | "off" };
+
+function switchLoop(flags: Flags): void {
+  const project = locateProject(process.cwd());
+  if (flags.auto === "off") {
+    turnLearningOff(project);
+    print(flags, { automatic: false }, () => "Automatic learning is off for this repository.");
+    return;
+  }
+  const { model, terms } = learningOffer(project, flags);
+  turnLearningOn(project, { model, baseUrl: flags.baseUrl });
+  print(flags, { automatic: true, model, terms }, () => `Automatic learning is on for this repository. ${terms}`);
+}
+
+function sessionLine({ session, outcome, reason }: LearnedSession): string {
+  return `${session}: ${outcome.replace("-", " ")}${reason ? ` (${reason})` : ""}`;
+}
+
+function describePlan({ model, sessions }: LearnResult): string[] {
+  if (!model) return ["No model is set, so nothing would be sent."];
+  const requests = sessions.flatMap(({ session, request }) => (request ? requestText(session, request) : []));
+  return [...requests, `${count(requests.length, "request")} would go to ${model}. Nothing was sent.`];
+}
+
+function describe({ model, sessions, skills, failure }: LearnResult): string[] {
+  const passedOver = sessions.filter(({ outcome }) => outcome === "skipped").length;
+  const hint = model ? "" : " With no model set, only proven traps and repeated procedures become skills.";
+  return [
+    ...sessions.filter(({ outcome }) => outcome !== "skipped").map(sessionLine),
+    ...(passedOver > 0 ? [`Passed over ${count(passedOver, "session")} with nothing new to teach.`] : []),
+    ...skillLines(skills),
+    ...(skills.length === 0 && !failure ? [`Nothing new to learn.${hint}`] : []),
+  ];
+}
+
+export function define(command: Command): void {
+  reporting(
+    withModelOptions(command),
+    "Turn sessions that failed or struggled into skills",
+    "learn last --model claude:haiku",
+    "learn jobs/baseline --failed-only --model openai-compatible:qwen3:8b --base-url http://localhost:11434/v1",
+    "learn --auto on",
+  )
+    .argument("[source...]", "sessions, transcripts or folders (default: the queue and the latest sessions)")
+    .option("--failed-only", "never use a run that may have passed")
+    .option("--dry-run", "show exactly what would be sent, and send nothing")
+    .addOption(
+      new Option("--auto <state>", "learn whenever a session ends in this repository")
+        .choices(["on", "off"])
+        .conflicts(["failedOnly", "dryRun"]),
+    )
+    .action(async (sources: string[], flags: Flags) => {
+      if (flags.auto && sources.length > 0) throw new CarryoverError("USAGE", "--auto takes no session or path.");
+      if (flags.auto) return switchLoop(flags);
+      let done = 0;
+      const onSession = (): void => {
+        if (process.stderr.isTTY) process.stderr.write(`\rRead ${count(++done, "session")}\r`);
+      };
+      const result = await withStore(undefined, (store) => learn(store, { ...flags, sources, onSession }));
+      if (done > 0) process.stderr.write("\x1b[K");
+      print(flags, result, () => [...skippedLines(result.skipped), ...(flags.dryRun ? describePlan : describe)(result)].join("\n"));
+      if (result.failure) throw new CarryoverError("MODEL_FAILED", `${result.failure}\nRetry with: carryover learn`);
+    });
+}

@@ -1,0 +1,153 @@
+import { readRun } from "../../evidence/outcome.ts";
+import { isPassive } from "../../evidence/programs.ts";
+import { oneLine } from "../../project/text.ts";
+import { comesFromReading, type Ground, inventedIn, literalsOf, occursIn } from "../grounding.ts";
+import type { Setback } from "../setbacks.ts";
+import { visibleText } from "../skills/hazards.ts";
+import type { SkillBasis } from "../skills/skill.ts";
+import { eventsOf, type Trajectory, verdictOf } from "../trajectory.ts";
+import { codeSpans, sharedCount, squeeze, subjectOf } from "../wording.ts";
+import type { Digest } from "./condense.ts";
+import type { Lesson } from "./question.ts";
+import type { Struggle } from "./struggle.ts";
+
+export interface Case {
+  trajectory: Trajectory;
+  struggle: Struggle;
+  digest: Digest;
+  ground: Ground;
+}
+
+/** A lesson in which everything that code can check is true. */
+export interface CheckedLesson {
+  when: string;
+  cause: string;
+  orders: string[];
+  avoid?: string;
+  check?: string;
+  basis: SkillBasis;
+  /** The failure that it is about. */
+  setback?: Setback;
+  /** Why a person must approve it first. */
+  hold: string[];
+}
+
+const MOST = { orders: 5, triggerWords: 16, characters: 400 };
+
+/** Hashes, dates, sizes, positions and places on one machine: the next task that needs the lesson will have others. */
+const ACCIDENT =
+  /\b(?=[a-f]*\d)[\da-f]{7,}\b|\d{4}-\d\d|\d{5}|\b\d+ ?(?:[kmg]b|bytes|lines)\b|\b(?:line|step) \d|:\d+\b|\[\d+\]|(?:^|[\s`'"])(?:~?\/|\.\.[\\/]|[a-z]:\\)|\bthis (?:session|run|task|time)\b|\bthe (?:agent|verifier|session)\b/i;
+
+const AVOIDANCE = /\b(?:avoid|do not use|don't use|never use|stop using|instead of|without using)\b(.*)/i;
+
+const tidy = (text: string): string => oneLine(visibleText(text), MOST.characters);
+
+function sentence(text: string): string {
+  const bare = tidy(text).replace(/^(?:[-*]|\d+[.)]) /, "");
+  return bare.replace(/^[a-z]+(?= )/, (word) => word.replace(/^./, (letter) => letter.toUpperCase())).replace(/(?<![.!…])$/, ".");
+}
+
+/** The commands that the session ran with an outcome, each as a whole line and in its parts. */
+function commandsThat(trajectory: Trajectory, outcome?: "passed" | "failed"): string[] {
+  return eventsOf(trajectory, "command")
+    .flatMap((event) => [{ text: event.command, ...readRun(event) }, ...readRun(event).commands])
+    .filter((run) => !outcome || run.outcome === outcome)
+    .map((run) => squeeze(run.text));
+}
+
+/** Small models forget backticks, so they are put around the longest command that the session really ran. */
+function withCodeMarked(order: string, ran: string[]): string {
+  const named = order.includes("`") ? [] : ran.filter((command) => command.includes(" ") && order.includes(command));
+  const [command] = named.filter((text) => occursIn(order, text)).sort((a, b) => b.length - a.length);
+  if (!command) return order;
+  return order === command ? `Run \`${command}\`` : order.replace(command, () => `\`${command}\``);
+}
+
+/** The setback that the orders were seen to end. Every command in them must have been seen to work. */
+function fixedSetback(orders: string, { trajectory, struggle }: Case): Setback | undefined {
+  const passed = commandsThat(trajectory, "passed").join("\n");
+  const prescribed = literalsOf(orders.replace(AVOIDANCE, ""));
+  const isUnproven = (literal: string): boolean => literal.includes(" ") && !occursIn(passed, literal);
+  if (verdictOf(trajectory) === "failed" || prescribed.some(isUnproven)) return undefined;
+  return struggle.setbacks.find(({ step, resolvedAt = 0, command, remedy }) => {
+    const changes = eventsOf(trajectory, "command", "edit")
+      .filter((event) => event.step > step && event.step <= resolvedAt)
+      .flatMap((event) => {
+        if (event.kind === "edit") return event.paths;
+        return readRun(event).commands.flatMap((run) => (run.outcome === "passed" && !isPassive(run) ? run.text : []));
+      });
+    const fix = [remedy?.command, ...changes].join("\n");
+    return prescribed.some((literal) => !occursIn(command, literal) && occursIn(fix, literal));
+  });
+}
+
+/** Something that was missing, was installed and then worked is not something to avoid. */
+function shunsWhatWorked(orders: string[], { struggle }: Case): boolean {
+  const shunned = subjectOf(orders.map((order) => AVOIDANCE.exec(order)?.[1] ?? "").join(" "));
+  return struggle.setbacks.some(
+    ({ remedy, command, error }) =>
+      remedy?.kind === "set-up" &&
+      !orders.some((order) => order.includes(remedy.command)) &&
+      sharedCount(shunned, subjectOf(`${command} ${error}`)) > 0,
+  );
+}
+
+function faultOf(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {
+  const words = when.split(" ").length;
+  if (cited.length === 0 || !cited.every((step) => found.digest.lines.some((line) => line.step === step))) return "it cites no step that exists";
+  if (!cause || orders.length === 0) return "it gives no cause, or nothing to do";
+  if (words < 2 || words > MOST.triggerWords) return `its trigger is not a short phrase: "${oneLine(when, 60)}"`;
+  if (ACCIDENT.test(when)) return `its trigger is an accident of one run: "${when}"`;
+  const invented = inventedIn([when, cause, ...orders].join("\n"), found.ground);
+  if (invented) return `\`${oneLine(invented, 80)}\` occurs in neither the session nor the repository`;
+  if (shunsWhatWorked(orders, found)) return "it says to avoid something that worked once it was set up";
+  const failed = commandsThat(found.trajectory, "failed");
+  const passed = commandsThat(found.trajectory, "passed");
+  const prescribed = orders.flatMap((order) => codeSpans(order.replace(AVOIDANCE, "")));
+  if (prescribed.length > 0 && prescribed.every((command) => failed.includes(command) && !passed.includes(command))) {
+    const onlyRepeats = orders.every((order) => /^(?:run|use|execute)\W*$/i.test(order.replace(/`.*`/, "")));
+    if (onlyRepeats) return "it only says to run what failed";
+  }
+  const text = orders.join(" ");
+  const shared = sharedCount(subjectOf(text), subjectOf(`${found.ground.done} ${found.digest.text}`));
+  return literalsOf(text).length > 0 || shared >= 2 ? undefined : "it is general advice, with nothing of this session";
+}
+
+/** Checks a model's lesson against the session. An `avoid` or `check` that the session does not bear out is left off. */
+export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | { fault: string } {
+  const { trajectory, struggle, ground } = found;
+  const ran = commandsThat(trajectory);
+  const when = tidy(lesson.when).replace(/^(?:use )?(?:when|before|while) |[.:]$/gi, "");
+  const cause = tidy(lesson.cause) && sentence(lesson.cause);
+  const distinct = [...new Set(lesson.do.map(tidy).filter(Boolean))].slice(0, MOST.orders);
+  const orders = distinct.map((order) => sentence(withCodeMarked(order, ran)));
+  const fault = faultOf(when, cause, orders, lesson.evidence, found);
+  if (fault) return { fault };
+
+  const commandIn = (text: string): string => codeSpans(tidy(text))[0] ?? tidy(text);
+  const [avoid, check] = [commandIn(lesson.avoid), commandIn(lesson.check)];
+  const refused = eventsOf(trajectory, "feedback").map((event) => squeeze(event.command ?? ""));
+  const neverWorked =
+    [...commandsThat(trajectory, "failed"), ...refused].includes(avoid) &&
+    !commandsThat(trajectory, "passed").includes(avoid) &&
+    // A check that fails because the code is wrong is still the right check.
+    !struggle.setbacks.some((setback) => setback.isCheck && !setback.remedy && avoid.includes(setback.command));
+
+  const text = orders.join("\n");
+  const fixed = fixedSetback(text, found);
+  const isUsers = struggle.corrections.some((said) => sharedCount(subjectOf(said.text), subjectOf(text)) >= 2);
+  const isRead =
+    orders.some((order) => comesFromReading(order, ground)) ||
+    // A cause may quote an error, but not pass on an order.
+    (/\b(?:must|should|always|never|run)\b/i.test(cause) && !fixed && comesFromReading(cause, ground));
+  return {
+    when,
+    cause,
+    orders,
+    avoid: neverWorked && avoid !== check && !text.includes(avoid) ? avoid : undefined,
+    check: ran.includes(check) ? check : undefined,
+    basis: fixed ? "observed-fix" : isUsers ? "user-said" : "hypothesis",
+    setback: fixed ?? struggle.setbacks.find(({ step }) => lesson.evidence.includes(step)),
+    hold: isRead ? ["takes an instruction from text that the agent only read"] : [],
+  };
+}

@@ -1,0 +1,115 @@
+import { estimateTokenCount } from "tokenx";
+import { readRun } from "../../evidence/outcome.ts";
+import { isPassive } from "../../evidence/programs.ts";
+import type { CommandEvent, Event } from "../../journal/event.ts";
+import { listSome, oneLine } from "../../project/text.ts";
+import { visibleText } from "../skills/hazards.ts";
+import { eventsOf, type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
+import type { Struggle } from "./struggle.ts";
+
+/** What a step is worth when not all of them fit. */
+const WEIGHT = { task: 100, correction: 90, setback: 80, remedy: 78, between: 55, user: 50, act: 30, aside: 10 };
+
+/** Characters of one step's text in a window of 1,500 tokens. Larger windows get up to four times as much. */
+const LENGTH = { task: 900, user: 300, command: 220, output: 200, words: 160, diff: 160 };
+
+/** Parts a command from what it printed. */
+export const FAILED_MARK = " -> FAILED: ";
+
+function commandLine(event: CommandEvent, room: number): string {
+  const run = readRun(event);
+  const ran = `RAN \`${oneLine(event.command, LENGTH.command * room)}\``;
+  if (event.status === "rejected") return `${ran} -> REFUSED`;
+  if (run.outcome === "failed") {
+    const errors = run.problems.slice(0, 2).map((problem) => problem.message);
+    const said = errors.join(" | ") || event.output.slice(-LENGTH.output * room);
+    return `${ran}${FAILED_MARK}${JSON.stringify(oneLine(said, LENGTH.output * room))}`;
+  }
+  // The output of a command that worked is text that the agent merely read. Anyone may have written it.
+  return run.outcome === "passed" ? `${ran} -> ok` : ran;
+}
+
+function lineOf(event: Event, room: number, isTask: boolean): string | undefined {
+  const quote = (text: string, length: number): string => JSON.stringify(oneLine(text, length * room));
+  switch (event.kind) {
+    case "prompt":
+      return event.agent ? undefined : `USER ${quote(event.text, isTask ? LENGTH.task : LENGTH.user)}`;
+    case "feedback":
+      return `USER refused ${quote(event.command ?? event.paths?.join(", ") ?? "a step", LENGTH.words)}: ${quote(event.text, LENGTH.user)}`;
+    case "command":
+      return commandLine(event, room);
+    case "edit":
+      return `EDITED ${oneLine(listSome(event.paths, 4))}${event.diff ? ` ${quote(event.diff, LENGTH.diff)}` : ""}`;
+    case "message":
+    case "turn-end":
+      return event.text && `AGENT ${quote(event.text, LENGTH.words)}`;
+    default:
+      return undefined;
+  }
+}
+
+function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (step: number, event: Event) => number {
+  const decisive = new Map<number, number>();
+  const mark = (step: number | undefined, weight: number): void => {
+    if (step) decisive.set(step, Math.max(weight, decisive.get(step) ?? 0));
+  };
+  for (const { step, resolvedAt, remedy, isCheck, failures } of setbacks) {
+    const weight = remedy || (isCheck && !resolvedAt) ? WEIGHT.setback : WEIGHT.between + Math.min(failures, 5) * 4;
+    mark(step, weight);
+    mark(resolvedAt, weight - 1);
+    const fixing = eventsOf(trajectory, "command").find(
+      (event) => remedy && event.step > step && remedy.command.includes(readRun(event).commands.at(-1)?.text ?? event.command),
+    );
+    mark(fixing?.step, WEIGHT.remedy);
+  }
+  for (const { step } of corrections) mark(step, WEIGHT.correction);
+  mark(userWordsOf(trajectory)[0]?.step, WEIGHT.task);
+
+  return (step, event) => {
+    const acts = event.kind === "edit" || (event.kind === "command" && !readRun(event).commands.every(isPassive));
+    // What was done just before a pass fixed it, and what was done just before a correction provoked it.
+    const leadsUp = [1, 2, 3].some((ahead) => decisive.has(step + ahead));
+    const usual = event.kind === "prompt" ? WEIGHT.user : acts ? (leadsUp ? WEIGHT.between : WEIGHT.act) : WEIGHT.aside;
+    return decisive.get(step) ?? usual;
+  };
+}
+
+export interface DigestLine {
+  step: number;
+  kind: Event["kind"];
+  text: string;
+}
+
+export interface Digest {
+  text: string;
+  /** The steps that it shows, in order. */
+  lines: DigestLine[];
+}
+
+/** A session in at most `budgetTokens`: its decisive steps first, then its latest, in order and under their numbers. */
+export function condense(trajectory: Trajectory, struggle: Struggle, budgetTokens: number): Digest {
+  const room = Math.min(4, Math.max(0.5, budgetTokens / 1_500));
+  const weigh = weigher(trajectory, struggle);
+  const verdict = verdictOf(trajectory);
+  const ending = verdict ? [`VERIFIER: the work ${verdict.toUpperCase()}.`] : [];
+  const ranked = trajectory.steps
+    .map(({ number, event }) => ({ number, event, weight: weigh(number, event) }))
+    .sort((a, b) => b.weight - a.weight || b.number - a.number);
+
+  const kept: DigestLine[] = [];
+  const said = new Set<string>();
+  let left = budgetTokens - estimateTokenCount(ending.join());
+  for (const { number, event, weight } of ranked) {
+    if (left < 10) break;
+    const text = lineOf(event, room, weight === WEIGHT.task);
+    if (!text || (said.has(text) && weight < WEIGHT.between)) continue;
+    const line = visibleText(text).replace(/<(?=\/?session)/gi, "‹");
+    const tokens = estimateTokenCount(`[${number}] ${line}`) + 1;
+    if (tokens > left) continue;
+    left -= tokens;
+    kept.push({ step: number, kind: event.kind, text: line });
+    said.add(text);
+  }
+  const lines = kept.sort((a, b) => a.step - b.step).map(({ step, text }) => `[${step}] ${text}`);
+  return { text: ["<session>", ...lines, ...ending, "</session>"].join("\n"), lines: kept };
+}

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import type { Store } from "../../memory/store.ts";
+import { readText, writeText } from "../../project/files.ts";
+import { fingerprint } from "../../project/text.ts";
+import { groundOf, quotesUser } from "../grounding.ts";
+import { type Model, type Sent, toSend } from "../models/model.ts";
+import { listSkills } from "../skills/catalog.ts";
+import { skillId } from "../skills/match.ts";
+import { type SavedSkill, saveSkill } from "../skills/store.ts";
+import { eventsOf, type Trajectory } from "../trajectory.ts";
+import { type Case, checkLesson } from "./check.ts";
+import { type Lesson, lessonQuestion } from "./question.ts";
+import { renderLesson } from "./render.ts";
+import { struggleOf } from "./struggle.ts";
+import { findTwin, freeName, reviseTwin, wasTested } from "./twins.ts";
+
+/** What became of one session. */
+export interface Taught {
+  /** `no-lesson` is the model's own answer, `rejected` failed our checks, and `failed` had no answer at all. */
+  outcome: "learned" | "known" | "no-lesson" | "rejected" | "skipped" | "planned" | "failed";
+  reason?: string;
+  skill?: SavedSkill;
+  /** In a dry run, what would be sent. */
+  request?: Sent;
+}
+
+function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught {
+  if (!lesson.hasLesson) return { outcome: "no-lesson" };
+  const checked = checkLesson(lesson, found);
+  if ("fault" in checked) return { outcome: "rejected", reason: checked.fault };
+
+  const { trajectory } = found;
+  const draft = renderLesson(checked, trajectory, author);
+  const skills = listSkills(store);
+  const twin = findTwin(skills, draft);
+  const wasShown = eventsOf(trajectory, "told").some((told) => twin && told.ids.includes(skillId(twin.name)));
+  const proposed = twin ? reviseTwin(twin, draft, wasShown) : { ...draft, name: freeName(skills, draft.name) };
+  if (!proposed) return { outcome: "known", reason: `see ${twin?.name} (${twin?.status})` };
+
+  const keepsText = twin?.body === proposed.body;
+  const hold = [
+    ...(keepsText ? [] : checked.hold),
+    ...(twin && !keepsText && wasTested(twin) ? [`replaces a skill that was ${twin.trust}`] : []),
+  ];
+  if (keepsText && twin.status === "pending") return { outcome: "known", reason: `see ${twin.name} (pending)` };
+  const personal = quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) && trajectory.session.task === undefined;
+  const skill = saveSkill(store, proposed, { hold, personal: personal && !keepsText });
+  return skill.outcome === "unchanged" ? { outcome: "known", reason: `see ${skill.name}` } : { outcome: "learned", skill };
+}
+
+/** Asks the model for one session's lesson, checks it and saves it. The same question is never paid for twice. */
+export async function teach(store: Store, trajectory: Trajectory, model: Model, dryRun = false): Promise<Taught> {
+  const { project } = store;
+  const struggle = struggleOf(trajectory);
+  if (struggle.reasons.length === 0) return { outcome: "skipped", reason: "nothing went wrong" };
+  const { question, digest } = lessonQuestion(trajectory, struggle, model.inputTokens);
+  const receipt = join(project.localDir, "learning", "asked", trajectory.key);
+  const asked = fingerprint(`${model.name}\n${question.prompt}`);
+  if (readText(receipt) === asked) return { outcome: "skipped", reason: "learned from already" };
+  if (dryRun) return { outcome: "planned", reason: struggle.reasons.join(", "), request: toSend(question) };
+
+  const lesson = await model.ask(question);
+  const ranHere = !trajectory.transcript || trajectory.session.root === project.root;
+  const ground = groundOf(trajectory, ranHere ? project.root : undefined);
+  const taught = keep(store, lesson, { trajectory, struggle, digest, ground }, model.name);
+  writeText(receipt, asked);
+  return taught;
+}

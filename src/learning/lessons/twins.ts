@@ -1,0 +1,59 @@
+import { stepsOf } from "../skills/match.ts";
+import { MOST_SOURCES, type Skill, type SkillDraft, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../skills/skill.ts";
+import { likeness, subjectOf } from "../wording.ts";
+
+/** The likeness of their words from which two lessons are about the same thing, and from which they say the same. */
+const LIKENESS = { twin: 0.45, same: 0.8 };
+const MOST_SYMPTOMS = 4;
+
+const contentOf = (skill: SkillDraft): Set<string> => subjectOf([skill.name, ...stepsOf(skill)].join(" "));
+
+/** The existing skill that a new lesson is another telling of. */
+export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | undefined {
+  const closeness = (skill: Skill): number => {
+    const sharesSymptom = skill.symptoms.some((symptom) => draft.symptoms.includes(symptom));
+    const differsInSymptom = !sharesSymptom && skill.symptoms.length > 0 && draft.symptoms.length > 0;
+    const isKnown =
+      sharesSymptom ||
+      draft.sessions.every((key) => skill.sessions.includes(key)) ||
+      (skill.name === draft.name && !differsInSymptom);
+    return likeness(contentOf(skill), contentOf(draft)) + Number(isKnown);
+  };
+  return (
+    skills
+      // A template skill gathers a whole topic, which one lesson must not replace.
+      .filter((skill) => skill.author !== TEMPLATE_AUTHOR)
+      .map((skill) => ({ skill, score: closeness(skill) }))
+      .filter(({ score }) => score >= LIKENESS.twin)
+      .sort((a, b) => b.score - a.score)[0]?.skill
+  );
+}
+
+/** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */
+export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): SkillDraft | undefined {
+  const saysTheSame = likeness(subjectOf(stepsOf(twin).join(" ")), subjectOf(stepsOf(draft).join(" "))) >= LIKENESS.same;
+  const isWeaker = draft.basis === "hypothesis" && twin.basis !== "hypothesis";
+  const isStronger = twin.basis === "hypothesis" && draft.basis !== "hypothesis";
+  const merged = {
+    name: twin.name,
+    sessions: [...new Set([...twin.sessions, ...draft.sessions])].slice(-MOST_SOURCES),
+    symptoms: [...new Set([...twin.symptoms, ...draft.symptoms])].slice(-MOST_SYMPTOMS),
+  };
+  if (twin.status === "retired" || (isWeaker && twin.authorship === "learned")) return undefined;
+  // A session that was shown a lesson cannot confirm it by repeating it.
+  if (saysTheSame && !isStronger) return wasShown || twin.authorship !== "learned" ? undefined : { ...twin, ...merged };
+  // The trigger stays, since the name is made from it.
+  return { ...draft, ...merged, description: twin.description };
+}
+
+/** Whether replacing a skill's text would throw away what a test showed. */
+export function wasTested(skill: Skill): boolean {
+  return TRUST_LEVELS.indexOf(skill.trust) >= TRUST_LEVELS.indexOf("reproduced");
+}
+
+export function freeName(skills: readonly Skill[], name: string): string {
+  const isTaken = (candidate: string): boolean => skills.some((skill) => skill.name === candidate);
+  let candidate = name;
+  for (let number = 2; isTaken(candidate); number++) candidate = `${name}-${number}`;
+  return candidate;
+}

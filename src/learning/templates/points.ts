@@ -1,0 +1,92 @@
+import type { Failure } from "../../memory/failures/failure.ts";
+import { briefRank, isAboutMachine } from "../../memory/failures/traps.ts";
+import { describeFailure } from "../../memory/failures/wording.ts";
+import { remedyOf, symptomOf } from "../setbacks.ts";
+import type { Deed, Habits } from "./habits.ts";
+import { topicOf } from "./topics.ts";
+
+/** One thing that sessions have shown, in a sentence. */
+export interface Point {
+  /** Equal for every telling of it. */
+  id: string;
+  topic: string;
+  text: string;
+  sessions: string[];
+  at: string;
+  /** True of the machine that the sessions ran on, not of the project. */
+  isLocal: boolean;
+  /** A later session ran the failing command as it stood, and it worked. */
+  isOver: boolean;
+  symptom?: string;
+  failing?: string;
+  remedy?: string;
+}
+
+const PROCEDURE = { shortest: 2, longest: 5, sessions: 3, most: 6 };
+
+function trapPoints(sessions: readonly Habits[]): Point[] {
+  const seen = new Map<string, { trap: Failure; keys: Set<string>; isOver: boolean }>();
+  for (const { key, traps, worked } of sessions) {
+    // After a set-up step the command works, and says nothing of the next fresh checkout.
+    for (const entry of seen.values()) entry.isOver ||= !!entry.trap.streak && worked.includes(entry.trap.trigger.key);
+    for (const trap of traps) seen.set(trap.id, { trap, keys: new Set(seen.get(trap.id)?.keys).add(key), isOver: false });
+  }
+  return [...seen.values()].flatMap(({ trap: latest, keys, isOver }) => {
+    const streak = latest.streak && { ...latest.streak, sessions: keys.size };
+    const symptom = symptomOf(latest.problem);
+    const problem = { ...latest.problem, message: symptom ?? "an error", failingTests: [] };
+    const trap = { ...latest, sessions: keys.size, streak, problem };
+    // A set-up step that an error plainly called for needs no second session to prove it.
+    const wasMissing = trap.fix?.kind === "setup" && /^(?:missing-|dependency)/.test(problem.kind);
+    if (briefRank(trap) === 0 && !wasMissing) return [];
+    const isLocal = isAboutMachine(trap);
+    return {
+      id: trap.id,
+      topic: topicOf(trap.command),
+      text: `${describeFailure(trap, 80)}.`,
+      sessions: [...keys],
+      at: trap.lastAt,
+      ...{ isLocal, isOver, symptom, failing: trap.command.text, remedy: remedyOf(trap)?.command },
+    };
+  });
+}
+
+function* sequencesIn(deeds: readonly Deed[]): Generator<Deed[]> {
+  for (let start = 0; start < deeds.length; start++) {
+    const sequence: Deed[] = [];
+    for (const deed of deeds.slice(start, start + PROCEDURE.longest)) {
+      if (deed.stretch !== deeds[start]?.stretch || sequence.some(({ text }) => text === deed.text)) break;
+      sequence.push(deed);
+      if (sequence.length >= PROCEDURE.shortest) yield [...sequence];
+    }
+  }
+}
+
+function procedurePoints(sessions: readonly Habits[]): Point[] {
+  const seen = new Map<string, { steps: Deed[]; keys: Set<string>; at: string }>();
+  for (const { key, at, deeds, told } of sessions) {
+    for (const steps of sequencesIn(deeds)) {
+      const id = steps.map(({ text }) => `\`${text}\``).join(", then ");
+      if (!told.includes(id)) seen.set(id, { steps, at, keys: (seen.get(id)?.keys ?? new Set<string>()).add(key) });
+    }
+  }
+  const repeated = [...seen]
+    .filter(([, { keys }]) => keys.size >= PROCEDURE.sessions)
+    .sort(([, a], [, b]) => b.keys.size * b.steps.length - a.keys.size * a.steps.length);
+  const points: Point[] = [];
+  const used = new Set<string>();
+  for (const [id, { steps, keys, at }] of repeated) {
+    // Parts and reorderings of a procedure that was chosen are the same procedure.
+    if (points.length === PROCEDURE.most || steps.filter(({ text }) => used.has(text)).length * 2 >= steps.length) continue;
+    for (const { text } of steps) used.add(text);
+    const topic = steps.at(-1)?.topic ?? "";
+    points.push({ id, topic, text: `Run in this order: ${id}.`, sessions: [...keys], at, isLocal: false, isOver: false });
+  }
+  return points;
+}
+
+/** Proven traps and repeated procedures, the most often seen first. Newer sessions win over older ones. */
+export function pointsOf(sessions: readonly Habits[]): Point[] {
+  const ordered = sessions.toSorted((a, b) => a.at.localeCompare(b.at));
+  return [...trapPoints(ordered), ...procedurePoints(ordered)].sort((a, b) => b.sessions.length - a.sessions.length);
+}
