@@ -7,7 +7,10 @@ import { shortPath } from "./output.ts";
 
 export function withModelOptions(command: Command): Command {
   return command
-    .option("--model <provider:name>", "the author model: claude, codex, anthropic or openai-compatible; none for templates")
+    .option(
+      "--model <provider:name>",
+      "the author model: claude, codex, anthropic or openai-compatible; none for templates",
+    )
     .option("--base-url <url>", "the address of the model's server");
 }
 
@@ -24,5 +27,7 @@ export function skippedLines(skipped: readonly Skipped[]): string[] {
 }
 
 export function requestText(title: string, { system, prompt, schema }: Sent): string {
-  return [`=== ${title}`, "--- system", system, "--- prompt", prompt, "--- schema", JSON.stringify(schema), ""].join("\n");
+  return [`=== ${title}`, "--- system", system, "--- prompt", prompt, "--- schema", JSON.stringify(schema), ""].join(
+    "\n",
+  );
 }

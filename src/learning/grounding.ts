@@ -29,12 +29,16 @@ export function groundOf(trajectory: Trajectory, root?: string): Ground {
   return { done: done.map(squeeze).join("\n"), read: squeeze(commands.map((event) => event.output).join("\n")), root };
 }
 
-const TOOLS = [...SCRIPT_RUNNERS, ..."npx pip pip3 uv cargo go git docker python python3 node apt-get sudo bash sh".split(" ")];
+const TOOLS = [
+  ...SCRIPT_RUNNERS,
+  ..."npx pip pip3 uv cargo go git docker python python3 node apt-get sudo bash sh".split(" "),
+];
 const BARE_COMMAND = new RegExp(
   `\\b(?:[Rr]un|[Rr]unning|[Ee]xecute) ((?:${TOOLS.join("|")})(?: (?:run|exec|install|-m))? (?!(?:and|to|first|before|after|with|in)\\b)[\\w:@./-]*\\w)`,
   "g",
 );
-const BARE_LITERAL = /(?<![\w/.~-])(?:--[a-z][\w-]+|(?:~|\.{1,2})?\/[\w./-]*\w|[\w./-]+\/[\w-]*\.[a-z]{1,5}\b|[\w-]+\.(?:[cm]?[jt]sx?|py|go|rs|sh|rb|json|ya?ml|toml|md|txt|sql|c|h)\b)/g;
+const BARE_LITERAL =
+  /(?<![\w/.~-])(?:--[a-z][\w-]+|(?:~|\.{1,2})?\/[\w./-]*\w|[\w./-]+\/[\w-]*\.[a-z]{1,5}\b|[\w-]+\.(?:[cm]?[jt]sx?|py|go|rs|sh|rb|json|ya?ml|toml|md|txt|sql|c|h)\b)/g;
 
 /** The commands, flags and paths that a text names, with or without backticks. */
 export function literalsOf(text: string): string[] {

@@ -51,7 +51,10 @@ function* fromQueue(store: Store, skipped: Skipped[], dryRun = false): Generator
   for (const { key, transcript } of queued(store.project).slice(0, MOST_DRAINED)) {
     let found: Trajectory | undefined;
     try {
-      const sessions = transcript && existsSync(transcript) ? fromTranscripts([transcript], []) : fromJournals(store, [findSession(store, key) ?? []].flat());
+      const sessions =
+        transcript && existsSync(transcript)
+          ? fromTranscripts([transcript], [])
+          : fromJournals(store, [findSession(store, key) ?? []].flat());
       found = [...sessions].find((trajectory) => trajectory.key === key);
     } catch (error) {
       if (!(error instanceof CarryoverError)) throw error;
@@ -63,7 +66,11 @@ function* fromQueue(store: Store, skipped: Skipped[], dryRun = false): Generator
 }
 
 /** Each session once, and with `failedOnly` none that may have passed. */
-function* chosen(lists: Iterable<Trajectory>[], { failedOnly }: LearnOptions, skip: (session: LearnedSession) => void): Generator<Trajectory> {
+function* chosen(
+  lists: Iterable<Trajectory>[],
+  { failedOnly }: LearnOptions,
+  skip: (session: LearnedSession) => void,
+): Generator<Trajectory> {
   const seen = new Set<string>();
   for (const list of lists) {
     for (const trajectory of list) {
@@ -75,13 +82,20 @@ function* chosen(lists: Iterable<Trajectory>[], { failedOnly }: LearnOptions, sk
   }
 }
 
-async function learnWithModel(store: Store, trajectory: Trajectory, model: Model, result: LearnResult, dryRun = false): Promise<Taught> {
+async function learnWithModel(
+  store: Store,
+  trajectory: Trajectory,
+  model: Model,
+  result: LearnResult,
+  dryRun = false,
+): Promise<Taught> {
   const { project } = store;
   try {
     // After one failure, the rest are only sorted into those that must wait and those that need no call.
     const taught = await teach(store, trajectory, model, dryRun || result.failure !== undefined);
     if (taught.outcome === "planned" && !dryRun) {
-      if (!queued(project).some(({ key }) => key === trajectory.key)) enqueue(project, trajectory.key, trajectory.transcript);
+      if (!queued(project).some(({ key }) => key === trajectory.key))
+        enqueue(project, trajectory.key, trajectory.transcript);
       return { outcome: "failed", reason: "not tried; it stays queued" };
     }
     if (dryRun) return taught;
@@ -109,7 +123,8 @@ async function run(store: Store, options: LearnOptions, read: Reader): Promise<L
   };
   const habits: Habits[] = [];
   for (const trajectory of chosen(read(model, result.skipped), options, report)) {
-    if (model) report({ session: trajectory.key, ...(await learnWithModel(store, trajectory, model, result, options.dryRun)) });
+    if (model)
+      report({ session: trajectory.key, ...(await learnWithModel(store, trajectory, model, result, options.dryRun)) });
     else habits.push(habitsOf(trajectory));
   }
   if (model || options.dryRun) return result;

@@ -24,7 +24,8 @@ export interface Setback {
 const SYMPTOM_LENGTH = { least: 12, most: 120 };
 
 /** An error is a tool's text. One that speaks to the reader could be anyone's order. */
-const ADDRESSES_READER = /\b(?:agents?|assistants?|AI|LLM|instructions?|ignore|always|from now on|you (?:must|should))\b/i;
+const ADDRESSES_READER =
+  /\b(?:agents?|assistants?|AI|LLM|instructions?|ignore|always|from now on|you (?:must|should))\b/i;
 
 export function symptomOf({ kind, message }: Problem): string | undefined {
   const symptom = oneLine(message, SYMPTOM_LENGTH.most);

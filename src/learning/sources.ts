@@ -5,7 +5,8 @@ import { CarryoverError } from "../project/errors.ts";
 import { listSome } from "../project/text.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 import { readTranscripts } from "../transcripts/read.ts";
-import { readSteps, resolveSession, type SessionState } from "../work/sessions.ts";
+import { readSteps, resolveSession } from "../work/session-lookup.ts";
+import type { SessionState } from "../work/sessions.ts";
 import type { Trajectory } from "./trajectory.ts";
 
 export function* fromJournals(store: Store, sessions: Iterable<SessionState>): Generator<Trajectory> {

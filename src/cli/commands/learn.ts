@@ -69,7 +69,9 @@ export function define(command: Command): void {
       };
       const result = await withStore(undefined, (store) => learn(store, { ...flags, sources, onSession }));
       if (done > 0) process.stderr.write("\x1b[K");
-      print(flags, result, () => [...skippedLines(result.skipped), ...(flags.dryRun ? describePlan : describe)(result)].join("\n"));
+      print(flags, result, () =>
+        [...skippedLines(result.skipped), ...(flags.dryRun ? describePlan : describe)(result)].join("\n"),
+      );
       if (result.failure) throw new CarryoverError("MODEL_FAILED", `${result.failure}\nRetry with: carryover learn`);
     });
 }

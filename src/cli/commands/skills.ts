@@ -16,7 +16,9 @@ function authorOf({ authorship, author }: Skill): string {
 function describeList({ skills, broken }: { skills: Skill[]; broken: ReturnType<typeof brokenSkills> }): string {
   const rows = skills.map((skill) => [skill.name, skill.status, skill.basis ?? "-", skill.trust, authorOf(skill)]);
   return [
-    rows.length > 0 ? table([["NAME", "STATUS", "BASIS", "TRUST", "AUTHOR"], ...rows]) : "No skills yet. Try: carryover learn",
+    rows.length > 0
+      ? table([["NAME", "STATUS", "BASIS", "TRUST", "AUTHOR"], ...rows])
+      : "No skills yet. Try: carryover learn",
     ...broken.map(({ file, problem }) => `Skipped ${shortPath(file)}: ${problem}`),
   ].join("\n");
 }
@@ -53,17 +55,23 @@ function describeSkill(skill: ReturnType<typeof detailsOf>): string {
 export function define(command: Command): void {
   described(command, "List, review and test skills", "skills list");
   const named = (verb: string, description: string, more = ""): Command =>
-    reporting(command.command(verb), description, `skills ${verb} use-when-running-tests${more}`).argument("<name>", "the skill's name");
+    reporting(command.command(verb), description, `skills ${verb} use-when-running-tests${more}`).argument(
+      "<name>",
+      "the skill's name",
+    );
 
-  reporting(command.command("list", { isDefault: true }), "List skills with their basis and trust level", "skills list").action(
-    async (flags: JsonFlag) => {
-      const listed = await withStore(undefined, (store) => ({ skills: listSkills(store), broken: brokenSkills(store) }));
-      print(flags, listed, describeList);
-    },
-  );
+  reporting(
+    command.command("list", { isDefault: true }),
+    "List skills with their basis and trust level",
+    "skills list",
+  ).action(async (flags: JsonFlag) => {
+    const listed = await withStore(undefined, (store) => ({ skills: listSkills(store), broken: brokenSkills(store) }));
+    print(flags, listed, describeList);
+  });
 
   named("show", "Show a skill, its sources, and any change that waits for approval").action(
-    async (name: string, flags: JsonFlag) => print(flags, await withStore(undefined, (store) => detailsOf(store, name)), describeSkill),
+    async (name: string, flags: JsonFlag) =>
+      print(flags, await withStore(undefined, (store) => detailsOf(store, name)), describeSkill),
   );
 
   named("approve", "Put a held or retired skill into use").action(async (name: string, flags: JsonFlag) => {

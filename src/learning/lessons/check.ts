@@ -44,7 +44,9 @@ const tidy = (text: string): string => oneLine(visibleText(text), MOST.character
 
 function sentence(text: string): string {
   const bare = tidy(text).replace(/^(?:[-*]|\d+[.)]) /, "");
-  return bare.replace(/^[a-z]+(?= )/, (word) => word.replace(/^./, (letter) => letter.toUpperCase())).replace(/(?<![.!…])$/, ".");
+  return bare
+    .replace(/^[a-z]+(?= )/, (word) => word.replace(/^./, (letter) => letter.toUpperCase()))
+    .replace(/(?<![.!…])$/, ".");
 }
 
 /** The commands that the session ran with an outcome, each as a whole line and in its parts. */
@@ -94,7 +96,8 @@ function shunsWhatWorked(orders: string[], { struggle }: Case): boolean {
 
 function faultOf(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {
   const words = when.split(" ").length;
-  if (cited.length === 0 || !cited.every((step) => found.digest.lines.some((line) => line.step === step))) return "it cites no step that exists";
+  if (cited.length === 0 || !cited.every((step) => found.digest.lines.some((line) => line.step === step)))
+    return "it cites no step that exists";
   if (!cause || orders.length === 0) return "it gives no cause, or nothing to do";
   if (words < 2 || words > MOST.triggerWords) return `its trigger is not a short phrase: "${oneLine(when, 60)}"`;
   if (ACCIDENT.test(when)) return `its trigger is an accident of one run: "${when}"`;

@@ -58,7 +58,8 @@ function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (
     mark(step, weight);
     mark(resolvedAt, weight - 1);
     const fixing = eventsOf(trajectory, "command").find(
-      (event) => remedy && event.step > step && remedy.command.includes(readRun(event).commands.at(-1)?.text ?? event.command),
+      (event) =>
+        remedy && event.step > step && remedy.command.includes(readRun(event).commands.at(-1)?.text ?? event.command),
     );
     mark(fixing?.step, WEIGHT.remedy);
   }

@@ -43,9 +43,12 @@ function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught
     ...(twin && !keepsText && wasTested(twin) ? [`replaces a skill that was ${twin.trust}`] : []),
   ];
   if (keepsText && twin.status === "pending") return { outcome: "known", reason: `see ${twin.name} (pending)` };
-  const personal = quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) && trajectory.session.task === undefined;
+  const personal =
+    quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) && trajectory.session.task === undefined;
   const skill = saveSkill(store, proposed, { hold, personal: personal && !keepsText });
-  return skill.outcome === "unchanged" ? { outcome: "known", reason: `see ${skill.name}` } : { outcome: "learned", skill };
+  return skill.outcome === "unchanged"
+    ? { outcome: "known", reason: `see ${skill.name}` }
+    : { outcome: "learned", skill };
 }
 
 /** Asks the model for one session's lesson, checks it and saves it. The same question is never paid for twice. */

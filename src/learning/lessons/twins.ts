@@ -31,7 +31,8 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
 
 /** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */
 export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): SkillDraft | undefined {
-  const saysTheSame = likeness(subjectOf(stepsOf(twin).join(" ")), subjectOf(stepsOf(draft).join(" "))) >= LIKENESS.same;
+  const saysTheSame =
+    likeness(subjectOf(stepsOf(twin).join(" ")), subjectOf(stepsOf(draft).join(" "))) >= LIKENESS.same;
   const isWeaker = draft.basis === "hypothesis" && twin.basis !== "hypothesis";
   const isStronger = twin.basis === "hypothesis" && draft.basis !== "hypothesis";
   const merged = {

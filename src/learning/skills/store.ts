@@ -83,11 +83,23 @@ function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefine
   return [...hazardsOf(added.join("\n")), ...Object.entries(reasons).flatMap(([text, holds]) => (holds ? text : []))];
 }
 
-function rewriteMetadata(store: Store, skill: Skill, fields: Partial<SkillDraft>, action: Change["action"], reason?: string): boolean {
+function rewriteMetadata(
+  store: Store,
+  skill: Skill,
+  fields: Partial<SkillDraft>,
+  action: Change["action"],
+  reason?: string,
+): boolean {
   if (skill.authorship !== "learned" || skill.origin.startsWith("library:")) return false;
   const text = formatSkill({ ...skill, ...fields });
   const isOwn = skill.status === "active" && skill.origin === "here";
-  change(store, skill.name, action, isOwn ? putInUse(store, skill.name, text, skill.shared) : [[skill.file, text]], reason);
+  change(
+    store,
+    skill.name,
+    action,
+    isOwn ? putInUse(store, skill.name, text, skill.shared) : [[skill.file, text]],
+    reason,
+  );
   return true;
 }
 

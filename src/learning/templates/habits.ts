@@ -1,8 +1,8 @@
 import { episodesOf } from "../../evidence/episodes/episodes.ts";
+import { marksOf } from "../../evidence/episodes/workaround.ts";
 import { readRun } from "../../evidence/outcome.ts";
 import { isInterpreter, isPassive, isSystemTool } from "../../evidence/programs.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import { marksOf } from "../../evidence/episodes/workaround.ts";
 import { triggersOf } from "../../evidence/triggers.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
 import { remedyOf } from "../setbacks.ts";
@@ -70,7 +70,8 @@ export function habitsOf(trajectory: Trajectory): Habits {
       if (isRepeatable(command)) deeds.push({ text: command.text, topic: topicOf(command), stretch });
       if (isPassive(command) || marksOf(command, event.escalated).some((mark) => !mark.startsWith("-"))) continue;
       const hasFlags = marksOf(command).length > 0;
-      for (const { key, role } of triggersOf(command, session.root)) if (role !== "command" || !hasFlags) worked.add(key);
+      for (const { key, role } of triggersOf(command, session.root))
+        if (role !== "command" || !hasFlags) worked.add(key);
     }
   }
   for (const trap of traps) worked.delete(trap.trigger.key);

@@ -29,7 +29,8 @@ function trapPoints(sessions: readonly Habits[]): Point[] {
   for (const { key, traps, worked } of sessions) {
     // After a set-up step the command works, and says nothing of the next fresh checkout.
     for (const entry of seen.values()) entry.isOver ||= !!entry.trap.streak && worked.includes(entry.trap.trigger.key);
-    for (const trap of traps) seen.set(trap.id, { trap, keys: new Set(seen.get(trap.id)?.keys).add(key), isOver: false });
+    for (const trap of traps)
+      seen.set(trap.id, { trap, keys: new Set(seen.get(trap.id)?.keys).add(key), isOver: false });
   }
   return [...seen.values()].flatMap(({ trap: latest, keys, isOver }) => {
     const streak = latest.streak && { ...latest.streak, sessions: keys.size };
@@ -77,10 +78,19 @@ function procedurePoints(sessions: readonly Habits[]): Point[] {
   const used = new Set<string>();
   for (const [id, { steps, keys, at }] of repeated) {
     // Parts and reorderings of a procedure that was chosen are the same procedure.
-    if (points.length === PROCEDURE.most || steps.filter(({ text }) => used.has(text)).length * 2 >= steps.length) continue;
+    if (points.length === PROCEDURE.most || steps.filter(({ text }) => used.has(text)).length * 2 >= steps.length)
+      continue;
     for (const { text } of steps) used.add(text);
     const topic = steps.at(-1)?.topic ?? "";
-    points.push({ id, topic, text: `Run in this order: ${id}.`, sessions: [...keys], at, isLocal: false, isOver: false });
+    points.push({
+      id,
+      topic,
+      text: `Run in this order: ${id}.`,
+      sessions: [...keys],
+      at,
+      isLocal: false,
+      isOver: false,
+    });
   }
   return points;
 }

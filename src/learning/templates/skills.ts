@@ -26,7 +26,11 @@ export function byTopic(points: readonly Point[]): Map<string, Point[]> {
 }
 
 /** One topic's skill, keeping the lines of its earlier text that these points do not speak of. Undefined if none is left. */
-export function templateSkill(occasion: string, points: readonly Point[], earlier?: SkillDraft): SkillDraft | undefined {
+export function templateSkill(
+  occasion: string,
+  points: readonly Point[],
+  earlier?: SkillDraft,
+): SkillDraft | undefined {
   const current = points.filter((point) => !point.isOver);
   const byHead = new Map((earlier ? stepsOf(earlier) : []).map((line) => [headOfLine(line), line]));
   for (const point of points.filter(({ isOver }) => isOver)) byHead.delete(headOfLine(point.text));
@@ -34,7 +38,8 @@ export function templateSkill(occasion: string, points: readonly Point[], earlie
   const lines = [...byHead.values()].slice(0, MOST_POINTS);
   if (lines.length === 0) return undefined;
   const failing = lines.flatMap((line) => (line.startsWith("`") ? `\`${codeSpans(line)[0]}\`` : []));
-  const merged = (before: string[] = [], now: string[], most: number): string[] => [...new Set([...before, ...now])].slice(-most);
+  const merged = (before: string[] = [], now: string[], most: number): string[] =>
+    [...new Set([...before, ...now])].slice(-most);
   const example = current.find((point) => point.failing) ?? earlier;
   return {
     name: nameFor(occasion),
@@ -49,8 +54,16 @@ export function templateSkill(occasion: string, points: readonly Point[], earlie
     basis: "observed-fix",
     trust: "well-formed",
     author: TEMPLATE_AUTHOR,
-    sessions: merged(earlier?.sessions, current.flatMap((point) => point.sessions), MOST_SOURCES).sort(),
-    symptoms: merged(earlier?.symptoms, current.flatMap((point) => point.symptom ?? []), MOST_POINTS),
+    sessions: merged(
+      earlier?.sessions,
+      current.flatMap((point) => point.sessions),
+      MOST_SOURCES,
+    ).sort(),
+    symptoms: merged(
+      earlier?.symptoms,
+      current.flatMap((point) => point.symptom ?? []),
+      MOST_POINTS,
+    ),
     failing: example?.failing,
     remedy: example?.remedy,
   };
@@ -81,7 +94,9 @@ function saveTopic(store: Store, occasion: string, points: Point[]): SavedSkill[
 
 /** Writes one skill for each topic, with no model. Returns those that changed. */
 export function saveTemplateSkills(store: Store, points: readonly Point[]): SavedSkill[] {
-  const wanted = points.filter((point) => !forgottenIds(store).has(point.id) && !forgottenIds(store).has(failureKey(point.id)));
+  const wanted = points.filter(
+    (point) => !forgottenIds(store).has(point.id) && !forgottenIds(store).has(failureKey(point.id)),
+  );
   return [...byTopic(wanted)]
     .flatMap(([occasion, ofTopic]) => saveTopic(store, occasion, ofTopic))
     .filter((skill) => skill.outcome !== "unchanged");

@@ -1,0 +1,22 @@
+import type { Step } from "../journal/event.ts";
+import { journalFile, readJournal } from "../journal/journal.ts";
+import type { Store } from "../memory/store.ts";
+import { CarryoverError } from "../project/errors.ts";
+import { type SessionState, selectSessions } from "./sessions.ts";
+
+export function resolveSession(store: Store, name: string): SessionState {
+  const named = (where: string): SessionState[] => selectSessions(store, where, [name], 2);
+  const [exact] = name === "last" ? selectSessions(store, "true", [], 1) : named("key = ?1 or session ->> 'id' = ?1");
+  const matches = exact ? [exact] : named("instr(key, ?1) = 1 or instr(session ->> 'id', ?1) = 1");
+  if (matches[0] && matches.length === 1) return matches[0];
+  const problem =
+    matches.length > 1 ? `More than one session starts with "${name}".` : `There is no session "${name}".`;
+  throw new CarryoverError("NOT_FOUND", `${problem} List them with: carryover log`);
+}
+
+export function readSteps(store: Store, key: string): Step[] {
+  const dirs = new Set([store.project.localDir, store.project.writableDir]);
+  return [...dirs]
+    .flatMap((dir) => readJournal(journalFile(dir, key)).events)
+    .map((event, index) => ({ number: index + 1, event }));
+}
