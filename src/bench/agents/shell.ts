@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { generateText, type ModelMessage } from "ai";
+import { shell } from "../../learning/gate/place.ts";
+import { readText } from "../../project/files.ts";
+import { askGit } from "../../project/git.ts";
+import { clipMiddle } from "../../project/text.ts";
+import { plainText, type TrajectoryStep } from "../trial/trajectory.ts";
+import type { Agent, Assignment } from "./agent.ts";
+
+/** The two built-in agents. Commands come as fenced text, since small models call tools unreliably. */
+export const SHELL_AGENTS = {
+  shell: {
+    turns: 20,
+    outputTokens: 2_048,
+    system:
+      "You are doing a task in a git repository through bash. Each reply of yours holds one ```bash block, which is " +
+      "run from the repository's root; you then get its output. When the task is done, reply without a block.",
+  },
+  "one-turn": {
+    turns: 1,
+    outputTokens: 200,
+    system:
+      "Do the task with one short ```bash block, which is run once from the repository's root. Reply with nothing " +
+      "else. To add code to a file, use: cat >> FILE <<'EOF'",
+  },
+};
+
+const MAX_OUTPUT_CHARACTERS = 4_000;
+
+function commandIn(reply: string): string | undefined {
+  const visible = reply.split("</think>").at(-1) ?? "";
+  return /```(?:bash|sh|shell)?[ \t]*\n([\s\S]*?)(?:^```|$(?![\s\S]))/m.exec(visible)?.[1]?.trim() || undefined;
+}
+
+/** An agent with one turn cannot look around, so it is shown the files that the task names. */
+function namedFiles({ task, place }: Assignment): string {
+  const tracked = askGit(place.workspace, ["ls-files", "-z"])?.split("\0") ?? [];
+  return tracked
+    .filter((path) => path && task.instruction.includes(path))
+    .map(
+      (path) =>
+        `${path} now holds:\n${clipMiddle(readText(join(place.workspace, path)) ?? "", MAX_OUTPUT_CHARACTERS)}\n`,
+    )
+    .join("");
+}
+
+export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseURL: string): Agent {
+  const { turns, outputTokens, system } = SHELL_AGENTS[name];
+  const server = createOpenAICompatible({ name: "openai-compatible", baseURL, apiKey: process.env.OPENAI_API_KEY });
+  const limits = turns === 1 ? "One turn, shown the files that the task names" : `Up to ${turns} turns`;
+  return {
+    name,
+    model,
+    setup: `${limits}; ${outputTokens} tokens a reply; the server's own sampling settings. System prompt: ${system}`,
+    async run(assignment) {
+      const { place, signal } = assignment;
+      const content = (turns === 1 ? namedFiles(assignment) : "") + assignment.instruction;
+      const messages: ModelMessage[] = [{ role: "user", content }];
+      const steps: TrajectoryStep[] = [{ source: "user", message: content, at: new Date().toISOString() }];
+      const used = { inputTokens: 0, outputTokens: 0 };
+      for (let turn = 0; turn < turns && !signal.aborted; turn++) {
+        const request = { model: server(model), system, messages, maxOutputTokens: outputTokens, abortSignal: signal };
+        const reply = await generateText(request).catch((error) => {
+          if (!signal.aborted) throw error;
+        });
+        if (!reply) break;
+        used.inputTokens += reply.usage.inputTokens ?? 0;
+        used.outputTokens += reply.usage.outputTokens ?? 0;
+        const step: TrajectoryStep = { source: "agent", message: reply.text, at: new Date().toISOString() };
+        steps.push(step);
+        const command = commandIn(reply.text);
+        if (!command) break;
+        const { exitCode, output: whole } = await shell(place, command, { signal });
+        const output = clipMiddle(whole, MAX_OUTPUT_CHARACTERS);
+        step.call = { name: "bash", arguments: { command }, output, exitCode };
+        messages.push(
+          { role: "assistant", content: reply.text },
+          { role: "user", content: `Exit ${exitCode}\n${output}` },
+        );
+      }
+      return { ...used, steps, log: plainText(steps, { output: true }) };
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { dirname, join, resolve } from "node:path";
+import * as z from "zod";
+import { type Place, type ShellOptions, shell } from "../../learning/gate/place.ts";
+import { CarryoverError } from "../../project/errors.ts";
+import { readText } from "../../project/files.ts";
+import { parseObject } from "../../project/json.ts";
+import { inEmptyFolder } from "../../project/program.ts";
+import { oneLine } from "../../project/text.ts";
+import { passedOn } from "../agents/command.ts";
+import { historyFiles } from "../suite/history.ts";
+import { copyPlace, furnishPlace, writeFiles } from "../trial/workspace.ts";
+import type { Arm, Context } from "./arm.ts";
+
+/** A memory system, as two steps that run in the project's repository with a scratch home. */
+export interface Adapter {
+  name: string;
+  about: string;
+  /** Builds memory from a folder of ATIF files. */
+  build(place: Place, history: string): Promise<unknown>;
+  /** What the agent is told about a prompt. */
+  context(place: Place, prompt: string): Promise<string>;
+}
+
+const STEP_TIMEOUT_MS = 6 * 3_600_000;
+
+/** Runs one of an adapter's commands, and returns what it printed. */
+export async function adapterCommand(place: Place, command: string, options: ShellOptions): Promise<string> {
+  const signal = AbortSignal.timeout(STEP_TIMEOUT_MS);
+  const { exitCode, stdout, output } = await shell(place, command, { ...options, signal });
+  if (exitCode === 0) return stdout.trim();
+  throw new Error(`\`${command}\` exited with ${exitCode ?? "a signal"}: ${oneLine(output.slice(-300), 300)}`);
+}
+
+export function adapterArm(adapter: Adapter): Arm {
+  return {
+    name: adapter.name,
+    about: adapter.about,
+    contexts: (project, history) =>
+      inEmptyFolder(async (folder) => {
+        const built = await furnishPlace(join(folder, "built"), project);
+        writeFiles(join(folder, "history"), historyFiles(history));
+        await adapter.build(built, join(folder, "history"));
+        const contexts: Context[] = [];
+        for (const [index, { prompt }] of project.tasks.entries()) {
+          // Each task gets a copy, so that asking about one cannot change what the next is told.
+          const place = copyPlace(built, join(folder, `${index}`));
+          contexts.push({ text: await adapter.context(place, prompt) });
+        }
+        return contexts;
+      }),
+  };
+}
+
+const fileSchema = z.strictObject({
+  name: z.string().regex(/^[a-z0-9][a-z0-9.-]*$/, "use lower-case letters, digits, dots and hyphens"),
+  about: z.string().default("An adapter."),
+  build: z.string().min(1),
+  context: z.string().min(1),
+  env: z.array(z.string()).default([]),
+});
+
+export function readAdapter(file: string): Adapter {
+  const text = readText(file);
+  if (text === undefined) throw new CarryoverError("NOT_FOUND", `There is no adapter file ${file}.`);
+  const parsed = fileSchema.safeParse(parseObject(text));
+  if (!parsed.success) {
+    const shape = 'It must be a JSON object with "name", "build" and "context".';
+    throw new CarryoverError("INVALID_FILE", `${file}: ${oneLine(z.prettifyError(parsed.error))}. ${shape}`);
+  }
+  const { name, about, build, context, env } = parsed.data;
+  const variables = { ...passedOn(env), ADAPTER_DIR: dirname(resolve(file)) };
+  return {
+    name,
+    about,
+    build: (place, HISTORY) => adapterCommand(place, build, { variables: { ...variables, HISTORY } }),
+    context: (place, PROMPT) => adapterCommand(place, context, { variables: { ...variables, PROMPT } }),
+  };
+}

@@ -1,0 +1,40 @@
+import picomatch from "picomatch";
+import { CarryoverError } from "../../project/errors.ts";
+import { isOnPath } from "../../project/program.ts";
+import { drawSuite, type SuiteProject, type SuiteTask } from "./suite.ts";
+
+/** Something that could not be used. It is named, and the rest go on. */
+export interface Skipped {
+  name: string;
+  problem: string;
+}
+
+export interface Selection {
+  seed: string;
+  /** Patterns for a task's name, half, memory type or language. A task that matches any is taken. */
+  only?: string[];
+}
+
+/** The chosen tasks in their projects. A project keeps its whole history, however few of its tasks are chosen. */
+export function selectProjects({ seed, only }: Selection): SuiteProject[] {
+  const matches = picomatch(only?.length ? only : "*", { nocase: true });
+  const isChosen = (task: SuiteTask): boolean =>
+    [task.name, task.half, task.memory, task.language].some((label) => matches(label));
+  const projects = drawSuite(seed)
+    .map((project) => ({ ...project, tasks: project.tasks.filter(isChosen) }))
+    .filter((project) => project.tasks.length > 0);
+  if (projects.length > 0) return projects;
+  throw new CarryoverError("USAGE", `No task matches ${only?.join(" or ")}. List them with: carryover bench list`);
+}
+
+/** Leaves out the tasks whose programs this machine lacks. */
+export function runnableProjects(selection: Selection): { projects: SuiteProject[]; skipped: Skipped[] } {
+  const skipped: Skipped[] = [];
+  const projects = selectProjects(selection).filter(({ needs, tasks }) => {
+    const missing = ["bash", "git", ...needs].find((program) => program !== "node" && !isOnPath(program));
+    if (missing) skipped.push(...tasks.map(({ name }) => ({ name, problem: `It needs ${missing} on the PATH.` })));
+    return !missing;
+  });
+  if (projects.length > 0) return { projects, skipped };
+  throw new CarryoverError("NOT_FOUND", `No task can run here. ${skipped[0]?.problem}`);
+}
