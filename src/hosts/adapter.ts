@@ -5,7 +5,8 @@ import type { JsonObject } from "../project/json.ts";
 export type Moment =
   | { kind: "brief" }
   | { kind: "prompt"; text: string }
-  | { kind: "before-command"; command: string; shell?: "powershell" }
+  /** A host that drops advice given before a tool asks twice: for a denial before it, and for advice after it. */
+  | { kind: "before-command"; command: string; shell?: "powershell"; only?: "denial" | "advice" }
   | { kind: "touch"; paths: string[] }
   /** Nothing, unless a command among the events failed. */
   | { kind: "observe" }
@@ -21,6 +22,8 @@ export interface HookCall {
   agent?: string;
   events: Event[];
   moment: Moment;
+  /** Names the host's event in the same way through whichever wiring it arrives. */
+  occasion?: string;
   /** For hosts with no dependable start or after-compaction event: add the brief unless this context has it. */
   briefIfMissing?: boolean;
   /** Given the session's commands that have no result yet, returns those whose result is now known. */

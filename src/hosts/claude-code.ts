@@ -1,67 +1,102 @@
-import type { Event } from "../journal/event.ts";
-import { asObject, asString, type JsonObject } from "../project/json.ts";
-import type { HookCall, HostAdapter, Moment } from "./adapter.ts";
+import type { CommandEvent } from "../journal/event.ts";
+import { readBytes } from "../project/files.ts";
+import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
+import type { Call, Result } from "../transcripts/calls/call.ts";
+import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../transcripts/calls/claude-code.ts";
+import { tagged, textOf } from "../transcripts/calls/content.ts";
+import { withStepId } from "../transcripts/calls/plan.ts";
+import { describeCall } from "../transcripts/calls/tools.ts";
+import type { HostAdapter } from "./adapter.ts";
+import {
+  afterTool,
+  beforeTool,
+  ended,
+  nestedReply,
+  OBSERVE,
+  type Origin,
+  originOf,
+  prompted,
+  type Reading,
+  started,
+  turnEnded,
+} from "./reading.ts";
 
-function interpret(payload: JsonObject, cwd: string): [Event[], Moment] | undefined {
-  const base = { at: new Date().toISOString(), agent: asString(payload.agent_id) };
-  const input = asObject(payload.tool_input);
-  const command = asString(input.command);
-  const path = asString(input.file_path);
-  const callId = asString(payload.tool_use_id);
+const TAIL_BYTES = 12_000;
+
+function callOf(use: JsonObject): Call | undefined {
+  return describeCall(asString(use.tool_name) ?? "", use.tool_input);
+}
+
+/** The end of an output that the host saved to a file: a test run's summary is there. Its first line may be cut. */
+function endOfOutput(file: string | undefined): string {
+  const bytes = file ? readBytes(file, -TAIL_BYTES) : Buffer.alloc(0);
+  return bytes.toString("utf8", bytes.length < TAIL_BYTES ? 0 : bytes.indexOf(10) + 1);
+}
+
+function resultOf(payload: JsonObject): Result {
+  if (payload.hook_event_name === "PostToolUseFailure") {
+    const failure = claudeFailure(asString(payload.error) ?? "");
+    return payload.is_interrupt === true ? { ...failure, status: "interrupted" } : failure;
+  }
+  const response = asObject(payload.tool_response);
+  const parts = [response.stdout, response.stderr, endOfOutput(asString(response.persistedOutputPath))];
+  return claudeSuccess(asStrings(parts).filter(Boolean).join("\n"), response);
+}
+
+/** A background command's result arrives later, dressed as a prompt. */
+function backgroundEnd(notice: string): Reading | undefined {
+  const end = claudeBackgroundEnd(notice);
+  if (!end) return undefined;
+  const output = end.output || endOfOutput(tagged(notice, "output-file"));
+  const settle = (unsettled: CommandEvent[]): CommandEvent[] =>
+    unsettled
+      .filter(({ callId }) => callId === end.callId)
+      .map((event) => ({ ...event, status: end.status, exitCode: end.exitCode, output }));
+  return { events: [], moment: OBSERVE, settle };
+}
+
+/** A call that the user refused fires no event of its own. */
+function refusals(origin: Origin, uses: JsonObject[]): Reading | undefined {
+  const events = uses.flatMap((use) => {
+    const result = claudeFailure(textOf(use.tool_response));
+    return result.status === "rejected" ? (afterTool(origin, callOf(use), result, use.tool_use_id)?.events ?? []) : [];
+  });
+  return events.length > 0 ? { events, moment: OBSERVE } : undefined;
+}
+
+function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
     case "SessionStart":
     case "SubagentStart":
-      return [[{ ...base, kind: payload.source === "compact" ? "compaction" : "start" }], { kind: "brief" }];
+      return started(origin, payload.source === "compact" ? "compaction" : "start");
     case "UserPromptSubmit": {
       const text = asString(payload.prompt) ?? "";
-      return [[{ ...base, kind: "prompt", text }], { kind: "prompt", text }];
+      return isClaudePrompt(text) ? prompted(origin, text) : backgroundEnd(text);
     }
     case "PreToolUse":
-      return command ? [[], { kind: "before-command", command }] : undefined;
-    case "PostToolUse": {
-      if (path)
-        return [
-          [{ ...base, kind: payload.tool_name === "Read" ? "read" : "edit", callId, paths: [path] }],
-          { kind: "touch", paths: [path] },
-        ];
-      const output = asString(asObject(payload.tool_response).stdout) ?? "";
-      return command
-        ? [[{ ...base, kind: "command", callId, command, cwd, status: "ok", output }], { kind: "observe" }]
-        : undefined;
-    }
+      return beforeTool(callOf(payload));
+    case "PostToolUse":
     case "PostToolUseFailure": {
-      const [, code, output = ""] = /^(?:Exit code (\d+)\n?)?(.*)$/s.exec(asString(payload.error) ?? "") ?? [];
-      const exitCode = code ? Number(code) : undefined;
-      return command
-        ? [[{ ...base, kind: "command", callId, command, cwd, status: "error", exitCode, output }], { kind: "observe" }]
-        : undefined;
+      const call = callOf(payload);
+      const stepId = asString(asObject(asObject(payload.tool_response).task).id);
+      const result = { ...resultOf(payload), durationMs: asNumber(payload.duration_ms) };
+      return afterTool(origin, call && withStepId(call, stepId), result, payload.tool_use_id);
     }
+    case "PostToolBatch":
+      return refusals(origin, asArray(payload.tool_calls).map(asObject));
     case "Stop":
-      return [
-        [{ ...base, kind: "turn-end", text: asString(payload.last_assistant_message) }],
-        { kind: "turn-end", maySendBack: payload.stop_hook_active !== true },
-      ];
+      return turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true);
     case "SessionEnd":
-      return [[{ ...base, kind: "end" }], { kind: "end" }];
+      return ended(origin);
   }
 }
 
 export const claudeCode: HostAdapter = {
-  parse(payload): HookCall | undefined {
-    const cwd = asString(payload.cwd) ?? process.cwd();
-    const sessionId = asString(payload.session_id);
-    if (!sessionId) throw new Error("The payload has no session_id.");
-    const [events, moment] = interpret(payload, cwd) ?? [];
-    return (
-      events && moment && { host: "claude-code", sessionId, cwd, agent: asString(payload.agent_id), events, moment }
-    );
+  parse(payload) {
+    const origin = originOf("claude-code", payload.session_id, payload.cwd, payload.agent_id);
+    const reading = read(payload, origin);
+    const occasion = [payload.hook_event_name, payload.source, payload.tool_use_id ?? payload.prompt_id].join();
+    return reading && { ...origin, ...reading, occasion };
   },
-
-  render({ context, deny, sendBack }, payload) {
-    const hookEventName = payload.hook_event_name;
-    if (sendBack) return { decision: "block", reason: sendBack };
-    if (deny)
-      return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
-    return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
-  },
+  render: nestedReply,
 };

@@ -13,6 +13,7 @@ function hooks(caller: Caller): Addition {
       preToolUse: { ...handler, matcher: "Shell" },
       postToolUse: { ...handler, matcher: "Shell|Read|Write|Delete" },
       postToolUseFailure: { ...handler, matcher: "Shell" },
+      afterFileEdit: handler,
       preCompact: handler,
       afterAgentResponse: handler,
       stop: handler,

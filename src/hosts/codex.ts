@@ -1,0 +1,97 @@
+import { resolve } from "node:path";
+import type { CommandEvent } from "../journal/event.ts";
+import { asArray, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
+import { codexExecution, codexOutput } from "../transcripts/calls/codex.ts";
+import { textOf } from "../transcripts/calls/content.ts";
+import { withoutInjected } from "../transcripts/calls/injected.ts";
+import { describeCall } from "../transcripts/calls/tools.ts";
+import type { HostAdapter } from "./adapter.ts";
+import { lastRecord } from "./look-back.ts";
+import {
+  afterTool,
+  beforeTool,
+  ended,
+  nestedReply,
+  type Origin,
+  originOf,
+  prompted,
+  type Reading,
+  started,
+  turnEnded,
+} from "./reading.ts";
+
+/** A payload cannot tell `exit 3` from `true`. The transcript's account of the same call can. */
+function executionOf(payload: JsonObject, callId: string | undefined): JsonObject | undefined {
+  const itemOf = (record: JsonObject | undefined): JsonObject => asObject(asObject(record?.payload).item);
+  const isIt = (record: JsonObject): boolean =>
+    itemOf(record).type === "CommandExecution" && itemOf(record).id === callId;
+  const record = callId ? lastRecord(payload.transcript_path, JSON.stringify(callId), isIt) : undefined;
+  return record && itemOf(record);
+}
+
+/** Codex has no tool for reading, but it says which files a command read. */
+function filesRead(execution: JsonObject, cwd: string): string[] {
+  return asArray(execution.parsed_cmd)
+    .map(asObject)
+    .flatMap((part) => (part.type === "read" ? asStrings(part.path) : []))
+    .map((path) => resolve(cwd, path));
+}
+
+function toolEnded(payload: JsonObject, origin: Origin): Reading | undefined {
+  const call = describeCall(asString(payload.tool_name) ?? "", payload.tool_input);
+  const callId = asString(payload.tool_use_id);
+  const output = textOf(payload.tool_response);
+  if (call?.kind !== "command") return afterTool(origin, call, codexOutput(output), callId);
+
+  const execution = executionOf(payload, callId);
+  if (!execution) return afterTool(origin, call, { status: "unknown", output }, callId);
+  const { call: ran, result } = codexExecution(execution);
+  // The payload leaves out the folder and the shell.
+  const command = ran?.kind === "command" ? { ...ran, command: call.command } : call;
+  const reading = afterTool(origin, command, result, callId);
+  const paths = filesRead(execution, command.cwd ?? origin.cwd);
+  return reading && paths.length > 0 ? { ...reading, moment: { kind: "touch", paths } } : reading;
+}
+
+/** That the transcript is written before the hook runs is not promised, so what was missing is looked for again. */
+function settling(payload: JsonObject, reading: Reading): Reading {
+  const settle = (unsettled: CommandEvent[]): CommandEvent[] =>
+    unsettled.flatMap((event) => {
+      const execution = executionOf(payload, event.callId);
+      const result = execution && codexExecution(execution).result;
+      return result && result.status !== "unknown"
+        ? { ...event, ...result, output: withoutInjected(result.output) }
+        : [];
+    });
+  return { ...reading, settle };
+}
+
+function read(payload: JsonObject, origin: Origin): Reading | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+    case "SubagentStart":
+      return started(origin, payload.source === "compact" ? "compaction" : "start");
+    case "UserPromptSubmit":
+      return prompted(origin, payload.prompt);
+    case "PreToolUse":
+      return beforeTool(describeCall(asString(payload.tool_name) ?? "", payload.tool_input));
+    case "PostToolUse":
+      return toolEnded(payload, origin);
+    case "Stop":
+      return settling(payload, turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true));
+    case "Interrupt":
+      return settling(payload, turnEnded(origin, undefined, false));
+    case "SessionEnd":
+      return settling(payload, ended(origin));
+  }
+}
+
+export const codex: HostAdapter = {
+  parse(payload) {
+    const origin = originOf("codex", payload.session_id, payload.cwd, payload.agent_id);
+    const reading = read(payload, origin);
+    const occasion = [payload.hook_event_name, payload.source, payload.tool_use_id ?? payload.turn_id].join();
+    return reading && { ...origin, ...reading, occasion };
+  },
+  render: nestedReply,
+};

@@ -1,0 +1,126 @@
+import type { CommandEvent } from "../journal/event.ts";
+import { asObject, asString, type JsonObject } from "../project/json.ts";
+import type { Call } from "../transcripts/calls/call.ts";
+import { textOf } from "../transcripts/calls/content.ts";
+import { copilotShellResult } from "../transcripts/calls/copilot.ts";
+import { describeCall } from "../transcripts/calls/tools.ts";
+import type { HostAdapter } from "./adapter.ts";
+import { lastJournalled, lastRecord } from "./look-back.ts";
+import {
+  afterTool,
+  beforeTool,
+  ended,
+  noted,
+  OBSERVE,
+  type Origin,
+  originOf,
+  prompted,
+  type Reading,
+  started,
+  turnEnded,
+} from "./reading.ts";
+
+// Copilot has two dialects. Its own is in camelCase and names no event. VS Code, and any hook that was registered
+// under Claude Code's names, get one that looks like Claude Code's, except that a failure is a `PostToolUse` too.
+
+const OWN_NAMES: Record<string, string> = { UserPromptSubmit: "userPromptSubmitted", Stop: "agentStop" };
+
+function eventOf(payload: JsonObject, eventName: string | undefined): string {
+  const name = asString(payload.hook_event_name ?? payload.hookEventName) ?? eventName;
+  if (!name) throw new Error("Copilot's payload names no event. Give it after the host: `hook copilot postToolUse`.");
+  return OWN_NAMES[name] ?? name.replace(/^./, (first) => first.toLowerCase());
+}
+
+/** Whether a payload that reached Claude Code's hook came from Copilot. Its variables are inherited, so no proof. */
+export function isFromCopilot(payload: JsonObject): boolean {
+  if (payload.tool_result || payload.sessionId) return true;
+  const transcript = asString(payload.transcript_path);
+  return payload.timestamp !== undefined && (!transcript || /copilot|events\.jsonl$/i.test(transcript));
+}
+
+function toolOf(payload: JsonObject): string {
+  return asString(payload.toolName ?? payload.tool_name) ?? "";
+}
+
+function callOf(payload: JsonObject): Call | undefined {
+  return describeCall(toolOf(payload), payload.toolArgs ?? payload.tool_input);
+}
+
+function toolEnded(payload: JsonObject, origin: Origin): Reading | undefined {
+  const answer = asObject(payload.toolResult ?? payload.tool_result);
+  const text = textOf(answer.textResultForLlm ?? answer.text_result_for_llm ?? payload.tool_response);
+  const result = copilotShellResult(text);
+  // There is no call id, so a command that runs on is known by its shell. Shell ids are reused.
+  const shell = `shell ${result.handle} `;
+  if (/^read_(?:bash|powershell)$/.test(toolOf(payload))) {
+    const { status, exitCode, output } = result;
+    const settle = (unsettled: CommandEvent[]): CommandEvent[] =>
+      unsettled
+        .filter(({ callId }) => callId?.startsWith(shell))
+        .slice(-1)
+        .map((event) => ({ ...event, status, exitCode, output }));
+    return status === "unknown" ? undefined : { events: [], moment: OBSERVE, settle };
+  }
+  const call = callOf(payload);
+  const verdict = answer.resultType ?? answer.result_type ?? "success";
+  if (verdict !== "success" && result.exitCode === undefined)
+    return afterTool(origin, call, { status: "not-run", output: text });
+  const runsOn = result.status === "unknown" && result.handle;
+  return afterTool(origin, call, result, runsOn ? shell + Date.now() : payload.tool_use_id);
+}
+
+function closingWords(payload: JsonObject): unknown {
+  const isReply = (record: JsonObject): boolean => record.type === "assistant.message" && !record.agentId;
+  return asObject(lastRecord(payload.transcriptPath ?? payload.transcript_path, '"assistant.message"', isReply)?.data)
+    .content;
+}
+
+function read(event: string, payload: JsonObject, origin: Origin): Reading | undefined {
+  switch (event) {
+    case "sessionStart":
+    case "subagentStart":
+      return started(origin);
+    case "userPromptSubmitted": {
+      const reading = prompted(origin, payload.prompt);
+      // The first prompt can overlap the start, and only one of them should bring the brief.
+      return reading && { ...reading, briefIfMissing: lastJournalled(origin, "compaction") !== undefined };
+    }
+    case "preToolUse":
+      // VS Code ignores matchers, and a path is answered for after the tool.
+      return callOf(payload)?.kind === "command" ? beforeTool(callOf(payload)) : undefined;
+    case "postToolUse": {
+      const reading = toolEnded(payload, origin);
+      return reading && { ...reading, briefIfMissing: true };
+    }
+    case "preCompact":
+      return noted(origin, "compaction");
+    case "agentStop":
+      return origin.agent ? undefined : turnEnded(origin, closingWords(payload), payload.stop_hook_active !== true);
+    case "sessionEnd":
+      return origin.agent ? undefined : ended(origin);
+  }
+}
+
+export const copilot: HostAdapter = {
+  parse(payload, eventName) {
+    const event = eventOf(payload, eventName);
+    // Inside a subagent, the session's id is the subagent's own.
+    const session = payload.parentAgentId ?? payload.parent_agent_id ?? payload.sessionId ?? payload.session_id;
+    const origin = originOf("copilot", session, payload.cwd, payload.agentId ?? payload.agent_id);
+    const reading = read(event, payload, origin);
+    const occasion = [event, new Date(payload.timestamp as string | number).getTime()].join();
+    return reading && { ...origin, ...reading, occasion };
+  },
+
+  render({ context, deny, sendBack }, payload) {
+    const verdict = sendBack
+      ? { decision: "block", reason: sendBack }
+      : deny
+        ? { permissionDecision: "deny", permissionDecisionReason: deny }
+        : context && { additionalContext: context };
+    if (!verdict) return undefined;
+    // The CLI reads the top level and VS Code the nested object, and they cannot be told apart for sure.
+    const hookEventName = payload.hook_event_name ?? payload.hookEventName;
+    return hookEventName ? { ...verdict, hookSpecificOutput: { hookEventName, ...verdict } } : verdict;
+  },
+};

@@ -1,0 +1,100 @@
+import type { Event } from "../journal/event.ts";
+import { asString, type JsonObject } from "../project/json.ts";
+import { isAbsolutePath } from "../project/paths.ts";
+import { type Call, eventsOfCall, type Result } from "../transcripts/calls/call.ts";
+import { withoutInjected } from "../transcripts/calls/injected.ts";
+import type { HookCall, Moment, Reply } from "./adapter.ts";
+
+// The parts from which every adapter builds its calls.
+
+/** Whose call it is. */
+export type Origin = Pick<HookCall, "host" | "sessionId" | "cwd" | "agent" | "occasion">;
+
+/** What a payload says happened, and what the host waits to hear. */
+export type Reading = Omit<HookCall, keyof Origin>;
+
+export const OBSERVE: Moment = { kind: "observe" };
+
+export function originOf(host: string, sessionId: unknown, cwd: unknown, agent?: unknown): Origin {
+  const id = asString(sessionId);
+  if (!id) throw new Error("The payload names no session.");
+  return { host, sessionId: id, cwd: asString(cwd) || process.cwd(), agent: asString(agent) || undefined };
+}
+
+export function stamp({ agent }: Origin): Pick<Event, "at" | "agent"> {
+  return { at: new Date().toISOString(), agent };
+}
+
+/** A context that has heard nothing yet. */
+export function started(origin: Origin, kind: "start" | "compaction" = "start"): Reading {
+  return { events: [{ ...stamp(origin), kind }], moment: { kind: "brief" } };
+}
+
+/** Something to journal, at a point where the host would not pass on an answer. */
+export function noted(origin: Origin, kind: "start" | "compaction"): Reading {
+  return { ...started(origin, kind), moment: OBSERVE };
+}
+
+export function prompted(origin: Origin, prompt: unknown): Reading | undefined {
+  const text = withoutInjected(asString(prompt) ?? "");
+  // A subagent's prompt was written by another agent, not by the user.
+  if (!text.trim() || origin.agent) return undefined;
+  return { events: [{ ...stamp(origin), kind: "prompt", text }], moment: { kind: "prompt", text } };
+}
+
+export function beforeTool(call: Call | undefined, only?: "denial" | "advice"): Reading | undefined {
+  if (call?.kind === "command") {
+    return { events: [], moment: { kind: "before-command", command: call.command, shell: call.shell, only } };
+  }
+  return call && "paths" in call && !only ? { events: [], moment: { kind: "touch", paths: call.paths } } : undefined;
+}
+
+/** Paths are given relative to the agent's folder, and the journal reads them relative to the root. */
+function located(call: Call, cwd: string): Call {
+  const absolute = (path: string): string => (isAbsolutePath(path) ? path : `${cwd}/${path}`);
+  if (call.kind === "command") return { ...call, cwd: absolute(call.cwd ?? ".") };
+  return "paths" in call ? { ...call, paths: call.paths.map(absolute) } : call;
+}
+
+export function afterTool(
+  origin: Origin,
+  asked: Call | undefined,
+  result: Result,
+  callId?: unknown,
+): Reading | undefined {
+  if (!asked) return undefined;
+  const call = located(asked, origin.cwd);
+  const base = { ...stamp(origin), callId: asString(callId) };
+  const events = eventsOfCall(call, { ...result, output: withoutInjected(result.output) }, base);
+  const paths = events.flatMap((event) => (event.kind === "edit" || event.kind === "read" ? event.paths : []));
+  return { events, moment: paths.length > 0 ? { kind: "touch", paths } : OBSERVE };
+}
+
+/** For a host that drops advice given before a command. After a failure, its recall says more than advice would. */
+export function withLateAdvice(reading: Reading | undefined): Reading | undefined {
+  const succeeded = reading?.events.find((event) => event.kind === "command" && event.status === "ok");
+  return (
+    reading && { ...reading, moment: beforeTool(succeeded as Call | undefined, "advice")?.moment ?? reading.moment }
+  );
+}
+
+export function turnEnded(origin: Origin, words: unknown, maySendBack: boolean): Reading {
+  const text = asString(words);
+  return {
+    events: [{ ...stamp(origin), kind: "turn-end", text: text && withoutInjected(text) }],
+    moment: { kind: "turn-end", maySendBack },
+  };
+}
+
+export function ended(origin: Origin): Reading {
+  return { events: [{ ...stamp(origin), kind: "end" }], moment: { kind: "end" } };
+}
+
+/** The reply of Claude Code's hooks, which Codex shares. Codex drops all of a reply that has one unknown key. */
+export function nestedReply({ context, deny, sendBack }: Reply, payload: JsonObject): JsonObject | undefined {
+  const hookEventName = payload.hook_event_name;
+  if (sendBack) return { decision: "block", reason: sendBack };
+  if (deny)
+    return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
+  return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
+}
