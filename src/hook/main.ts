@@ -1,6 +1,7 @@
 import { existsSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { ADAPTERS } from "../hosts/adapters.ts";
+import { isEcho } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
 import { parseObject } from "../project/json.ts";
@@ -26,7 +27,7 @@ function handle(host: string, eventName: string | undefined, input: Buffer): boo
     if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
     const call = adapter.parse(payload, eventName);
     project = call && projectAt(call.cwd);
-    if (!call || !project) return false;
+    if (!call || !project || isEcho(project, host, call)) return false;
     const reply = adapter.render(respond(project, call), payload, eventName);
     if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
     return ["brief", "prompt", "turn-end"].includes(call.moment.kind);

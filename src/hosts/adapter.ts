@@ -6,7 +6,7 @@ export type Moment =
   | { kind: "brief" }
   | { kind: "prompt"; text: string }
   /** A host that drops advice given before a tool asks twice: for a denial before it, and for advice after it. */
-  | { kind: "before-command"; command: string; shell?: "powershell"; only?: "denial" | "advice" }
+  | { kind: "before-command"; command: string; shell?: "powershell"; escalated?: boolean; only?: "denial" | "advice" }
   | { kind: "touch"; paths: string[] }
   /** Nothing, unless a command among the events failed. */
   | { kind: "observe" }

@@ -44,7 +44,8 @@ export function prompted(origin: Origin, prompt: unknown): Reading | undefined {
 
 export function beforeTool(call: Call | undefined, only?: "denial" | "advice"): Reading | undefined {
   if (call?.kind === "command") {
-    return { events: [], moment: { kind: "before-command", command: call.command, shell: call.shell, only } };
+    const { command, shell, escalated } = call;
+    return { events: [], moment: { kind: "before-command", command, shell, escalated, only } };
   }
   return call && "paths" in call && !only ? { events: [], moment: { kind: "touch", paths: call.paths } } : undefined;
 }

@@ -5,25 +5,28 @@ export type Shell = "posix" | "powershell";
 
 /** How one settings file starts Carryover. */
 export interface Caller {
-  /** The shell of this machine, or POSIX in a file that others will read. */
-  shell: Shell;
   /** A command line that runs `carryover ARGS`, and exits 0 in silence when we are gone. */
   line(args: string, shell?: Shell): string;
   /** The program and its first arguments, for a host that starts us without a shell. */
   program: [string, ...string[]];
 }
 
-/** What we add to one of a host's files. */
-export type Addition =
-  | { text: string }
-  | {
-      /** One entry for each event, added after the user's own. */
-      hooks?: Record<string, JsonObject>;
-      /** The table of MCP servers, and our entry in it. */
-      server?: { table: string; entry: JsonObject };
-      /** Keys that the host wants in any such file. Alone, they say nothing. */
-      boilerplate?: JsonObject;
-    };
+/** The table of MCP servers, and our entry in it. */
+export interface Server {
+  table: string;
+  entry: JsonObject;
+}
+
+export interface Settings {
+  /** One entry for each event, added after the user's own. */
+  hooks?: Record<string, JsonObject>;
+  server?: Server;
+  /** Keys that the host wants in any such file. Alone, they say nothing. */
+  boilerplate?: JsonObject;
+}
+
+/** What we add to one of a host's files: settings among the user's own, or all of its text. */
+export type Addition = Settings | { text: string };
 
 export interface WiredFile {
   /** Relative to the root of a working tree. */

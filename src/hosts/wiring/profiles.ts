@@ -10,6 +10,7 @@ import { geminiProfile } from "./gemini.ts";
 import { mainRoot } from "./host-files.ts";
 import { opencodeProfile } from "./opencode.ts";
 import { type HostProfile, MCP_JSON, type WiredFile } from "./profile.ts";
+import { namesLauncher } from "./recognise.ts";
 
 export const PROFILES: Record<HostName, HostProfile> = {
   "claude-code": claudeCodeProfile,
@@ -29,19 +30,16 @@ export const PROFILES: Record<HostName, HostProfile> = {
 };
 
 /** The copies of a file that the host may read when it is started in this checkout. */
-export function copiesOf(project: Project, file: WiredFile): string[] {
+function copiesOf(project: Project, file: WiredFile): string[] {
   const roots = new Set(file.inMainWorktree ? [mainRoot(project), project.root] : [project.root]);
   return [...roots].map((root) => join(root, file.path));
 }
 
-export function mentionsUs(file: string): boolean {
-  return /\bcarryover[\\/]+launch\b/.test(readText(file) ?? "");
-}
-
 /** The hosts whose hooks call us in this checkout. */
 export function wiredHosts(project: Project): HostName[] {
+  const callsUs = (file: string): boolean => namesLauncher(readText(file) ?? "");
   return HOST_NAMES.filter((host) =>
-    PROFILES[host].files.some((file) => !file.serverOnly && copiesOf(project, file).some(mentionsUs)),
+    PROFILES[host].files.some((file) => !file.serverOnly && copiesOf(project, file).some(callsUs)),
   );
 }
 

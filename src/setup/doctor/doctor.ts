@@ -1,0 +1,51 @@
+import { learningOffer, learningProblems } from "../../learning/automatic.ts";
+import { withStore } from "../../lifecycle/open.ts";
+import { messageOf } from "../../project/errors.ts";
+import type { Project } from "../../project/project.ts";
+import type { Check, Finding } from "./finding.ts";
+import { checkHosts } from "./hosts.ts";
+import { checkIndex, checkStore, checkTroubles } from "./store.ts";
+
+export interface Diagnosis {
+  /** No error is left. */
+  ok: boolean;
+  findings: Finding[];
+}
+
+/** No model is called. */
+function checkModel(project: Project): Check[] {
+  const remedy = "Or choose another model: `carryover learn --auto on --model PROVIDER:NAME`.";
+  const problems = learningProblems(project);
+  if (problems.length > 0) return problems.map((message) => ({ subject: "model", status: "warning", message, remedy }));
+  const { isOn, model } = learningOffer(project);
+  return [
+    {
+      subject: "model",
+      status: "ok",
+      message: isOn ? `Automatic learning is on (model: ${model}).` : "Automatic learning is off.",
+    },
+  ];
+}
+
+/** Checks the wiring of each host, the store, the index and the model. With `fix`, makes the repairs that are safe. */
+export async function doctor(project: Project, { fix: mayFix = false } = {}): Promise<Diagnosis> {
+  const settle = ({ fix, ...finding }: Check): Finding => {
+    if (!mayFix || !fix) return finding;
+    fix();
+    return { ...finding, fixed: true };
+  };
+  const index = checkIndex(project).map(settle);
+  const checks = await withStore(project.root, (store) => [...checkHosts(project, store), ...checkStore(store)]).catch(
+    (error): Check[] => [
+      ...checkHosts(project, undefined),
+      {
+        subject: "store",
+        status: "error",
+        message: messageOf(error),
+        remedy: "No hook can answer until this is mended.",
+      },
+    ],
+  );
+  const findings = [...[...checks, ...checkTroubles(project)].map(settle), ...index, ...checkModel(project)];
+  return { ok: findings.every(({ status, fixed }) => status !== "error" || fixed), findings };
+}

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { clearTroubles, readTroubles } from "../../journal/troubles.ts";
+import { INDEX_SCHEMA } from "../../lifecycle/digest.ts";
+import { indexFileOf } from "../../lifecycle/open.ts";
+import { type Database, isCorruption, openDatabase, removeDatabase } from "../../memory/database.ts";
+import { brokenRecords } from "../../memory/records.ts";
+import type { Store } from "../../memory/store.ts";
+import { dayOf } from "../../project/dates.ts";
+import { messageOf } from "../../project/errors.ts";
+import type { Project } from "../../project/project.ts";
+import { count } from "../../project/text.ts";
+import { type Check, FIX } from "./finding.ts";
+
+const BUSY_MS = 30_000;
+
+function damageIn(file: string): string | undefined {
+  let db: Database | undefined;
+  try {
+    db = openDatabase(file, INDEX_SCHEMA, BUSY_MS);
+    const verdict = db.get<{ quick_check: string }>("pragma quick_check(1)")?.quick_check;
+    return verdict === "ok" ? undefined : verdict;
+  } catch (error) {
+    if (isCorruption(error)) return messageOf(error);
+    throw error;
+  } finally {
+    db?.close();
+  }
+}
+
+/** Comes before the store is opened, which would replace some kinds of damaged index unseen. */
+export function checkIndex(project: Project): Check[] {
+  if (project.writableDir !== project.localDir) return [];
+  const file = indexFileOf(project);
+  const damage = existsSync(file) ? damageIn(file) : undefined;
+  if (!damage) return [{ subject: "index", status: "ok", message: "Sound." }];
+  const remedy = `${FIX} The index is only a cache, so nothing is lost.`;
+  return [
+    { subject: "index", status: "error", message: `Damaged: ${damage}`, remedy, fix: () => removeDatabase(file) },
+  ];
+}
+
+export function checkStore(store: Store): Check[] {
+  const { localDir, writableDir } = store.project;
+  const checks = brokenRecords(store).map(
+    ({ file, problem }): Check => ({
+      subject: "store",
+      status: "warning",
+      message: `${file} is skipped: ${problem}`,
+      remedy: "Mend or delete it.",
+    }),
+  );
+  if (writableDir !== localDir) {
+    const remedy = "Inside an agent's sandbox this is normal. Elsewhere, make the folder writable.";
+    checks.push({
+      subject: "store",
+      status: "warning",
+      message: `${localDir} is read-only, so writes wait in ${writableDir}.`,
+      remedy,
+    });
+  }
+  return checks.length > 0
+    ? checks
+    : [{ subject: "store", status: "ok", message: "Writable, and every record can be read." }];
+}
+
+/** What went wrong in hooks and workers, where no one was watching. */
+export function checkTroubles(project: Project): Check[] {
+  const troubles = readTroubles(project);
+  const latest = new Map(troubles.map((trouble) => [trouble.source, trouble]));
+  return [...latest.values()].map(({ at, source, message }) => ({
+    subject: "store",
+    status: "warning",
+    message: `${source} failed ${count(troubles.filter((other) => other.source === source).length, "time")}, last on ${dayOf(at)}: ${message}`,
+    remedy: "The agent was not held up. Once the cause is gone, `carryover doctor --fix` clears this note.",
+    fix: () => clearTroubles(project),
+  }));
+}

@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import type { HostName } from "../hosts/names.ts";
+import { mainRoot } from "../hosts/wiring/host-files.ts";
+import type { Caller, WiredFile } from "../hosts/wiring/profile.ts";
+import { PROFILES } from "../hosts/wiring/profiles.ts";
+import { configFile, FORMAT } from "../project/config.ts";
+import { relativeTo } from "../project/paths.ts";
+import { type Project, withoutLinks } from "../project/project.ts";
+import { personalCaller, portableCaller } from "./caller.ts";
+import type { Target } from "./changes.ts";
+import { type Edit, isWhitespace, wholeFile } from "./edits/edit.ts";
+import { jsonSettings } from "./edits/json.ts";
+import { tomlSettings } from "./edits/toml.ts";
+import { instructionBlock } from "./instructions.ts";
+import { exclusions, isExposed, isTracked } from "./visibility.ts";
+
+export function targetAt(root: string, path: string, edit: Edit): Target {
+  return { file: join(root, path), within: root, edit, tracked: isTracked(root, path) };
+}
+
+export function settingsEdit(root: string, wired: WiredFile, caller: Caller): Edit {
+  const file = join(root, wired.path);
+  const addition = wired.addition(caller);
+  if ("text" in addition) return wholeFile(addition.text);
+  return addition.server && file.endsWith(".toml") ? tomlSettings(file, addition.server) : jsonSettings(file, addition);
+}
+
+/** Marks the project as set up. Once the user has changed it, it is theirs. */
+export function configTarget(project: Project): Target {
+  const fresh = `${JSON.stringify({ format: FORMAT }, null, 2)}\n`;
+  const edit: Edit = {
+    add: (text) => text || fresh,
+    strip: (text) => text,
+    isBlank: (text) => text === fresh || isWhitespace(text),
+  };
+  return { file: configFile(project), within: project.root, edit };
+}
+
+/** The hosts' settings files, and the lines that hide the personal ones from git. */
+export function settingsTargets(project: Project, hosts: readonly HostName[], team: boolean): Target[] {
+  const hidden: string[] = [];
+  const shown: string[] = [];
+  const files = new Set(hosts.flatMap((host) => PROFILES[host].files));
+  const targets = [...files].flatMap((wired) => {
+    const { path, audience, inMainWorktree } = wired;
+    if (audience === "team" && !team) return [];
+    const isForTeam = team && audience !== "personal";
+    const root = inMainWorktree && !isForTeam ? mainRoot(project) : project.root;
+    const isPublic = isForTeam || (audience === "personal" ? isTracked(root, path) : isExposed(project, root, path));
+    const realPath = relativeTo(root, withoutLinks(join(root, path))) ?? path;
+    if (isForTeam) shown.push(realPath);
+    else if (!isPublic) hidden.push(realPath);
+    const caller =
+      audience === "team" ? portableCaller("team") : isPublic || team ? portableCaller() : personalCaller();
+    return {
+      ...targetAt(root, path, settingsEdit(root, wired, caller)),
+      personal: !isPublic && Boolean(project.gitDir),
+    };
+  });
+  // Hidden first, so that a personal file is never there for git to see.
+  return project.gitDir && hidden.length + shown.length > 0
+    ? [exclusions(project, hidden, shown), ...targets]
+    : targets;
+}
+
+export function instructionTargets({ root }: Project, hosts: readonly HostName[]): Target[] {
+  const paths = new Set(hosts.map((host) => PROFILES[host].instructionFile(root)));
+  return [...paths].map((path) => targetAt(root, path, instructionBlock(root, path, hosts.includes("generic"))));
+}
