@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { clearTroubles, readTroubles } from "../../journal/troubles.ts";
 import { INDEX_SCHEMA } from "../../lifecycle/digest.ts";
 import { indexFileOf } from "../../lifecycle/open.ts";
-import { type Database, isCorruption, openDatabase, removeDatabase } from "../../memory/database.ts";
+import { isCorruption, openDatabase, removeDatabase } from "../../memory/database.ts";
 import { brokenRecords } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
 import { messageOf } from "../../project/errors.ts";
 import type { Project } from "../../project/project.ts";
+import type { Database } from "../../project/sqlite.ts";
 import { count } from "../../project/text.ts";
 import { type Check, FIX } from "./finding.ts";
 

@@ -1,5 +1,5 @@
 import { CarryoverError } from "../../project/errors.ts";
-import { type Edit, isWhitespace, lineEnding } from "./edit.ts";
+import { appendParagraph, type Edit, isWhitespace, lineEnding } from "./edit.ts";
 
 export interface Markers {
   begin: string;
@@ -45,10 +45,9 @@ export function markedBlock(
     const block = findBlock(text, file, markers);
     const lines = content(block?.lines ?? [], strip(text));
     if (lines.join("\n") === (block?.lines ?? []).join("\n")) return text;
-    const eol = lineEnding(text);
-    const written = [markers.begin, ...lines, markers.end, ""].join(eol);
-    if (block) return text.slice(0, block.start) + written + text.slice(block.end);
-    return text === "" ? written : text + (text.endsWith("\n") ? "" : eol) + eol + written;
+    const marked = [markers.begin, ...lines, markers.end];
+    if (!block) return appendParagraph(text, marked);
+    return text.slice(0, block.start) + [...marked, ""].join(lineEnding(text)) + text.slice(block.end);
   }
 
   return { add, strip, isBlank: isWhitespace };

@@ -12,6 +12,13 @@ export function lineEnding(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
+/** Adds lines at the end of a text, after an empty one. */
+export function appendParagraph(text: string, lines: string[]): string {
+  const eol = lineEnding(text);
+  const gap = text === "" ? "" : text.endsWith("\n") ? eol : eol + eol;
+  return text + gap + lines.join(eol) + eol;
+}
+
 export const isWhitespace = (text: string): boolean => text.trim() === "";
 
 /** A file that is ours alone. */

@@ -5,10 +5,12 @@ import { SERVER_NAME, type Server } from "../../hosts/wiring/profile.ts";
 import { isOurServer } from "../../hosts/wiring/recognise.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { asObject, type JsonObject } from "../../project/json.ts";
-import { type Edit, isWhitespace, lineEnding } from "./edit.ts";
+import { appendParagraph, type Edit, isWhitespace } from "./edit.ts";
 
 /** An MCP server in a TOML settings file. */
 export function tomlSettings(file: string, { table, entry }: Server): Edit {
+  const ownTable = stringify({ [table]: { [SERVER_NAME]: entry } }).trim();
+
   function read(text: string): JsonObject {
     try {
       return structuredClone(parse(text));
@@ -20,28 +22,28 @@ export function tomlSettings(file: string, { table, entry }: Server): Edit {
 
   const serverIn = (text: string): unknown => asObject(read(text)[table])[SERVER_NAME];
 
-  function withServer(text: string, server: JsonObject | undefined): string {
+  /** Sets or removes our server. Nothing is written that a second parser reads differently. */
+  function patched(text: string, server?: JsonObject): string {
     const { [table]: servers, ...rest } = read(text);
     const { [SERVER_NAME]: _ours, ...others } = asObject(servers);
     const listed = server ? { ...others, [SERVER_NAME]: server } : others;
     const wanted = Object.keys(listed).length > 0 ? { ...read(text), [table]: listed } : rest;
-    const patched = patch(text, wanted, { trailingComma: false, inlineTableStart: 2 });
-    // Nothing is written that a second parser reads differently.
-    const { [table]: written = {}, ...kept } = read(patched);
-    if (isDeepStrictEqual([written, kept], [listed, rest])) return patched;
-    const own = stringify({ [table]: { [SERVER_NAME]: entry } }).trim();
-    throw new CarryoverError("INVALID_FILE", `${file} cannot be changed safely. Carryover's part of it is:\n${own}`);
+    const result = patch(text, wanted, { trailingComma: false, inlineTableStart: 2 });
+    const { [table]: written = {}, ...kept } = read(result);
+    if (isDeepStrictEqual([written, kept], [listed, rest])) return result;
+    throw new CarryoverError("INVALID_FILE", `${file} cannot be changed safely. Carryover's part is:\n${ownTable}\n`);
   }
 
   return {
     add(text) {
       const present = serverIn(text);
-      if (present !== undefined && (isDeepStrictEqual(present, entry) || !isOurServer(present))) return text;
-      if (isWhitespace(text))
-        return text + stringify({ [table]: { [SERVER_NAME]: entry } }).replaceAll("\n", lineEnding(text));
-      return withServer(text, entry);
+      if (present !== undefined)
+        return isOurServer(present) && !isDeepStrictEqual(present, entry) ? patched(text, entry) : text;
+      // A table that was written in braces cannot be added to under a heading.
+      const isInline = new RegExp(`^[ \\t]*"?${table}"?[ \\t]*=`, "m").test(text);
+      return isInline ? patched(text, entry) : appendParagraph(text, ownTable.split("\n"));
     },
-    strip: (text) => (isOurServer(serverIn(text)) ? withServer(text, undefined) : text),
+    strip: (text) => (isOurServer(serverIn(text)) ? patched(text) : text),
     isBlank: isWhitespace,
   };
 }
