@@ -1,9 +1,10 @@
-import { purposeOf } from "../evidence/checks.ts";
+import { type Purpose, purposeOf } from "../evidence/checks.ts";
 import { type Episode, episodesOf } from "../evidence/episodes/episodes.ts";
+import { readRun } from "../evidence/outcome.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
 import { oneLine } from "../project/text.ts";
 import { hazardsOf } from "./skills/hazards.ts";
-import type { Trajectory } from "./trajectory.ts";
+import { eventsOf, type Trajectory } from "./trajectory.ts";
 
 /** A failure in a session, as a lesson needs to know it. */
 export interface Setback {
@@ -14,6 +15,10 @@ export interface Setback {
   symptom?: string;
   /** A test, build or lint run, whose failure says that the work is not done. */
   isCheck: boolean;
+  /** It is a check, and no check of its kind passed afterwards. */
+  isOpen: boolean;
+  /** It would catch the next agent too, unlike a mistyped path. */
+  isTrap: boolean;
   /** How often its check failed in the session, with any error. */
   failures: number;
   resolvedAt?: number;
@@ -38,7 +43,14 @@ export function remedyOf({ fix }: Pick<Episode, "fix">): Setback["remedy"] {
   return fix?.kind === "setup" ? { kind: "set-up", command: fix.steps.join(" && ") } : undefined;
 }
 
-export function setbacksOf({ steps, session }: Trajectory): Setback[] {
+export function setbacksOf(trajectory: Trajectory): Setback[] {
+  const { steps, session } = trajectory;
+  const lastPass = new Map<Purpose | undefined, number>();
+  for (const event of eventsOf(trajectory, "command")) {
+    for (const run of readRun(event).commands) if (run.outcome === "passed") lastPass.set(purposeOf(run), event.step);
+  }
+  const isOpen = ({ command, step, endStep }: Episode): boolean =>
+    !endStep && purposeOf(command) !== undefined && (lastPass.get(purposeOf(command)) ?? 0) < step;
   const episodes = episodesOf(steps, session.root);
   return episodes.map((episode) => ({
     step: episode.step,
@@ -46,6 +58,8 @@ export function setbacksOf({ steps, session }: Trajectory): Setback[] {
     error: episode.problem.message,
     symptom: symptomOf(episode.problem),
     isCheck: purposeOf(episode.command) !== undefined,
+    isOpen: isOpen(episode),
+    isTrap: remedyOf(episode) !== undefined && (episode.trigger.role !== "path" || episode.fix?.kind === "setup"),
     failures: episodes
       .filter((other) => other.trigger.key === episode.trigger.key && other.endStep === episode.endStep)
       .reduce((sum, other) => sum + 1 + other.attempts.length, 0),

@@ -10,6 +10,9 @@ import type { Struggle } from "./struggle.ts";
 /** What a step is worth when not all of them fit. */
 const WEIGHT = { task: 100, correction: 90, setback: 80, remedy: 78, between: 55, user: 50, act: 30, aside: 10 };
 
+/** Talk and looking around would bury the decisive steps, however much room there is. */
+const MOST_ASIDES = 4;
+
 /** Characters of one step's text in a window of 1,500 tokens. Larger windows get up to four times as much. */
 const LENGTH = { task: 900, user: 300, command: 220, output: 200, words: 160, diff: 160 };
 
@@ -53,8 +56,8 @@ function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (
   const mark = (step: number | undefined, weight: number): void => {
     if (step) decisive.set(step, Math.max(weight, decisive.get(step) ?? 0));
   };
-  for (const { step, resolvedAt, remedy, isCheck, failures } of setbacks) {
-    const weight = remedy || (isCheck && !resolvedAt) ? WEIGHT.setback : WEIGHT.between + Math.min(failures, 5) * 4;
+  for (const { step, resolvedAt, remedy, isTrap, isOpen, failures } of setbacks) {
+    const weight = isTrap || isOpen ? WEIGHT.setback : WEIGHT.between + Math.min(failures, 5) * 4;
     mark(step, weight);
     mark(resolvedAt, weight - 1);
     const fixing = eventsOf(trajectory, "command").find(
@@ -99,9 +102,10 @@ export function condense(trajectory: Trajectory, struggle: Struggle, budgetToken
 
   const kept: DigestLine[] = [];
   const said = new Set<string>();
+  let asides = 0;
   let left = budgetTokens - estimateTokenCount(ending.join());
   for (const { number, event, weight } of ranked) {
-    if (left < 10) break;
+    if (left < 10 || (weight === WEIGHT.aside && ++asides > MOST_ASIDES * room)) break;
     const text = lineOf(event, room, weight === WEIGHT.task);
     if (!text || (said.has(text) && weight < WEIGHT.between)) continue;
     const line = visibleText(text).replace(/<(?=\/?session)/gi, "‹");

@@ -3,17 +3,19 @@ import * as z from "zod";
 import type { Question } from "../models/model.ts";
 import type { Trajectory } from "../trajectory.ts";
 import { condense, type Digest } from "./condense.ts";
-import type { Struggle } from "./struggle.ts";
+import { isDetour, type Struggle } from "./struggle.ts";
 
 /** The limit keeps a small model from rambling where its server enforces schemas. Passing it is no fault. */
 export function shortText(maxLength: number): z.ZodString {
   return z.string().meta({ maxLength });
 }
 
+export const STEP_NUMBER: z.ZodNumber = z.number().meta({ type: "integer" });
+
 /** The diagnosis comes first, so that a model has reasoned before it decides and prescribes. */
 const LESSON = z.object({
   cause: shortText(300),
-  evidence: z.array(z.number()).meta({ maxItems: 4 }),
+  evidence: z.array(STEP_NUMBER).meta({ maxItems: 4 }),
   hasLesson: z.boolean(),
   when: shortText(100).default(""),
   do: z.array(shortText(240)).meta({ maxItems: 3 }).default([]),
@@ -34,14 +36,28 @@ do: one to three short orders. Put commands and paths in backticks, and use only
 avoid: a command that failed and never worked, or "".
 check: a command from the session that shows whether it worked, or "".`;
 
-const ASK = "What is the one lesson of this session? It was chosen for:";
+const MOST_POINTERS = 3;
+
+/** Tells the model where to look, which a small one cannot find for itself. */
+function pointersOf({ reasons, corrections, setbacks }: Struggle): string[] {
+  const latest = setbacks.toReversed();
+  return [
+    ...(reasons.includes("failed verifier") ? ["The work failed its verifier."] : []),
+    ...corrections.map(({ step }) => `The user objected at [${step}].`).reverse(),
+    ...latest
+      .filter(({ isTrap }) => isTrap)
+      .map(({ step, resolvedAt }) => `[${step}] failed, and [${resolvedAt}] worked.`),
+    ...latest.filter(({ isOpen }) => isOpen).map(({ step }) => `[${step}] failed and never passed.`),
+    ...latest.filter(isDetour).map(({ step, resolvedAt }) => `[${step}] kept failing until [${resolvedAt}].`),
+  ].slice(0, MOST_POINTERS);
+}
 
 export function lessonQuestion(
   trajectory: Trajectory,
   struggle: Struggle,
   inputTokens: number,
 ): { question: Question<Lesson>; digest: Digest } {
-  const ask = `${ASK} ${struggle.reasons.join(", ")}.`;
+  const ask = [...pointersOf(struggle), "What is the one lesson?"].join(" ");
   const digest = condense(trajectory, struggle, inputTokens - estimateTokenCount(SYSTEM + ask));
   return { question: { system: SYSTEM, prompt: `${digest.text}\n${ask}`, schema: LESSON }, digest };
 }

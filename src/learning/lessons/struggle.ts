@@ -12,6 +12,10 @@ export interface Struggle {
 /** A check that failed this often before it passed took a long detour. Fewer is the ordinary rhythm of coding. */
 const DETOUR_FAILURES = 3;
 
+export function isDetour({ resolvedAt, failures }: Setback): boolean {
+  return resolvedAt !== undefined && failures >= DETOUR_FAILURES;
+}
+
 /** A correction comes in the first words. Further on, a "don't" is part of a new request. */
 const OPENING_CHARACTERS = 160;
 const OBJECTION =
@@ -33,9 +37,9 @@ export function struggleOf(trajectory: Trajectory): Struggle {
   const found = {
     "failed verifier": verdict === "failed",
     correction: corrections.length > 0,
-    "open failure": verdict !== "passed" && setbacks.some((setback) => setback.isCheck && !setback.resolvedAt),
-    trap: setbacks.some((setback) => setback.remedy),
-    "long detour": setbacks.some((setback) => setback.resolvedAt && setback.failures >= DETOUR_FAILURES),
+    "open failure": verdict !== "passed" && setbacks.some((setback) => setback.isOpen),
+    trap: setbacks.some((setback) => setback.isTrap),
+    "long detour": setbacks.some(isDetour),
   };
   const reasons = (Object.keys(found) as Struggle["reasons"]).filter((reason) => found[reason]);
   return { reasons, setbacks, corrections };

@@ -6,12 +6,13 @@ import { groundOf, quotesUser } from "../grounding.ts";
 import { type Model, type Sent, toSend } from "../models/model.ts";
 import { listSkills } from "../skills/catalog.ts";
 import { skillId } from "../skills/match.ts";
+import { TEMPLATE_AUTHOR } from "../skills/skill.ts";
 import { type SavedSkill, saveSkill } from "../skills/store.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
 import { type Case, checkLesson } from "./check.ts";
 import { type Lesson, lessonQuestion } from "./question.ts";
 import { renderLesson } from "./render.ts";
-import { struggleOf } from "./struggle.ts";
+import { type Struggle, struggleOf } from "./struggle.ts";
 import { findTwin, freeName, reviseTwin, wasTested } from "./twins.ts";
 
 /** What became of one session. */
@@ -51,11 +52,27 @@ function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught
     : { outcome: "learned", skill };
 }
 
+/** A trap that catches session after session needs one lesson, not one call each time. */
+function metOnlyKnownTraps(store: Store, { reasons, setbacks }: Struggle): boolean {
+  if (reasons.join() !== "trap") return false;
+  const settled = listSkills(store).filter(
+    (skill) => skill.basis === "observed-fix" && skill.author !== TEMPLATE_AUTHOR,
+  );
+  return setbacks.every(
+    ({ isTrap, symptom = "", remedy }) =>
+      !isTrap ||
+      settled.some(
+        (skill) => skill.symptoms.includes(symptom) && skill.remedy?.split(" ")[0] === remedy?.command.split(" ")[0],
+      ),
+  );
+}
+
 /** Asks the model for one session's lesson, checks it and saves it. The same question is never paid for twice. */
 export async function teach(store: Store, trajectory: Trajectory, model: Model, dryRun = false): Promise<Taught> {
   const { project } = store;
   const struggle = struggleOf(trajectory);
   if (struggle.reasons.length === 0) return { outcome: "skipped", reason: "nothing went wrong" };
+  if (metOnlyKnownTraps(store, struggle)) return { outcome: "skipped", reason: "a skill covers it already" };
   const { question, digest } = lessonQuestion(trajectory, struggle, model.inputTokens);
   const receipt = join(project.localDir, "learning", "asked", trajectory.key);
   const asked = fingerprint(`${model.name}\n${question.prompt}`);

@@ -40,7 +40,10 @@ export interface Model {
 }
 
 export function toSend({ system, prompt, schema }: Question<unknown>): Sent {
-  const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema);
+  const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema, {
+    // Strict providers reject a default. Ours are only for reading an answer that leaves a field out.
+    override: ({ jsonSchema: field }) => delete field.default,
+  });
   return { system, prompt: `${LEARNER_MARK}\n${redact(prompt)}`, schema: jsonSchema };
 }
 
