@@ -1,8 +1,14 @@
+import { join } from "node:path";
 import type { TreeEvent, TreeSnapshot } from "../journal/event.ts";
 import type { Deadline } from "../project/deadline.ts";
-import { currentBranch, type Project } from "../project/project.ts";
-import { awaitsSnapshot, type Progress } from "./progress.ts";
-import { changedPaths, lastChangeTime } from "./tree.ts";
+import type { Project } from "../project/project.ts";
+import { branchAtWork, branchLeftAfter } from "./branches.ts";
+import { awaitsSnapshot } from "./checks/runs.ts";
+import type { Progress } from "./progress.ts";
+import { changedPaths, changeTime, lastChangeTime } from "./tree.ts";
+
+/** File times lag the clock by a tick, and a command that was cut off may have run on after the last event. */
+const MARGIN_MS = { before: 20, after: 120_000 };
 
 /** What a session did to the tree since its last snapshot, which shows edits made through the shell. */
 export function checkpoint(
@@ -11,13 +17,26 @@ export function checkpoint(
   snapshot: TreeSnapshot | undefined,
   deadline: Deadline,
 ): TreeEvent {
-  const branch = currentBranch(project);
+  const branch = branchAtWork(project);
   const event: TreeEvent = { kind: "tree", at: new Date().toISOString(), branch, snapshot, changed: [] };
-  if (!snapshot || !progress?.actedSinceSnapshot) return event;
+  if (!progress?.actedSinceSnapshot) return event;
+  const left = branchLeftAfter(project, progress.lastAt);
+  if (left !== undefined && left !== branch) {
+    event.branch = /^[0-9a-f]{40,}$/.test(left) ? undefined : left;
+    // Someone checked out another commit after the session's last step, so the tree no longer shows its work.
+    if (snapshot?.head !== progress.snapshot?.head) return { ...event, snapshot: undefined };
+  }
+  if (!snapshot) return event;
 
   const differing = (progress.snapshot && changedPaths(project, progress.snapshot, snapshot, deadline)) ?? [];
-  // What a pull or a checkout brought is not this session's work.
-  event.changed = differing.filter((path) => progress.committedSinceSnapshot || Object.hasOwn(snapshot.dirty, path));
+  const from = progress.turnBeganAt ? Date.parse(progress.turnBeganAt) - MARGIN_MS.before : 0;
+  const until = Date.parse(progress.lastAt) + MARGIN_MS.after;
+  event.changed = differing.filter((path) => {
+    // What a pull or a checkout brought is not this session's work, nor is what changed while it was idle.
+    if (!progress.committedSinceSnapshot && !Object.hasOwn(snapshot.dirty, path) && project.gitDir) return false;
+    const time = changeTime(join(project.root, path));
+    return time >= from && time <= until;
+  });
   if (progress.checks.some(awaitsSnapshot)) {
     const time = lastChangeTime(project, differing, deadline);
     event.lastChangeAt = time === undefined ? undefined : new Date(time).toISOString();

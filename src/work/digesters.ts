@@ -1,4 +1,6 @@
 import type { Digester } from "../memory/store.ts";
+import { recipeDigester } from "./recipes.ts";
+import { toolRuleDigester } from "./rules/learn.ts";
 import { sessionDigester } from "./sessions.ts";
 
-export const workDigesters: Digester[] = [sessionDigester];
+export const workDigesters: Digester[] = [sessionDigester, toolRuleDigester, recipeDigester];

@@ -1,19 +1,21 @@
-import { type Outcome, outcomeOf } from "../evidence/outcome.ts";
-import type { CommandEvent, Event, TreeEvent, TreeSnapshot } from "../journal/event.ts";
+import { readRun } from "../evidence/outcome.ts";
+import { headOf } from "../evidence/programs.ts";
+import type { CommandEvent, Event, PlanEvent, TreeEvent, TreeSnapshot } from "../journal/event.ts";
 import { isAbsolutePath } from "../project/paths.ts";
+import { TREE_FOLDER } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
-
-/** The latest run of one check. */
-export interface CheckRun {
-  command: string;
-  outcome: Outcome;
-  at: string;
-  /** The code that it passed on; `unknown` once that can no longer be established, and absent until it is tried. */
-  code?: TreeSnapshot | "unknown";
-}
+import { includes } from "./checks/check.ts";
+import { awaitsSnapshot, bearsOut, type CheckRun, runsIn } from "./checks/runs.ts";
+import { type Contract, contractAmong } from "./contract.ts";
+import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
+import { type Claim, claimsIn } from "./words/claims.ts";
+import { type Constraint, constraintsIn, permissionsIn, protects, withConstraints } from "./words/constraints.ts";
+import { followsUp, nextStepIn, opensFollowUp, requestOf } from "./words/goal.ts";
+import { isQuestion } from "./words/prose.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
 export interface Progress {
+  /** The first thing that was asked of it. */
   goal?: string;
   branch?: string;
   startedAt: string;
@@ -21,85 +23,215 @@ export interface Progress {
   ended: boolean;
   commands: number;
   edited: string[];
+  /** The latest run of each check. */
   checks: CheckRun[];
   closingWords?: string;
+  next?: string;
+  episode: Episode;
+  /** The latest request, until work on it shows whether it is a new goal. */
+  request?: { text: string; at: string };
+  /** They hold for the whole session, since the user cannot know where we draw the line between goals. */
+  constraints: Constraint[];
+  permissions: string[];
+  /** The route that it was last given. */
+  route?: { contract: Contract; at: string };
+  midTurn: boolean;
   snapshot?: TreeSnapshot;
   /** The session has run or edited something since its last snapshot. */
   actedSinceSnapshot: boolean;
+  editedSinceSnapshot: boolean;
   committedSinceSnapshot: boolean;
+  /** When the first turn since the snapshot began. What changed before that, a person changed. */
+  turnBeganAt?: string;
   /** Commands whose result the host may still report. */
   unsettled: CommandEvent[];
 }
 
-const MOST = { edited: 200, checks: 12, unsettled: 10 };
+const MOST = { checks: 12, unsettled: 10, permissions: 4 };
 
 export function emptyProgress(at: string): Progress {
-  const flags = { ended: false, actedSinceSnapshot: false, committedSinceSnapshot: false };
-  return { startedAt: at, lastAt: at, commands: 0, edited: [], checks: [], unsettled: [], ...flags };
+  const flags = {
+    ended: false,
+    midTurn: false,
+    actedSinceSnapshot: false,
+    editedSinceSnapshot: false,
+    committedSinceSnapshot: false,
+  };
+  const lists = { edited: [], checks: [], constraints: [], permissions: [], unsettled: [] };
+  return { startedAt: at, lastAt: at, commands: 0, episode: newEpisode(0, at), ...lists, ...flags };
 }
 
-export function awaitsSnapshot(run: CheckRun): boolean {
-  return run.outcome === "passed" && run.code === undefined;
+/** Work has begun on the latest request: it builds on the goal, or opens a new episode. */
+function takeUpRequest(progress: Progress, isSameWork: boolean): Episode {
+  const { request, episode } = progress;
+  const hasWork = filesOfEpisode(episode).length + episode.plan.length > 0;
+  if (request && hasWork && (isSameWork || followsUp(request.text, episode.goal ?? ""))) {
+    episode.followUp = request.text;
+  } else if (request && hasWork) {
+    episode.midTurn = false;
+    progress.episode = { ...newEpisode(episode.number + 1, request.at, progress.branch), goal: request.text };
+  } else if (request) Object.assign(episode, { goal: request.text, startedAt: request.at });
+  progress.request = undefined;
+  return Object.assign(progress.episode, { lastAt: progress.lastAt, midTurn: progress.midTurn });
 }
 
-function noteEdits(progress: Progress, paths: string[]): void {
-  const inside = paths.filter((path) => !isAbsolutePath(path));
-  progress.edited = [...new Set([...progress.edited, ...inside])].slice(-MOST.edited);
+function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed"): void {
+  const inside = paths.filter((path) => !isAbsolutePath(path) && !path.startsWith(`${TREE_FOLDER}/`));
+  if (inside.length === 0) return;
+  const known = filesOfEpisode(progress.episode);
+  const episode = takeUpRequest(progress, !progress.episode.committed && inside.some((path) => known.includes(path)));
+  const isTrespass = (path: string): boolean =>
+    (how === "edited" || !episode.edited.includes(path)) && progress.constraints.some((one) => protects(one, path));
+  episode.trespassed = withFiles(episode.trespassed, inside.filter(isTrespass));
+  episode[how] = withFiles(episode[how], inside);
+  progress.edited = withFiles(progress.edited, inside);
+  progress.editedSinceSnapshot = true;
+  if (how === "noticed") return;
+  episode.committed = false;
+  Object.assign(episode, { passed: [], closingWords: undefined, next: undefined });
+  for (const run of progress.checks) run.outdated = true;
 }
 
-function noteCommand(progress: Progress, event: CommandEvent): void {
+function notePlan(progress: Progress, event: PlanEvent): void {
+  const { plan } = progress.episode;
+  const isSamePlan = event.partial
+    ? openSteps(plan).length > 0
+    : event.steps.some((step) => plan.some(({ text }) => text === step.text));
+  const episode = takeUpRequest(progress, isSamePlan);
+  episode.plan = withPlan(episode.plan, event);
+}
+
+function noteCommand(progress: Progress, event: CommandEvent, root: string): void {
   const earlier = progress.unsettled.filter((call) => call.callId !== event.callId);
   if (earlier.length === progress.unsettled.length) progress.commands++;
   const isOpen = event.status === "unknown" && event.callId;
   progress.unsettled = isOpen ? [...earlier, { ...event, output: "" }].slice(-MOST.unsettled) : earlier;
   progress.actedSinceSnapshot = true;
-  progress.committedSinceSnapshot ||= /\bgit\b.{0,80}\bcommit\b/.test(event.command);
 
-  if (!/\b(?:test|lint|check|build)\b/.test(event.command)) return;
-  const others = progress.checks.filter((run) => run.command !== event.command);
-  progress.checks = [...others, { command: event.command, outcome: outcomeOf(event), at: event.at }].slice(
-    -MOST.checks,
-  );
+  const result = readRun(event, root);
+  if (result.commands.some((command) => command.outcome !== "failed" && /\bgit commit$/.test(headOf(command)))) {
+    progress.committedSinceSnapshot = true;
+    progress.episode.committed = true;
+  }
+  for (const run of runsIn(result, event.at)) {
+    const stands = (other: CheckRun): boolean =>
+      !(run.outcome === "passed" ? includes(run, other) : run.key === other.key);
+    progress.checks = [...progress.checks.filter(stands), run].slice(-MOST.checks);
+  }
+}
+
+function isSupported({ checks }: Progress, claim: Claim): boolean {
+  const fresh = checks.filter((run) => !run.outdated);
+  const lastPass = fresh.findLastIndex((run) => run.outcome === "passed" && bearsOut(run, claim));
+  return lastPass >= 0 && !fresh.slice(lastPass).some((run) => run.outcome === "failed" && run.kind === claim.kind);
+}
+
+function keepClosingWords({ episode, closingWords, next }: Progress): void {
+  Object.assign(episode, { closingWords, next });
+}
+
+function noteTurnEnd(progress: Progress, text: string, at: string): void {
+  const { episode } = progress;
+  const made = claimsIn(text).map((claim) => ({ ...claim, at, supported: isSupported(progress, claim) }));
+  episode.claims = [...episode.claims.filter(({ kind }) => !made.some((claim) => claim.kind === kind)), ...made];
+  progress.closingWords = oneLine(text, 400);
+  progress.next = nextStepIn(text);
+  // The answer to a question on the side says nothing of where the work stands.
+  if (!progress.request) keepClosingWords(progress);
 }
 
 function noteTree(progress: Progress, event: TreeEvent): void {
-  noteEdits(progress, event.changed);
-  for (const run of progress.checks.filter(awaitsSnapshot)) {
-    const unchanged = event.lastChangeAt !== undefined && event.lastChangeAt <= run.at;
-    run.code = (unchanged && event.snapshot) || "unknown";
+  noteEdits(progress, event.changed, "noticed");
+  const { episode } = progress;
+  if (!progress.midTurn && event.changed.length > 0) keepClosingWords(progress);
+  for (const run of progress.checks) {
+    if (awaitsSnapshot(run) && event.lastChangeAt !== undefined) {
+      run.outdated = event.lastChangeAt > run.at;
+      run.code = (!run.outdated && event.snapshot) || "unknown";
+    } else if (awaitsSnapshot(run)) run.code = "unknown";
+    else if (run.outcome === "passed" && event.changed.length > 0) run.outdated = true;
   }
+  // Only now is it known whether the shell changed the code between a run and the claim that followed it.
+  for (const claim of episode.claims) if (claim.at === progress.lastAt) claim.supported = isSupported(progress, claim);
+  // Work moves to the branch that it is edited or committed on, and stays behind when the agent only leaves.
+  const isHere =
+    progress.editedSinceSnapshot || progress.committedSinceSnapshot || filesOfEpisode(episode).length === 0;
+  if (isHere) episode.branch = event.branch;
   progress.branch = event.branch;
   progress.snapshot = event.snapshot;
   progress.actedSinceSnapshot = false;
+  progress.editedSinceSnapshot = false;
   progress.committedSinceSnapshot = false;
+  progress.turnBeganAt = undefined;
 }
 
-/** Moves a session's progress on by one event, in place. */
-export function advance(progress: Progress, event: Event): void {
+function noteUserWords(progress: Progress, text: string, root: string, refused?: string[]): void {
+  const permissions = permissionsIn(text);
+  progress.constraints = withConstraints(progress.constraints, constraintsIn(text, root, refused), permissions);
+  progress.permissions = [...progress.permissions, ...permissions].slice(-MOST.permissions);
+}
+
+function notePrompt(progress: Progress, prompt: string, at: string): void {
+  const text = requestOf(prompt);
+  const { request } = progress;
+  // A remark or a question between a request and the work on it does not replace the request.
+  const isAside = text && request && !isQuestion(request.text) && (isQuestion(text) || opensFollowUp(text));
+  if (text && !isAside) progress.request = { text, at };
+  progress.goal ??= text;
+  progress.midTurn = true;
+  if (!progress.actedSinceSnapshot) progress.turnBeganAt = at;
+}
+
+function fold(progress: Progress, event: Event, root: string): void {
   switch (event.kind) {
     case "start":
       progress.branch = event.branch ?? progress.branch;
+      if (filesOfEpisode(progress.episode).length === 0) progress.episode.branch = progress.branch;
       break;
     case "prompt":
-      progress.goal ??= oneLine(event.text);
+      notePrompt(progress, event.text, event.at);
+      noteUserWords(progress, event.text, root);
+      break;
+    case "feedback":
+      noteUserWords(progress, event.text, root, event.paths);
       break;
     case "command":
-      noteCommand(progress, event);
+      noteCommand(progress, event, root);
       break;
     case "edit":
-      noteEdits(progress, event.paths);
+      noteEdits(progress, event.paths, "edited");
       progress.actedSinceSnapshot = true;
       break;
+    // A subagent's plan and closing words are about its own errand.
+    case "plan":
+      if (!event.agent) notePlan(progress, event);
+      break;
     case "turn-end":
-      progress.closingWords = event.text ? oneLine(event.text, 400) : progress.closingWords;
+      if (event.agent) break;
+      progress.midTurn = false;
+      if (event.text) noteTurnEnd(progress, event.text, event.at);
       break;
     case "tree":
       noteTree(progress, event);
-      return;
-    case "told":
-    case "probe":
-      return;
+      break;
   }
-  progress.ended = event.kind === "end";
-  if (event.at > progress.lastAt) progress.lastAt = event.at;
+}
+
+/** Moves a session's progress on by one event, in place. */
+export function advance(progress: Progress, event: Event, root: string): void {
+  const contract = event.kind === "told" && contractAmong(event.ids);
+  if (contract) progress.route = { contract, at: event.at };
+  if (event.kind === "told" || event.kind === "probe") return;
+  if (event.kind !== "tree") {
+    progress.ended = event.kind === "end";
+    if (event.at > progress.lastAt) progress.lastAt = event.at;
+  }
+  fold(progress, event, root);
+  const { episode } = progress;
+  if (progress.request && filesOfEpisode(episode).length > 0) return;
+  episode.midTurn = progress.midTurn;
+  if (event.kind === "command" || event.kind === "turn-end") episode.lastAt = progress.lastAt;
+  episode.passed = progress.checks
+    .filter((run) => run.outcome === "passed" && !run.outdated)
+    .map(({ command, name, key, kind, narrow, folder }) => ({ command, name, key, kind, narrow, folder }));
 }

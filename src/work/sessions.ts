@@ -1,6 +1,8 @@
 import type { Session } from "../journal/event.ts";
 import type { SqlValue } from "../memory/database.ts";
 import type { Digester, Store } from "../memory/store.ts";
+import { CHECK_RUNS_SCHEMA, indexRuns } from "./checks/history.ts";
+import { EPISODES_SCHEMA, indexEpisode } from "./episodes.ts";
 import { advance, emptyProgress, type Progress } from "./progress.ts";
 
 export interface SessionState {
@@ -14,22 +16,27 @@ export const sessionDigester: Digester = {
   schema: `
     create table sessions(key text primary key, last_at text, branch text, acted integer, session text, progress text);
     create index sessions_by_time on sessions(last_at);
-    create index sessions_to_sweep on sessions(last_at) where acted`,
+    create index sessions_to_sweep on sessions(last_at) where acted;
+    ${EPISODES_SCHEMA}; ${CHECK_RUNS_SCHEMA}`,
 
   digest(store, { key, session, steps }) {
     if (!steps[0]) return;
     const progress = findSession(store, key)?.progress ?? emptyProgress(steps[0].event.at);
-    for (const { event } of steps) advance(progress, event);
+    const state = { key, session, progress };
+    for (const { event } of steps) {
+      const { episode } = progress;
+      advance(progress, event, session.root);
+      if (progress.episode !== episode) indexEpisode(store, state, episode);
+    }
     store.db.run(
       "insert or replace into sessions values (?, ?, ?, ?, ?, ?)",
-      ...[
-        key,
-        progress.lastAt,
-        progress.branch ?? null,
-        Number(session.origin === "live" && progress.actedSinceSnapshot),
-      ],
+      ...[key, progress.lastAt, progress.branch ?? null],
+      ...[Number(session.origin === "live" && progress.actedSinceSnapshot)],
       ...[JSON.stringify(session), JSON.stringify(progress)],
     );
+    if (steps.every(({ event }) => event.kind === "told" || event.kind === "read")) return;
+    indexEpisode(store, state, progress.episode);
+    indexRuns(store, key, session, progress.checks);
   },
 };
 

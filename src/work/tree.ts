@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TreeSnapshot } from "../journal/event.ts";
+import { stampOf } from "../memory/record-index.ts";
 import type { Deadline } from "../project/deadline.ts";
 import { askGit } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
@@ -13,7 +14,7 @@ const CODE = ["--", ".", `:(exclude)${TREE_FOLDER}`, ":(exclude).agents/skills",
 const MAX_DIRTY_FILES = 2_000;
 
 function ask(project: Project, args: string[], deadline: Deadline, input?: string): string | undefined {
-  return project.gitDir && deadline() > 0 ? askGit(project.root, args, { timeoutMs: deadline(), input }) : undefined;
+  return deadline() > 0 ? askGit(project.root, args, { timeoutMs: deadline(), input }) : undefined;
 }
 
 /** The blob id that each path would have if it were committed now. */
@@ -37,8 +38,32 @@ function blobIds(project: Project, paths: string[], deadline: Deadline): TreeSna
   return hashes && { ...ids, ...Object.fromEntries(files.map((path, index) => [path, hashes[index] ?? null])) };
 }
 
-/** The tree's content now; undefined without git, or when it cannot be read in time. */
+/** Without git there is no ignore file to obey, so the usual caches and build outputs are left out by name. */
+const NOT_CODE = /^(?:\.|(?:node_modules|__pycache__|venv|target|dist|build|coverage)$)/;
+
+/** The files of a project without git; undefined when there are too many. */
+function plainFiles(root: string, deadline: Deadline): string[] | undefined {
+  const files: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    if (deadline() <= 0 || files.length > MAX_DIRTY_FILES) return undefined;
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      if (!entry.isDirectory()) files.push(folder + entry.name);
+      else if (!NOT_CODE.test(entry.name)) folders.push(`${folder}${entry.name}/`);
+    }
+  }
+  return files.length > MAX_DIRTY_FILES ? undefined : files;
+}
+
+function plainSnapshot({ root }: Project, deadline: Deadline): TreeSnapshot | undefined {
+  const stamp = (path: string): string => stampOf(lstatSync(join(root, path), { throwIfNoEntry: false }));
+  const files = plainFiles(root, deadline);
+  return files && { dirty: Object.fromEntries(files.map((path) => [path, stamp(path)])) };
+}
+
+/** The tree's content now; undefined when it cannot be read in time. */
 export function takeSnapshot(project: Project, deadline: Deadline): TreeSnapshot | undefined {
+  if (!project.gitDir) return plainSnapshot(project, deadline);
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const entries = ask(project, ["status", ...flags, ...CODE], deadline)?.split("\0");
   if (!entries) return undefined;
@@ -81,19 +106,24 @@ export function changedPaths(
   return [...candidates].filter((path) => content(from, path, 0) !== content(to, path, 1)).sort();
 }
 
+/** When a file last changed, in milliseconds. A deletion shows in the time of the nearest folder that is left. */
+export function changeTime(file: string): number {
+  return lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? changeTime(dirname(file));
+}
+
 /**
  * When any file last changed, in milliseconds. A snapshot describes the code of an earlier run only if nothing has
  * changed since that run, and this also catches a change that was undone. `alsoPaths` adds files that may be gone.
  */
 export function lastChangeTime(project: Project, alsoPaths: string[], deadline: Deadline): number | undefined {
-  const listed = ask(project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...CODE], deadline);
+  const listed = project.gitDir
+    ? ask(project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...CODE], deadline)?.split("\0")
+    : plainFiles(project.root, deadline);
   if (listed === undefined) return undefined;
-  // A deletion shows in the time of the nearest folder that is left.
-  const timeOf = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? timeOf(dirname(file));
   let latest = 0;
-  for (const path of [...listed.split("\0"), ...alsoPaths]) {
+  for (const path of [...listed, ...alsoPaths]) {
     if (deadline() <= 0) return undefined;
-    if (path) latest = Math.max(latest, timeOf(`${project.root}/${path}`));
+    if (path) latest = Math.max(latest, changeTime(`${project.root}/${path}`));
   }
   return latest;
 }

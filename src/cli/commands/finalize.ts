@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { type FinalizeOptions, finalize } from "../../lifecycle/finalize.ts";
+import { withStore } from "../../lifecycle/open.ts";
+import { type JsonFlag, reporting } from "../options.ts";
+import { print, shortPath } from "../output.ts";
+
+export function define(command: Command): void {
+  reporting(
+    command,
+    "Write a handoff to commit, and name what the work left unproven",
+    'finalize --summary "Totals round per line" --next "Apply the same to refunds"',
+  )
+    .option("--summary <text>", "what was done")
+    .option("--next <text>", "what the next agent should do first")
+    .action(async (flags: JsonFlag & FinalizeOptions) => {
+      const result = await withStore(undefined, (store) => finalize(store, flags));
+      print(flags, result, ({ file, gaps }) => {
+        const saved = file ? `Handoff: ${shortPath(file)}` : "Nothing to hand off. Say what was done with --summary.";
+        return [saved, ...gaps.map((gap) => `- ${gap}`)].join("\n");
+      });
+    });
+}

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { guard } from "../../lifecycle/guard.ts";
+import { withStore } from "../../lifecycle/open.ts";
+import { collect, type JsonFlag, reporting } from "../options.ts";
+import { print } from "../output.ts";
+
+export function define(command: Command): void {
+  reporting(
+    command,
+    "Ask whether a command or an edit is safe; with neither, whether it is safe to finish",
+    'guard --command "pip install httpx"',
+    "guard --path src/auth/session.ts",
+    "guard",
+  )
+    .option("--command <text>", "a command line that you are about to run")
+    .option("--path <path>", "a path that you are about to change; repeatable", collect)
+    .action(async (flags: JsonFlag & { command?: string; path?: string[] }) => {
+      const options = { command: flags.command, paths: flags.path };
+      const result = await withStore(undefined, (store) => guard(store, options, process.cwd()));
+      print(flags, result, ({ verdict, reasons }) => [verdict, ...reasons.map((reason) => `- ${reason}`)].join("\n"));
+    });
+}

@@ -1,0 +1,44 @@
+import type { Store } from "../memory/store.ts";
+import { branchAtWork, branchExists, lineageOf } from "./branches.ts";
+import type { TreeNow } from "./checks/validation.ts";
+import { filesOfEpisode } from "./episode.ts";
+import type { PastEpisode } from "./episodes.ts";
+import type { Handoff } from "./handoffs.ts";
+import type { Task } from "./tasks.ts";
+
+/** Says which work belongs to the checked-out branch: its own, and what was merged into it. */
+export interface Belonging {
+  branch?: string;
+  task(task: Task): boolean;
+  handoff(handoff: Handoff): boolean;
+  episode(episode: PastEpisode): boolean;
+}
+
+export function belongingOf({ project }: Store, { snapshot, deadline }: TreeNow): Belonging {
+  const current = branchAtWork(project);
+  const lineage = current === undefined ? undefined : lineageOf(project, current, deadline);
+  const isHere = (branch: string | undefined, since: string): boolean =>
+    branch === undefined || branch === (current ?? "HEAD") || lineage?.absorbed(branch, since) === true;
+  return {
+    branch: current,
+    task: ({ branch, created }) => isHere(branch, created),
+
+    handoff({ branch, created, origin, shared }) {
+      // A teammate's file is here because git brought it. So is our own, once its branch was squashed and deleted.
+      const hasArrived =
+        shared && (origin === "team" || (branch !== undefined && branch !== "HEAD" && !branchExists(project, branch)));
+      return hasArrived || isHere(branch, created);
+    },
+
+    episode(episode) {
+      const { branch, origin, worktree = "", startedAt, lastAt } = episode;
+      const isThisTree = worktree === project.worktree;
+      // A transcript may not name its branch. A live session without one ran on a detached HEAD.
+      if (branch === undefined ? origin === "imported" || (!current && isThisTree) : isHere(branch, startedAt))
+        return true;
+      // Uncommitted edits go along to a branch that is created for them.
+      const isCarried = isThisTree && filesOfEpisode(episode).some((path) => snapshot?.dirty[path] !== undefined);
+      return isCarried && lineage?.createdAfter(lastAt) === true;
+    },
+  };
+}

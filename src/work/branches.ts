@@ -1,0 +1,117 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Deadline } from "../project/deadline.ts";
+import { readBytes, readText } from "../project/files.ts";
+import { askGit } from "../project/git.ts";
+import { currentBranch, type Project } from "../project/project.ts";
+
+// Git's reflogs say where a branch came from and what was merged into it. Reading them costs less than starting git.
+
+interface Move {
+  from: string;
+  to: string;
+  timeMs: number;
+  message: string;
+}
+
+const REFLOG_TAIL_BYTES = 128 * 1024;
+const MOST = { merges: 40, mergedCommits: 1_000 };
+
+function readReflog(file: string): Move[] {
+  const lines = readBytes(file, -REFLOG_TAIL_BYTES).toString();
+  return [...lines.matchAll(/^([0-9a-f]{40,64}) ([0-9a-f]{40,64}) [^\t\n]*> (\d+) \S+\t(.*)$/gm)].map(
+    ([, from = "", to = "", seconds, message = ""]) => ({ from, to, timeMs: Number(seconds) * 1000, message }),
+  );
+}
+
+function commonFile(project: Project, ...parts: string[]): string {
+  return join(dirname(project.localDir), ...parts);
+}
+
+function branchLog(project: Project, branch: string): Move[] {
+  return readReflog(commonFile(project, "logs/refs/heads", branch));
+}
+
+/** The branch that is being worked on. A rebase detaches HEAD without leaving it. */
+export function branchAtWork(project: Project): string | undefined {
+  const rebased = (): string | undefined =>
+    project.gitDir && readText(join(project.gitDir, "rebase-merge/head-name"))?.match(/^refs\/heads\/(.+)/)?.[1];
+  return currentBranch(project) ?? rebased();
+}
+
+/** The branch that a task or a handoff is filed under: "HEAD" when that is detached, and none without git. */
+export function placeOfWork(project: Project): string | undefined {
+  return project.gitDir && (branchAtWork(project) ?? "HEAD");
+}
+
+export function branchExists(project: Project, branch: string): boolean {
+  if (existsSync(commonFile(project, "refs/heads", branch))) return true;
+  return readText(commonFile(project, "packed-refs"))?.includes(` refs/heads/${branch}\n`) ?? false;
+}
+
+const CHECKOUT = /^checkout: moving from (\S+) to (\S+)$/;
+
+function headLog(project: Project): Move[] {
+  return project.gitDir ? readReflog(join(project.gitDir, "logs/HEAD")) : [];
+}
+
+/** The branch that was checked out at that time, if it has been left since. */
+export function branchLeftAfter(project: Project, time: string): string | undefined {
+  const timeMs = Date.parse(time);
+  // HEAD's own time is finer than the reflog's, and only a checkout changes it.
+  if (!project.gitDir || Math.floor(statSync(join(project.gitDir, "HEAD")).mtimeMs) <= timeMs) return undefined;
+  const checkouts = headLog(project).filter(({ message }) => CHECKOUT.test(message));
+  const first =
+    checkouts.find((move) => move.timeMs > timeMs) ?? checkouts.findLast((move) => move.timeMs + 1000 > timeMs);
+  return first && CHECKOUT.exec(first.message)?.[1];
+}
+
+/** The last commit made on a branch. A deleted branch takes its reflog with it, but HEAD's still shows its commits. */
+function lastOwnCommit(project: Project, branch: string): string | undefined {
+  const isOwn = ({ message }: Move): boolean =>
+    /^(?:commit|cherry-pick|revert|rebase.*\((?:finish|pick)\))/.test(message);
+  const own = branchLog(project, branch);
+  if (own.length > 0) return own.findLast(isOwn)?.to;
+  let checkedOut: string | undefined;
+  let last: string | undefined;
+  for (const move of headLog(project)) {
+    checkedOut = CHECKOUT.exec(move.message)?.[2] ?? checkedOut;
+    if (checkedOut === branch && isOwn(move)) last = move.to;
+  }
+  return last;
+}
+
+/** How the checked-out branch relates to the others. */
+export interface Lineage {
+  /** Whether the branch was renamed to this one, or its commits were merged here after that time. */
+  absorbed(branch: string, since: string): boolean;
+  /** Whether this branch was created after that time. */
+  createdAfter(time: string): boolean;
+}
+
+export function lineageOf(project: Project, current: string, deadline: Deadline): Lineage {
+  let log: Move[] | undefined;
+  const moves = (): Move[] => {
+    log ??= branchLog(project, current);
+    return log;
+  };
+  // A reflog counts whole seconds.
+  const isAfter = (move: Move, time: string): boolean => move.timeMs + 1000 > Date.parse(time);
+  const merges = (): Move[] =>
+    moves()
+      .filter(({ message }) => /^(?:merge|pull|rebase|reset|commit \(merge\))/.test(message))
+      .slice(-MOST.merges);
+  let arrivals: string | undefined;
+  return {
+    absorbed(branch, since) {
+      if (moves().some(({ message }) => message.startsWith(`Branch: renamed refs/heads/${branch} to `))) return true;
+      const commit = merges().some((move) => isAfter(move, since)) && lastOwnCommit(project, branch);
+      if (!commit) return false;
+      // What this branch had before its merges, it inherited: work on main is not a feature branch's.
+      const args = ["rev-list", `--max-count=${MOST.mergedCommits}`, `${merges()[0]?.from}..HEAD`];
+      arrivals ??= askGit(project.root, args, { timeoutMs: deadline() }) ?? "";
+      return arrivals.includes(commit);
+    },
+    createdAfter: (time) => moves().some((move) => move.message.startsWith("branch: Created") && isAfter(move, time)),
+  };
+}

@@ -1,0 +1,69 @@
+import type { Purpose } from "../../evidence/checks.ts";
+import type { Session } from "../../journal/event.ts";
+import type { Store } from "../../memory/store.ts";
+import type { Check } from "./check.ts";
+import { declaredChecks } from "./manifests.ts";
+import type { CheckRun } from "./runs.ts";
+
+export const CHECK_RUNS_SCHEMA = `
+  create table check_runs(session text, key text, at text, tree text, run text, primary key(session, key));
+  create index check_runs_by_tree on check_runs(tree, at);
+  create table whole_passes(key text, session text, at text, kind text, json text, primary key(key, session));
+  create index whole_passes_by_kind on whole_passes(kind, at)`;
+
+export interface SeenRun extends CheckRun {
+  session: string;
+}
+
+/** One of the project's checks, seen to pass or read from a manifest. */
+export interface ProjectCheck extends Check {
+  basis: "observed" | "inferred";
+}
+
+export function indexRuns({ db }: Store, key: string, session: Session, runs: readonly CheckRun[]): void {
+  // A transcript does not show the tree, so its runs belong to none.
+  const tree = session.origin === "live" ? (session.worktree ?? "") : null;
+  db.run("delete from check_runs where session = ?", key);
+  for (const run of runs) {
+    db.run("insert into check_runs values (?, ?, ?, ?, ?)", key, run.key, run.at, tree, JSON.stringify(run));
+    if (run.narrow || run.outcome !== "passed") continue;
+    const json = JSON.stringify({ ...run, code: undefined });
+    db.run("insert or replace into whole_passes values (?, ?, ?, ?, ?)", run.key, key, run.at, run.kind, json);
+  }
+}
+
+/** The recent runs in this working tree, by any agent, newest first. */
+export function recentRuns({ db, project }: Store): SeenRun[] {
+  const sql = "select session, run from check_runs where tree = ? order by at desc, rowid desc limit 16";
+  return db
+    .all<{ session: string; run: string }>(sql, project.worktree)
+    .map(({ session, run }) => ({ ...JSON.parse(run), session }));
+}
+
+/** The check of a kind that recent sessions passed most often; with `paths`, one that runs in a folder above them. */
+export function observedCheck({ db }: Store, kind: Purpose, paths: readonly string[] = []): ProjectCheck | undefined {
+  const sql = `select json, max(at) latest, count(*) sessions
+    from (select * from whole_passes where kind = ? order by at desc limit 10) group by key order by sessions desc, latest desc`;
+  const checks = db.all<{ json: string }>(sql, kind).map((row): Check => JSON.parse(row.json));
+  const check =
+    checks.find(({ folder }) => paths.length > 0 && paths.every((path) => path.startsWith(`${folder}/`))) ??
+    checks.find(({ folder }) => folder === ".") ??
+    (paths.length === 0 ? checks[0] : undefined);
+  return check && { ...check, basis: "observed" };
+}
+
+/** How this project is checked: what was seen to pass, and failing that what its manifests say. */
+export function projectCheck(store: Store, kind: Purpose, paths?: readonly string[]): ProjectCheck | undefined {
+  const observed = observedCheck(store, kind, paths);
+  const declared = observed ? undefined : declaredChecks(store.project).find((check) => check.kind === kind);
+  return observed ?? (declared && { ...declared, basis: "inferred" });
+}
+
+/** The one check that a change to these paths should pass. */
+export function validationFor(store: Store, paths: readonly string[]): ProjectCheck | undefined {
+  for (const kind of ["test", "check", "typecheck", "build", "lint"] as const) {
+    const check = projectCheck(store, kind, paths);
+    if (check) return check;
+  }
+  return undefined;
+}

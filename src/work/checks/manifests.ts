@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readText } from "../../project/files.ts";
+import { asObject, asString, parseObject } from "../../project/json.ts";
+import type { Project } from "../../project/project.ts";
+import { lockedManagers } from "../rules/lock-files.ts";
+import { type Check, checksIn } from "./check.ts";
+
+const SCRIPTS = ["test", "lint", "typecheck", "build"];
+
+/** For each manifest, the commands that its text promises. */
+const MANIFESTS: Record<string, (text: string, project: Project) => string[]> = {
+  "package.json": (text, project) => {
+    const scripts = asObject(parseObject(text)?.scripts);
+    const manager = lockedManagers(project).find(({ family }) => family === "node")?.use ?? "npm";
+    // `npm init` writes a test script that only fails. `bun test` would run Bun's own runner, not the script.
+    return SCRIPTS.filter((name) => asString(scripts[name])?.includes("no test specified") === false).map((name) =>
+      name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
+    );
+  },
+  Makefile: (text) => SCRIPTS.filter((name) => `\n${text}`.includes(`\n${name}:`)).map((name) => `make ${name}`),
+  "Cargo.toml": () => ["cargo test"],
+  "go.mod": () => ["go test ./..."],
+  "pyproject.toml": (text, project) => (text.includes("pytest") ? [pytest(project)] : []),
+  "pytest.ini": (_, project) => [pytest(project)],
+  "pom.xml": (_, { root }) => [existsSync(join(root, "mvnw")) ? "./mvnw test" : "mvn test"],
+  gradlew: () => ["./gradlew test"],
+  "mix.exs": () => ["mix test"],
+  "Package.swift": () => ["swift test"],
+  Gemfile: (text) => (text.includes("rspec") ? ["bundle exec rspec"] : []),
+};
+
+function pytest(project: Project): string {
+  const manager = lockedManagers(project).find(({ family }) => family === "python");
+  return manager ? `${manager.use} run pytest` : "pytest";
+}
+
+/** The checks that the manifests in the root declare. */
+export function declaredChecks(project: Project): Check[] {
+  return Object.entries(MANIFESTS).flatMap(([file, commandsOf]) => {
+    const text = readText(join(project.root, file));
+    const commands = text === undefined ? [] : commandsOf(text, project);
+    return commands.flatMap(checksIn);
+  });
+}

@@ -1,0 +1,78 @@
+import type { TreeSnapshot } from "../../journal/event.ts";
+import type { Store } from "../../memory/store.ts";
+import type { Deadline } from "../../project/deadline.ts";
+import { changedPaths } from "../tree.ts";
+import type { Claim } from "../words/claims.ts";
+import { type Check, includes } from "./check.ts";
+import { projectCheck, recentRuns, type SeenRun } from "./history.ts";
+import { bearsOut } from "./runs.ts";
+
+/** The tree as it is now, and the time that is left for comparing it. */
+export interface TreeNow {
+  snapshot?: TreeSnapshot;
+  deadline: Deadline;
+}
+
+/** What the latest run of a check says about the code as it is now. */
+export interface Validation extends SeenRun {
+  state: "verified" | "stale" | "failing" | "unknown";
+  /** What has changed since it passed, where that is known. */
+  changed: string[];
+}
+
+/** Each commit to compare with costs a start of git. */
+const MOST_COMMITS_COMPARED = 2;
+
+/** The standing of each check that ran lately in this working tree, newest first. */
+export function validations(store: Store, { snapshot, deadline }: TreeNow): Validation[] {
+  const compared = new Map<string, string[] | undefined>();
+  let commitsLeft = MOST_COMMITS_COMPARED;
+  const changesSince = (code: TreeSnapshot): string[] | undefined => {
+    const key = JSON.stringify(code);
+    if (snapshot && !compared.has(key) && (code.head === snapshot.head || commitsLeft-- > 0)) {
+      compared.set(key, changedPaths(store.project, code, snapshot, deadline));
+    }
+    return compared.get(key);
+  };
+
+  const found: Validation[] = [];
+  for (const run of recentRuns(store)) {
+    if (found.some((later) => (later.outcome === "passed" ? includes(later, run) : later.key === run.key))) continue;
+    const changed = typeof run.code === "object" ? changesSince(run.code) : undefined;
+    const isStale = changed ? changed.length > 0 : run.outdated;
+    // A part that has failed since casts doubt on the whole.
+    const isDoubted = found.some((later) => later.outcome === "failed" && includes(run, later));
+    const ofPass = isStale ? "stale" : changed && !isDoubted ? "verified" : "unknown";
+    found.push({ ...run, state: run.outcome === "failed" ? "failing" : ofPass, changed: changed ?? [] });
+  }
+  return found;
+}
+
+/** Whether a check is known to pass on this code. Any whole run of its kind in its folder will do. */
+export function isVerified(check: Check, known: readonly Validation[]): boolean {
+  const standsFor = (run: Check): boolean =>
+    includes(run, check) || (!run.narrow && run.kind === check.kind && run.folder === check.folder);
+  return known.find(standsFor)?.state === "verified";
+}
+
+export interface Doubt {
+  verdict: "unproven" | "contradicted";
+  /** "\"All tests pass\" was claimed; `npm test` failed". */
+  text: string;
+}
+
+/** What is wrong with a claim, given the runs; undefined when one of them bears it out. */
+export function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doubt | undefined {
+  const deciding = known.find((run) => (run.state === "failing" ? run.kind === claim.kind : bearsOut(run, claim)));
+  if (deciding?.state === "verified") return undefined;
+  const said = `"${claim.quote}" was claimed`;
+  if (deciding?.state === "failing" && !deciding.outdated) {
+    return { verdict: "contradicted", text: `${said}; \`${deciding.command}\` failed` };
+  }
+  const wanted = deciding ?? projectCheck(store, claim.kind);
+  const part = known.find((run) => run.state === "verified" && run.kind === claim.kind);
+  const missing = !wanted
+    ? "no such check was seen to pass"
+    : `\`${wanted.command}\` ${deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code"}`;
+  return { verdict: "unproven", text: `${said}; ${missing}${part ? ` (only \`${part.command}\`)` : ""}` };
+}

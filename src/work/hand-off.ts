@@ -1,0 +1,80 @@
+import type { StoredRecord } from "../memory/record.ts";
+import { getRecord } from "../memory/records.ts";
+import { type NewRecord, saveRecord } from "../memory/save.ts";
+import type { Store } from "../memory/store.ts";
+import { listSome } from "../project/text.ts";
+import { placeOfWork } from "./branches.ts";
+import { openSteps } from "./episode.ts";
+import { PROTECTS } from "./handoffs.ts";
+import type { Review } from "./review.ts";
+import { frontMatter, isOpen } from "./tasks.ts";
+import { constraintsOf } from "./threads.ts";
+
+const MOST = { files: 40, passed: 3 };
+
+/** The handoff for reviewed work. It will be published, so it holds nothing from the user's prompts but paths. */
+function draftOf(
+  store: Store,
+  { thread, edited, known, gaps }: Review,
+  summary?: string,
+  next?: string,
+): NewRecord | undefined {
+  const { task, handoff, episodes = [] } = thread ?? {};
+  const last = episodes.at(-1);
+  const isOwn = handoff && (task !== undefined || (last !== undefined && handoff.session === last.session));
+  const isContinued = handoff && last !== undefined && last.lastAt > handoff.created;
+  // With nothing observed, two agents may be at work: the earlier one's open item goes only when this closes the work.
+  const replaced = isOwn || isContinued || !next || !summary ? handoff : undefined;
+  const notes = task ?? replaced;
+  const steps = openSteps(last?.plan ?? []);
+  const files = [...new Set([...edited, ...(task?.files ?? []), ...(replaced?.files ?? [])])];
+  const text =
+    summary ||
+    replaced?.summary ||
+    task?.goal ||
+    (files.length > 0 ? `Changed ${listSome(files, 3)}` : next || steps[0]);
+  if (!text) return undefined;
+  const guarded = thread ? [...new Set(constraintsOf(thread).flatMap(({ paths }) => paths))] : [];
+  const carried = task
+    ? replaced && replaced.created > task.updated
+      ? replaced.next
+      : task.next
+    : summary
+      ? undefined
+      : replaced?.next;
+  return {
+    kind: "handoff",
+    basis: "claimed",
+    text,
+    source: last && { host: last.host, session: last.session },
+    supersedes: replaced ? [replaced.id] : [],
+    triggers: guarded.length > 0 ? [PROTECTS] : [],
+    extra: frontMatter({
+      task: task?.id,
+      goal: task?.goal ?? replaced?.goal,
+      status: task?.status,
+      branch: placeOfWork(store.project),
+      episode: last?.number ? String(last.number) : undefined,
+      next: next || (task && !isOpen(task) ? undefined : carried),
+      steps,
+      hypothesis: notes?.hypothesis,
+      discarded: notes?.discarded,
+      risks: notes?.risks,
+      questions: notes?.questions,
+      files: files.slice(0, MOST.files),
+      protected: guarded,
+      passed: known.flatMap(({ state, command }) => (state === "verified" ? command : [])).slice(0, MOST.passed),
+      gaps,
+    }),
+  };
+}
+
+/** Writes a handoff into the tree. One that would say nothing new is not written again. */
+export function handOff(store: Store, review: Review, summary?: string, next?: string): StoredRecord | undefined {
+  const draft = draftOf(store, review, summary, next);
+  if (!draft) return undefined;
+  const earlier = review.thread?.handoff && getRecord(store, review.thread.handoff.id);
+  const isSame =
+    earlier?.shared && earlier.text === draft.text && JSON.stringify(earlier.extra) === JSON.stringify(draft.extra);
+  return isSame ? earlier : saveRecord(store, draft, { scope: "project", share: true });
+}

@@ -1,0 +1,89 @@
+import { isQuestion, sentencesOf, withoutQuotations } from "../words/prose.ts";
+import { familyOf } from "./families.ts";
+
+/** "Use X, not Y". Each is a program, with any subcommand: `uv`, `make test`. */
+export interface ToolRule {
+  use: string;
+  not: string;
+}
+
+const tool = (name: string): string => `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: (?:install|add|test|run)\\b)?)`;
+const [USE, NOT] = [tool("use"), tool("not")];
+const OPENING = /(?:^|[,:;] |[-—–] |\b(?:please|always|just|we|you should|you must|no|and|but|project|repo) )/.source;
+const ALWAYS = "(?: (?:here|in this (?:repo|repository|project|codebase)|for everything|now))?";
+
+const FORMS = [
+  `${OPENING}(?:uses?|prefers?|run) ${USE}${ALWAYS}(?:,| [-—–]| and)? \\(?(?:not|never|instead of|rather than|over|(?:don'?t|do not|never) use) ${NOT}`,
+  `${OPENING}(?:don'?t|do not|never|stop|no longer) (?:use|using|run) ${NOT}${ALWAYS}(?: any ?more)?(?:[,;.:!]| [-—–])? (?:please |we |just |always )?(?:use|run) ${USE}`,
+  `${OPENING}instead of ${NOT},? (?:use|run) ${USE}`,
+  `\\bwe(?:'ve| have)? (?:moved|switched|migrated)(?: over| away)? from ${NOT} to ${USE}`,
+  `\\bwe(?:'ve| have)? (?:moved|switched|migrated)(?: over)? to ${USE} from ${NOT}`,
+  `\\bwe(?:'ve| have)? replaced ${NOT} (?:with|by) ${USE}`,
+  `^(?:no[,.!]? |it's |this is an? )?${USE}(?: project| repo)?, not ${NOT}[.!]?$`,
+];
+
+/** It names only the right tool. The wrong one is what the agent has just reached for. */
+const CORRECTION = `^(?:no[,.!]? (?:we |please )?use|we use|this (?:project|repo) uses|always use) ${USE}`;
+
+const CUE = /\b(?:not|never|instead|rather|over|don'?t|stop|longer|moved|switched|migrated|replaced|uses?)\b/i;
+
+/** A wish for the moment, a condition, a report or a part of the project is no lasting rule for all of it. */
+const NOT_LASTING =
+  /\b(?:for now|this (?:time|once|one|task|step|test|script|run)|just once|temporar\w+|today|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|in (?!this (?:repo|project|codebase))\S)/i;
+
+/** A pasted plan or document says much that is not addressed to the agent. */
+const LONG_PROMPT = 1_500;
+
+function commandOf(written = ""): string {
+  return written
+    .replaceAll("`", "")
+    .trim()
+    .toLowerCase()
+    .replace(/^pip3\b/, "pip");
+}
+
+function programOf(command: string): string {
+  return command.split(" ", 1)[0] ?? "";
+}
+
+function ruleOf(groups: Record<string, string>, ran: readonly string[]): ToolRule | undefined {
+  const [use, not] = [commandOf(groups.use), commandOf(groups.not)];
+  const family = familyOf(programOf(not));
+  if (family && family === familyOf(programOf(use)) && programOf(use) !== programOf(not)) {
+    // "Use `bun test`, not `npm test`" says nothing of `npm install`; "`uv add`, not `pip install`" is about pip.
+    return / (?!install$|add$|i$)/.test(not) ? { use, not } : { use: programOf(use), not: programOf(not) };
+  }
+  // "Use tabs, not spaces" is about code. Outside the known families, only a command that the agent ran is one.
+  const wasRun = ran.some((command) => `${command} `.startsWith(`${not} `));
+  const isPlain = /^[\w./-]+(?: [\w./:=-]+){0,4}$/.test(use) && !/^(?:the|a|an|it|that|this|my|our|your)\b/.test(use);
+  return wasRun && isPlain && use !== not ? { use, not } : undefined;
+}
+
+/** The lasting choices of tool in a user's words. `ran` lists what the agent lately ran, or was refused. */
+export function toolRulesIn(text: string, ran: () => readonly string[] = () => []): ToolRule[] {
+  if (text.length > LONG_PROMPT || !CUE.test(text)) return [];
+  // "Don't use pip. Use uv." is one statement.
+  const joined = text.replace(
+    /[.;!] (?=(?:please |we |always |never |don'?t |do not )?use \S+(?: instead)?[.!]?(?:\n|$))/gi,
+    ", ",
+  );
+  return sentencesOf(joined)
+    .map(withoutQuotations)
+    .filter((sentence) => CUE.test(sentence) && !isQuestion(sentence) && !NOT_LASTING.test(sentence))
+    .flatMap((sentence) => {
+      const groups = FORMS.map((form) => new RegExp(form, "i").exec(sentence)?.groups).find(Boolean);
+      if (groups) return ruleOf(groups, ran()) ?? [];
+      const use = programOf(commandOf(new RegExp(CORRECTION, "i").exec(sentence)?.groups?.use));
+      const family = familyOf(use);
+      const not =
+        family &&
+        ran()
+          .map(programOf)
+          .findLast((program) => familyOf(program) === family);
+      return not && not !== use ? { use, not } : [];
+    });
+}
+
+export function triggerOf({ not }: ToolRule): string {
+  return `program:${programOf(not)}`;
+}

@@ -1,0 +1,62 @@
+import type { Purpose } from "../../evidence/checks.ts";
+import { oneLine } from "../../project/text.ts";
+import { isQuestion, sentencesOf, withoutQuotations } from "./prose.ts";
+
+/** An agent's word that a check succeeds. */
+export interface Claim {
+  kind: Purpose;
+  /** It speaks of the whole check ("all tests"), so a narrower run does not bear it out. */
+  whole: boolean;
+  quote: string;
+}
+
+const SUBJECTS: [Purpose, RegExp][] = [
+  ["test", /\b(?:tests?|specs|suite|pytest|jest|vitest)\b/i],
+  ["lint", /\b(?:lint(?:er|ing|s)?|eslint|clippy|ruff)\b/i],
+  ["typecheck", /\b(?:type[- ]?check(?:s|ing|er)?|tsc|mypy|pyright)\b/i],
+  ["build", /\b(?:builds?|compilation|compiles)\b/i],
+];
+
+/** A verdict, unless the verb has an object: "the test passes a token" is about something else. */
+const SUCCESS =
+  /\b(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?)\b(?! (?:an?|the|it|its|this|that|them|their|in|into|to|through|up|as|nil|null)\b| `|-)/i;
+
+/** A negation, a condition, a wish, a plan or the past: what follows it is no claim. */
+const HEDGE =
+  /\b(?:not|no longer|never|none|no tests?|if|once|when(?:ever)?|until|unless|whether|should|would|could|might|may|will|must|needs?|expect\w*|assum\w+|hope\w*|likely|probably|ensur\w+|make sure|verify|confirm|to (?:check|see|make|get|pass)|let me|let's|before|previously|earlier|were|was|todo|next|said|claim\w*|only)\b|n't\b|'ll\b|\[ \]/i;
+
+/** The sentence itself admits that not everything passes. */
+const ADMISSION =
+  /(?<!\b(?:0|no|zero) )\bfail(?:s|ed|ing|ures?)?\b(?! (?:tests? )?(?:is |are )?now\b|: 0)|\b(?:except|apart from|other than|most|some|untested|unverified)\b|(?:not|n't) (?:been |yet )?run\b|\b(\d+)(?:\/| of | out of )(?!\1\b)\d+\b/i;
+
+const WHOLE =
+  /\b(?:all (?:the )?(?:[\d,]+ )?(?:existing )?(?:tests|specs)|every test|(?:full|whole|entire|the) (?:test )?suite|tests all)\b(?! (?:in|for|of|under|from)\b)/i;
+
+function claimsOfClause(clause: string, before: string): Claim[] {
+  const success = SUCCESS.exec(clause);
+  if (!success || HEDGE.test(before + clause.slice(0, success.index + success[0].length))) return [];
+  if (/\b(?:if|once|unless|before|on main)\b/i.test(clause.slice(success.index))) return [];
+  // The subject stands shortly before its verdict.
+  const subject = clause.slice(0, success.index).split(" ").slice(-8).join(" ");
+  return SUBJECTS.filter(([, pattern]) => pattern.test(subject.replace(/\S*[/_.]\w\S*/g, ""))).map(([kind]) => ({
+    kind,
+    whole: kind === "test" && WHOLE.test(clause),
+    quote: oneLine(clause.replace(/^[^\w`]+|[.!;:]$/g, ""), 70),
+  }));
+}
+
+/** The successes that closing words assert, the widest of each kind. */
+export function claimsIn(text: string): Claim[] {
+  const claims = sentencesOf(text)
+    .map(withoutQuotations)
+    .filter((sentence) => !isQuestion(sentence) && !ADMISSION.test(sentence))
+    .flatMap((sentence) => {
+      const condition = /^(?:if|once|when|unless|until|after you|make sure|ensure|verify|confirm)\b/i.test(sentence);
+      const clauses = sentence.split(/ [-—–] |, (?:and|but|so) | and (?=all |the )|(?<=pass|passes|passed|clean), /);
+      return clauses.flatMap((clause) => claimsOfClause(clause, condition ? "if " : ""));
+    });
+  return SUBJECTS.flatMap(([kind]) => {
+    const ofKind = claims.filter((claim) => claim.kind === kind);
+    return ofKind.find((claim) => claim.whole) ?? ofKind[0] ?? [];
+  });
+}

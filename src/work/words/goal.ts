@@ -1,0 +1,65 @@
+import { keywords } from "../../memory/terms.ts";
+import { oneLine } from "../../project/text.ts";
+import { sentencesOf } from "./prose.ts";
+
+/** Words of any request, whatever it is about: assent, steering and the commonest verbs. */
+const EMPTY_WORDS = new Set(
+  `yes yeah yep yup ok okay sure fine good great nice cool perfect thanks thank thx hi hello hey lgtm sounds looks right
+  go ahead continue proceed resume carry keep going pick left finish finished complete done next last previous rest
+  remaining try retry still now first second both one option step everything anything something thing things stuff
+  commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use
+  run check look see need want like think know get take work working task plan following new code file files src
+  bug issue problem session agent yesterday earlier stopped started please touch edit lets half`.split(/\s+/),
+);
+
+const OPENS_FOLLOW_UP =
+  /^(?:(?:yes|yeah|ok|okay|great|good|no)\W+)?(?:also|and|but|actually|still|that|it|don'?t|do not|can you also)\b/i;
+
+/** Enough to make "totals" meet "total" and "caching" meet "cache". */
+function stem(word: string): string {
+  return word.length > 4 ? word.replace(/(?:ing|ed|es|s|e)$/, "") : word.replace(/(?<=...)s$/, "");
+}
+
+/** The words that say what a text is about. */
+export function subjectOf(text: string): string[] {
+  const words = keywords(text.slice(0, 400)).filter((word) => !EMPTY_WORDS.has(word) && !/^(?:\d+|[a-z])$/.test(word));
+  return [...new Set(words.map(stem))];
+}
+
+/** What a prompt asks for, in a line. "Yes", "continue" and "commit this" ask for nothing new. */
+export function requestOf(prompt: string): string | undefined {
+  const [first = "", second = ""] = prompt.split("\n").filter((line) => line.trim());
+  // A pasted plan opens with a lead-in, and its heading says more.
+  const opening = !first.trimEnd().endsWith(":") ? first : second.startsWith("#") ? second : `${first} ${second}`;
+  const title = [opening, prompt]
+    .map((text) => oneLine(text.replace(/^#+ /, ""), 160))
+    .find((text) => subjectOf(text).length > 0);
+  return title ?? (/^(?:please )?(?:fix|add|implement|update|remove) /i.test(first) ? oneLine(first) : undefined);
+}
+
+/** Whether two subjects are the same work. One shared word is enough only when it is all that one of them says. */
+export function sharesSubject(a: readonly string[], b: readonly string[]): boolean {
+  const shared = a.filter((word) => b.includes(word)).length;
+  const smaller = Math.min(a.length, b.length);
+  return shared > 0 && (shared === smaller || (shared >= 2 && shared * 3 > smaller));
+}
+
+export function opensFollowUp(request: string): boolean {
+  return OPENS_FOLLOW_UP.test(request);
+}
+
+/** Whether a request builds on the goal, as opposed to replacing it. */
+export function followsUp(request: string, goal: string): boolean {
+  return opensFollowUp(request) || sharesSubject(subjectOf(request), subjectOf(goal));
+}
+
+const NEXT_STEP =
+  /^(?:(?:the )?next steps?(?::| is| are| would be)|next[:,]|remaining(?: work)?:|still to do:|todo:|(?:i|we) still need to) ?(.*)/i;
+
+/** What closing words say is left to do, in a sentence of their own or under a heading. */
+export function nextStepIn(text: string): string | undefined {
+  const sentences = sentencesOf(text);
+  const index = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
+  const step = index < 0 ? undefined : NEXT_STEP.exec(sentences[index] ?? "")?.[1] || sentences[index + 1];
+  return step && !/^(?:none|nothing)\b/i.test(step) ? oneLine(step) : undefined;
+}
