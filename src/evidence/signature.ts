@@ -19,23 +19,26 @@ const VOLATILE: readonly (readonly [RegExp, string])[] = [
 
 const ABSOLUTE_PATH = /(?<![\w.:/\\~@-])(?:file:\/\/|[A-Z]:|~)?[/\\][^\s'"`:,;()]+/g;
 const TEMPORARY = /[/\\](?:tmp|temp|var[/\\]folders[/\\][^/\\]+[/\\][^/\\]+[/\\]T)[/\\](.*)/i;
-const GENERATED_NAME = /\d.*\.|\d$|^\.?te?mp|[-_.][a-z]{0,8}[A-Z]/;
+/** Tells a path from a route such as `/users/list`, where every part counts. */
+const ON_DISK = /^(?:file:|[A-Z]:|~|\/(?:home|Users|root|mnt|var|private|work\w{0,6})\/)|\.\w{1,7}$/;
+const GENERATED_NAME = /\d|^\.?te?mp|[-_.][a-z]{0,8}[A-Z]/;
 
 /** Equal for two sightings of one error, and different for different errors. */
 export function signatureOf(problem: Problem): string {
   return fingerprint(identityOf(problem).join("\n"));
 }
 
-function identityOf({ kind, message, code, file, failingTests: [test] }: Problem): (string | undefined)[] {
+function identityOf({ kind, message, file, failingTests: [test] }: Problem): (string | undefined)[] {
   // A cut output often keeps no more than the test's name, and an assertion's values change as the work goes on.
-  if (test) return [withoutVolatile(test), crashOf(message)];
+  if (test) return [test.replace(ABSOLUTE_PATH, stablePartOf), crashOf(message)];
   const text = withoutVolatile(message);
   if (kind === "summary") return [text.replace(/\d+/g, "")];
   // The remedy is the same whichever file imports the module.
   if (kind === "missing-module") return [text.replace(/ (?:imported )?from .*/, "")];
   // "Object is possibly undefined" in two files is two mistakes, whereas one unknown name is one wherever it is used.
   const needsPlace = (kind === "type" || kind === "compile") && !namesSomething(text);
-  return [code, text.slice(0, COMPARED_CHARACTERS), needsPlace && file ? lastPartOf(file) : undefined];
+  // The code is left out: it follows from the message, and tools print it on a line that is often cut.
+  return [text.slice(0, COMPARED_CHARACTERS), needsPlace && file ? lastPartOf(file) : undefined];
 }
 
 /** The class of the exception that ended a test, unless it was a failed assertion. */
@@ -59,9 +62,9 @@ function withoutVolatile(text: string): string {
 function stablePartOf(path: string): string {
   const name = lastPartOf(path);
   const inside = TEMPORARY.exec(path)?.[1];
-  if (inside === undefined) return name;
+  if (inside === undefined) return ON_DISK.test(path) ? name : path;
   const isOwnFolder = inside === name && !/\.[a-z]{1,5}$/.test(name);
-  return isOwnFolder || GENERATED_NAME.test(name) ? "<temp>" : name;
+  return isOwnFolder || GENERATED_NAME.test(name.replace(/\.\w{1,7}$/, "")) ? "<temp>" : name;
 }
 
 /** The file's name, with its folder where many files share the name. */

@@ -6,9 +6,9 @@ const LONGEST_LINE = 600;
 
 /** What task runners put before each line of the tools that they start. */
 const RUNNER_PREFIXES = [
-  /^#\d+ \d+\.\d+ /, // docker build
-  /^[a-z][\w.-]*[-_]\d+ +\| /, // docker compose
-  /^\[\d\] /, // concurrently
+  /^#\d+ \d+\.\d+(?: |$)/, // docker build
+  /^[a-z][\w.-]*[-_]\d+ +\|(?: |$)/, // docker compose
+  /^\[\d\](?: |$)/, // concurrently
   /^[@\w./-]+[: ](?:build|test|lint|check|typecheck|type-check|format)(?::[\w-]+)?:(?: |$)(?!No such|command not)/, // workspaces
 ];
 

@@ -20,7 +20,7 @@ interface Finding {
 /** What a command's output says went wrong, or right. It looks at the text alone, never at the command. */
 export function readOutput(output: string): Reading {
   const lines = linesOf(output);
-  const text = lines.join("\n");
+  const text = `\n${lines.join("\n")}\n`;
   const readers = READERS.filter((reader) => reader.cues.some((cue) => text.includes(cue)));
   const pass = findLastPass(lines, readers);
   const findings = findAll(lines, readers).map((finding): Finding => {

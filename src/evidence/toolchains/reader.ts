@@ -42,7 +42,10 @@ export interface Rule {
 /** How one tool reports trouble and success. It is recognised by its output, since any script may have run it. */
 export interface Reader {
   name: string;
-  /** The reader is skipped unless the output holds one of these, which spares the hook compiling its patterns. */
+  /**
+   * The reader is skipped unless the output holds one of these, which spares the hook compiling its patterns.
+   * Every line starts and ends with `\n` for this purpose.
+   */
   cues: readonly string[];
   /** For problems whose wording shows no kind. */
   kind?: ProblemKind;

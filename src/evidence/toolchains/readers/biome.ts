@@ -2,7 +2,7 @@ import type { Reader } from "../reader.ts";
 
 export const biome: Reader = {
   name: "biome",
-  cues: ["━━━", "Checked ", "were emitted"],
+  cues: ["━━━", "Checked ", "  × ", "  ✖ "],
   rules: [
     {
       line: /^(?: at )?(?<file>[^\s:]+)(?::\d+:\d+)? (?<code>(?:lint|assist|suppressions)\/[\w/]+|format|parse|organizeImports) [ A-Z]*━/,
@@ -25,7 +25,7 @@ export const biome: Reader = {
     {
       line: /^Found [1-9]\d* errors?\.$/,
       kind: "summary",
-      more: (nearby) => nearby.above(/^Checked \d+ files? in/, 1),
+      more: (nearby) => nearby.above(/^Checked \d+ files? in/, 3),
     },
   ],
   passes: [{ line: /^Checked [1-9]\d* files? in \S+ (?:No fixes applied|Fixed \d+ files?)\.$/ }],

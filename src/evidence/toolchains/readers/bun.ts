@@ -6,7 +6,7 @@ export const bun: Reader = {
   name: "bun",
   cues: [
     "(fail) ",
-    " fail",
+    " fail\n",
     "✗ ",
     "Unhandled error between",
     "error: script ",
@@ -17,8 +17,8 @@ export const bun: Reader = {
   rules: [
     {
       line: /^(?:\(fail\)|✗(?=.*ms\]$)) (?<test>.+?)(?: \[[\d.]+m?s\])?$/,
-      // The error comes before the test's name. The list at the end repeats the names alone.
-      more: (nearby) => (nearby.above(/^\d+ tests? failed:$/, 1) ? {} : (nearby.above(ERROR, 40) ?? {})),
+      // The error and its stack come before the test's name. The list at the end repeats the names alone.
+      more: (nearby) => (nearby.above(/^\s+at /, 2) && nearby.above(ERROR, 40)) ?? {},
     },
     { line: /^# Unhandled error between tests/, more: (nearby) => nearby.below(ERROR) ?? { kind: "summary" } },
     { line: /^error: (?<message>Script not found .+)/ },

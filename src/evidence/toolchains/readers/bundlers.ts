@@ -3,7 +3,16 @@ import { ANY_TEXT, type Reader } from "../reader.ts";
 /** esbuild, Vite, webpack and Next.js. */
 export const bundlers: Reader = {
   name: "bundler",
-  cues: ["[ERROR] ", "error during build", "built in ", "ERROR in ", "ompile", "Module not found", "Build failed"],
+  cues: [
+    "[ERROR] ",
+    "error during build",
+    "built in ",
+    "ERROR in ",
+    "Failed to compile",
+    "webpack ",
+    "Module not found",
+    "Build failed",
+  ],
   kind: "compile",
   rules: [
     { line: /^[✘X] \[ERROR\] (?<message>.+)/, more: (nearby) => nearby.below(/^ {4}(?<file>\S+):\d+:\d+:$/, 2) ?? {} },

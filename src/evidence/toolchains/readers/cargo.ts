@@ -20,7 +20,17 @@ function panic(nearby: Nearby, { test }: Details): Details {
 /** Cargo, rustc, Clippy and rustfmt. */
 export const cargo: Reader = {
   name: "cargo",
-  cues: ["error[E", ".rs:", "test result: ", "... FAILED", "Finished ", "error: ", "Diff in ", "FAIL ["],
+  cues: [
+    "error[E",
+    ".rs:",
+    "test result: ",
+    "... FAILED",
+    "Finished ",
+    "\nerror: ",
+    "Diff in ",
+    "Caused by:",
+    "FAIL [",
+  ],
   rules: [
     {
       line: /^error: (?:could not compile `|aborting due to|(?:doc)?test failed, to rerun|test run failed|\d+ targets? failed)/,
@@ -49,6 +59,15 @@ export const cargo: Reader = {
     {
       line: /^error: (?<message>(?:no matching package|failed to (?:select a version|run custom build|parse manifest|load manifest)).*)/,
       kind: "dependency",
+    },
+    {
+      // How Cargo, and most programs written in Rust, print the error that ends them.
+      line: /^[Ee]rror: (?<message>.+)/,
+      strength: "stray",
+      more: (nearby, found) =>
+        nearby.precedes(/^Caused by:$/, 2)
+          ? explained(found, nearby.below(/^ +(?:0: )?(?<message>\S.*)/, 3))
+          : undefined,
     },
     { line: /^test result: FAILED\./, kind: "summary" },
   ],

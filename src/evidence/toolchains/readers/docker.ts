@@ -2,7 +2,15 @@ import type { Reader } from "../reader.ts";
 
 export const docker: Reader = {
   name: "docker",
-  cues: ["daemon", "docker", "failed to solve", "no configuration file", "no such service", "is not running"],
+  cues: [
+    " daemon",
+    "docker: ",
+    "docker API",
+    "failed to solve",
+    "no configuration file",
+    "no such service",
+    "is not running",
+  ],
   rules: [
     {
       line: /^(?:docker: |ERROR: )?(?<message>(?:Cannot connect to the Docker daemon|failed to connect to the docker API).*)/,

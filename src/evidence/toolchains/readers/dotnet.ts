@@ -16,7 +16,7 @@ export const dotnet: Reader = {
   kind: "exception",
   rules: [
     {
-      line: /^ *(?<file>[^\s(][^(]*)\([\d,]+\): error (?<code>[A-Z]{1,6}\d{4}): (?<message>.+?)(?: \[[^[\]]+proj[^[\]]{0,60}\])?$/,
+      line: /^ *(?<file>[^\s(][^(]*)\([\d,]+\): error (?<code>[A-Z]{1,6}\d{4}): (?<message>.+?)(?: \[[^[\]]+\])?$/,
       kind: "compile",
     },
     {

@@ -2,7 +2,7 @@ import { ANY_TEXT, type Reader } from "../reader.ts";
 
 export const eslint: Reader = {
   name: "eslint",
-  cues: ["  error  ", "  Error: ", " problem", "ESLint"],
+  cues: ["  error  ", "  Error: ", " problem", "ESLint", "No files matching"],
   rules: [
     {
       line: /^ *\d+:\d+ +(?:error|Error:) +(?<message>\S.*)/,

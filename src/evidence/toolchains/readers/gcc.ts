@@ -3,7 +3,16 @@ import type { Reader } from "../reader.ts";
 /** GCC, Clang and their linkers. The Swift compiler prints the same format. */
 export const gcc: Reader = {
   name: "gcc",
-  cues: ["error: ", "undefined reference", "Undefined symbols", "ld: ", " generated."],
+  cues: [
+    ": error: ",
+    "fatal error: ",
+    "undefined reference",
+    "Undefined symbols",
+    "ld: cannot",
+    "ld: library",
+    "/ld.",
+    " generated.",
+  ],
   kind: "compile",
   rules: [
     {

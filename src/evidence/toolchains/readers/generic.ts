@@ -5,15 +5,15 @@ import type { Details, Nearby, Reader } from "../reader.ts";
 const NOT_A_PROGRAM =
   /^(?:warn(?:ing)?|info|debug|trace|note|hint|help|tip|usage|remote|cause|message|msg|reason|stdout|stderr|expected|actual|received|feat|fix|docs|chore|test|refactor)\b/i;
 
+const SYSTEM_ERROR =
+  /: (?:No such file or directory|Permission denied|Operation not permitted|(?:Is|Not) a directory|Read-only file system)(?: \(os error \d+\))?$/;
+
 /** `name: complaint` is how Unix tools report errors, but also how much else is printed, so the wording must be known. */
 function knownComplaint(_: Nearby, { message = "" }: Details): Details | undefined {
   const kind = NOT_A_PROGRAM.test(message) ? undefined : kindOf(message);
   if (!kind) return undefined;
-  const isSystemError =
-    /: (?:No such file or directory|Permission denied|Operation not permitted|(?:Is|Not) a directory|Read-only file system)(?: \(os error \d+\))?$/.test(
-      message,
-    );
-  return { kind, strength: isSystemError || kind === "usage" || kind === "missing-command" ? "stray" : "hint" };
+  const isCertain = kind === "usage" || kind === "missing-command" || SYSTEM_ERROR.test(message);
+  return { kind, strength: isCertain ? "stray" : "hint" };
 }
 
 /** A labelled error is a log line until proven otherwise, except where a program refuses its arguments. */
@@ -28,7 +28,7 @@ export const generic: Reader = {
   strength: "stray",
   rules: [
     {
-      line: /^(?:[Ee]rror:|ERROR:|FATAL:|\[ERROR\](?! +(?:->|To see|Re-run|For more|\[Help))) (?!usage: )(?<message>\S.*)/,
+      line: /^(?:[Ee]rror:|ERROR:|FATAL:|\[ERROR\]) (?!usage: )(?<message>\S.*)/,
       more: labelled,
     },
     {
@@ -36,13 +36,13 @@ export const generic: Reader = {
       kind: "usage",
     },
     {
+      line: /^(?:sed: (?:-e expression #\d+, char \d+|\d+: ".*"): |[gm]?awk: .*syntax error|jq: (?:error|parse error)|rg: regex parse error)/,
+      kind: "usage",
+    },
+    {
       line: /^(?:python[\d.]* -m )?[\w.-]+(?: [a-z-]+)?: error:? (?<message>.+)/,
       more: (nearby, found) =>
         nearby.above(/^(?:ERROR: )?usage: /i, 30) ? { kind: "usage" } : labelled(nearby, found),
-    },
-    {
-      line: /^(?:sed: (?:-e expression #\d+, char \d+|\d+: ".*"): |[gm]?awk: .*syntax error|jq: (?:error|parse error)|rg: regex parse error)/,
-      kind: "usage",
     },
     { line: /^curl: \(\d+\) /, kind: "network" },
     { line: /^(?<message>(?:\/[\w./-]*\/)?[a-z][\w+-]*(?: [a-z]+)?: .+)/, more: knownComplaint },

@@ -16,7 +16,7 @@ export const gh: Reader = {
     },
     { line: /^error connecting to api\.github\.com/ },
     {
-      line: /^(?:no (?:open )?pull requests found for|a pull request for branch .* already exists|no git remotes found|none of the git remotes)/,
+      line: /^(?:no (?:open )?pull requests found for|a pull request for branch "|no git remotes found|none of the git remotes)/,
     },
   ],
 };

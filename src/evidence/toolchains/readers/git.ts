@@ -2,7 +2,21 @@ import type { Reader } from "../reader.ts";
 
 export const git: Reader = {
   name: "git",
-  cues: ["fatal: ", "error: ", "CONFLICT", "git", "rejected]", "script failed", "hook id", "No stash"],
+  cues: [
+    "\nfatal: ",
+    "\nerror: ",
+    "CONFLICT",
+    "\ngit: ",
+    "usage: git",
+    ".gitignore files",
+    "rejected]",
+    "No stash",
+    "no tracking",
+    "Automatic merge",
+    "Could not apply",
+    "..Failed",
+    "husky - ",
+  ],
   kind: "repository",
   strength: "stray",
   rules: [

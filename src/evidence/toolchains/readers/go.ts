@@ -1,17 +1,21 @@
 import type { Details, Nearby, Reader } from "../reader.ts";
 
-const LOGGED = /^ +(?<file>[\w.-]+\.go):\d+:(?: (?<message>.+))?$/;
+// Each of these also matches the edge of another test's output, which ends the search with no message.
+const LOGGED = /^ +(?<file>[\w.-]+\.go):\d+: (?<message>.+)|^=== |^ +--- /;
+/** `t.Log` and `t.Error` print alike, so a line that reads as a complaint is preferred. */
+const COMPLAINT =
+  /^ +(?<file>[\w.-]+\.go):\d+: (?=.*(?:\bwant|\bgot\b|[Ee]xpected|should|[Ff]ailed|mismatch))(?<message>.+)|^=== |^ +--- /;
+const TESTIFY = /^\s+Error: +\t(?<message>.+)|^=== |^ +--- /;
 
 /** A test's messages follow its verdict, or come before it under `-v`. A parent only repeats its subtests' verdict. */
 function testFailure(nearby: Nearby, { test }: Details): Details | undefined {
   if (!test?.includes("/") && nearby.precedes(/^ +--- FAIL: /, 60)) return undefined;
-  const logged = nearby.below(LOGGED, 1);
-  if (logged) return { ...logged, ...(!logged.message && nearby.below(/^\s+Error: +\t(?<message>.+)/, 4)) };
-  return (
-    nearby.below(/^(?<message>panic: .+?)(?: \[recovered.{0,20})?$/, 1) ??
-    nearby.above(/^ +(?<file>[\w.-]+\.go):\d+: (?<message>.+)|^=== |^ *--- (?:PASS|SKIP)/) ??
-    {}
-  );
+  const panic = nearby.below(/^(?<message>panic: .+?)(?: \[recovered.{0,20})?$/, 1);
+  if (panic) return panic;
+  const follows = nearby.precedes(/^ +[\w.-]+\.go:\d+:/, 1);
+  if (!follows && !nearby.above(/^=== /, 60)) return {};
+  const search = follows ? nearby.below : nearby.above;
+  return [TESTIFY, COMPLAINT, LOGGED].map((pattern) => search(pattern, 60)).find((said) => said?.message) ?? {};
 }
 
 /** The go command, and golangci-lint. */
@@ -19,15 +23,16 @@ export const go: Reader = {
   name: "go",
   cues: [
     ".go:",
-    "FAIL",
-    "ok  ",
-    "go: ",
+    "\nFAIL",
+    "--- FAIL",
+    "\nok  ",
+    "\ngo: ",
     "panic: ",
     "import cycle",
+    "build constraints",
     " issues",
     "no Go files",
     "directory not found",
-    "PASS",
   ],
   kind: "compile",
   rules: [
@@ -44,10 +49,11 @@ export const go: Reader = {
       more: (nearby) => (nearby.precedes(/^goroutine \d+ /) ? {} : undefined),
     },
     { line: /^\s+imports \S+(?: from \S+)?: (?<message>import cycle not allowed)/ },
+    { line: /^package \S+ (?<message>build constraints exclude all Go files .+)/, kind: "usage" },
     { line: /^stat \S+: directory not found|^no Go files in /, kind: "missing-path" },
     { line: /^go: (?<message>(?:cannot find main module|go\.mod file not found).*)/, kind: "missing-path" },
     {
-      line: /^go: (?<message>updates to go\.mod needed.*|inconsistent vendoring.*|\S+ requires go >=.*|\S+@\S+: .+)/,
+      line: /^go: (?<message>updates to go\.mod needed.*|inconsistent vendoring.*|\S+ requires go >=.*|[^\s@]+@\S+: .+)/,
       kind: "dependency",
     },
     { line: /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|^[1-9]\d* issues:$/, kind: "summary" },

@@ -3,7 +3,7 @@ import { ANY_TEXT, type Reader } from "../reader.ts";
 /** Make, with CMake, CTest and Ninja. */
 export const make: Reader = {
   name: "make",
-  cues: ["make", "*** ", "CMake Error", "ninja: ", "tests passed", "(Failed)"],
+  cues: ["make: ", "make[", ": *** ", "CMake Error", "ninja: ", "tests passed", "(Failed)"],
   rules: [
     { line: /^g?make(?:\[\d+\])?: \*\*\* \[.*\] (?:Error \d+|[A-Z][a-z][\w :()]*)$/, kind: "summary" },
     {

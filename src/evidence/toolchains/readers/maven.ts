@@ -10,7 +10,7 @@ export const maven: Reader = {
       line: /^\[ERROR\] (?:[a-z]\w*\.)*(?<test>[A-Z][\w$]*\.\S+) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/,
       more: (nearby) => nearby.below(ANY_TEXT, 1) ?? {},
     },
-    { line: /^\[ERROR\] {3}(?<test>[A-Z][\w$]*\.\w+):\d+\S* (?:» )?(?<message>.+)/ },
+    { line: /^\[ERROR\] {3}(?<test>[A-Z][\w$]*\.\w+):\d\S* (?:» )?(?<message>.+)/ },
     {
       line: /^\[ERROR\] (?<message>(?:Unknown lifecycle phase "[^"]*"|No plugin found for prefix \S+|Could not find the selected project.*))/,
       kind: "usage",
@@ -19,6 +19,11 @@ export const maven: Reader = {
     {
       line: /^\[ERROR\] Failed to execute goal .*(?:Compilation failure|There are test failures)|^\[ERROR\] Tests run: \d|^\[INFO\] BUILD FAILURE/,
       kind: "summary",
+    },
+    {
+      line: /^\[ERROR\] (?:COMPILATION ERROR|Failures:|Errors:|Please refer to|See |-> |To see|Re-run|For more|\[Help)/,
+      kind: "summary",
+      strength: "hint",
     },
     { line: /^\[ERROR\] Failed to execute goal on project \S+ (?<message>.+)/, kind: "dependency" },
     { line: /^\[ERROR\] Failed to execute goal \S+ \(\S+ on project \S+ (?<message>.+)/ },

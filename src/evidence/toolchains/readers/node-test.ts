@@ -15,7 +15,7 @@ function tapError(nearby: Nearby): Details | undefined {
 
 export const nodeTest: Reader = {
   name: "node:test",
-  cues: ["not ok ", "# fail ", "ℹ fail ", "ms)"],
+  cues: ["not ok ", "# fail ", "ℹ fail ", "✖ "],
   rules: [
     { line: /^ *not ok \d+ (?:- )?(?!.*# (?:TODO|SKIP))(?<test>.+)/, more: tapError },
     {

@@ -5,7 +5,7 @@ export const powershell: Reader = {
   name: "powershell",
   cues: [
     "is not recognized as",
-    "parameter",
+    "parameter cannot be",
     "Cannot find path",
     "ParserError",
     "cannot be loaded",

@@ -10,7 +10,19 @@ function raised(nearby: Nearby): Details | undefined {
 
 export const pytest: Reader = {
   name: "pytest",
-  cues: [" passed", " failed", "FAILED", "ERROR", "E   ", " error in ", " errors in ", "no tests ran"],
+  cues: [
+    " passed in ",
+    " passed, ",
+    " failed in ",
+    " failed, ",
+    "FAILED",
+    "\nERROR",
+    " ERROR",
+    "\nE   ",
+    " error in ",
+    " errors in ",
+    "no tests ran",
+  ],
   kind: "exception",
   rules: [
     {
@@ -31,5 +43,5 @@ export const pytest: Reader = {
       kind: "summary",
     },
   ],
-  passes: [{ line: /^(?:=+ )?(?<message>[1-9]\d* passed(?:, \d+ [\w ]+){0,6}) in \d[\d.]*s/ }],
+  passes: [{ line: /^(?:=+ )?(?<message>[1-9]\d* passed(?:, \d+ \w+(?: passed)?){0,6}) in \d[\d.]*s/ }],
 };

@@ -3,11 +3,11 @@ import type { Reader } from "../reader.ts";
 /** Uncaught exceptions, Bundler and Minitest. */
 export const ruby: Reader = {
   name: "ruby",
-  cues: [":in ", "undle", " assertions, "],
+  cues: [":in ", "bundler: ", "Could not find ", " assertions, "],
   kind: "exception",
   rules: [
     {
-      line: /^(?<file>\S+):\d+:in [`'][^']*': (?<message>.+) \((?<code>[A-Z][\w:]*)\)$/,
+      line: /^(?<file>\S+):\d+:in [`'][^']*': (?<message>.+ \([A-Z][\w:]*\))$/,
       strength: "stray",
     },
     { line: /^bundler: (?<message>command not found: .+)/ },

@@ -4,15 +4,7 @@ const CAUSE = /^ +(?:Caused by:|cause:|[├╰]─▶) (?<message>.+)/;
 
 export const uv: Reader = {
   name: "uv",
-  cues: [
-    "Failed to ",
-    "No solution found",
-    "pyproject.toml",
-    "lockfile",
-    "No virtual env",
-    "No interpreter",
-    " package",
-  ],
+  cues: ["Failed to ", "No solution found", "pyproject.toml", "lockfile", "No virtual env", "No interpreter"],
   kind: "dependency",
   rules: [
     { line: /^error: (?<message>Failed to spawn: .+)/, kind: "missing-command" },

@@ -3,7 +3,7 @@ import { THROWN } from "./node.ts";
 
 export const vitest: Reader = {
   name: "vitest",
-  cues: [" FAIL ", "Test Files ", " Tests ", " RUN ", "⎯⎯", "No test files found", " failed)"],
+  cues: [" FAIL ", "Test Files ", " Tests ", "  × ", "⎯⎯", "No test files found", " failed)"],
   kind: "exception",
   rules: [
     {
