@@ -1,5 +1,6 @@
 import type { JsonObject } from "../project/json.ts";
 import type { Recorder } from "./recorder.ts";
+import type { Source } from "./source.ts";
 
 /** A file that may be one of a repository's sessions. `cwd` is for formats that do not record where they ran. */
 export interface Candidate {
@@ -19,6 +20,12 @@ export interface Format {
   recognises(record: JsonObject): boolean;
   /** Keeps whatever it must remember in `log.notes`, so that reading can stop and resume after any record. */
   read(record: JsonObject, log: Recorder): void;
+  /** Called after the last record, for a reader that holds something back. */
+  end?(log: Recorder): void;
+  /** The sources in a database or a folder of its own; undefined for any other path. */
+  sources?(path: string): Source[] | undefined;
+  /** The file in which a record says that its session goes on. */
+  continuation?(record: JsonObject, file: string): string | undefined;
   /** Where the host keeps the sessions that may have run in these working trees. */
   discover?(roots: string[]): Candidate[];
   /** A fork starts with a copy of its parent's history, with the same call ids. */

@@ -2,6 +2,9 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { listFolder } from "../project/files.ts";
 
+/** Hosts cut a long name short, and end it with a hash. */
+const KEPT_LETTERS = 150;
+
 /** A host's folder: the one that its variable names, or its usual place in the home folder. */
 export function hostFolder(variable: string, ...usual: string[]): string {
   return process.env[variable] || join(homedir(), ...usual);
@@ -14,10 +17,14 @@ function lettersOf(text: string): string {
     .toLowerCase();
 }
 
-/** Whether a host's name for a project folder may stand for this root or, unless `exactly`, for a folder in it. */
-export function namesRoot(name: string, root: string, { exactly = false } = {}): boolean {
-  // Long names are cut short, and end in a hash.
-  return exactly ? lettersOf(name) === lettersOf(root) : lettersOf(name).startsWith(lettersOf(root).slice(0, 150));
+/** The folder, a root or one inside it, that a host's name for a project stands for. It must still exist. */
+export function folderNamed(name: string, folders: string[]): string | undefined {
+  const letters = lettersOf(name);
+  const exact = folders.find((folder) => lettersOf(folder) === letters);
+  const inner = folders
+    .filter((folder) => letters.startsWith(`${lettersOf(folder)}-`))
+    .flatMap((folder) => listFolder(folder).flatMap((entry) => (lettersOf(entry) ? join(folder, entry) : [])));
+  return exact ?? (inner.length > 0 ? folderNamed(name, inner) : undefined);
 }
 
 /**
@@ -26,6 +33,6 @@ export function namesRoot(name: string, root: string, { exactly = false } = {}):
  */
 export function foldersNamedAfter(parent: string, roots: string[]): string[] {
   return listFolder(parent)
-    .filter((name) => roots.some((root) => namesRoot(name, root)))
+    .filter((name) => roots.some((root) => lettersOf(name).startsWith(lettersOf(root).slice(0, KEPT_LETTERS))))
     .map((name) => join(parent, name));
 }

@@ -35,7 +35,12 @@ function exactKey(event: Event): string | undefined {
 /** Equal for a stored event and another report of it that has no id in common, nor the same time. */
 function contentKey(event: Event): string {
   const content = ["command", "text", "paths", "reward"].map((key) => event[key as keyof Event] ?? "");
-  return fingerprint(`${kindOf(event)} ${content.join(" ").replace(/\s+/g, " ").trim()}`);
+  return fingerprint(
+    `${kindOf(event)} ${content
+      .join(" ")
+      .replace(/[\s"]+/g, " ")
+      .trim()}`,
+  );
 }
 
 /** What means the same wherever it stands in a journal. A failure filed after its fix would reopen it. */

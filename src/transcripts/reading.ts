@@ -29,9 +29,8 @@ export interface OpenCall {
 
 /** All that is remembered between one record and the next. It is plain data, so that an import can save it. */
 export interface Reading {
+  /** Its root is empty until the transcript shows where it ran. */
   session?: Session;
-  /** Whether the session's root is known, and not merely assumed. */
-  placed?: boolean;
   started?: boolean;
   /** The session is Carryover's own. */
   ignored?: boolean;

@@ -11,14 +11,14 @@ import { contentId } from "./source.ts";
 /** What is known about a transcript from outside it. */
 export interface Setting {
   file: string;
-  /** The working trees of the repository that is importing, its own first. */
+  /** The working trees of the repository that is importing. */
   roots: string[];
   cwd?: string;
   /** A benchmark trial names its session and its task better than the agent's own log does. */
   trial?: Partial<Pick<Session, "id" | "task" | "model">>;
 }
 
-type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: string; branch?: string };
+export type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: string; branch?: string };
 
 const MOST = { open: 200, seen: 500, output: 48_000 };
 
@@ -29,6 +29,7 @@ export class Recorder {
   readonly #seen: Set<string>;
   readonly #edited: Set<string>;
   readonly #entries: Entry[] = [];
+  #contentId: string | undefined;
 
   constructor(setting: Setting, state: Reading) {
     this.setting = setting;
@@ -46,6 +47,10 @@ export class Recorder {
     return this.#state.session;
   }
 
+  get parent(): string | undefined {
+    return this.#state.parent;
+  }
+
   /** Names the subagent whose doings follow; undefined for the main agent. */
   actAs(agent: string | undefined): void {
     this.#state.agent = agent;
@@ -57,23 +62,25 @@ export class Recorder {
   }
 
   /** Says which session what follows belongs to. Repeating it only adds what was not known. */
-  open({ cwd, branch, ...named }: Opening): void {
+  open({ host, cwd, branch, ...named }: Opening): void {
     const state = this.#state;
-    const identity = { ...named, ...this.setting.trial };
-    if (state.session?.id !== identity.id) {
+    const { id, task, model } = { ...named, ...this.setting.trial };
+    if (state.session?.id !== id) {
       this.finish();
       this.#seen.clear();
-      Object.assign(state, { placed: false, started: false, ignored: false, open: [], branch, cwd: undefined });
-      state.session = { ...identity, origin: "imported", root: this.setting.roots[0] ?? "" };
+      Object.assign(state, { started: false, ignored: false, branch, cwd: undefined });
+      state.session = { host, id, origin: "imported", root: "" };
     }
-    state.session.model ??= identity.model;
+    state.session.task ??= task;
+    state.session.model ??= model;
     this.folder(cwd ?? state.cwd ?? this.setting.cwd);
     if (branch && branch !== state.branch) Object.assign(state, { branch, started: false });
   }
 
   /** An id for a session that has none, which stays the same when its file is copied. */
   contentId(): string {
-    return contentId(this.setting.file);
+    this.#contentId ??= contentId(this.setting.file);
+    return this.#contentId;
   }
 
   /** Names a session whose history this file repeats. */
@@ -85,14 +92,18 @@ export class Recorder {
   folder(cwd: string | undefined): void {
     const state = this.#state;
     if (!cwd || !state.session || !isAbsolutePath(cwd)) return;
-    if (!state.placed) Object.assign(state.session, placeOf(cwd, this.setting.roots));
-    state.placed = true;
+    if (!state.session.root) Object.assign(state.session, placeOf(cwd, this.setting.roots));
     state.cwd = cwd;
   }
 
   /** False when this id has been met before. */
   isNew(id: string | undefined): boolean {
     return !id || this.#seen.size < this.#seen.add(id).size;
+  }
+
+  /** For producers that use one id for many calls: the id, made unique if it has been met. */
+  freshId(id: string): string {
+    return this.#seen.has(id) ? `${id}#${this.#seen.size}` : id;
   }
 
   #emit(event: Event): void {
@@ -194,7 +205,7 @@ export class Recorder {
   }
 
   /** Gives a call its result. A command whose status is unknown stays open for a later one. */
-  result(name: string | undefined, result: Result): void {
+  result(name: string | undefined, result: Result, { uncounted = false } = {}): void {
     const open = this.awaited(name);
     if (!open) return;
     const state = this.#state;
@@ -205,7 +216,8 @@ export class Recorder {
       return;
     }
     state.open.splice(state.open.indexOf(open), 1);
-    if (open.call.kind === "command" && result.status === "error" && !open.uncounted) state.counts.errored++;
+    if (open.call.kind === "command" && result.status === "error" && !open.uncounted && !uncounted)
+      state.counts.errored++;
     if (result.status === "ok" || result.status === "unknown")
       for (const path of open.edits ?? []) this.#edited.add(path);
     this.#record(open, { ...result, output }, state.at);
@@ -218,6 +230,7 @@ export class Recorder {
   }
 
   #record({ id, call, agent }: OpenCall, result: Result, at: string): void {
+    if (call.kind === "command" && call.command === "") return;
     for (const event of eventsOfCall(call, result, { at, agent, callId: id || undefined })) this.#emit(event);
   }
 

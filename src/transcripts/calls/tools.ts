@@ -24,7 +24,7 @@ function patch(input: JsonObject): Call | undefined {
 }
 
 function shell(input: JsonObject, isPowerShell = false): Call | undefined {
-  const argv = asStrings(input.command ?? input.cmd ?? input.commands);
+  const argv = asStrings(input.command ?? input.cmd ?? input.commands ?? asString(input.keystrokes)?.trim());
   if (argv.length === 0 || input.is_input === true || input.is_input === "true") return undefined;
   const command = input.commands ? argv.join("\n") : commandLine(argv);
   const edit =
@@ -45,7 +45,7 @@ function shell(input: JsonObject, isPowerShell = false): Call | undefined {
 
 function pathsOf(input: JsonObject): string[] {
   const keys = ["file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file"];
-  return asStrings(firstString(input, keys) || undefined);
+  return asStrings(firstString(input, keys) || input.paths);
 }
 
 function edit(input: JsonObject): Call | undefined {
@@ -59,7 +59,11 @@ function edit(input: JsonObject): Call | undefined {
         "",
     ),
   );
-  return { kind: "edit", paths, diff: diffs.filter(Boolean).join("\n") || undefined };
+  return {
+    kind: "edit",
+    paths,
+    diff: diffs.filter(Boolean).join("\n") || changedLines(asString(input.diff) ?? "") || undefined,
+  };
 }
 
 function read(input: JsonObject): Call | undefined {

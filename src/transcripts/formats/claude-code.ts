@@ -15,10 +15,8 @@ export function claudeProjectsFolder(): string {
 function endInBackground(text: string, log: Recorder): void {
   const ended = claudeBackgroundEnd(text);
   const open = log.awaited(ended?.handle) ?? log.awaited(ended?.callId);
-  if (!ended || !open?.handle) return;
   // The call itself reported no error, and the counts are of what calls reported.
-  open.uncounted = true;
-  log.result(open.id, ended);
+  if (ended && open?.handle) log.result(open.id, ended, { uncounted: true });
 }
 
 function readResult(block: JsonObject, response: unknown, log: Recorder): void {

@@ -1,0 +1,124 @@
+import { asArray, asNumber, asObject, asString, asStrings, isObject, type JsonObject } from "../../project/json.ts";
+import { type Call, exited } from "../calls/call.ts";
+import { textOf } from "../calls/content.ts";
+import { changedLines } from "../calls/diff.ts";
+import { flaggedResult } from "../calls/printed.ts";
+import { describeCall } from "../calls/tools.ts";
+import type { Format } from "../format.ts";
+import type { Opening, Recorder } from "../recorder.ts";
+import { readAtifPrompt } from "./atif.ts";
+
+const EVALUATION = "com.harborframework.evaluation";
+
+/** What is known of one trajectory, whose rows may be interleaved with those of others. */
+interface Known {
+  opening: Opening;
+  agent?: string;
+  reward?: number;
+}
+
+function trajectories(log: Recorder): Record<string, Known> {
+  log.notes.trajectories ??= {};
+  return log.notes.trajectories as Record<string, Known>;
+}
+
+function knownOf(id: string, log: Recorder): Known {
+  const all = trajectories(log);
+  all[`#${id}`] ??= { opening: { host: "atif", id } };
+  return all[`#${id}`] as Known;
+}
+
+function noteEvaluation(data: JsonObject, known: Known): void {
+  const verdict = data.verdict === "pass" || data.verdict === "fail" ? data.verdict === "pass" : data.correct;
+  known.reward = asNumber(data.reward) ?? known.reward ?? (typeof verdict === "boolean" ? Number(verdict) : undefined);
+  known.opening.task ??= asString(data.task_id);
+}
+
+function noteTrajectory(trajectory: JsonObject, known: Known, log: Recorder): void {
+  const agent = asObject(trajectory.agent);
+  const environment = asObject(asArray(trajectory.environments)[0]);
+  const parent = asString(trajectory.parent_trajectory_id);
+  const { opening } = known;
+  if (opening.host === "atif") opening.host = asString(agent.name) ?? opening.host;
+  opening.model ??= asString(asObject(agent.model).name);
+  opening.cwd ??= asString(environment.cwd);
+  opening.branch ??= asString(asObject(environment.vcs).branch);
+  noteEvaluation(asObject(asObject(trajectory.extensions)[EVALUATION]), known);
+  // A rival attempt is a session of its own. Any other child carries on its parent's work.
+  if (!parent || trajectory.parent_reason === "candidate" || trajectory.parent_reason === "fork") return;
+  if (trajectory.parent_reason === "subagent") known.agent ??= opening.id;
+  known.opening = knownOf(parent, log).opening;
+}
+
+function callOf(action: JsonObject): Call | undefined {
+  const canonical = asObject(action.canonical);
+  const described = describeCall(asString(action.name) ?? "", action.arguments);
+  const { path, diff } = asObject(canonical.file_write ?? canonical.file_delete ?? canonical.file_read);
+  const paths = asStrings(path);
+  if (paths.length === 0) return describeCall("shell", canonical.shell_command) ?? described;
+  if (canonical.file_read) return { kind: "read", paths };
+  return {
+    kind: "edit",
+    paths,
+    diff: changedLines(asString(diff) ?? "") || (described?.kind === "edit" ? described.diff : undefined),
+  };
+}
+
+/** In an event stream, an action is declared first, and later rows add its output and its status. */
+function readAction(action: JsonObject, known: Known, log: Recorder): void {
+  const id = [known.agent, asString(action.action_id)].filter(Boolean).join("/");
+  const exitCode = asNumber(asObject(asObject(action.canonical).shell_command).exit_code);
+  const failed = typeof action.errored === "boolean" ? action.errored : undefined;
+  const output = textOf(action.output);
+  log.call(id, callOf(action));
+  const { status, decision } = asObject(action.approval);
+  if (/^(?:denied|rejected)$/.test(asString(status ?? decision) ?? "")) log.result(id, { status: "rejected", output });
+  else if (exitCode !== undefined) log.result(id, exited(exitCode, output));
+  else if (failed !== undefined || action.output || action.end_time) log.result(id, flaggedResult(output, failed));
+}
+
+function readStep(step: JsonObject, known: Known, log: Recorder): void {
+  if (step.original_trajectory_id) return;
+  const text = textOf(step.content);
+  if (step.compaction) log.compaction();
+  else if (step.source === "user") readAtifPrompt(text, log);
+  else if (step.source === "agent") log.say(text);
+  for (const action of asArray(step.actions)) readAction(asObject(action), known, log);
+}
+
+function enter(known: Known, log: Recorder): void {
+  log.open(known.opening);
+  log.actAs(known.agent);
+}
+
+/** Both document types. An event stream is not consolidated: what a rewound branch ran still ran. */
+export const atif2: Format = {
+  name: "atif",
+  title: "ATIF 1.x and 2.0",
+
+  recognises: (row) =>
+    /^ATIF-v2/i.test(asString(asObject(row.meta).schema_version) ?? "") ||
+    ("trajectory_id" in row && isObject(row[asString(row.type) ?? ""])),
+
+  read(row, log) {
+    if (row.type === "meta" || row.type === "session") return;
+    const known = knownOf(asString(row.trajectory_id ?? row.session_id) ?? log.contentId(), log);
+    const { trajectory, step, action, extension, timestamp } = asObject(row.event ?? row);
+    log.time(timestamp ?? asObject(step ?? trajectory).start_time);
+    if (isObject(trajectory)) noteTrajectory(trajectory, known, log);
+    if (asObject(extension).namespace === EVALUATION) noteEvaluation(asObject(asObject(extension).data), known);
+    if (step || action || log.session?.id === known.opening.id) enter(known, log);
+    if (isObject(step)) readStep(step, known, log);
+    if (isObject(action)) readAction(action, known, log);
+  },
+
+  /** A score may be written before the steps that earned it. */
+  end(log) {
+    for (const known of Object.values(trajectories(log))) {
+      if (known.reward === undefined || known.agent) continue;
+      log.open(known.opening);
+      log.reward(known.reward);
+      known.reward = undefined;
+    }
+  },
+};
