@@ -14,6 +14,10 @@ import { openCode } from "./formats/opencode.ts";
 import { openHands } from "./formats/openhands.ts";
 import { pi } from "./formats/pi.ts";
 import { sweAgent } from "./formats/swe-agent.ts";
+import { aictx } from "./memories/aictx.ts";
+import { claudeMemory } from "./memories/claude-memory.ts";
+import { memoryBank } from "./memories/memory-bank.ts";
+import type { MemoryFormat } from "./memories/memory-format.ts";
 
 /** The first that recognises a record reads the file. */
 export const FORMATS: Format[] = [
@@ -34,3 +38,5 @@ export const FORMATS: Format[] = [
   letta,
   chat,
 ];
+
+export const MEMORY_FORMATS: MemoryFormat[] = [aictx, memoryBank, claudeMemory];

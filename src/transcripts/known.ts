@@ -1,4 +1,4 @@
-import type { Event } from "../journal/event.ts";
+import type { Event, Session } from "../journal/event.ts";
 import { sanitize } from "../journal/sanitize.ts";
 import { fingerprint } from "../project/text.ts";
 
@@ -43,6 +43,11 @@ function contentKey(event: Event): string {
   );
 }
 
+/** Scripted models reuse ids, so a copy must also have the same command. */
+function inheritedKey(event: Event): string {
+  return `${exactKey(event)} ${event.kind === "command" ? event.command.slice(0, 24) : ""}`;
+}
+
 /** What means the same wherever it stands in a journal. A failure filed after its fix would reopen it. */
 function mayComeLate(event: Event): boolean {
   if (event.kind === "command") return ["rejected", "interrupted", "not-run"].includes(event.status);
@@ -53,6 +58,7 @@ function mayComeLate(event: Event): boolean {
 export class Known {
   readonly #exact = new Map<string, Twin>();
   readonly #byContent = new Map<string, Twin[]>();
+  readonly #inherited = new Set<string>();
   #root = "";
   #seenByHooks = false;
   #matched = false;
@@ -62,10 +68,10 @@ export class Known {
    * Takes in the session's own journal. Events up to `alignedUntil` were paired with the transcript's by an earlier
    * import, so a later run of the same command is not mistaken for one of them.
    */
-  addJournal(events: Event[], journal: { root: string; live: boolean }, alignedUntil = ""): void {
-    this.#root = journal.root;
+  addJournal(events: Event[], session: Session, alignedUntil = ""): void {
+    this.#root = session.root;
     for (const event of events) {
-      this.#seenByHooks ||= journal.live || event.kind === "tree" || event.kind === "told";
+      this.#seenByHooks ||= session.origin === "live" || event.kind === "tree" || event.kind === "told";
       const twin = this.#note(event);
       if (event.at <= alignedUntil) continue;
       const key = contentKey(event);
@@ -77,7 +83,7 @@ export class Known {
 
   /** Takes in a session whose history this one may have copied. */
   addParent(events: Event[]): void {
-    for (const event of events) if (event.kind !== "start") this.#note(event);
+    for (const event of events) if (event.kind !== "start") this.#inherited.add(inheritedKey(event));
   }
 
   #note(event: Event): Twin {
@@ -97,6 +103,7 @@ export class Known {
 
   /** Given a transcript's next event, returns those that the journal should now gain. */
   admit(event: Event): Event[] {
+    if (this.#inherited.size > 0 && this.#inherited.has(inheritedKey(event))) return [];
     const exact = this.#exact.get(exactKey(event) ?? "");
     const twin = exact?.hasId ? exact : (this.#claimByContent(event) ?? exact);
     const settles = twin?.hasId === true && callIdOf(event) !== undefined && !twin.settled && isSettled(event);

@@ -1,13 +1,16 @@
+import { sessionKey } from "../journal/journal.ts";
 import type { Entry } from "./reading.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** The transcripts of each session, such as its own and its subagents', with the session that began first first. */
 export function groupBySession(transcripts: Transcript[]): Transcript[][] {
-  const startOf = ({ opening }: Transcript): string => opening?.at ?? "";
+  const startOf = ({ opening }: Transcript): string => opening?.event.at ?? "";
   const groups = new Map<unknown, Transcript[]>();
   for (const transcript of transcripts.toSorted((a, b) => startOf(a).localeCompare(startOf(b), "en"))) {
-    const key = transcript.opening?.key ?? transcript;
-    groups.set(key, [...(groups.get(key) ?? []), transcript]);
+    const key = transcript.opening ? sessionKey(transcript.opening.session) : transcript;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(transcript);
   }
   return [...groups.values()];
 }

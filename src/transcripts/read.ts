@@ -1,10 +1,12 @@
 import type { Event, Session } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
 import { sanitize } from "../journal/sanitize.ts";
-import { Collection, type Skipped } from "./collect.ts";
-import { Known } from "./known.ts";
-import { groupBySession, mergeByTime } from "./merge.ts";
-import { Transcript } from "./transcript.ts";
+import type { Project } from "../project/project.ts";
+import type { Skipped } from "./collect.ts";
+import { gather } from "./discover.ts";
+import { groupBySession } from "./merge.ts";
+import { newEntries, type Past } from "./sift.ts";
+import type { Span } from "./transcript.ts";
 
 export interface ReadSession {
   key: string;
@@ -14,28 +16,49 @@ export interface ReadSession {
   files: string[];
 }
 
-/** Reads transcripts, and the folders that hold them, into memory. Sessions come oldest first. */
-export function readTranscripts(paths: readonly string[]): { sessions: ReadSession[]; skipped: Skipped[] } {
-  const collection = new Collection();
-  for (const path of paths) collection.add({ path });
-  const transcripts = collection.sources.flatMap(
-    (source) => collection.attempt(source.path, () => new Transcript(source, [])) ?? [],
-  );
-  const sessions = new Map<string, ReadSession>();
-  const known = new Map<string, Known>();
+/** Enough of an event to recognise a copy of it. */
+function outline(event: Event): Event {
+  return { ...event, ...("output" in event && { output: "" }), ...("diff" in event && { diff: undefined }) };
+}
+
+/**
+ * Reads transcripts, and the folders that hold them, one session at a time and oldest first, changing nothing. Given
+ * a project and no paths, it reads those that `import` would find. What cannot be read is added to `skipped`.
+ */
+export function* streamTranscripts(
+  paths: readonly string[],
+  skipped: Skipped[],
+  project?: Project,
+): Generator<ReadSession> {
+  const collection = gather(paths, project);
+  const outlines = new Map<string, { session: Session; events: Event[] }[]>();
+  const spans: Span[] = [];
+  const past: Past = { journal: (key) => outlines.get(key) ?? [], spans: () => spans };
+  const transcripts = Array.from(collection.sources, (source) => collection.open(source) ?? []).flat();
   for (const group of groupBySession(transcripts)) {
     const files = [...new Set(group.map(({ source }) => source.path))];
-    const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries()));
-    for (const { session, event } of mergeByTime(streams)) {
+    const sessions = new Map<string, ReadSession>();
+    for (const { session, event } of newEntries(group, collection, past)) {
       const key = sessionKey(session);
       const read = sessions.get(key) ?? { key, session, events: [], files };
-      // Where forks copy history, a call belongs to the first session that has it.
-      const scope = group[0]?.format.copiesHistory && !session.task && event.kind !== "start" ? session.host : key;
-      const filter = known.get(scope) ?? new Known();
       sessions.set(key, read);
-      known.set(scope, filter);
-      for (const admitted of filter.admit(event)) read.events.push(sanitize(admitted, read.session.root));
+      read.events.push(sanitize(event, session.root));
     }
+    for (const read of sessions.values()) {
+      const { key, session, events } = read;
+      if (!session.task) outlines.set(key, [...(outlines.get(key) ?? []), { session, events: events.map(outline) }]);
+      yield read;
+    }
+    spans.push(...group.flatMap(({ bookmark }) => bookmark?.span ?? []));
   }
-  return { sessions: [...sessions.values()], skipped: collection.skipped };
+  skipped.push(...collection.skipped);
+}
+
+/** The same, all at once. */
+export function readTranscripts(
+  paths: readonly string[],
+  project?: Project,
+): { sessions: ReadSession[]; skipped: Skipped[] } {
+  const skipped: Skipped[] = [];
+  return { sessions: [...streamTranscripts(paths, skipped, project)], skipped };
 }

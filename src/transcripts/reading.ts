@@ -27,6 +27,13 @@ export interface OpenCall {
   output?: string;
 }
 
+export interface Counts {
+  commands: number;
+  /** Commands for which the host reported an error or a non-zero exit code. */
+  errored: number;
+  prompts: number;
+}
+
 /** All that is remembered between one record and the next. It is plain data, so that an import can save it. */
 export interface Reading {
   /** Its root is empty until the transcript shows where it ran. */
@@ -47,7 +54,7 @@ export interface Reading {
   /** Ids of the latest calls and messages, which some hosts write more than once. */
   seen: string[];
   edited: string[];
-  counts: { commands: number; errored: number; prompts: number };
+  counts: Counts;
   notes: JsonObject;
 }
 

@@ -20,6 +20,8 @@ export interface Setting {
 
 export type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: string; branch?: string };
 
+/** Some benchmarks append their verdict to a trial, as if the user had said it. */
+const VERDICT = /^# Verifier result\s+(PASS|FAIL)$/;
 const MOST = { open: 200, seen: 500, output: 48_000 };
 
 /** Turns what a reader finds into events: it pairs calls with results, tells closing words from others, and counts. */
@@ -126,7 +128,9 @@ export class Recorder {
       this.finish();
       state.counts.prompts++;
     }
-    this.#emit({ at: state.at, kind: "prompt", text });
+    const verdict = VERDICT.exec(text)?.[1];
+    if (verdict) this.reward(Number(verdict === "PASS"));
+    else this.#emit({ at: state.at, kind: "prompt", text });
   }
 
   say(raw: string): void {
@@ -221,6 +225,14 @@ export class Recorder {
     if (result.status === "ok" || result.status === "unknown")
       for (const path of open.edits ?? []) this.#edited.add(path);
     this.#record(open, { ...result, output }, state.at);
+  }
+
+  /** For a shell that keeps its folder: commands that were issued together start where the one before them ended. */
+  moveWaitingCommands(): void {
+    const { open, agent, cwd } = this.#state;
+    for (const waiting of open) {
+      if (waiting.call.kind === "command" && waiting.agent === agent && !waiting.reported) waiting.call.cwd = cwd;
+    }
   }
 
   /** For formats that write a call and its result together. The id is empty where they have none. */

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { decodeText, readBytes } from "../project/files.ts";
 import { isObject, type JsonObject } from "../project/json.ts";
@@ -107,4 +108,9 @@ export function markAt(file: string, offset: number): string {
 export function contentId(file: string): string {
   const length = 256 * 1024;
   return fingerprint(Buffer.concat([readBytes(file, 0, length), readBytes(file, -length)]).toString());
+}
+
+/** Identifies a source, however its path was spelled. */
+export function sourceName({ path, part }: Source): string {
+  return part ? `${resolve(path)}#${part}` : resolve(path);
 }

@@ -1,19 +1,33 @@
 import { sessionKey } from "../journal/journal.ts";
 import { CarryoverError } from "../project/errors.ts";
 import type { Format } from "./format.ts";
-import { FORMATS } from "./formats.ts";
-import { type Entry, newReading, type Reading } from "./reading.ts";
-import { Recorder } from "./recorder.ts";
+import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
+import { type Counts, type Entry, newReading, type Reading } from "./reading.ts";
+import { Recorder, type Setting } from "./recorder.ts";
 import { markAt, type Source } from "./source.ts";
 import { type Trial, trialOf } from "./trial.ts";
 
+/** What a source holds, as `import` reports it. */
+export interface Tally extends Counts {
+  format: string;
+  edited: string[];
+}
+
 /** How far a source has been read. */
 export interface Bookmark {
-  format: string;
   stamp: string;
+  tally: Tally;
+  span?: Span;
   /** Absent for a source that can only be read whole. */
-  position?: { offset: number; mark: string };
-  reading: Reading;
+  resume?: { offset: number; mark: string; reading: Reading };
+}
+
+/** When a session's transcript begins and ends. */
+export interface Span {
+  key: string;
+  format: string;
+  from: string;
+  to: string;
 }
 
 /** Records looked at before a file is called unrecognised. Bookkeeping may come before the first telling one. */
@@ -29,62 +43,71 @@ function detect(source: Source): { format: Format; continuation?: string } {
     untelling += records.length || 1;
     if (untelling > MOST_UNTELLING_RECORDS) break;
   }
-  const titles = [...new Set(FORMATS.map((format) => format.title))].join(", ");
-  throw new CarryoverError(
-    "INVALID_FILE",
-    `It is not a transcript that Carryover reads. It reads UTF-8 files of: ${titles}.`,
-  );
+  const titles = (formats: { title: string }[]): string => [...new Set(formats.map(({ title }) => title))].join(", ");
+  const known = `Transcripts, in UTF-8: ${titles(FORMATS)}. Memory folders: ${titles(MEMORY_FORMATS)}.`;
+  throw new CarryoverError("INVALID_FILE", `It is in no format that Carryover reads. ${known}`);
 }
 
-/** A source in a known format, which can be read from its start or from a bookmark. */
+/** A source in a known format, to be read from its start or from where an earlier import stopped. */
 export class Transcript {
   readonly source: Source;
   readonly format: Format;
   /** The file in which its session goes on. */
   readonly continuation: string | undefined;
-  /** Its first session's key, root and first event's time; absent when it holds no event. */
-  readonly opening?: { key: string; root: string; at: string };
-  /** The id of the session that it says it was forked from. */
-  parent?: string;
+  /** Its first event, and the id of the session that it says it was forked from. Absent when it holds no event. */
+  readonly opening: (Entry & { parent?: string }) | undefined;
+  /** Present when the source has only grown since the earlier import. */
+  readonly resume: Bookmark["resume"];
   /** Set once it has been read to its end. */
   bookmark?: Bookmark;
-  readonly #roots: string[];
+  readonly #setting: Setting;
   readonly #trial: Trial | undefined;
 
   /** Throws when the source is no transcript. `roots` are the importing repository's working trees. */
-  constructor(source: Source, roots: string[]) {
+  constructor(source: Source, roots: string[], earlier?: Bookmark) {
     this.source = source;
     ({ format: this.format, continuation: this.continuation } = detect(source));
-    this.#roots = roots;
     this.#trial = trialOf(source.path);
-    const [first] = this.entries();
-    this.opening = first && { key: sessionKey(first.session), root: first.session.root, at: first.event.at };
+    this.#setting = { file: source.path, cwd: source.cwd, roots, trial: this.#trial?.session };
+    const { resume } = earlier ?? {};
+    this.resume = resume && markAt(source.path, resume.offset) === resume.mark ? resume : undefined;
+    const log = this.#recorder();
+    const first = this.#read(log, 0).next();
+    this.opening = first.done ? undefined : { ...first.value, parent: log.parent };
   }
 
-  /** Whether the source has only grown since the bookmark was made. */
-  #continues(bookmark: Bookmark | undefined): bookmark is Bookmark & Required<Pick<Bookmark, "position">> {
-    const position = bookmark?.position;
-    return position !== undefined && markAt(this.source.path, position.offset) === position.mark;
+  #recorder(reading = newReading(this.#trial?.startedAt ?? this.source.modifiedAt)): Recorder {
+    return new Recorder(this.#setting, reading);
   }
 
-  *entries(from?: Bookmark): Generator<Entry> {
-    const { source, format } = this;
-    const { startedAt = source.modifiedAt, reward, session: trial } = this.#trial ?? {};
-    const resumed = this.#continues(from) ? structuredClone(from) : undefined;
-    const setting = { file: source.path, cwd: source.cwd, roots: this.#roots, trial };
-    const log = new Recorder(setting, resumed?.reading ?? newReading(startedAt));
-    let offset = resumed?.position.offset;
-    for (const { records, end } of source.portions(offset ?? 0)) {
-      for (const record of records) format.read(record, log);
+  /** Returns the byte at which a later reading can resume. */
+  *#read(log: Recorder, from: number): Generator<Entry, number | undefined> {
+    let offset = from || undefined;
+    for (const { records, end } of this.source.portions(from)) {
+      for (const record of records) this.format.read(record, log);
       offset = end;
-      this.parent = log.parent;
       yield* log.take();
     }
-    format.end?.(log);
+    this.format.end?.(log);
     log.finish();
-    if (reward !== undefined) log.reward(reward);
+    if (this.#trial?.reward !== undefined) log.reward(this.#trial.reward);
     yield* log.take();
-    const position = offset === undefined ? undefined : { offset, mark: markAt(source.path, offset) };
-    this.bookmark = { format: format.name, stamp: source.stamp, position, reading: log.save() };
+    return offset;
+  }
+
+  /** The events that have not been read before. */
+  *entries(): Generator<Entry> {
+    const { source, opening } = this;
+    const format = this.format.name;
+    const log = this.#recorder(structuredClone(this.resume?.reading));
+    const offset = yield* this.#read(log, this.resume?.offset ?? 0);
+    const reading = log.save();
+    const edited = [...new Set([...reading.edited, ...reading.open.flatMap(({ edits = [] }) => edits)])];
+    this.bookmark = {
+      stamp: source.stamp,
+      tally: { format, ...reading.counts, edited },
+      span: opening && { key: sessionKey(opening.session), format, from: opening.event.at, to: reading.at },
+      resume: offset === undefined ? undefined : { offset, mark: markAt(source.path, offset), reading },
+    };
   }
 }

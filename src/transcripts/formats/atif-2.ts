@@ -6,7 +6,6 @@ import { flaggedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Opening, Recorder } from "../recorder.ts";
-import { readAtifPrompt } from "./atif.ts";
 
 const EVALUATION = "com.harborframework.evaluation";
 
@@ -81,7 +80,7 @@ function readStep(step: JsonObject, known: Known, log: Recorder): void {
   if (step.original_trajectory_id) return;
   const text = textOf(step.content);
   if (step.compaction) log.compaction();
-  else if (step.source === "user") readAtifPrompt(text, log);
+  else if (step.source === "user") log.prompt(text);
   else if (step.source === "agent") log.say(text);
   for (const action of asArray(step.actions)) readAction(asObject(action), known, log);
 }

@@ -32,13 +32,6 @@ function recordedResult(output: string, extra: JsonObject): Result | undefined {
   return { ...exited(exitCode, output), ...(status === "ok" && { status }), durationMs: asNumber(duration_ms) };
 }
 
-/** Prose is the user's, unless it is the verdict that some benchmarks append to a trial. */
-export function readAtifPrompt(text: string, log: Recorder): void {
-  const verdict = /^# Verifier result\s+(PASS|FAIL)\s*$/.exec(text)?.[1];
-  if (verdict) log.reward(Number(verdict === "PASS"));
-  else log.prompt(text);
-}
-
 function readCalls(step: JsonObject, log: Recorder): void {
   const calls = asArray(step.tool_calls).map(asObject);
   const results = asArray(asObject(step.observation).results).map(asObject);
@@ -64,7 +57,7 @@ function readSteps(trajectory: JsonObject, subagent: string | undefined, log: Re
     log.time(step.timestamp);
     log.actAs(subagent ?? asString(extra.subagent) ?? (extra.is_sidechain ? "subagent" : undefined));
     if (extra.context_management) log.compaction();
-    if (step.source === "user") readAtifPrompt(textOf(step.message), log);
+    if (step.source === "user") log.prompt(textOf(step.message));
     if (step.source !== "agent") continue;
     log.say(textOf(step.message));
     readCalls(step, log);

@@ -29,6 +29,7 @@ function readResult(block: JsonObject, response: unknown, log: Recorder): void {
   if (open.handle) return;
   open.call = withStepId(open.call, /^Task #(\w+) created/.exec(text)?.[1]);
   log.result(open.id, block.is_error === true ? claudeFailure(text) : claudeSuccess(text, response));
+  log.moveWaitingCommands();
 }
 
 function readUserText(text: string, log: Recorder): void {

@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import { redact } from "../journal/redact.ts";
+import { listFolder, readText, writeText } from "../project/files.ts";
+import { parseObject } from "../project/json.ts";
+import { localFolder, type Project } from "../project/project.ts";
+import { fingerprint } from "../project/text.ts";
+import { type Source, sourceName } from "./source.ts";
+import type { Bookmark, Span } from "./transcript.ts";
+
+// Bookmarks are files beside the journals, since the index may be deleted. Losing one costs only a second reading.
+
+const FOLDER = "imports";
+
+function fileName(source: Source): string {
+  return `${fingerprint(sourceName(source))}.json`;
+}
+
+function readBookmark(project: Project, name: string): Bookmark | undefined {
+  const saved = parseObject(readText(join(project.writableDir, FOLDER, name)) ?? "");
+  return saved?.tally ? (saved as unknown as Bookmark) : undefined;
+}
+
+export function findBookmark(project: Project, source: Source): Bookmark | undefined {
+  return readBookmark(project, fileName(source));
+}
+
+/** It holds the commands that await a result, so it is redacted like a journal. */
+export function saveBookmark(project: Project, source: Source, bookmark: Bookmark): void {
+  const text = JSON.stringify(bookmark, (_key, value) => (typeof value === "string" ? redact(value) : value));
+  writeText(join(localFolder(project, FOLDER), fileName(source)), text);
+}
+
+export function importedSpans(project: Project): Span[] {
+  return listFolder(join(project.writableDir, FOLDER)).flatMap((name) => readBookmark(project, name)?.span ?? []);
+}

@@ -1,0 +1,52 @@
+import { basename, join } from "node:path";
+import { parseDocument } from "yaml";
+import { listFolder } from "../../project/files.ts";
+import { asObject, asString, type JsonObject } from "../../project/json.ts";
+import { claudeProjectsFolder } from "../formats/claude-code.ts";
+import { folderNamed } from "../homes.ts";
+import { markdownFiles, sectionsOf, statementOf } from "./markdown.ts";
+import { type MemoryFormat, type Note, readMemoryFile } from "./memory-format.ts";
+
+/** A line of the index that only points at another of the folder's files. */
+const POINTER = /^[ \t]{0,8}[-*] \[[^\]\n]{1,200}\]\((?![a-z]+:)[^)\n]{1,200}\.md\).*$/gim;
+
+function splitFrontMatter(text: string): { header?: JsonObject; body: string } {
+  const match = /^---[ \t]*\n([\s\S]{0,8000}?)\n---[ \t]*(?:\n|$)/.exec(text.trimStart());
+  if (!match) return { body: text };
+  // A model wrote it, often with an unquoted colon, so the keys that do parse are used.
+  const fields = (match[1] ?? "").split(/\n(?=\S)/).map((field) => parseDocument(field, { schema: "failsafe" }));
+  const header = Object.assign(
+    {},
+    ...fields.flatMap((field) => (field.errors.length > 0 ? [] : asObject(field.toJS()))),
+  );
+  return { header, body: text.trimStart().slice(match[0].length) };
+}
+
+/** One memory to a file, with a `type` in its front matter; or, from earlier versions, free-form notes. */
+export const claudeMemory: MemoryFormat = {
+  name: "claude-code-memory",
+  title: "Claude Code's auto-memory",
+  recognises: (names, folder) =>
+    names.includes("memory.md") && listFolder(folder).every((name) => !/\.jsonl?$|^\.git$/.test(name)),
+  files: (folder) => markdownFiles(folder, 1),
+
+  read(file) {
+    const { header, body } = splitFrontMatter(readMemoryFile(file));
+    const type = asString(header?.type ?? asObject(header?.metadata).type)?.toLowerCase();
+    const personal = type === "user" || type === "feedback";
+    const kind: Note["kind"] = personal ? "preference" : "fact";
+    const text = body.trim() || asString(header?.description);
+    if (type && text) return [{ key: "", kind, text, personal }];
+    const isIndex = basename(file).toLowerCase() === "memory.md";
+    return sectionsOf(isIndex ? body.replace(POINTER, "") : body).map((section) => ({
+      key: section.headings.join("/"),
+      kind,
+      text: statementOf(section),
+    }));
+  },
+
+  discover: (roots) =>
+    listFolder(claudeProjectsFolder()).flatMap((name) =>
+      folderNamed(name, roots) ? join(claudeProjectsFolder(), name, "memory") : [],
+    ),
+};

@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { CarryoverError } from "../../project/errors.ts";
+import { readText } from "../../project/files.ts";
+import type { JsonObject } from "../../project/json.ts";
+
+/** Something that another tool's memory asserts. Nobody has checked it. */
+export interface Note {
+  /** Names its place in the source, so that a later version of it replaces this one. */
+  key: string;
+  kind: "fact" | "decision" | "constraint" | "preference" | "failure" | "recipe" | "task";
+  text: string;
+  created?: string;
+  paths?: string[];
+  /** It is about one person, not about the project. */
+  personal?: boolean;
+  /** Front matter that belongs to its kind. */
+  extra?: JsonObject;
+}
+
+/** Another tool's memory folder. */
+export interface MemoryFormat {
+  name: string;
+  title: string;
+  /** `names` are the folder's entries, in lower case. */
+  recognises(names: string[], folder: string): boolean;
+  /** The files to read, so that a broken one costs only itself. */
+  files(folder: string): string[];
+  read(file: string): Note[];
+  /** Where the tool would keep the memory of these working trees. */
+  discover(roots: string[]): string[];
+}
+
+const MOST_BYTES = 16 * 1024 * 1024;
+
+/** A memory file's text, with plain line ends. */
+export function readMemoryFile(file: string): string {
+  if (statSync(file).size > MOST_BYTES) {
+    throw new CarryoverError("TOO_LARGE", `It is over ${MOST_BYTES / 1024 / 1024} MB, too large for a memory file.`);
+  }
+  const text = readText(file) ?? "";
+  if (/[\0\ufffd]/.test(text)) throw new CarryoverError("INVALID_FILE", "It is not UTF-8 text. Save it as UTF-8.");
+  return text.replace(/\r\n?/g, "\n");
+}

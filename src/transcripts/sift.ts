@@ -1,0 +1,55 @@
+import type { Event, Session } from "../journal/event.ts";
+import { sessionKey } from "../journal/journal.ts";
+import type { Collection } from "./collect.ts";
+import { Known } from "./known.ts";
+import { mergeByTime } from "./merge.ts";
+import type { Entry } from "./reading.ts";
+import type { Span, Transcript } from "./transcript.ts";
+
+/** What has been recorded before. */
+export interface Past {
+  /** A session's events, a part at a time. The first part has its header. */
+  journal(key: string): Iterable<{ session?: Session; events: Event[] }>;
+  spans(): Span[];
+}
+
+/** A fork's copy keeps its times, so it begins while its parent was running, unless it names its parent. */
+function possibleParents({ format, opening }: Transcript, past: Past): string[] {
+  if (!format.copiesHistory || !opening || opening.session.task) return [];
+  const { session, event, parent } = opening;
+  const running = past
+    .spans()
+    .filter((span) => span.format === format.name && span.from <= event.at && event.at <= span.to);
+  return [...new Set([...running.map(({ key }) => key), ...(parent ? [sessionKey({ ...session, id: parent })] : [])])];
+}
+
+function recall(session: Session, group: Transcript[], past: Past): { session: Session; known: Known } {
+  const key = sessionKey(session);
+  const known = new Known();
+  const alignedUntil = group
+    .map(({ resume }) => resume?.reading.at ?? "")
+    .sort()
+    .at(-1);
+  let journalled: Session | undefined;
+  for (const part of past.journal(key)) {
+    journalled = part.session ?? journalled;
+    known.addJournal(part.events, journalled ?? session, alignedUntil);
+  }
+  const parents = group[0] ? possibleParents(group[0], past).filter((parent) => parent !== key) : [];
+  for (const parent of parents) for (const { events } of past.journal(parent)) known.addParent(events);
+  // Paths must stay relative to the root that the journal began with.
+  return { session: journalled ? { ...journalled, origin: "imported" } : session, known };
+}
+
+/** Reads the transcripts of one session together, and yields the events that the past does not hold. */
+export function* newEntries(group: Transcript[], collection: Collection, past: Past): Generator<Entry> {
+  const sessions = new Map<string, { session: Session; known: Known }>();
+  const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries()));
+  for (const entry of mergeByTime(streams)) {
+    const key = sessionKey(entry.session);
+    const recalled = sessions.get(key) ?? recall(entry.session, group, past);
+    sessions.set(key, recalled);
+    for (const event of recalled.known.admit(entry.event)) yield { session: recalled.session, event };
+  }
+  for (const { session, known } of sessions.values()) for (const event of known.rest()) yield { session, event };
+}
