@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
-import { libraryPlaces } from "../memory/libraries/places.ts";
+import { libraryPlaces } from "../memory/libraries.ts";
 import { followRenames } from "../memory/moves.ts";
 import { placesOf } from "../memory/places.ts";
 import { syncRecords } from "../memory/record-index.ts";

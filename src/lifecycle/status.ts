@@ -1,7 +1,9 @@
 import { readTroubles, type Trouble } from "../journal/troubles.ts";
 import { brokenSkills } from "../learning/skills/catalog.ts";
 import { type LearningStatus, learningStatus } from "../learning/status.ts";
+import { offeredLibraries } from "../libraries/subscriptions.ts";
 import { unsharedRecords } from "../memory/curate.ts";
+import { acceptedLibraries, type Library } from "../memory/libraries.ts";
 import type { Basis, Kind, State } from "../memory/record.ts";
 import { brokenRecords } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";
@@ -27,6 +29,8 @@ export interface Status {
   broken: { file: string; problem: string }[];
   sessions: { total: number; last?: LoggedSession };
   learning: LearningStatus;
+  /** `offered` are named in the committed config, and unused until this user adds them. */
+  libraries: { accepted: Library[]; offered: string[] };
   /** What went wrong in hooks and background work during the last week. */
   troubles: Trouble[];
   /** The most useful thing to fix. */
@@ -75,6 +79,7 @@ export function status(store: Store): Status {
     },
     broken: [...brokenRecords(store), ...brokenSkills(store)],
     learning: learningStatus(store),
+    libraries: { accepted: acceptedLibraries(project), offered: offeredLibraries(store).map(({ url }) => url) },
     sessions: {
       total: store.db.get<{ n: number }>("select count(*) n from sessions")?.n ?? 0,
       last: last && describeSession(last),

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
+import { appliesHere } from "./applies.ts";
 import type { SqlValue } from "./database.ts";
 import { forgottenIds } from "./forgotten.ts";
 import { ARCHIVE_FOLDER, DERIVED, type Place } from "./places.ts";
 import type { Kind, MemoryRecord, StoredRecord } from "./record.ts";
-import { indexFile, stampAt } from "./record-index.ts";
+import { anchorBase, indexFile, stampAt } from "./record-index.ts";
 import type { Store } from "./store.ts";
 
 interface Row {
@@ -46,9 +47,14 @@ export function findRecord(store: Store, id: string): StoredRecord | undefined {
   const { row, place } = copies[0];
   // What has no file of ours to delete is forgotten by name.
   if ((!place || place.role === "library") && forgottenIds(store).has(id)) return undefined;
+  const record: MemoryRecord = JSON.parse(row.json);
+  const conditions = { ...record.applies, paths: record.paths.map((anchor) => anchorBase(anchor.path)) };
+  if (place?.role === "library" && !appliesHere(store.project, conditions)) return undefined;
   const learnedHere = !place || copies.some((copy) => copy.place?.role === "local");
   return {
-    ...(JSON.parse(row.json) as MemoryRecord),
+    ...record,
+    // Only this project decides what comes first in its brief.
+    pinned: record.pinned && place?.role !== "library",
     scope: place?.scope ?? "personal",
     file: place && join(place.folder, row.file),
     shared: place?.role === "tree",

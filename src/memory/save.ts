@@ -37,7 +37,7 @@ export function publishable(project: Project, text: string): string {
   );
 }
 
-function mapStrings<T>(value: T, change: (text: string) => string): T {
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
   return JSON.parse(JSON.stringify(value), (_key, field) => (typeof field === "string" ? change(field) : field));
 }
 
@@ -56,7 +56,12 @@ export function completeRecord(store: Store, draft: NewRecord): MemoryRecord {
   };
 }
 
-/** Writes a record's file in one place, under a readable name. */
+/** A readable name that no other record has. */
+export function fileNameOf({ kind, text, id }: MemoryRecord): string {
+  return `${kind}s/${slugify(text) || kind}-${slugify(id)}.md`;
+}
+
+/** Writes a record's file in one place. */
 export function writeRecord(store: Store, place: Place, record: MemoryRecord): void {
   const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
   const safe = mapStrings(record, clean);
@@ -64,7 +69,7 @@ export function writeRecord(store: Store, place: Place, record: MemoryRecord): v
   if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
   }
-  const file = `${safe.kind}s/${slugify(safe.text) || safe.kind}-${slugify(safe.id)}.md`;
+  const file = fileNameOf(safe);
   // File first: after a crash, the index can be rebuilt from it.
   writeText(join(place.folder, file), text);
   indexFile(store, place, file);

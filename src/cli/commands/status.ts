@@ -24,7 +24,7 @@ function troubleRows(troubles: Trouble[]): string[][] {
     .map(({ at, source, message }) => ["Trouble:", `${dayOf(at)} ${source}: ${message}`]);
 }
 
-function readable({ root, records, sessions, learning, broken, troubles, next }: Status): string {
+function readable({ root, records, sessions, learning, libraries, broken, troubles, next }: Status): string {
   const last = sessions.last ? `; the last was ${hostTitle(sessions.last.host)} on ${dayOf(sessions.last.lastAt)}` : "";
   const quality = [
     ["Kinds:", breakdown(records.byKind)],
@@ -43,6 +43,11 @@ function readable({ root, records, sessions, learning, broken, troubles, next }:
           ?.slice(1)
           .map((cell = "") => cell) ?? [],
     ),
+    ...libraries.accepted.map(({ name, commit }) => ["Library:", `${name} at ${commit.slice(0, 10)}`]),
+    ...libraries.offered.map((url) => [
+      "Library:",
+      `${url} is offered by this project; \`carryover library add\` accepts it`,
+    ]),
     ...broken.map(({ file, problem }) => ["Skipped:", `${shortPath(file)}: ${problem}`]),
     ...troubleRows(troubles),
     ["Next:", next ?? "Nothing to fix."],

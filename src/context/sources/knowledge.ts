@@ -1,4 +1,5 @@
 import { recordsAt } from "../../memory/anchors.ts";
+import { appliesHere } from "../../memory/applies.ts";
 import { ARCHIVE_FOLDER } from "../../memory/places.ts";
 import type { Basis, Kind, StoredRecord } from "../../memory/record.ts";
 import { loadRecords, recordsOfKind, selectRecords, visibleRows } from "../../memory/records.ts";
@@ -41,10 +42,6 @@ function isKnowledge(record: StoredRecord): boolean {
   );
 }
 
-function appliesHere({ applies }: StoredRecord): boolean {
-  return !applies?.platform || applies.platform.toLowerCase() === process.platform;
-}
-
 /** One line for each thing that is said, however many records say it. Earlier records win a tie. */
 function linesOf(
   store: Store,
@@ -53,7 +50,8 @@ function linesOf(
 ): Line[] {
   const lines = new Map<string, Line>();
   for (const record of records) {
-    if (lines.has(record.twinKey) || !appliesHere(record) || !(record.pinned || isKnowledge(record))) continue;
+    if (lines.has(record.twinKey) || !(record.pinned || isKnowledge(record))) continue;
+    if (record.applies && !appliesHere(store.project, record.applies)) continue;
     const standing = standingOf(store, record);
     if (!isInForce(standing)) continue;
     const earned = Math.max(priorityOf(store, record), floor(record)) - (standing.state === "stale" ? 25 : 0);
