@@ -1,5 +1,6 @@
-import { relative } from "node:path";
 import type { JsonFlag } from "./options.ts";
+
+export { shortPath } from "../project/paths.ts";
 
 /** Prints a result as JSON or for people. Stored text cannot send control codes to the terminal. */
 export function print<T>(flags: JsonFlag, result: T, readable: (result: T) => string): void {
@@ -15,12 +16,6 @@ export function table(rows: readonly (readonly (string | number)[])[]): string {
   const line = (row: readonly (string | number)[]): string =>
     row.map((cell, column) => `${cell}`.padEnd(widths[column] ?? 0)).join("  ");
   return rows.map((row) => line(row).trimEnd()).join("\n");
-}
-
-/** A path as short as it can be from the current folder. */
-export function shortPath(file: string): string {
-  const near = relative(process.cwd(), file);
-  return near.length < file.length ? near || "." : file;
 }
 
 /** Whether a person is there to answer. Without one, nothing prompts. */

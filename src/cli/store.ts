@@ -6,7 +6,7 @@ import { shortPath } from "./output.ts";
 const MOST_NAMED = 5;
 
 /** Opens the store for a command that reads records, naming on standard error the files that it has to skip. */
-export function withRecords<T>(work: (store: Store) => T): Promise<T> {
+export function withRecords<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
   return withStore(undefined, (store) => {
     const broken = brokenRecords(store);
     for (const { file, problem } of broken.slice(0, MOST_NAMED))

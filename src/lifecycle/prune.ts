@@ -11,6 +11,7 @@ import { DAY_MS } from "../project/dates.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { readText, writeText } from "../project/files.ts";
 import { oneLine } from "../project/text.ts";
+import { isOpen, taskOf } from "../work/tasks.ts";
 import { rebuildIndex } from "./open.ts";
 
 export interface PruneProposal {
@@ -27,7 +28,7 @@ export interface PruneResult {
 }
 
 /** Days without use after which a record is proposed. */
-const IDLE_DAYS = { stale: 30, handoff: 30, unconfirmed: 180 };
+const IDLE_DAYS = { stale: 30, work: 30, unconfirmed: 180 };
 
 /** Holds the list of the last prune, and the journals that it took, until the next one. */
 const undoFolder = (store: Store): string => join(store.project.localDir, "pruned");
@@ -37,12 +38,14 @@ function daysSince(store: Store, time: number): number {
 }
 
 function reasonToArchive(store: Store, record: StoredRecord, { state, reason }: Standing): string | undefined {
+  if (record.kind === "task" && isOpen(taskOf(record))) return undefined;
   if (state === "superseded") return `superseded: ${reason}`;
   if (state === "stale" && reason?.endsWith("is gone")) return `stale: ${reason}`;
   const lastSign = lastUsed(store, record.id) ?? record.created;
   const idle = lastSign ? daysSince(store, Date.parse(lastSign)) : 0;
   if (state === "stale" && idle >= IDLE_DAYS.stale) return `stale (${reason}) and unused for ${idle} days`;
-  if (record.kind === "handoff" && idle >= IDLE_DAYS.handoff) return `a handoff from ${idle} days ago`;
+  if (["handoff", "task"].includes(record.kind) && idle >= IDLE_DAYS.work)
+    return `a ${record.kind} from ${idle} days ago`;
   // Rules and decisions do their work from the brief, without ever matching a prompt.
   const isUnconfirmed = ["fact", "recipe"].includes(record.kind) && ["claimed", "inferred"].includes(record.basis);
   return isUnconfirmed && idle >= IDLE_DAYS.unconfirmed

@@ -1,12 +1,16 @@
 import type { Recalled, RecallResult } from "../memory/recall.ts";
 import { dayOf } from "../project/dates.ts";
+import { shortPath } from "../project/paths.ts";
 import { clipMiddle, count, oneLine } from "../project/text.ts";
+import type { Finalized } from "./finalize.ts";
+import type { Guarded } from "./guard.ts";
 import type { LogResult } from "./log.ts";
+import type { Brief } from "./resume.ts";
 
 // Results as text, the same at the command line and over MCP.
 
 /** How a record is known and whether it holds: "user, team, stale: a.ts is gone". */
-export function recordFlags(record: Recalled): string {
+function recordFlags(record: Recalled): string {
   const flags = [
     record.basis,
     record.origin !== "here" && record.origin.replace(":", " "),
@@ -15,6 +19,30 @@ export function recordFlags(record: Recalled): string {
     record.state !== "current" && [record.state, record.reason].filter(Boolean).join(": "),
   ];
   return flags.filter(Boolean).join(", ");
+}
+
+export function briefText({ text, omitted }: Brief): string {
+  return text || (omitted > 0 ? "Nothing fits in this budget." : "Nothing to carry over yet.");
+}
+
+export function finalizeText({ file, gaps }: Finalized): string {
+  const saved = file ? `Handoff: ${shortPath(file)}` : "Nothing to hand off. Give a summary of what was done.";
+  return [saved, ...gaps.map((gap) => `- ${gap}`)].join("\n");
+}
+
+export function guardText({ verdict, reasons }: Guarded): string {
+  return [verdict, ...reasons.map((reason) => `- ${reason}`)].join("\n");
+}
+
+export function recordText(record: Recalled): string {
+  const details = Object.entries({
+    Fix: record.fix,
+    About: record.paths.join(", "),
+    Scope: record.scope,
+    Created: record.created && dayOf(record.created),
+    File: record.file && shortPath(record.file),
+  }).flatMap(([label, value]) => (value ? `${label}: ${value}` : []));
+  return [`${record.id}  ${record.kind} [${recordFlags(record)}]`, "", record.text, "", ...details].join("\n");
 }
 
 export function recallText({ results, more, notCurrent }: RecallResult, hints: { more: string; all: string }): string {

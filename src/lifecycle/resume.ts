@@ -1,9 +1,9 @@
-import { type ComposedBrief, composeBrief } from "../context/brief.ts";
+import { composeBrief } from "../context/brief.ts";
 import type { Section } from "../context/line.ts";
 import type { Basis, State } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
-import { deadlineIn } from "../project/deadline.ts";
-import { sweep } from "./sweep.ts";
+import { noteRoute } from "./route.ts";
+import { treeNow } from "./tree-now.ts";
 
 export interface ResumeOptions {
   /** What you are about to do. It selects what is relevant, and adds a route when there is evidence for one. */
@@ -19,20 +19,12 @@ export interface Brief {
   items: { section: Section; text: string; basis: Basis; state: State }[];
 }
 
-const TREE_DEADLINE_MS = 5_000;
-
-/** The brief that the next agent gets, with the lines that did not fit. */
-export function nextBrief(store: Store, { task, budget }: ResumeOptions = {}): ComposedBrief {
-  const deadline = deadlineIn(TREE_DEADLINE_MS);
-  return composeBrief(store, { task, snapshot: sweep(store, deadline), deadline }, { budgetTokens: budget });
-}
-
-export function resume(store: Store, options: ResumeOptions = {}): Brief {
-  const { text, tokens, omitted, kept } = nextBrief(store, options);
-  return {
-    text,
-    tokens,
-    omitted,
-    items: kept.map(({ section, text, basis, state }) => ({ section, text, basis, state })),
-  };
+export async function resume(store: Store, { task, budget }: ResumeOptions = {}): Promise<Brief> {
+  // Only a task has entry points, and the map's code is large.
+  if (task) await (await import("./map.ts")).prepareMap(store);
+  const tree = treeNow(store);
+  const brief = composeBrief(store, { task, ...tree }, { budgetTokens: budget });
+  noteRoute(store, brief, tree);
+  const items = brief.kept.map(({ section, text, basis, state }) => ({ section, text, basis, state }));
+  return { text: brief.text, tokens: brief.tokens, omitted: brief.omitted, items };
 }

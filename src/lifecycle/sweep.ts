@@ -17,10 +17,7 @@ export function sweep(store: Store, deadline: Deadline): TreeSnapshot | undefine
   const snapshot = takeSnapshot(project, deadline);
   const where = "acted and coalesce(session ->> 'worktree', '') = ?";
   for (const { session, progress } of selectSessions(store, where, [project.worktree], MOST_SWEPT)) {
-    const event = checkpoint(project, progress, snapshot, deadline);
-    // The branch was switched since, by the session or after it: the tree no longer shows its work.
-    const moved = progress.snapshot && event.branch !== progress.branch && snapshot?.head !== progress.snapshot.head;
-    observe(store, session, [moved ? { kind: "tree", at: event.at, branch: progress.branch, changed: [] } : event]);
+    observe(store, session, [checkpoint(project, progress, snapshot, deadline)]);
   }
   return snapshot;
 }

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { posix, relative } from "node:path";
 
 export function toSlashes(path: string): string {
   return path.replaceAll("\\", "/");
@@ -24,4 +24,10 @@ export function relativeTo(root: string, path: string, from: string = root): str
   if (full === base) return ".";
   const prefix = base === "/" ? base : `${base}/`;
   return full.startsWith(prefix) ? full.slice(prefix.length) : undefined;
+}
+
+/** A path as short as it can be from the current folder. */
+export function shortPath(file: string): string {
+  const near = relative(process.cwd(), file);
+  return near.length < file.length ? near || "." : file;
 }

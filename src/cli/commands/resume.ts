@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { briefText } from "../../lifecycle/readable.ts";
 import { resume } from "../../lifecycle/resume.ts";
 import { type JsonFlag, reporting, wholeNumber } from "../options.ts";
 import { print } from "../output.ts";
@@ -11,10 +12,6 @@ export function define(command: Command): void {
     .action(async (words: string[], flags: JsonFlag & { budget?: number }) => {
       const task = words.join(" ") || undefined;
       const brief = await withRecords((store) => resume(store, { task, budget: flags.budget }));
-      print(
-        flags,
-        brief,
-        ({ text, omitted }) => text || (omitted > 0 ? "Nothing fits in this budget." : "Nothing to carry over yet."),
-      );
+      print(flags, brief, briefText);
     });
 }

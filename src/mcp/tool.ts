@@ -1,0 +1,51 @@
+import type { McpServer, StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import { withStore } from "../lifecycle/open.ts";
+import type { Store } from "../memory/store.ts";
+
+export interface Tool {
+  readOnly: boolean;
+  register(server: McpServer): void;
+}
+
+interface ToolDefinition<Shape extends z.ZodRawShape> {
+  name: string;
+  description: string;
+  readOnly: boolean;
+  input: Shape;
+  run(store: Store, input: z.infer<z.ZodObject<Shape>>): string | Promise<string>;
+}
+
+/** The tool list sits in the agent's window all session, so it carries no keyword that does not help a model to call it. */
+function compact<Schema extends z.ZodType>(schema: Schema): StandardSchemaWithJSON<z.input<Schema>, z.output<Schema>> {
+  const noise = ["$schema", "minimum", "maximum", "additionalProperties"];
+  const text = JSON.stringify(z.toJSONSchema(schema, { io: "input" }), (key, value) =>
+    noise.includes(key) ? undefined : value,
+  );
+  const published = (): Record<string, unknown> => JSON.parse(text);
+  return { "~standard": { ...schema["~standard"], jsonSchema: { input: published, output: published } } };
+}
+
+/** The SDK turns what `run` throws into a tool error that the agent can read. */
+export function defineTool<Shape extends z.ZodRawShape>({
+  name,
+  description,
+  readOnly,
+  input,
+  run,
+}: ToolDefinition<Shape>): Tool {
+  const annotations = readOnly ? { readOnlyHint: true } : { destructiveHint: false, openWorldHint: false };
+  return {
+    readOnly,
+    register(server) {
+      server.registerTool(
+        name,
+        { description, inputSchema: compact(z.strictObject(input)), annotations },
+        async (values) => {
+          const text = await withStore(undefined, (store) => run(store, values as z.infer<z.ZodObject<Shape>>));
+          return { content: [{ type: "text", text }] };
+        },
+      );
+    },
+  };
+}

@@ -1,0 +1,96 @@
+import * as z from "zod";
+import { finalize } from "../lifecycle/finalize.ts";
+import { guard } from "../lifecycle/guard.ts";
+import { log } from "../lifecycle/log.ts";
+import { map } from "../lifecycle/map.ts";
+import { briefText, finalizeText, guardText, logText, recallText, recordText } from "../lifecycle/readable.ts";
+import { resume } from "../lifecycle/resume.ts";
+import { recall, show } from "../memory/recall.ts";
+import { KINDS, SCOPES } from "../memory/record.ts";
+import { remember } from "../memory/remember.ts";
+import { TASK_ACTIONS, task } from "../work/task.ts";
+import { defineTool, type Tool } from "./tool.ts";
+
+const text = z.string().optional();
+const texts = z.array(z.string()).optional();
+const whole = z.int().nonnegative().optional();
+const kind = z.enum(KINDS).optional();
+
+export const TOOLS: Tool[] = [
+  defineTool({
+    name: "resume",
+    description: "Brief: work in progress, what is verified, known traps.",
+    readOnly: true,
+    input: { task: text, budget: whole },
+    run: async (store, options) => briefText(await resume(store, options)),
+  }),
+  defineTool({
+    name: "recall",
+    description: "Search memory and past failures, or read one record by id.",
+    readOnly: true,
+    input: { query: text, id: text, kind, path: text, asOf: text, limit: whole, all: z.boolean().optional() },
+    run: (store, { id, ...options }) =>
+      id ? recordText(show(store, id)) : recallText(recall(store, options), { more: "limit", all: "all=true" }),
+  }),
+  defineTool({
+    name: "remember",
+    description: "Keep what later sessions need and the code does not show.",
+    readOnly: false,
+    input: {
+      text: z.string(),
+      kind,
+      scope: z.enum(SCOPES).optional(),
+      paths: texts,
+      supersedes: text,
+      reason: text,
+      rejected: texts,
+    },
+    run: (store, options) => `Remembered ${remember(store, options, "claimed").id}.`,
+  }),
+  defineTool({
+    name: "task",
+    description: "Track work that outlasts a session. start needs a goal.",
+    readOnly: false,
+    input: {
+      action: z.enum(TASK_ACTIONS),
+      id: text,
+      goal: text,
+      next: text,
+      hypothesis: text,
+      discarded: texts,
+      files: texts,
+      risks: texts,
+      questions: texts,
+    },
+    run: (store, options) =>
+      JSON.stringify(task(store, options).tasks.map(({ id, status, goal, next }) => ({ id, status, goal, next }))),
+  }),
+  defineTool({
+    name: "finalize",
+    description: "Write a handoff for teammates. Names what is unproven.",
+    readOnly: false,
+    input: { summary: text, next: text },
+    run: (store, options) => finalizeText(finalize(store, options)),
+  }),
+  defineTool({
+    name: "guard",
+    description: "Check a command or paths to edit; with neither, finishing. Runs nothing.",
+    readOnly: true,
+    input: { command: text, paths: texts },
+    run: (store, options) => guardText(guard(store, options)),
+  }),
+  defineTool({
+    name: "log",
+    description: "List, search or read sessions; recovers what compaction dropped.",
+    readOnly: true,
+    input: { session: text, search: text, from: whole, to: whole },
+    run: (store, options) => logText(log(store, options), "from"),
+  }),
+  defineTool({
+    name: "map",
+    description: "The files and symbols that matter most for a query.",
+    readOnly: true,
+    input: { query: text, budget: whole },
+    run: async (store, options) => (await map(store, options)).text || "No files to map.",
+  }),
+];
