@@ -16,13 +16,20 @@ export const SHELL_AGENTS = {
     system:
       "You are doing a task in a git repository through bash. Each reply of yours holds one ```bash block, which is " +
       "run from the repository's root; you then get its output. When the task is done, reply without a block.",
+    examples: [],
   },
   "one-turn": {
     turns: 1,
-    outputTokens: 200,
+    outputTokens: 120,
     system:
-      "Do the task with one short ```bash block, which is run once from the repository's root. Reply with nothing " +
-      "else. To add code to a file, use: cat >> FILE <<'EOF'",
+      "Do the task with one short ```bash block, run once from the repository's root. Use what earlier sessions say.",
+    // Small models follow an example where they ignore a rule.
+    examples: [
+      "Add `twice(n)` to lib/maths.py. It doubles a number.",
+      "```bash\ncat >> lib/maths.py <<'EOF'\ndef twice(n):\n    return n * 2\nEOF\n```",
+      "Pack the logs folder with tar.",
+      "```bash\ntar cf logs.tar logs\n```",
+    ],
   },
 };
 
@@ -40,23 +47,26 @@ function namedFiles({ task, place }: Assignment): string {
     .filter((path) => path && task.instruction.includes(path))
     .map(
       (path) =>
-        `${path} now holds:\n${clipMiddle(readText(join(place.workspace, path)) ?? "", MAX_OUTPUT_CHARACTERS)}\n`,
+        `\n\n${path} now holds:\n${clipMiddle(readText(join(place.workspace, path)) ?? "", MAX_OUTPUT_CHARACTERS)}`,
     )
     .join("");
 }
 
 export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseURL: string): Agent {
-  const { turns, outputTokens, system } = SHELL_AGENTS[name];
+  const { turns, outputTokens, system, examples } = SHELL_AGENTS[name];
   const server = createOpenAICompatible({ name: "openai-compatible", baseURL, apiKey: process.env.OPENAI_API_KEY });
   const limits = turns === 1 ? "One turn, shown the files that the task names" : `Up to ${turns} turns`;
   return {
     name,
     model,
-    setup: `${limits}; ${outputTokens} tokens a reply; the server's own sampling settings. System prompt: ${system}`,
+    setup: `${limits}; ${outputTokens} tokens a reply; the server's own sampling settings. Prompt: ${JSON.stringify([system, ...examples])}`,
     async run(assignment) {
       const { place, signal } = assignment;
-      const content = (turns === 1 ? namedFiles(assignment) : "") + assignment.instruction;
-      const messages: ModelMessage[] = [{ role: "user", content }];
+      const content = assignment.instruction + (turns === 1 ? namedFiles(assignment) : "");
+      const messages: ModelMessage[] = [...examples, content].map((text, index) => ({
+        role: index % 2 ? "assistant" : "user",
+        content: text,
+      }));
       const steps: TrajectoryStep[] = [{ source: "user", message: content, at: new Date().toISOString() }];
       const used = { inputTokens: 0, outputTokens: 0 };
       for (let turn = 0; turn < turns && !signal.aborted; turn++) {
