@@ -1,0 +1,145 @@
+import { expect, test } from "vitest";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { historyOf, listFailures } from "../../src/memory/failures/list.ts";
+import { Agent } from "../support/agent.ts";
+import { createRepo, type Scratch } from "../support/scratch.ts";
+import { found } from "../support/store.ts";
+import { commandEvent, FAILED_TEST, Session, TYPE_ERROR } from "./session.ts";
+
+const failures = (repo: Scratch) => withStore(repo.root, (store) => listFailures(store));
+
+test("a defect stops no command, and its fix is recalled when the error returns", async () => {
+  const repo = createRepo();
+  const first = new Session(repo);
+  expect(first.fail("npx tsc", TYPE_ERROR)).toBe("");
+  first.edit("src/other.ts").fail("npx tsc", TYPE_ERROR);
+  first.edit("src/cart.ts", "-item.qty\n+item.quantity").pass("npx tsc");
+  expect(await failures(repo)).toMatchObject([{ status: "resolved", attempts: [{ paths: ["src/other.ts"] }] }]);
+
+  const second = new Session(repo);
+  expect(second.brief()).not.toContain("Avoid");
+  expect(second.before("npx tsc")).toEqual({});
+  const heard = second.fail("npm run build", TYPE_ERROR.replace("(3,7)", "(41,2)"));
+  expect(heard).toContain("fixed by editing src/cart.ts (- item.qty + item.quantity)");
+  expect(heard).not.toContain("other.ts");
+});
+
+test("one record counts an error that recurs with other times and paths; a pass resolves it and a regression reopens it", async () => {
+  const repo = createRepo();
+  const error = (time: string, folder: string) => `Error: ${time} cannot parse /tmp/build-${folder}/cart.json`;
+  new Session(repo).fail("node build.js", error("2026-03-04T10:00:01Z", "a1B2c3"));
+  const session = new Session(repo);
+  session.fail("node build.js", error("2026-03-05T17:41:09Z", "Zz99Yy"));
+  expect(await found(repo, { kind: "failure" })).toMatchObject([{ status: "open", occurrences: 2, fix: null }]);
+
+  session.edit("build.js").pass("node build.js");
+  expect(await found(repo, { query: "cannot parse" })).toMatchObject([
+    { status: "resolved", fix: "fixed by editing build.js" },
+  ]);
+
+  session.fail("node build.js", error("2026-03-06T08:00:00Z", "q7Q7q7"));
+  const [record] = await found(repo, { kind: "failure" });
+  expect(record).toMatchObject({ status: "open", occurrences: 3, fix: "fixed by editing build.js" });
+  const history = await withStore(repo.root, (store) => historyOf(store, record?.id ?? ""));
+  expect(history.map(({ what }) => what)).toEqual(["failed", "failed", "resolved", "failed"]);
+});
+
+test("neither a narrower run nor a masked one resolves a failure; the same check in another session does", async () => {
+  const repo = createRepo();
+  const session = new Session(repo);
+  session.fail("pytest", FAILED_TEST);
+  session.edit("cart.py").pass("pytest tests/test_other.py").pass("pytest > out.txt; echo done");
+  expect(await failures(repo)).toMatchObject([{ status: "open" }]);
+  new Session(repo).pass("pytest -q");
+  expect(await failures(repo)).toMatchObject([{ status: "resolved", flaky: false }]);
+});
+
+test("1,000 alternating unrelated failures and successes resolve none of the failures", async () => {
+  const repo = createRepo();
+  const pairs = (n: number): [string, string, string][] => [
+    [`pytest tests/test_a${n}.py`, FAILED_TEST, `pytest tests/test_b${n}.py`],
+    [`node jobs/a${n}.js`, "Error: boom", `node jobs/b${n}.js`],
+    [`npm run test:a${n}`, `npm error Missing script: "test:a${n}"`, `npm run test:b${n}`],
+    [`tool${n} sync`, `bash: tool${n}: command not found`, "git status"],
+    [`cat notes/a${n}.md`, `cat: notes/a${n}.md: No such file or directory`, `cat notes/b${n}.md`],
+  ];
+  const events = Array.from({ length: 200 }, (_, n) => pairs(n))
+    .flat()
+    .flatMap(([failing, output, passing]) => [commandEvent(failing, 1, output), commandEvent(passing, 0)]);
+  new Session(repo).send(events);
+  const all = await failures(repo);
+  expect(all).toHaveLength(1_000);
+  expect(all.filter(({ status, fix }) => status !== "open" || fix)).toEqual([]);
+});
+
+test("a set-up step is the fix when the same command then passes", () => {
+  const repo = createRepo();
+  const missing = "Error: Cannot find module 'left-pad'\nRequire stack:\n- /shop/a.js";
+  const first = new Session(repo);
+  first.fail("npm test", missing);
+  first.pass("ls node_modules").pass("npm ci").pass("npm test");
+  const second = new Session(repo);
+  expect(second.before("npm test")).toEqual({});
+  expect(second.fail("npm test", missing)).toContain("fixed by running `npm ci`");
+});
+
+test("a check's fixer reaches the brief once two sessions have needed it", () => {
+  const repo = createRepo();
+  for (const file of ["a.ts", "b.ts"]) {
+    const session = new Session(repo);
+    expect(session.brief()).not.toContain("lint:fix");
+    session.fail(
+      "npm run lint",
+      `Checking formatting...\n[warn] ${file}\n[warn] Code style issues found in the above file. Run Prettier with --write to fix.`,
+    );
+    session.pass("npm run lint:fix").pass("npm run lint");
+  }
+  expect(new Session(repo).brief()).toMatch(/Known: `npm run lint` can fail .*`npm run lint:fix`/);
+});
+
+test("a check that fails and passes on the same code is flaky, unless the user had a turn between", async () => {
+  const [repo, other] = [createRepo(), createRepo()];
+  const session = new Session(repo);
+  session.fail("pytest", FAILED_TEST);
+  session.pass("cat cart.py").pass("pytest");
+  expect(new Session(repo).fail("pytest", FAILED_TEST)).toContain("flaky");
+
+  const helped = new Session(other);
+  helped.fail("pytest", FAILED_TEST);
+  helped.send([{ kind: "prompt", at: new Date().toISOString(), text: "I mended it. Try again." }]);
+  helped.pass("pytest");
+  expect(await failures(other)).toMatchObject([{ status: "resolved", flaky: false }]);
+});
+
+test("a test that keeps failing is said to predate the next session's work", () => {
+  const repo = createRepo();
+  new Session(repo).fail("pytest", FAILED_TEST);
+  expect(new Session(repo).fail("pytest", FAILED_TEST)).toContain("no fix is known");
+  expect(new Session(repo).brief()).toMatch(/Already failing: .*test_total/);
+});
+
+test("an error line that passing runs print too is not the cause", async () => {
+  const repo = createRepo();
+  const session = new Session(repo).pass("npm test", "Error: telemetry is off\nall good");
+  session.fail("npm test", "Error: telemetry is off\nError: the cart is empty");
+  expect((await failures(repo)).map(({ problem }) => problem.message)).toEqual([
+    expect.stringContaining("cart is empty"),
+  ]);
+});
+
+test("a passing test named for a failure leaves none, and a call that the host settles later counts once", async () => {
+  const repo = createRepo();
+  const session = new Session(repo).pass("pytest -v", "test_login_failed PASSED");
+  expect(await failures(repo)).toEqual([]);
+  session.fail("npx tsc", TYPE_ERROR, { callId: "call-1", status: "unknown", exitCode: undefined });
+  session.fail("npx tsc", TYPE_ERROR, { callId: "call-1" });
+  expect(await failures(repo)).toMatchObject([{ occurrences: 1 }]);
+});
+
+test("a failed assertion in Node is filed under Node", async () => {
+  const repo = createRepo({ "total.js": "require('node:assert').strictEqual(1 + 1, 3);" });
+  new Agent(repo).shell("node total.js");
+  const [failure] = await failures(repo);
+  expect(failure?.problem.message).toContain("AssertionError");
+  expect(failure?.problem.toolchain).toMatch(/^node/);
+});

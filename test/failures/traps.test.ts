@@ -1,0 +1,240 @@
+import { chmodSync } from "node:fs";
+import { delimiter } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { afterEach, expect, test, vi } from "vitest";
+import { failureGuard } from "../../src/context/sources/failures.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { DAY_MS } from "../../src/project/dates.ts";
+import { Agent } from "../support/agent.ts";
+import { createRepo } from "../support/scratch.ts";
+import { commandEvent, learn, MISSING_SCRIPT, Session } from "./session.ts";
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("a killed session's trap is briefed, denied once with the working form, and let through on a retry", () => {
+  const repo = createRepo({ "package.json": '{ "scripts": {} }', "cart.test.js": "" });
+  const first = new Agent(repo);
+  first.shell("npm test");
+  first.shell("node --test");
+
+  const second = new Agent(repo);
+  expect(second.start()).toMatch(/Avoid: `npm test` fails \(.*Missing script.*\); `node --test` works \[observed\]/);
+  expect(second.before("npm run test 2>&1 | tail")).toMatch(/`node --test` works.*\n.*retry/);
+  expect(second.before("npm run test 2>&1 | tail")).toBe("");
+});
+
+/** The failure, its output, the working form, then a command that must be stopped with this advice, and others that must not. */
+const KINDS: [string, string, string, string, string, string, string[]][] = [
+  [
+    "a missing program",
+    "pyrun a.py",
+    "bash: pyrun: command not found",
+    "uv run pyrun a.py",
+    "cd src && pyrun b.py",
+    "use `uv run pyrun b.py`",
+    [
+      "uv run pyrun b.py",
+      "echo pyrun",
+      "source .venv/bin/activate && pyrun b.py",
+      "pip install pyrun && pyrun b.py",
+      "pyrun b.py || true",
+    ],
+  ],
+  [
+    "a wrapper that does not do that",
+    "wrap deno test",
+    "error: unrecognized subcommand 'deno'",
+    "deno test",
+    "wrap deno lint",
+    "use `deno lint`",
+    ["wrap git status", "deno lint"],
+  ],
+  [
+    "an unknown flag",
+    "gh pr diff 12 --stat",
+    "unknown flag: --stat",
+    "gh pr diff 12",
+    "gh pr diff 40 --stat",
+    "use `gh pr diff 40`",
+    ["git diff --stat", "gh pr diff 40", "gh pr view 40 --stat"],
+  ],
+  [
+    "an unknown letter",
+    "cat -A a.ts",
+    "cat: illegal option -- A",
+    "cat -vet a.ts",
+    "head b.ts | cat -A",
+    "use `cat -vet`",
+    ["cat b.ts", "grep -A 3 x b.ts"],
+  ],
+  [
+    "an unknown field",
+    "gh pr view --json title,checks",
+    'Unknown JSON field: "checks"',
+    "gh pr view --json title",
+    "gh pr view 3 --json checks,url",
+    "gh pr view --json title",
+    ["gh pr view --json url"],
+  ],
+  [
+    "a missing script",
+    "npm run typecheck",
+    'npm error Missing script: "typecheck"',
+    "npx tsc --noEmit",
+    "npm run typecheck",
+    "`npx tsc --noEmit` works",
+    ["npm run build", "cd web && npm run typecheck", "npm -w web run typecheck"],
+  ],
+  [
+    "a missing module",
+    "python3 -m pytest",
+    "/usr/bin/python3: No module named pytest",
+    "uv run pytest",
+    "python3 -m pytest -k cart",
+    "use `uv run pytest -k cart`",
+    ["python3 -m venv x", ".venv/bin/python -m pytest"],
+  ],
+  [
+    "a missing import",
+    "python3 -c 'import yaml'",
+    "Traceback (most recent call last):\n  File \"<string>\", line 1, in <module>\nModuleNotFoundError: No module named 'yaml'",
+    "uv run python3 -c 'import yaml'",
+    "python3 - <<EOF\nimport os, yaml\nEOF",
+    "uv run python3",
+    ["python3 -c 'import json'"],
+  ],
+  [
+    "a missing path",
+    "rg total src test",
+    "rg: test: No such file or directory (os error 2)",
+    "rg total src",
+    "grep -rn price test",
+    "rg total src",
+    ["rg test src", "mkdir test && rg x test"],
+  ],
+  [
+    "a pattern that the shell takes",
+    "grep -r x --include=*.ts .",
+    "zsh: no matches found: --include=*.ts",
+    "grep -r x --include='*.ts' .",
+    "grep -r y --include=*.py .",
+    "--include='*.ts'",
+    ["grep -r y --include='*.py' .", "ls *.ts"],
+  ],
+  [
+    "a variable that must be set",
+    "go build ./...",
+    "open /cache/go-build/a1: operation not permitted",
+    "GOCACHE=.cache go build ./...",
+    "go build ./cmd",
+    "use `GOCACHE=.cache go build ./cmd`",
+    ["GOCACHE=x go build ./cmd", "go version"],
+  ],
+  [
+    "a flag that must be given",
+    "npm install",
+    "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree",
+    "npm install --legacy-peer-deps",
+    "npm install left-pad",
+    "--legacy-peer-deps",
+    ["npm install a --legacy-peer-deps", "npm test"],
+  ],
+  [
+    "the wrong folder",
+    "cargo build",
+    "error: could not find `Cargo.toml` in `/shop` or any parent directory",
+    "cd engine && cargo build",
+    "cargo build --release",
+    "works in engine/",
+    ["cd engine && cargo build"],
+  ],
+];
+
+test.each(KINDS)(
+  "the guard is as broad as the blame for %s",
+  (_, failing, output, working, stopped, advice, allowed) => {
+    const repo = createRepo();
+    learn(repo, failing, output, working);
+    const session = new Session(repo);
+    for (const command of allowed) expect(session.before(command), command).toEqual({});
+    expect(session.before(stopped).deny).toContain(advice);
+  },
+);
+
+test("a command that only the sandbox stops is let through when it asks to leave it", async () => {
+  const repo = createRepo();
+  learn(repo, "gh pr list", "error connecting to api.github.com", "gh pr list", { escalated: true });
+  expect(new Session(repo).before("gh run list").deny).toContain("outside the sandbox");
+  expect(
+    await withStore(repo.root, (store) => failureGuard(store, { command: "gh run list", escalated: true })),
+  ).toEqual([]);
+});
+
+test("one failure with no working form stops nothing", () => {
+  const repo = createRepo();
+  new Session(repo).fail("npm test", MISSING_SCRIPT);
+  expect(new Session(repo).before("npm test")).toEqual({});
+});
+
+test("what git refused once says nothing of the next time", () => {
+  const repo = createRepo();
+  learn(repo, "git push", "fatal: The current branch cart has no upstream branch.", "git push -u origin cart");
+  expect(new Session(repo).before("git push")).toEqual({});
+});
+
+test.each([
+  ["warn", { context: expect.stringContaining("`node --test` works") }],
+  ["off", {}],
+])("in mode %s the guard denies nothing", (guard, reply) => {
+  const repo = createRepo({ ".carryover/config.json": JSON.stringify({ guard }) });
+  learn(repo, "npm test", MISSING_SCRIPT, "node --test");
+  expect(new Session(repo).before("npm test")).toEqual(reply);
+});
+
+test("a trap that has not failed for a month only advises", () => {
+  const repo = createRepo();
+  const session = new Session(repo);
+  const at = new Date(Date.now() - 40 * DAY_MS).toISOString();
+  session.send([commandEvent("npm test", 1, MISSING_SCRIPT, { at }), commandEvent("node --test", 0, "", { at })]);
+  expect(new Session(repo).before("npm test")).toEqual({ context: expect.stringContaining("`node --test` works") });
+});
+
+test("a trap retires when its command succeeds, and is doubted when it returns", () => {
+  const repo = createRepo();
+  learn(repo, "npm test", MISSING_SCRIPT, "node --test");
+  new Session(repo).pass("npm test");
+  expect(new Session(repo).before("npm test")).toEqual({});
+  expect(new Session(repo).brief()).not.toContain("Avoid");
+
+  expect(new Session(repo).fail("npm test", MISSING_SCRIPT)).toContain("`node --test` works");
+  expect(new Session(repo).before("npm test").deny).toBeUndefined();
+});
+
+test("a trap retires when its script comes to exist", async () => {
+  const repo = createRepo({ "package.json": "{}" });
+  learn(repo, "npm test", MISSING_SCRIPT, "node --test");
+  await pause(20);
+  repo.write({ "package.json": '{ "scripts": { "lint": "x" } }' });
+  expect(new Session(repo).before("npm test").deny).toBeDefined();
+  repo.write({ "package.json": '{ "scripts": { "test": "node --test" } }' });
+  expect(new Session(repo).before("npm test")).toEqual({});
+  expect(new Session(repo).brief()).not.toContain("Avoid");
+});
+
+test.skipIf(process.platform === "win32")("a trap retires when its tool turns up on the PATH", async () => {
+  const repo = createRepo();
+  vi.stubEnv("PATH", `${repo.path("bin")}${delimiter}${process.env.PATH}`);
+  learn(repo, "shoptool sync", "bash: shoptool: command not found", "npx shoptool sync");
+  expect(new Session(repo).before("shoptool sync").deny).toBeDefined();
+  await pause(20);
+  repo.write({ "bin/shoptool": "" });
+  chmodSync(repo.path("bin/shoptool"), 0o755);
+  expect(new Session(repo).before("shoptool sync")).toEqual({});
+});
+
+test("a trap retires when a session installs its tool", () => {
+  const repo = createRepo();
+  learn(repo, "shoptool sync", "bash: shoptool: command not found", "npx shoptool sync");
+  new Session(repo).pass("npm install -g shoptool");
+  expect(new Session(repo).before("shoptool sync")).toEqual({});
+});
