@@ -57,7 +57,11 @@ test("neither a narrower run nor a masked one resolves a failure; the same check
 test("1,000 alternating unrelated failures and successes resolve none of the failures", async () => {
   const repo = createRepo();
   const pairs = (n: number): [string, string, string][] => [
-    [`pytest tests/test_a${n}.py`, FAILED_TEST, `pytest tests/test_b${n}.py`],
+    [
+      `pytest tests/test_a${n}.py`,
+      FAILED_TEST.replace("cart", `a${n}`).replace("total", `total_${n}`),
+      `pytest tests/test_b${n}.py`,
+    ],
     [`node jobs/a${n}.js`, "Error: boom", `node jobs/b${n}.js`],
     [`npm run test:a${n}`, `npm error Missing script: "test:a${n}"`, `npm run test:b${n}`],
     [`tool${n} sync`, `bash: tool${n}: command not found`, "git status"],

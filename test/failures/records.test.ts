@@ -89,7 +89,7 @@ test("a teammate's fix is recalled when its failure first happens here", () => {
 test.each([
   ["forgotten", (repo: Scratch, id: string) => withStore(repo.root, (store) => forget(store, id))],
   ["archived", (repo: Scratch, id: string) => withStore(repo.root, (store) => setArchived(store, id, true))],
-  ["superseded", (repo: Scratch, id: string) => keep(repo, "Either runner will do", { supersedes: [id] })],
+  ["superseded", (repo: Scratch, id: string) => keep(repo, "Either runner will do", { supersedes: id })],
 ])("a trap that was %s stays silent, also with a new index", async (_, silence) => {
   const repo = repoWithTrap();
   await silence(repo, await trapId(repo));

@@ -57,8 +57,13 @@ export function findWorkaround(
     const swap = folder
       ? undefined
       : findSwap(failed.text, command, trigger.role === "command" ? undefined : trigger.word);
+    // Another command may have no other path to fall back on.
+    const carriesOver = trigger.role !== "path" || Boolean(swap?.to);
     const needsApproval = unless.includes(ESCALATED) || undefined;
-    return { unless, fix: { kind: "command", command, folder, swap, escalated: needsApproval } };
+    return {
+      unless,
+      fix: { kind: "command", command, folder, swap: carriesOver ? swap : undefined, escalated: needsApproval },
+    };
   };
   if (installs(other) && !installs(failed)) return undefined;
   if (other.args.some((word) => /^--(?:help|version)$/.test(word) && !failed.args.includes(word))) return undefined;

@@ -9,7 +9,12 @@ interface Walk {
   /** `set -e` and `set -o pipefail` change what an exit status proves. */
   errexit: boolean;
   pipefail: boolean;
+  /** Counts the expansions that were opened. */
+  opened: number;
 }
+
+/** Each expansion is parsed afresh when it is opened, so deep nesting would cost quadratic time. */
+const MOST_OPENED = 16;
 
 function describe(node: Command, position: Position): ParsedCommand {
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
@@ -79,10 +84,12 @@ function walkList(walk: Walk, statements: readonly Statement[], position: Positi
 /** Finds the commands in branches, loops and substitutions, of which the exit status says nothing. */
 function walkInside(walk: Walk, node: SyntaxNode): void {
   const position: Position = { joint: ";", piped: false, conditional: true, provenByExit: false, maySetExit: false };
+  if (node.type.endsWith("Expansion") && ++walk.opened > MOST_OPENED) return;
   forEachChild(node, (child) => {
-    if (child.type === "Script") walk.pieces.push("(");
+    if (child.type !== "Script") return walkNode(walk, child, position);
+    walk.pieces.push("(");
     walkNode(walk, child, position);
-    if (child.type === "Script") walk.pieces.push(")");
+    walk.pieces.push(")");
   });
 }
 
@@ -132,7 +139,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
 
 /** The commands of a Bash or zsh line, in order. Of a line with a syntax error, what could be recovered. */
 export function parseBash(line: string, position: Position): Piece[] {
-  const walk: Walk = { pieces: [], errexit: false, pipefail: false };
+  const walk: Walk = { pieces: [], errexit: false, pipefail: false, opened: 0 };
   walkNode(walk, parse(line), position);
   return walk.pieces;
 }

@@ -31,10 +31,17 @@ function hasAppeared(file: string, since: string): boolean {
   }
 }
 
-function definesScript(file: string, name: string): boolean {
+/** The files in which a runner keeps its scripts. */
+export function manifestsOf(program: string): string[] {
+  return MANIFESTS[program] ?? ["package.json"];
+}
+
+export function definesScript(file: string, name: string): boolean {
   const text = decodeText(readBytes(file, 0, LARGEST_MANIFEST));
   if (file.endsWith(".json")) return Object.hasOwn(asObject(parseObject(text)?.scripts), name);
-  return new RegExp(`^ {0,4}(?:\\[tasks\\.)?"?${name}"?(?: [^:\\n]{0,80})?[:\\]]`, "m").test(text);
+  return new RegExp(`^ {0,4}(?:[\\w./-]{1,40} ){0,8}@?(?:\\[tasks\\.)?"?${name}"?(?: [^:\\n]{0,80})?[:\\]]`, "m").test(
+    text,
+  );
 }
 
 /** Looks at this machine to see whether what a command lacked has turned up since it last failed. */
@@ -46,7 +53,7 @@ function isCauseGone(
 ): boolean {
   if (trigger.needs) return hasAppeared(resolve(root, trigger.needs), since);
   if (trigger.role === "script") {
-    const files = (MANIFESTS[program] ?? ["package.json"]).map((name) => resolve(root, folder, name));
+    const files = manifestsOf(program).map((name) => resolve(root, folder, name));
     return files.some((file) => hasAppeared(file, since) && definesScript(file, trigger.word));
   }
   if (trigger.role !== "program") return false;
