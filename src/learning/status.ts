@@ -40,8 +40,8 @@ export function describeLearning(status: LearningStatus): string[] {
   return [
     `Learning: ${status.automatic ? "automatic" : "on request"}, ${model ? `with ${model}` : "with no model set"}`,
     `Skills: ${skills.active} in use${skills.pending > 0 ? `, ${skills.pending} to review (carryover skills list)` : ""}`,
-    (model || spent.calls > 0) && `Model use today: ${spend(spent)}; ${spend(left)} left`,
+    (model || spent.calls > 0) && `Budget: ${spend(spent)} used today; ${spend(left)} left`,
     status.queued > 0 && `Queued: ${count(status.queued, "session")} (carryover learn)`,
-    failures && `Learning failed ${count(failures.count, "time")} in a row. ${failures.message}`,
+    failures && `Failing: learning failed ${count(failures.count, "time")} in a row. ${failures.message}`,
   ].filter((line) => typeof line === "string");
 }

@@ -8,7 +8,7 @@ import {
   skillsMatchingPrompt,
   stepsOf,
 } from "../../learning/skills/match.ts";
-import { type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
+import { isBorrowed, type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
 import { sharedCount, subjectOf } from "../../learning/wording.ts";
 import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
@@ -18,6 +18,7 @@ import type { BriefRequest, Line } from "../line.ts";
 
 const BASIS: Record<SkillBasis, Basis> = { "observed-fix": "observed", "user-said": "user", hypothesis: "inferred" };
 const PRIORITY = { matched: 69, unmatched: 46, warning: 88 };
+const BORROWED_PENALTY = 25;
 const MOST_CHARACTERS = { trigger: 100, steps: 260 };
 
 /** The hosts list a person's own skills themselves. We push what was learned, and what they cannot see. */
@@ -48,7 +49,7 @@ function skillLine(skill: Skill, priority: number, moment = ""): Line {
     basis: basis && authorship === "learned" ? BASIS[basis] : "user",
     state: "current",
     id: skillId(name),
-    priority,
+    priority: isBorrowed(skill) ? priority - BORROWED_PENALTY : priority,
   };
 }
 
@@ -74,7 +75,7 @@ export function skillBrief(store: Store, { task }: BriefRequest): Line[] {
     Math.min(4, skill.sessions.length);
   // Before the task is known, the best-founded lessons of this project stand in for those that match.
   const others = (task ? [] : skills)
-    .filter((skill) => !skill.origin.startsWith("library:") && !repeatsTraps(store, skill))
+    .filter((skill) => !isBorrowed(skill) && !repeatsTraps(store, skill))
     .sort((a, b) => standing(b) - standing(a))
     .slice(0, MOST_PUSHED);
   return [

@@ -1,6 +1,7 @@
 import { asNumber, asObject, asString, parseObject } from "../../project/json.ts";
+import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
-import { inEmptyFolder, missingProgram, runProgram } from "./program.ts";
+import { missingProgram, runProgram } from "./program.ts";
 import type { Provider } from "./provider.ts";
 
 const COUNTED = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { readText } from "../../project/files.ts";
 import { asNumber, asObject, asString, type JsonObject, parseObject } from "../../project/json.ts";
+import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
-import { inEmptyFolder, missingProgram, runProgram } from "./program.ts";
+import { missingProgram, runProgram } from "./program.ts";
 import type { Provider } from "./provider.ts";
 
 const FEATURES_OFF = "hooks plugins apps shell_tool view_image goals sleep_tool image_generation".split(" ");

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { appliesHere } from "../../memory/applies.ts";
 import type { Digester, Store } from "../../memory/store.ts";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
 import { listFolder, readText } from "../../project/files.ts";
 import { activeSkillFolders, REASON_FILE, SKILL_FILE, type SkillFolder, shelfFolder } from "./folders.ts";
 import { MAX_SKILL_BYTES, parseSkill } from "./format.ts";
-import type { ParsedSkill, Skill } from "./skill.ts";
+import { isBorrowed, type ParsedSkill, type Skill } from "./skill.ts";
 
 /** Read from one folder. Hosts give all skills together 1 to 2% of the window, which this is well beyond. */
 const MOST_SKILLS = 500;
@@ -67,6 +68,7 @@ export function activeSkills(store: Store): Skill[] {
   const seen = new Set(listFolder(shelfFolder(store.project, "retired")));
   return activeSkillFolders(store)
     .flatMap((folder) => skillsIn(store, folder, learnedHere))
+    .filter((skill) => !isBorrowed(skill) || appliesHere(store.project, skill.applies ?? {}))
     .filter(({ name }) => !seen.has(name) && seen.add(name));
 }
 

@@ -32,7 +32,18 @@ export function formatSkill(skill: SkillDraft): string {
   }
   const { basis, trust, author, failing, remedy, commit } = skill;
   const lists = { sessions: skill.sessions.join(" "), symptoms: skill.symptoms.join("\n") };
-  const metadata = Object.entries({ generator: "carryover", author, basis, trust, ...lists, failing, remedy, commit });
+  const scope = { ...skill.applies, paths: skill.applies?.paths?.join(" ") };
+  const metadata = Object.entries({
+    generator: "carryover",
+    author,
+    basis,
+    trust,
+    ...lists,
+    failing,
+    remedy,
+    commit,
+    ...scope,
+  });
   const header = [
     "---",
     `name: ${quoted(skill.name)}`,
@@ -74,6 +85,11 @@ export function parseSkill(text: string, name: string): ParsedSkill {
     failing: field("failing"),
     remedy: field("remedy"),
     commit: field("commit"),
+    applies: {
+      platform: fieldOf(metadata, "platform"),
+      toolchain: fieldOf(metadata, "toolchain"),
+      paths: fieldOf(metadata, "paths")?.split(/\s+/),
+    },
   };
 }
 

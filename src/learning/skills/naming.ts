@@ -11,7 +11,7 @@ export function nameFor(occasion: string): string {
       .replace(/\p{M}/gu, "")
       .toLowerCase()
       .match(/[a-z0-9]+/g) ?? []
-  ).filter((word) => !/^(?:a|an|the|this|here)$/.test(word));
+  ).filter((word) => !/^(?:a|an|the|here)$/.test(word));
   const name = ["use-when", ...(words.length > 0 ? words : [fingerprint(occasion).slice(0, 8)])].join("-");
   const cut = name.length > NAME_LENGTH ? name.slice(0, NAME_LENGTH + 1).replace(/-[^-]*$/, "") : name;
   return cut.replace(/(?:-(?:and|or|of|to|in|on|for|with|from|that))+$/, "");

@@ -29,6 +29,8 @@ export interface SkillDraft {
   failing?: string;
   remedy?: string;
   commit?: string;
+  /** Where a library's skill holds. */
+  applies?: { platform?: string; toolchain?: string; paths?: string[] };
 }
 
 export interface ParsedSkill extends SkillDraft {
@@ -45,6 +47,10 @@ export interface Skill extends ParsedSkill {
   /** Whether its file is in the working tree, where git will carry it. */
   shared: boolean;
   origin: "here" | "team" | `library:${string}`;
+}
+
+export function isBorrowed({ origin }: Skill): boolean {
+  return origin.startsWith("library:");
 }
 
 export function isSkillName(name: string): boolean {

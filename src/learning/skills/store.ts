@@ -10,7 +10,7 @@ import { REASON_FILE, type Shelf, skillFile } from "./folders.ts";
 import { formatSkill } from "./format.ts";
 import { hazardsOf, visibleText } from "./hazards.ts";
 import { linkSkills } from "./links.ts";
-import type { Skill, SkillDraft, Trust } from "./skill.ts";
+import { isBorrowed, type Skill, type SkillDraft, type Trust } from "./skill.ts";
 
 /** Marks a pending skill that must stay out of the tree once it is approved. */
 const PERSONAL_FILE = "personal";
@@ -76,7 +76,7 @@ function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefine
   const isPersons = (active && active.authorship !== "learned") || (inTree && !active?.shared);
   const reasons = {
     "changes a skill that a person wrote or edited": isPersons,
-    "replaces a library's skill": active?.origin.startsWith("library:"),
+    "replaces a library's skill": active && isBorrowed(active),
     "was retired before": findSkill(store, draft.name, "retired"),
     "waits because reviewSkills is on": store.config.reviewSkills,
   };
@@ -90,7 +90,7 @@ function rewriteMetadata(
   action: Change["action"],
   reason?: string,
 ): boolean {
-  if (skill.authorship !== "learned" || skill.origin.startsWith("library:")) return false;
+  if (skill.authorship !== "learned" || isBorrowed(skill)) return false;
   const text = formatSkill({ ...skill, ...fields });
   const isOwn = skill.status === "active" && skill.origin === "here";
   change(

@@ -39,7 +39,10 @@ function trapPoints(sessions: readonly Habits[]): Point[] {
     const trap = { ...latest, sessions: keys.size, streak, problem };
     // A set-up step that an error plainly called for needs no second session to prove it.
     const wasMissing = trap.fix?.kind === "setup" && /^(?:missing-|dependency)/.test(problem.kind);
-    if (briefRank(trap) === 0 && !wasMissing) return [];
+    // A wrong path, or whatever git refused, may have been a matter of the moment.
+    const mayBeChance = (trap.trigger.role === "path" && !wasMissing) || /^(?:git|gh)$/.test(trap.command.program);
+    const isProven = briefRank(trap) > 0 ? keys.size > 1 || !mayBeChance : wasMissing;
+    if (!isProven || (trap.command.program === "git" && trap.fix?.kind === "setup")) return [];
     const isLocal = isAboutMachine(trap);
     return {
       id: trap.id,
