@@ -15,6 +15,8 @@ export async function withProgress<T>(label: string, work: (onProgress: OnProgre
   const width = 24;
   try {
     return await work((done, total) => {
+      // A total of 0 means that it is not known yet.
+      if (total === 0) return void process.stderr.write(`\r${label} ${done}`);
       const filled = Math.round((width * Math.min(done, total)) / Math.max(total, 1));
       process.stderr.write(`\r${label} ${"█".repeat(filled)}${"░".repeat(width - filled)} ${done}/${total}`);
     });

@@ -80,6 +80,7 @@ function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (
 
 export interface DigestLine {
   step: number;
+  at: string;
   kind: Event["kind"];
   text: string;
 }
@@ -112,7 +113,7 @@ export function condense(trajectory: Trajectory, struggle: Struggle, budgetToken
     const tokens = estimateTokenCount(`[${number}] ${line}`) + 1;
     if (tokens > left) continue;
     left -= tokens;
-    kept.push({ step: number, kind: event.kind, text: line });
+    kept.push({ step: number, at: event.at, kind: event.kind, text: line });
     said.add(text);
   }
   const lines = kept.sort((a, b) => a.step - b.step).map(({ step, text }) => `[${step}] ${text}`);

@@ -13,6 +13,7 @@ import { topicOf } from "./topics.ts";
 export interface Deed {
   text: string;
   topic: string;
+  step: number;
   /** Counts the edits before it: deeds of one stretch were done with no change of code between them. */
   stretch: number;
 }
@@ -67,7 +68,7 @@ export function habitsOf(trajectory: Trajectory): Habits {
       continue;
     }
     for (const command of readRun(event, session.root).commands.filter(({ outcome }) => outcome === "passed")) {
-      if (isRepeatable(command)) deeds.push({ text: command.text, topic: topicOf(command), stretch });
+      if (isRepeatable(command)) deeds.push({ text: command.text, topic: topicOf(command), step: event.step, stretch });
       if (isPassive(command) || marksOf(command, event.escalated).some((mark) => !mark.startsWith("-"))) continue;
       const hasFlags = marksOf(command).length > 0;
       for (const { key, role } of triggersOf(command, session.root))

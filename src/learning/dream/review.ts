@@ -1,0 +1,47 @@
+import { CarryoverError } from "../../project/errors.ts";
+import { requireUntouched, standingChanges, undoChange } from "../history.ts";
+import type { Destination } from "./destination.ts";
+import { type Item, isInUse, type MemoryType } from "./finding.ts";
+
+/** A dream's subject in the history. No skill can have this name. */
+export const DREAM = "(dream)";
+
+export interface DreamChange {
+  op: "add" | "revise" | "supersede" | "retire" | "hold";
+  id: string;
+  type: MemoryType;
+  text: string;
+  quote: string;
+  /** The text that it replaces. */
+  was?: string;
+  /** Why it is held back. */
+  reason?: string;
+}
+
+/** How the memory in use differs. An item that came and went within one dream is no change. */
+export function changesBetween(before: readonly Item[], after: readonly Item[]): DreamChange[] {
+  const known = new Set(before.map(({ id }) => id));
+  const wasInUse = new Map(before.filter(isInUse).map(({ id, text }) => [id, text]));
+  const replaced = new Set(after.filter(isInUse).map((item) => item.supersedes));
+  return after.flatMap((item): DreamChange | [] => {
+    const { id, type, text, quote, hold, supersedes = "" } = item;
+    const about = { id, type, text, quote };
+    const was = wasInUse.get(id);
+    if (hold) return known.has(id) ? [] : { op: "hold", ...about, reason: `It ${hold}.` };
+    if (!isInUse(item)) return was && !replaced.has(id) ? { op: "retire", ...about } : [];
+    if (was) return was === text ? [] : { op: "revise", ...about, was };
+    return wasInUse.has(supersedes) ? { op: "supersede", ...about, was: wasInUse.get(supersedes) } : { op: "add", ...about };
+  });
+}
+
+/** Takes back the latest dream with its skills: all of it, or none if someone has changed a file since. Returns its time. */
+export function undoLatestDream(destination: Destination): string {
+  const standing = standingChanges(destination);
+  const last = standing.findLast(({ subject }) => subject === DREAM);
+  if (!last) throw new CarryoverError("NOT_FOUND", "There is no dream to undo.");
+  const changes = standing.filter(({ id }) => id === last.id || last.includes?.includes(id)).reverse();
+  for (const change of changes) requireUntouched(destination, change);
+  for (const change of changes) undoChange(destination, change);
+  destination.refresh();
+  return last.at;
+}
