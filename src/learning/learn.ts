@@ -4,6 +4,7 @@ import { CarryoverError } from "../project/errors.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 import { findSession, selectSessions } from "../work/sessions.ts";
 import { exclusively } from "./exclusive.ts";
+import { retireHarmfulSkills } from "./gate/retirement.ts";
 import { hasFailed } from "./lessons/struggle.ts";
 import { type Taught, teach } from "./lessons/teach.ts";
 import type { ModelOptions } from "./models/choice.ts";
@@ -35,6 +36,8 @@ export interface LearnResult {
   model: string | null;
   /** The skills that were added, revised or held for approval. */
   skills: SavedSkill[];
+  /** Skills that were taken out of use because sessions went worse with them. */
+  retired: { name: string; reason: string }[];
   sessions: LearnedSession[];
   skipped: Skipped[];
   /** Why the model gave no answer. The sessions that were not reached stay queued. */
@@ -115,7 +118,8 @@ type Reader = (model: Model | undefined, skipped: Skipped[]) => Iterable<Traject
 
 async function run(store: Store, options: LearnOptions, read: Reader): Promise<LearnResult> {
   const model = openModel(options);
-  const result: LearnResult = { model: model?.name ?? null, skills: [], sessions: [], skipped: [] };
+  const retired = options.dryRun ? [] : retireHarmfulSkills(store);
+  const result: LearnResult = { model: model?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
   const report = (session: LearnedSession): void => {
     result.sessions.push(session);
     if (session.skill) result.skills.push(session.skill);

@@ -4,7 +4,7 @@ import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { listSome } from "../project/text.ts";
 import type { Skipped } from "../transcripts/collect.ts";
-import { readTranscripts } from "../transcripts/read.ts";
+import { streamTranscripts } from "../transcripts/read.ts";
 import { readSteps, resolveSession } from "../work/session-lookup.ts";
 import type { SessionState } from "../work/sessions.ts";
 import type { Trajectory } from "./trajectory.ts";
@@ -18,9 +18,7 @@ export function* fromTranscripts(paths: readonly string[], skipped: Skipped[]): 
   const missing = paths.find((path) => !existsSync(path));
   if (missing !== undefined) throw new CarryoverError("NOT_FOUND", `There is no file or folder "${missing}".`);
   let found = false;
-  const read = readTranscripts(paths);
-  skipped.push(...read.skipped);
-  for (const { key, session, events, files } of read.sessions) {
+  for (const { key, session, events, files } of streamTranscripts(paths, skipped)) {
     found = true;
     const steps = events.map((event, index) => ({ number: index + 1, event }));
     yield { key, session, steps, transcript: resolve(files[0] ?? "") };

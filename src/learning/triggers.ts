@@ -8,11 +8,12 @@ import { readText, writeText } from "../project/files.ts";
 import { isLocked } from "../project/lock.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { selectSessions } from "../work/sessions.ts";
+import { skillOutcomes } from "./gate/in-use.ts";
 import { enqueue, FAILURES_TO_WARN, queued, readFailures } from "./queue.ts";
 import { isAutomatic } from "./settings.ts";
 import { skillCache } from "./skills/catalog.ts";
 
-export const learningDigesters: Digester[] = [skillCache];
+export const learningDigesters: Digester[] = [skillCache, skillOutcomes];
 
 /** Held by whatever is learning in this repository. */
 export const LEARNER_LOCK = "learner";

@@ -1,5 +1,11 @@
 import { type Command, Option } from "commander";
-import { type DreamOptions, type DreamResult, destinationOf, dream, type Estimate } from "../../learning/dream/dream.ts";
+import {
+  type DreamOptions,
+  type DreamResult,
+  destinationOf,
+  dream,
+  type Estimate,
+} from "../../learning/dream/dream.ts";
 import { type DreamChange, undoLatestDream } from "../../learning/dream/review.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import type { Store } from "../../memory/store.ts";
@@ -17,7 +23,9 @@ function describeEstimate({ calls, tokens, model, payer, leftToday }: Estimate):
   return (
     `Estimate: ${count(calls, "call")} and about ${tokens} input tokens to ${model}, then some to merge the findings. ` +
     `This is charged to ${payer}.` +
-    (isOverCap ? ` Today's cap leaves ${leftToday.calls} calls and ${leftToday.tokens} tokens; a later run goes on from there.` : "")
+    (isOverCap
+      ? ` Today's cap leaves ${leftToday.calls} calls and ${leftToday.tokens} tokens; a later run goes on from there.`
+      : "")
   );
 }
 
@@ -27,23 +35,41 @@ async function approve(estimate: Estimate): Promise<boolean> {
 }
 
 function diffLines({ op, id, type, text, was, reason }: DreamChange): string[] {
-  if (op === "hold") return [`! ${type}: ${text}`, `  Left out. ${reason} If it is right, keep it with: carryover remember`];
+  if (op === "hold")
+    return [`! ${type}: ${text}`, `  Left out. ${reason} If it is right, keep it with: carryover remember`];
   return [...(was ? [`- ${type}: ${was}`] : []), `${op === "retire" ? "-" : "+"} ${type}: ${text} [${id}]`];
 }
 
-function describe({ trajectories, irrelevant, changes, skills, skipped, estimate, requests }: DreamResult, out?: string): string {
+function describe(
+  { trajectories, irrelevant, changes, skills, skipped, estimate, requests }: DreamResult,
+  out?: string,
+): string {
   const read = `Read ${count(trajectories, "trajectory", "trajectories")}`;
   if (requests) {
-    const plan = estimate ? `${describeEstimate(estimate)} Nothing was sent.` : "No model is set, so nothing would be sent.";
-    return [...skippedLines(skipped), ...requests.map((request) => requestText(request.session, request)), `${read}. ${plan}`].join("\n");
+    const plan = estimate
+      ? `${describeEstimate(estimate)} Nothing was sent.`
+      : "No model is set, so nothing would be sent.";
+    return [
+      ...skippedLines(skipped),
+      ...requests.map((request) => requestText(request.session, request)),
+      `${read}. ${plan}`,
+    ].join("\n");
   }
   const diff = [...changes.flatMap(diffLines), ...skillLines(skills.filter(({ outcome }) => outcome !== "unchanged"))];
-  const ending = diff.length > 0 ? `Take this back with: carryover dream --undo${out ? ` --out ${out}` : ""}` : "Memory is as it was.";
+  const ending =
+    diff.length > 0
+      ? `Take this back with: carryover dream --undo${out ? ` --out ${out}` : ""}`
+      : "Memory is as it was.";
   return [...skippedLines(skipped), ...diff, `${read}; ${irrelevant} held nothing to keep. ${ending}`].join("\n");
 }
 
 export function define(command: Command): void {
-  reporting(withModelOptions(command), "Consolidate many sessions into task, user and environment memory", "dream", "dream trajectories --out memory")
+  reporting(
+    withModelOptions(command),
+    "Consolidate many sessions into task, user and environment memory",
+    "dream",
+    "dream trajectories --out memory",
+  )
     .argument("[path...]", "transcripts or folders (default: this repository's sessions)")
     .option("--out <dir>", "write a standalone memory folder, and leave the repository alone")
     .option("--dry-run", "show the estimate and exactly what would be sent, and send nothing")
@@ -52,12 +78,15 @@ export function define(command: Command): void {
       const { out, undo } = flags;
       // Opening a store would leave files in whatever folder this is run from.
       const standsAlone = out !== undefined && (undo || paths.length > 0);
-      const within = <T>(work: (store?: Store) => T | Promise<T>) => (standsAlone ? work() : withStore(undefined, work));
+      const within = <T>(work: (store?: Store) => T | Promise<T>) =>
+        standsAlone ? work() : withStore(undefined, work);
       if (undo) {
         const at = await within((store) => undoLatestDream(destinationOf(store, out)));
         return print(flags, { undone: at }, () => `Took back the dream of ${dayOf(at)}.`);
       }
-      const result = await withProgress("Dreaming", async (onProgress) => within((store) => dream(store, { ...flags, paths, approve, onProgress })));
+      const result = await withProgress("Dreaming", async (onProgress) =>
+        within((store) => dream(store, { ...flags, paths, approve, onProgress })),
+      );
       print(flags, result, () => describe(result, out));
     });
 }

@@ -33,13 +33,14 @@ function describePlan({ model, sessions }: LearnResult): string[] {
   return [...requests, `${count(requests.length, "request")} would go to ${model}. Nothing was sent.`];
 }
 
-function describe({ model, sessions, skills, failure }: LearnResult): string[] {
+function describe({ model, sessions, skills, retired, failure }: LearnResult): string[] {
   const passedOver = sessions.filter(({ outcome }) => outcome === "skipped").length;
   const hint = model ? "" : " With no model set, only proven traps and repeated procedures become skills.";
   return [
     ...sessions.filter(({ outcome }) => outcome !== "skipped").map(sessionLine),
     ...(passedOver > 0 ? [`Passed over ${count(passedOver, "session")} with nothing new to teach.`] : []),
     ...skillLines(skills),
+    ...retired.map(({ name, reason }) => `Retired ${name}. ${reason}`),
     ...(skills.length === 0 && !failure ? [`Nothing new to learn.${hint}`] : []),
   ];
 }

@@ -8,6 +8,7 @@ import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
 import { described, type JsonFlag, reporting } from "../options.ts";
 import { print, shortPath, table } from "../output.ts";
+import { defineGate } from "../skill-gate.ts";
 
 function authorOf({ authorship, author }: Skill): string {
   return authorship === "edited" ? `${author}, edited` : (author ?? authorship);
@@ -92,4 +93,6 @@ export function define(command: Command): void {
     const { action, at } = await withStore(undefined, (store) => undoSkill(store, name));
     print(flags, { name, undone: { action, at } }, () => `Took back "${action}" of ${dayOf(at)}.`);
   });
+
+  defineGate(command);
 }

@@ -41,7 +41,9 @@ interface Pending {
 
 function listing({ finding, related }: Pending, index: number): string {
   const line = ({ type, at, text }: Finding): string => `(${type}, ${dayOf(at)}) ${JSON.stringify(text)}`;
-  return [`Finding ${index + 1} ${line(finding)}`, ...related.map((item) => `  id ${item.id} ${line(item)}`)].join("\n");
+  return [`Finding ${index + 1} ${line(finding)}`, ...related.map((item) => `  id ${item.id} ${line(item)}`)].join(
+    "\n",
+  );
 }
 
 /** A joined sentence may hold only what its two parts held. */
@@ -67,7 +69,11 @@ async function settle(ledger: Ledger, batch: Pending[], model: Pick<Model, "ask"
 }
 
 /** Merges findings into the ledger, oldest first. A model is asked only about those that resemble an item. */
-export async function consolidate(ledger: Ledger, findings: readonly Finding[], model?: Pick<Model, "ask" | "inputTokens">): Promise<void> {
+export async function consolidate(
+  ledger: Ledger,
+  findings: readonly Finding[],
+  model?: Pick<Model, "ask" | "inputTokens">,
+): Promise<void> {
   let batch: Pending[] = [];
   for (const finding of findings.toSorted((a, b) => a.at.localeCompare(b.at))) {
     const related = model && !ledger.twinOf(finding) ? ledger.related(finding).slice(0, MOST.itemsForFinding) : [];

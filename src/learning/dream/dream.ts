@@ -24,7 +24,7 @@ import { cachedExtraction, type Extraction, extractionOf } from "./extraction.ts
 import type { Finding } from "./finding.ts";
 import { findingId, Ledger } from "./ledger.ts";
 import { checkFindings, digestRoom, planReadings, type Reading } from "./reading.ts";
-import { type DreamChange, changesBetween, DREAM } from "./review.ts";
+import { changesBetween, DREAM, type DreamChange } from "./review.ts";
 import { folderDestination } from "./to-folder.ts";
 import { storeDestination } from "./to-store.ts";
 
@@ -80,17 +80,33 @@ function withoutRepeats(statements: Finding[], read: Finding[]): Finding[] {
   return [...statements.filter((statement) => !isRead(statement)), ...read];
 }
 
-async function findingsIn(all: Extraction[], readings: Reading[], model: RememberingModel | undefined, { onProgress }: DreamOptions): Promise<Finding[]> {
+async function findingsIn(
+  all: Extraction[],
+  readings: Reading[],
+  model: RememberingModel | undefined,
+  { onProgress }: DreamOptions,
+): Promise<Finding[]> {
   const read: Finding[] = [];
   for (const [index, { extraction, question }] of readings.entries()) {
     if (model) read.push(...checkFindings(await model.ask(question), extraction));
     onProgress?.(index + 1, readings.length);
   }
   const differences = contrastsOf(all).flatMap((contrast) => differenceOf(contrast) ?? []);
-  return [...withoutRepeats(all.flatMap(({ statements }) => statements), read), ...differences];
+  return [
+    ...withoutRepeats(
+      all.flatMap(({ statements }) => statements),
+      read,
+    ),
+    ...differences,
+  ];
 }
 
-async function dreamInto(destination: Destination, trajectories: Iterable<Trajectory>, skipped: Skipped[], options: DreamOptions): Promise<DreamResult> {
+async function dreamInto(
+  destination: Destination,
+  trajectories: Iterable<Trajectory>,
+  skipped: Skipped[],
+  options: DreamOptions,
+): Promise<DreamResult> {
   const folder = join(destination.project.localDir, "learning", "dream");
   const stateFile = join(folder, "state.json");
   const before = (destination.isIntact() && (parseObject(readText(stateFile) ?? "") as State | undefined)) || BLANK;
@@ -105,12 +121,17 @@ async function dreamInto(destination: Destination, trajectories: Iterable<Trajec
   }
   const earlier = before.sessions.flatMap((key) => (given.has(key) ? [] : (cachedExtraction(folder, key) ?? [])));
   const all = [...earlier, ...given.values()].sort((a, b) => a.at.localeCompare(b.at) || a.key.localeCompare(b.key));
-  const readings = model ? planReadings(all).filter(({ extraction, question }) => given.has(extraction.key) || model.hasAnswered(question)) : [];
+  const readings = model
+    ? planReadings(all).filter(({ extraction, question }) => given.has(extraction.key) || model.hasAnswered(question))
+    : [];
   const unanswered = readings.filter(({ question }) => !model?.hasAnswered(question));
   const estimate = model ? estimateOf(model, unanswered) : null;
   const result: DreamResult = { trajectories: given.size, irrelevant: 0, estimate, changes: [], skills: [], skipped };
   if (options.dryRun) {
-    return { ...result, requests: unanswered.map(({ extraction, question }) => ({ session: extraction.key, ...toSend(question) })) };
+    return {
+      ...result,
+      requests: unanswered.map(({ extraction, question }) => ({ session: extraction.key, ...toSend(question) })),
+    };
   }
   if (estimate && estimate.calls > 0 && (await options.approve?.(estimate)) === false) {
     throw new CarryoverError("REFUSED", "The dream was called off. Nothing was sent.");
@@ -119,17 +140,35 @@ async function dreamInto(destination: Destination, trajectories: Iterable<Trajec
   const merged = new Set(before.merged);
   const found = await findingsIn(all, readings, model, options);
   const ledger = new Ledger(before.items);
-  await consolidate(ledger, found.filter((finding) => !merged.has(findingId(finding)) && merged.add(findingId(finding))), model);
-  const after: State = { items: ledger.items, points: pointsOf(all), sessions: all.map(({ key }) => key), merged: [...merged] };
+  await consolidate(
+    ledger,
+    found.filter((finding) => !merged.has(findingId(finding)) && merged.add(findingId(finding))),
+    model,
+  );
+  const after: State = {
+    items: ledger.items,
+    points: pointsOf(all),
+    sessions: all.map(({ key }) => key),
+    merged: [...merged],
+  };
 
   const writes = destination.writes(before, after);
   const changesBefore = listChanges(destination).length;
   result.skills = destination.saveSkills(before, after);
-  const includes = listChanges(destination).slice(changesBefore).map(({ id }) => id);
-  applyChange(destination, { subject: DREAM, action: "revise", includes }, [...writes, [stateFile, JSON.stringify(after)]]);
+  const includes = listChanges(destination)
+    .slice(changesBefore)
+    .map(({ id }) => id);
+  applyChange(destination, { subject: DREAM, action: "revise", includes }, [
+    ...writes,
+    [stateFile, JSON.stringify(after)],
+  ]);
   destination.refresh();
   const used = new Set([...after.items, ...after.points].flatMap(({ sessions }) => sessions));
-  return { ...result, irrelevant: [...given.keys()].filter((key) => !used.has(key)).length, changes: changesBetween(before.items, after.items) };
+  return {
+    ...result,
+    irrelevant: [...given.keys()].filter((key) => !used.has(key)).length,
+    changes: changesBetween(before.items, after.items),
+  };
 }
 
 export function destinationOf(store: Store | undefined, out: string | undefined): Destination {
@@ -143,7 +182,8 @@ export async function dream(store: Store | undefined, options: DreamOptions = {}
   const { paths = [], out, dryRun } = options;
   const destination = destinationOf(store, out);
   const skipped: Skipped[] = [];
-  const trajectories = paths.length === 0 && store ? fromJournals(store, selectSessions(store)) : fromTranscripts(paths, skipped);
+  const trajectories =
+    paths.length === 0 && store ? fromJournals(store, selectSessions(store)) : fromTranscripts(paths, skipped);
   const work = (): Promise<DreamResult> => dreamInto(destination, trajectories, skipped, options);
   try {
     const result = await (dryRun ? work() : exclusively(destination.project, work));
@@ -152,6 +192,9 @@ export async function dream(store: Store | undefined, options: DreamOptions = {}
   } catch (error) {
     if (!(error instanceof CarryoverError) || error.code !== "MODEL_FAILED") throw error;
     noteFailure(destination.project, error.message);
-    throw new CarryoverError(error.code, `${error.message}\nNo memory changed. Run the same command to go on from here.`);
+    throw new CarryoverError(
+      error.code,
+      `${error.message}\nNo memory changed. Run the same command to go on from here.`,
+    );
   }
 }

@@ -51,7 +51,11 @@ export function cachedExtraction(folder: string, key: string): Extraction | unde
 }
 
 /** Phase one, by code alone. A trajectory that has not changed is not analysed again. */
-export function extractionOf(trajectory: Trajectory, folder: string, { digestTokens, save }: { digestTokens?: number; save: boolean }): Extraction {
+export function extractionOf(
+  trajectory: Trajectory,
+  folder: string,
+  { digestTokens, save }: { digestTokens?: number; save: boolean },
+): Extraction {
   // Formats without a clock are dated by their file, which a copy changes.
   const content = trajectory.steps.map(({ event }) => fingerprint(JSON.stringify({ ...event, at: "" })));
   const hash = fingerprint([packageVersion(), digestTokens, ...content].join());

@@ -5,9 +5,7 @@ import type { Finding, Item } from "./finding.ts";
 
 /** The only ways in which memory changes. Nothing ever rewrites the whole, so detail does not erode. */
 export type Edit =
-  | { op: "add" }
-  | { op: "revise"; item: Item; text?: string }
-  | { op: "supersede" | "retire"; item: Item };
+  { op: "add" } | { op: "revise"; item: Item; text?: string } | { op: "supersede" | "retire"; item: Item };
 
 const LIKENESS = { related: 0.2, sameSubject: 0.5, sameWords: 0.85 };
 

@@ -19,7 +19,14 @@ const LONGEST = { quote: 160, text: 300 };
 
 const READING = z.object({
   findings: z
-    .array(z.object({ step: STEP_NUMBER, quote: shortText(LONGEST.quote), type: z.enum(MEMORY_TYPES), text: shortText(LONGEST.text) }))
+    .array(
+      z.object({
+        step: STEP_NUMBER,
+        quote: shortText(LONGEST.quote),
+        type: z.enum(MEMORY_TYPES),
+        text: shortText(LONGEST.text),
+      }),
+    )
     .meta({ maxItems: MOST_FINDINGS }),
 });
 

@@ -30,7 +30,9 @@ export function changesBetween(before: readonly Item[], after: readonly Item[]):
     if (hold) return known.has(id) ? [] : { op: "hold", ...about, reason: `It ${hold}.` };
     if (!isInUse(item)) return was && !replaced.has(id) ? { op: "retire", ...about } : [];
     if (was) return was === text ? [] : { op: "revise", ...about, was };
-    return wasInUse.has(supersedes) ? { op: "supersede", ...about, was: wasInUse.get(supersedes) } : { op: "add", ...about };
+    return wasInUse.has(supersedes)
+      ? { op: "supersede", ...about, was: wasInUse.get(supersedes) }
+      : { op: "add", ...about };
   });
 }
 

@@ -19,7 +19,8 @@ const REQUIREMENT =
   /\b(?:must|has to|have to|needs? to be|should (?:always|never|be|have)|expects?|requires?|only accepts?|rejects?|instead of|rather than|no longer|go(?:es)? (?:in|under)|belongs?)\b|, not |^(?:no\W+)?(?:don't|do not|use|stop)\b/i;
 
 const FOR_NOW = /\b(?:for now|this time|just this once|right now|today|yet|for this (?:task|one|change|pr))\b/i;
-const ABOUT_SURROUNDINGS = /\b(?:this (?:machine|laptop|box|sandbox)|is installed|isn't installed|not installed|on port|lives? (?:in|at|under)|offline|proxy|VPN)\b/i;
+const ABOUT_SURROUNDINGS =
+  /\b(?:this (?:machine|laptop|box|sandbox)|is installed|isn't installed|not installed|on port|lives? (?:in|at|under)|offline|proxy|VPN)\b/i;
 const ABOUT_WORK = /\b(?:must|has to|have to|expects?|requires?|only accepts?|rejects?)\b/i;
 
 const LONGEST = { typedPrompt: 1_200, statement: 400 };
@@ -49,7 +50,8 @@ export function statementsOf(trajectory: Trajectory): Finding[] {
     });
     // A short correction is one thought: its other sentences give the reason, or the right value.
     const whole = sentences.join(" ");
-    const isWhole = kept.length > 0 && event !== said[0] && whole.length <= LONGEST.statement && kept.filter(isLasting).length <= 1;
+    const isWhole =
+      kept.length > 0 && event !== said[0] && whole.length <= LONGEST.statement && kept.filter(isLasting).length <= 1;
     return (isWhole ? [whole] : kept)
       .filter((text) => subjectOf(text).size >= 2)
       .map((text) => {

@@ -60,7 +60,10 @@ function filesOf(folder: string, dreamt: Dreamt): Map<string, string> {
   const skills = skillsOf(dreamt);
   for (const skill of skills) files.set(join(folder, "skills", skill.name, SKILL_FILE), formatSkill(skill));
   if (skills.length > 0) {
-    index.push("## Skills", skills.map(({ name, description }) => `- [${name}](skills/${name}/${SKILL_FILE}): ${description}`).join("\n"));
+    index.push(
+      "## Skills",
+      skills.map(({ name, description }) => `- [${name}](skills/${name}/${SKILL_FILE}): ${description}`).join("\n"),
+    );
   }
   if (index.length === 1) index.push("Those sessions held nothing worth keeping.");
   return files.set(join(folder, INDEX), visibleText(`${index.join("\n\n")}\n`));
@@ -74,7 +77,10 @@ export function folderDestination(out: string): Destination {
     throw new CarryoverError("USAGE", `${out} is a file. Give --out a folder.`);
   }
   const refuse = (file: string): never => {
-    throw new CarryoverError("REFUSED", `${file} is not as the last dream left it. Move it away, or choose another folder.`);
+    throw new CarryoverError(
+      "REFUSED",
+      `${file} is not as the last dream left it. Move it away, or choose another folder.`,
+    );
   };
   if (readText(index)?.startsWith(OPENING) === false) refuse(index);
   const localDir = join(userDataFolder(), "dreams", fingerprint(folder));
