@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { table } from "../../src/cli/output.ts";
 import { countTokens } from "../../src/context/budget.ts";
 import { map } from "../../src/lifecycle/map.ts";
@@ -7,6 +5,7 @@ import { withStore } from "../../src/lifecycle/open.ts";
 import { entryPoints } from "../../src/repo-map/entry-points.ts";
 import { aiderMaps } from "./aider.ts";
 import { bm25Search } from "./bm25.ts";
+import { queriesFor } from "./queries.ts";
 import { TREE_NAMES, tree } from "./trees.ts";
 
 interface Answer {
@@ -15,14 +14,6 @@ interface Answer {
   /** Of the target, from 1; 0 when it is absent. */
   place: number;
   files: number;
-}
-
-function queriesFor(set: string, name: string): { target: string; query: string }[] {
-  return readFileSync(join(import.meta.dirname, "queries.tsv"), "utf8")
-    .split("\n")
-    .map((line) => line.split("\t"))
-    .filter((row) => row[0] === set && row[1] === name)
-    .map((row) => ({ target: row[2]!, query: row[3]! }));
 }
 
 function pathsWithin(budget: number, paths: string[]): string[] {

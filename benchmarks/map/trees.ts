@@ -1,16 +1,35 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { CHECKOUT, Scratch } from "../../test/support/scratch.ts";
 
 export const WORK = join(CHECKOUT, ".cache/map");
+export const HARFBUZZ_LOG = join(WORK, "harfbuzz.log");
 
 export function sh(cwd: string, command: string, ...args: string[]): string {
   return execFileSync(command, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
 }
 
+/** Downloads an upstream archive through Debian 12's apt, with lists of our own so that the system's stay as they are. */
+function debianSource(name: string, version: string): string {
+  const folder = join(WORK, "apt");
+  mkdirSync(join(folder, "lists/partial"), { recursive: true });
+  const sources = readFileSync("/etc/apt/sources.list.d/debian.sources", "utf8");
+  writeFileSync(join(folder, "debian.sources"), sources.replace(/^Types:.*/gm, "Types: deb-src"));
+  const places = { "Etc::sourcelist": "none", "Etc::sourceparts": ".", "State::lists": "lists", Cache: "." };
+  const options = Object.entries(places).flatMap(([key, path]) => ["-o", `Dir::${key}=${join(folder, path)}`]);
+  sh(folder, "apt-get", "-qq", ...options, "update");
+  sh(folder, "apt-get", "-qq", ...options, "source", "--download-only", name);
+  return join(folder, `${name}_${version}.orig.tar.xz`);
+}
+
 /** Each unpacks a published release into `folder`, less its translations, bundles and copied libraries. */
 const RELEASES: Record<string, (folder: string) => void> = {
+  harfbuzz(folder) {
+    sh(folder, "tar", "xf", debianSource("harfbuzz", "6.0.0+dfsg"), "--strip-components=1");
+    // It is the release's `git log --stat`, and so holds every answer.
+    renameSync(join(folder, "ChangeLog"), HARFBUZZ_LOG);
+  },
   hugo(folder) {
     const download = [`GOMODCACHE=${join(WORK, "go")}`, "go", "mod", "download", "-modcacherw", "-json"];
     const { Dir } = JSON.parse(sh(WORK, "env", ...download, "github.com/gohugoio/hugo@v0.140.0"));
