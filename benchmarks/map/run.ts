@@ -1,11 +1,11 @@
-// npm run bench:map -- [accuracy] [speed] [scale] [--no-aider] [--tuning] [--runs N] [--budget TOKENS]
+// npm run bench:map -- [accuracy] [speed] [scale] [audit] [--no-aider] [--tuning] [--runs N] [--budget TOKENS]
 // Needs Linux, Go, Python and the package registries. See docs/repo-map.md for the method.
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { CHECKOUT } from "../../test/support/scratch.ts";
 import { reportAccuracy } from "./accuracy.ts";
 import { installAider } from "./aider.ts";
-import { reportScale, reportSpeed } from "./speed.ts";
+import { reportAudit, reportScale, reportSpeed } from "./speed.ts";
 import { sh } from "./trees.ts";
 
 const { values, positionals } = parseArgs({
@@ -27,3 +27,4 @@ console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, lo
 if (wanted("accuracy")) await reportAccuracy(values.tuning ? "tuning" : "held-out", budget, withAider);
 if (wanted("speed")) await reportSpeed(budget, runs, withAider);
 if (wanted("scale")) await reportScale(budget, runs);
+if (wanted("audit")) await reportAudit(runs);

@@ -1,11 +1,13 @@
 import { readFileSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { execa } from "execa";
 import { table } from "../../src/cli/output.ts";
-import { BIN, cleanEnv, type Scratch } from "../../test/support/scratch.ts";
+import { BIN, cleanEnv, createRepo, type Scratch } from "../../test/support/scratch.ts";
 import { AIDER_CACHE, aiderCommand } from "./aider.ts";
 import { filesOf, TREE_NAMES, tenfoldTree, tree } from "./trees.ts";
 
 const QUERY = "cache the parsed template when loading a file";
+const CACHE = ".git/carryover";
 const CLOCK_TICKS = 100;
 
 interface Cost {
@@ -47,6 +49,10 @@ function summary(costs: Cost[]): Cost {
   return { wall: median("wall"), cpu: median("cpu"), megabytes: Math.max(...costs.map((cost) => cost.megabytes)) };
 }
 
+function cell({ wall, cpu, megabytes }: Cost): string {
+  return `${wall.toFixed(2)} s, ${cpu.toFixed(2)} s CPU, ${Math.round(megabytes)} MB`;
+}
+
 interface Subject {
   repo: Scratch;
   command: string[];
@@ -66,12 +72,10 @@ async function compare(subjects: Subject[], state: "cold" | "warm", runs: number
 }
 
 function carryover(repo: Scratch, budget: number): Subject {
-  return { repo, command: [process.execPath, BIN, "map", QUERY, "--budget", `${budget}`], cache: ".git/carryover" };
+  return { repo, command: [process.execPath, BIN, "map", QUERY, "--budget", `${budget}`], cache: CACHE };
 }
 
 async function rowsFor(label: string, subjects: Subject[], runs: number): Promise<string[][]> {
-  const cell = (cost: Cost) =>
-    `${cost.wall.toFixed(2)} s, ${cost.cpu.toFixed(2)} s CPU, ${Math.round(cost.megabytes)} MB`;
   const rows: string[][] = [];
   for (const state of ["cold", "warm"] as const) {
     const [first, second] = await compare(subjects, state, state === "cold" ? runs : runs + 4);
@@ -101,4 +105,18 @@ export async function reportScale(budget: number, runs: number): Promise<void> {
   console.log(
     `\nTen times the files\n${table([["Tree", "Cache", "Once", "Ten copies", "Wall ratio", "CPU ratio"], ...rows])}`,
   );
+}
+
+/** An audit of a 331 KB file in which every line names a path and a script, all of them different. */
+export async function reportAudit(runs: number): Promise<void> {
+  const rule = (index: number) =>
+    `- Keep \`src/part${index}.ts\` tidy, run \`npm run check -- ${index}\` and say why in the commit message.\n`;
+  const text = Array.from({ length: 5_000 }, (_, index) => (index % 15 ? rule(index) : `\n## Area ${index}\n\n`)).join(
+    "",
+  );
+  const repo = createRepo({ "AGENTS.md": text.slice(0, 331 * 1024) });
+  const [cost] = await compare([{ repo, command: [process.execPath, BIN, "audit"], cache: CACHE }], "cold", runs);
+  const [first] = repo.json("audit").findings;
+  console.log(`\nAudit of a 331 KB file: ${cell(cost!)}; first finding: ${first.file} ${first.rule}`);
+  for (const folder of [dirname(repo.root), repo.home]) rmSync(folder, { recursive: true });
 }

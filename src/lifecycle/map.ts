@@ -1,5 +1,7 @@
 import { countTokens } from "../context/budget.ts";
+import { activeTask } from "../context/sources/map.ts";
 import { noteTrouble } from "../journal/troubles.ts";
+import { listFailures } from "../memory/failures/list.ts";
 import type { Store } from "../memory/store.ts";
 import { deadlineIn } from "../project/deadline.ts";
 import { withCache } from "../repo-map/cache/database.ts";
@@ -7,7 +9,8 @@ import { refreshCache } from "../repo-map/cache/refresh.ts";
 import { drawMap } from "../repo-map/draw.ts";
 import type { Focus } from "../repo-map/ranking/rank.ts";
 import type { RepoMap } from "../repo-map/render.ts";
-import { selectSessions } from "../work/sessions.ts";
+import { filesOfEpisode } from "../work/episode.ts";
+import { selectEpisodes } from "../work/episodes.ts";
 
 export interface MapOptions {
   /** What you are looking for, or about to do. Without it, the map follows the active task, if there is one. */
@@ -19,13 +22,17 @@ export interface MapOptions {
 }
 
 const DEFAULT_BUDGET = 1_000;
-const RECENT_SESSIONS = 200;
+/** How many pieces of past work, and how many failures, weigh on the map. */
+const RECENT = 200;
 const PREPARE_MS = 3_000;
 
 function focusOf(store: Store, query: string | undefined): Focus {
+  const task = activeTask(store);
   return {
     query,
-    editedTogether: selectSessions(store, "true", [], RECENT_SESSIONS).map(({ progress }) => progress.edited),
+    task: task && { goal: task.goal, paths: task.files },
+    editedTogether: selectEpisodes(store, "true", [], RECENT).map(filesOfEpisode),
+    fixedIn: listFailures(store, RECENT).flatMap(({ fix }) => (fix?.kind === "edit" ? [fix.paths] : [])),
   };
 }
 

@@ -4,7 +4,7 @@ import { isCorruption, openDatabase, removeDatabase } from "../../memory/databas
 import { localFolder, type Project } from "../../project/project.ts";
 import { Database } from "../../project/sqlite.ts";
 
-/** Raise it when the schema, or the way that files are turned into tags, changes. */
+/** Raise it when the schema, a query, or the way that tags or the graph are made, changes. */
 const VERSION = 1;
 
 const SEARCH = "content = '', contentless_delete = 1, tokenize = 'porter unicode61'";

@@ -54,7 +54,7 @@ async function examine(
   const text = ifReadable(() => decodeText(readBytes(join(root, path), 0, language ? MAX_FILE_BYTES : SAMPLE_BYTES)));
   if (text === undefined || isSkippedContent(text) || (language && isMinified(text))) return { mapped: false };
   if (!language) return { mapped: true };
-  const hash = createHash("sha256").update(language.grammar).update(language.query).update(text).digest("base64");
+  const hash = createHash("sha256").update(language.grammar).update(text).digest("base64");
   return { mapped: true, hash, tags: contentId(cache, hash) ? undefined : await parser.parse({ path, text }) };
 }
 

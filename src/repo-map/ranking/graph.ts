@@ -25,11 +25,14 @@ export function symbolKey(family: string, name: string): string {
   return `${family} ${name}`;
 }
 
-/** How surely a use of this name means one of these definitions. Names are matched as text, not resolved. */
+/** Every file also uses code from outside, which leads nowhere. Without it, one doubtful name could take a whole walk. */
+const OUTSIDE = { symbol: "", weight: 100 };
+
+/** How surely a use of a name means one of its definitions here. Names are not resolved, and `pop` may be anyone's. */
 function certainty(name: string, definers: number): number {
   const isCompound = /[a-z\d][A-Z]|[^_]_[^_]/.test(name);
   const isType = /^[A-Z]/.test(name);
-  return ((isCompound ? 1 : isType ? 0.5 : 0.1) * (name.startsWith("_") ? 0.2 : 1)) / definers;
+  return ((isCompound ? 1 : isType ? 0.5 : 0.03) * (name.startsWith("_") ? 0.2 : 1)) / definers;
 }
 
 function buildGraph({ db, worktree }: MapCache): SymbolGraph {
@@ -48,9 +51,10 @@ function buildGraph({ db, worktree }: MapCache): SymbolGraph {
   }
 
   const edges: Edges = { from: [], to: [], weight: [] };
-  const nodes = new Map<string, number>();
+  const nodes = new Map([[OUTSIDE.symbol, files.length]]);
   for (const [file, { path, refs }] of files.entries()) {
     const family = familyOf(path);
+    if (refs) addEdge(edges, file, files.length, OUTSIDE.weight);
     for (const [name, times] of JSON.parse(refs ?? "[]") as Tags["references"]) {
       const key = symbolKey(family, name);
       const homes = definers.get(key);

@@ -10,7 +10,7 @@ import { addEdge, type Edges, pageRank } from "./page-rank.ts";
 export interface Focus {
   query?: string;
   task?: { goal: string; paths: string[] };
-  /** The files that each past session edited. */
+  /** The files that each past piece of work edited. */
   editedTogether?: string[][];
   /** The files in which each past failure was fixed. */
   fixedIn?: string[][];
@@ -37,7 +37,7 @@ const SHARPNESS = 4;
 const DAMPING = { focused: 0.4, overview: 0.85 };
 /** Beside a query, the active task only tips the balance. */
 const TASK_BESIDE_QUERY = 0.15;
-/** A session that edited more files than this says little about any two of them. */
+/** Work that edited more files than this says little about any two of them. */
 const MOST_EDITED_TOGETHER = 20;
 /** On the scale of the graph's edges, where one use of a distinctive name is 100. */
 const EDITED_TOGETHER_WEIGHT = 400;

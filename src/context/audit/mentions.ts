@@ -1,0 +1,76 @@
+import { posix } from "node:path";
+import { isInterpreter } from "../../evidence/programs.ts";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import { parseCommand } from "../../evidence/shell/parse.ts";
+import { toSlashes } from "../../project/paths.ts";
+import { codeIn, type MarkdownLine, proseIn } from "./markdown.ts";
+
+/** A longer line is data, not an instruction. */
+const LONGEST_LINE = 4_000;
+const PATH = /^(?:\.\/)?[\p{L}\p{N}_.][\p{L}\p{N}_.@*/-]*$/u;
+const FILE_NAME = /^\w[\w.-]*\.(?:md|mdx|sh|py|tsx?|go|rs|rb|java|toml|ya?ml)$/;
+
+/** Words with which an instruction names something that is not meant to be used, or not meant to exist yet. */
+const WARNING =
+  /\b(?:never|not|no|don['’]?t|avoid|instead of|rather than|except|fails?|deprecated|removed|wrong)\b|❌/i;
+
+/** What a line says before some of its code, within the same sentence. */
+export function leadUpTo({ text }: MarkdownLine, code: string): string {
+  const before = text.slice(0, Math.max(0, text.indexOf(code)));
+  return before.split(/[.;!] |, (?:use|run|prefer)\b/i).at(-1) ?? "";
+}
+
+export function warnsAgainst(line: MarkdownLine, code: string): boolean {
+  const after = line.text.slice(line.text.indexOf(code) + code.length);
+  return (
+    WARNING.test(leadUpTo(line, code)) ||
+    /^`?\s*(?:#\s*)?(?:❌|wrong|fails|does(?:n['’]t| not)|(?:is|was|has been) (?:broken|gone|removed|deprecated))/i.test(
+      after,
+    )
+  );
+}
+
+const parsed = new WeakMap<MarkdownLine, SimpleCommand[]>();
+
+/** The commands that a line tells the agent to run. */
+export function commandsIn(line: MarkdownLine): SimpleCommand[] {
+  if (line.text.length > LONGEST_LINE) return [];
+  const commands =
+    parsed.get(line) ??
+    codeIn(line)
+      .filter((code) => /^[\w.]\S* /.test(code) && !warnsAgainst(line, code))
+      .flatMap((command) => parseCommand({ command }));
+  parsed.set(line, commands);
+  return commands;
+}
+
+/** The file that a command runs: `scripts/release.py` for `python scripts/release.py --dry`. */
+function scriptOf(command: SimpleCommand): string {
+  return (isInterpreter(command) ? command.args[0] : command.words[0]) ?? "";
+}
+
+export interface PathMention {
+  written: string;
+  /** Normalised, and for a pattern only the folder before its first `*`. */
+  path: string;
+}
+
+/** What looks like a path in a line's code, links, commands and words. */
+export function pathsIn(line: MarkdownLine): PathMention[] {
+  if (line.text.length > LONGEST_LINE) return [];
+  const prose = proseIn(line);
+  const words = prose.includes("/") ? prose.split(/[\s(),;]+/) : [];
+  const candidates = [
+    ...codeIn(line).map((code) => code.replace(/:\d+(?:[-:]\d+)?$/, "")),
+    ...commandsIn(line).map(scriptOf),
+    ...[...prose.matchAll(/\]\(([^()\s#]{1,300})[^()\s]{0,100}\)/g)].map((link) => link[1] ?? ""),
+    ...words.flatMap((word) => /^([\w.-]+\/[\w./-]*\.[a-z]{1,4})[.:]?$/.exec(word.slice(0, 300))?.[1] ?? []),
+  ];
+  return [...new Set(candidates)].flatMap((written) => {
+    const slashed = toSlashes(written);
+    if (!PATH.test(slashed) || slashed.includes("...") || !(slashed.includes("/") || FILE_NAME.test(slashed)))
+      return [];
+    const path = posix.normalize(slashed.replace(/[^/]*\*.*/, "")).replace(/\/$/, "");
+    return path === "." ? [] : { written, path };
+  });
+}

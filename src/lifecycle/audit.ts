@@ -1,0 +1,53 @@
+import { applyChange, patchOf } from "../context/audit/changes.ts";
+import { costOf, type HostCost } from "../context/audit/costs.ts";
+import type { AuditFinding } from "../context/audit/finding.ts";
+import { filesOf, findLoads } from "../context/audit/loads.ts";
+import { proposeMoves, type SectionMove } from "../context/audit/moves.ts";
+import { findContradictions } from "../context/audit/rules/contradictions.ts";
+import { findHidden } from "../context/audit/rules/hidden.ts";
+import { findMissingPaths } from "../context/audit/rules/paths.ts";
+import { findRepeats } from "../context/audit/rules/repeats.ts";
+import { findMissingScripts } from "../context/audit/rules/scripts.ts";
+import { findTooLong, findUnreadable } from "../context/audit/rules/size.ts";
+import { Tree } from "../context/audit/tree.ts";
+import { listTraps } from "../memory/failures/list.ts";
+import type { Store } from "../memory/store.ts";
+
+export interface AuditOptions {
+  /** Make the proposed moves. The result still describes the files as they were. */
+  apply?: boolean;
+}
+
+export interface Audit {
+  /** The most costly first. */
+  findings: AuditFinding[];
+  /** Each host that loads anything here. */
+  hosts: HostCost[];
+  /** Sections that could load only when they are needed. */
+  moves: SectionMove[];
+  /** Those moves as a patch. */
+  diff: string;
+}
+
+/** What each host loads at every start, and what is wrong with it. */
+export function audit(store: Store, { apply = false }: AuditOptions = {}): Audit {
+  const { root } = store.project;
+  const hosts = findLoads(root);
+  const tree = new Tree(store.project);
+  const files = filesOf(hosts);
+  // A user's own files speak of every repository, so what they name need not exist in this one.
+  const projectFiles = files.filter((file) => file.inProject);
+  const findings = [
+    ...findTooLong(hosts),
+    ...findUnreadable(hosts),
+    ...findContradictions(listTraps(store), files),
+    ...findHidden(root, hosts),
+    ...findMissingPaths(tree, projectFiles),
+    ...findMissingScripts(tree, projectFiles),
+    ...findRepeats(hosts),
+  ];
+  const { moves, changes } = proposeMoves(tree, hosts);
+  if (apply) for (const change of changes) applyChange(root, change);
+  const costs = hosts.map(costOf).filter((cost) => cost.files.length > 0);
+  return { findings, hosts: costs, moves, diff: changes.map(patchOf).join("") };
+}
