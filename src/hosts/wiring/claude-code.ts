@@ -3,12 +3,12 @@ import { readText } from "../../project/files.ts";
 import { asObject, asStrings } from "../../project/json.ts";
 import { firstExisting, homeFolder, isWithin, mainRoot, peekSettings } from "./host-files.ts";
 import {
-  type Addition,
   type Caller,
   type HostProfile,
   hookGroup,
   MCP_JSON,
   SERVER_NAME,
+  type Settings,
   TIMEOUT_SECONDS,
 } from "./profile.ts";
 
@@ -16,7 +16,7 @@ const SHELL_TOOLS = "Bash|PowerShell";
 const OBSERVED_TOOLS = `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 
-export function claudeCodeHooks(caller: Caller): Addition {
+export function claudeCodeHooks(caller: Caller): Settings {
   // On Windows too, Claude Code runs hooks in Git's bash.
   const handler = { command: caller.line("hook claude-code", "posix"), timeout: TIMEOUT_SECONDS };
   return {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { asArray, asObject, type JsonObject } from "../../project/json.ts";
 import { firstExisting, homeFolder, mainRoot, peekSettings } from "./host-files.ts";
-import { type Addition, type Caller, type HostProfile, hookGroup, serverCommand, TIMEOUT_SECONDS } from "./profile.ts";
+import { type Caller, type HostProfile, hookGroup, type Settings, serverCommand, TIMEOUT_SECONDS } from "./profile.ts";
 import { isOurHook } from "./recognise.ts";
 
 const HOOKS_FILE = ".codex/hooks.json";
@@ -13,7 +13,7 @@ const CLOSING_TIMEOUT_SECONDS = 3;
 const userFolder = (): string => homeFolder("CODEX_HOME", ".codex");
 
 /** Codex switches a hook off when its definition changes. Add events if need be, but leave these as they are. */
-export function codexHooks(caller: Caller): Addition {
+export function codexHooks(caller: Caller): Settings {
   const handler = {
     command: caller.line("hook codex", "posix"),
     commandWindows: caller.line("hook codex", "powershell"),

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { type Addition, type Caller, type HostProfile, MCP_JSON, TIMEOUT_SECONDS } from "./profile.ts";
+import { type Caller, type HostProfile, MCP_JSON, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
 
-function hooks(caller: Caller): Addition {
+function hooks(caller: Caller): Settings {
   const handler = { command: caller.line("hook cursor"), timeout: TIMEOUT_SECONDS };
   return {
     boilerplate: { version: 1 },

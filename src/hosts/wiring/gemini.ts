@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { asObject, asStrings } from "../../project/json.ts";
 import { firstExisting, homeFolder, isWithin, peekSettings } from "./host-files.ts";
 import {
-  type Addition,
   type Caller,
   type HostProfile,
   hookGroup,
   SERVER_NAME,
+  type Settings,
   serverCommand,
   TIMEOUT_SECONDS,
 } from "./profile.ts";
@@ -15,7 +15,7 @@ const SETTINGS = ".gemini/settings.json";
 
 const userFolder = (): string => join(homeFolder("GEMINI_CLI_HOME"), ".gemini");
 
-function settings(caller: Caller): Addition {
+function settings(caller: Caller): Settings {
   const handler = { name: SERVER_NAME, command: caller.line("hook gemini"), timeout: TIMEOUT_SECONDS * 1000 };
   return {
     hooks: {

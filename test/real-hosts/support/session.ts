@@ -31,6 +31,7 @@ export interface Script {
   cwd?: string;
   resume?: boolean;
   args?: string[];
+  env?: Record<string, string>;
 }
 
 /** The text of each request that the model received. Request N is the one that step N answered. */
@@ -75,7 +76,7 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
   mkdirSync(TMPDIR, { recursive: true });
   const host = spawn(program, [...words, ...args], {
     cwd,
-    env: { ...cleanEnv(repo.home), TMPDIR, PWD: cwd, SHELL: "/bin/bash", NO_COLOR: "1", ...env },
+    env: { ...cleanEnv(repo.home), TMPDIR, PWD: cwd, SHELL: "/bin/bash", NO_COLOR: "1", ...env, ...script.env },
     stdio: ["ignore", "pipe", "pipe"],
     // A process group of its own, so that killing it leaves no child behind.
     detached: true,

@@ -1,0 +1,41 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { listFolder } from "../../src/project/files.ts";
+import type { RealHost } from "./support/drivers.ts";
+import { startModel } from "./support/model.ts";
+import { session, shop, told } from "./support/session.ts";
+
+const LESSON = {
+  cause: "The tests import generated code that is not checked in.",
+  evidence: [2],
+  hasLesson: true,
+  when: "running the tests in a fresh checkout",
+  do: ["Run `node generate.js` first."],
+  avoid: "",
+  check: "",
+};
+
+test.each<[RealHost, RealHost]>([
+  ["claude-code", "codex"],
+  ["codex", "claude-code"],
+])("a skill learned from a session in %s reaches %s", async (first, second) => {
+  const repo = shop([first, second], {
+    ".gitignore": "generated.js\n",
+    "generate.js": 'require("node:fs").writeFileSync("generated.js", "");\n',
+    "shop.test.js": 'require("./generated.js");\n',
+  });
+  const author = await startModel(() => ({ text: JSON.stringify(LESSON) }));
+  onTestFinished(author.close);
+  repo.cli("learn", "--auto", "on", "--model", "openai-compatible:scripted", "--base-url", `${author.url}/v1`);
+
+  const steps = ["node shop.test.js", "node generate.js", "node shop.test.js"].map((shell) => ({ shell }));
+  await session(repo, first, { prompt: "Run the tests", steps });
+  const skills = (): string[] => listFolder(repo.path(".claude/skills"));
+  await vi.waitFor(() => expect(skills()).toHaveLength(1), { timeout: 120_000, interval: 250 });
+  expect(author.requests[0]?.text).toContain("Cannot find module");
+
+  const [name = ""] = skills();
+  const [request = ""] = (await session(repo, second, { prompt: "Run the tests in this fresh checkout" })).main;
+  expect(told(request)).toContain(name);
+  // The host's own list of skills has it too.
+  expect(request.replace(/<carryover[ >].*?<\/carryover>/gs, "")).toContain(name);
+});

@@ -1,0 +1,84 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, test } from "vitest";
+import { eventsOf } from "../support/journals.ts";
+import { BIN, CHECKOUT, cleanEnv, Scratch, scratchFolder } from "../support/scratch.ts";
+import { DRIVERS, REAL_HOSTS } from "./support/drivers.ts";
+import { installed } from "./support/install.ts";
+import { notesIn, session, shop, told } from "./support/session.ts";
+
+const FACT = "The ledger rounds half to even";
+const script = { prompt: "Look around", steps: [{ shell: "echo $((6 * 7))x" }] };
+
+/** The PATH of a user who has installed the command. */
+function withCommand(): Record<string, string> {
+  const folder = scratchFolder();
+  symlinkSync(BIN, join(folder, "carryover"));
+  return { PATH: folder + delimiter + process.env.PATH };
+}
+
+describe.each(["claude-code", "codex"] as const)("%s", (name) => {
+  test("personal wiring loads from a subfolder, and in a worktree that is made later", async () => {
+    const repo = shop([name]);
+    repo.commit();
+    repo.cli("remember", FACT);
+    const worktree = join(scratchFolder(), "later");
+    repo.git("worktree", "add", "-q", worktree);
+    for (const cwd of [repo.path("src"), worktree]) {
+      expect(told((await session(repo, name, { ...script, cwd })).main[0]), cwd).toContain(FACT);
+    }
+    expect(eventsOf(repo, name, "command")).toMatchObject([{ status: "ok" }, { status: "ok" }]);
+  });
+
+  test("the plugin briefs, observes and serves MCP, and nothing counts twice beside the wiring of init", async () => {
+    const program = await installed(name);
+    const commands = { "claude-code": "install", codex: "add" };
+    for (const wired of [[], [name]]) {
+      const repo = shop(wired);
+      repo.cli("remember", FACT);
+      mkdirSync(join(repo.home, ".codex"));
+      const options = {
+        cwd: repo.root,
+        env: { ...cleanEnv(repo.home), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
+        extendEnv: false,
+      };
+      await execa(program, ["plugin", "marketplace", "add", CHECKOUT], options);
+      await execa(program, ["plugin", commands[name], "carryover@carryover"], options);
+
+      const { main } = await session(repo, name, { ...script, env: withCommand() });
+      expect(notesIn(main[1]).filter((note) => note.includes(FACT))).toHaveLength(1);
+      expect(main[1]).toContain("carryover-recall-and-handoff");
+      expect(eventsOf(repo, name, "command")).toHaveLength(1);
+    }
+  });
+});
+
+test.each(REAL_HOSTS)(
+  "team wiring in %s works for its author, and is silent for a teammate without Carryover",
+  async (name) => {
+    const repo = shop([name], {}, "--team");
+    repo.cli("remember", FACT);
+    repo.commit();
+    expect(told((await session(repo, name, script)).main[0])).toContain(FACT);
+    expect(eventsOf(repo, DRIVERS[name].host, "command")).toHaveLength(1);
+
+    const teammate = new Scratch(join(scratchFolder(), "clone"));
+    repo.git("clone", "-q", ".", teammate.root);
+    const { main } = await session(teammate, name, script);
+    expect(main[1]).toContain("42x");
+    expect(told(main[1])).toBe("");
+  },
+);
+
+test("doctor follows Codex from untrusted and silent to trusted and firing", async () => {
+  const repo = shop(["codex"]);
+  const findings = (): object[] => repo.json("doctor").findings.filter(({ subject }: any) => subject === "codex");
+  expect(findings()).toContainEqual(expect.objectContaining({ remedy: expect.stringContaining("Hooks need review") }));
+  await session(repo, "codex", script);
+  expect(findings()).toMatchObject([
+    { message: "Wired." },
+    { message: "Trusted." },
+    { message: expect.stringContaining("last fired") },
+  ]);
+});
