@@ -15,6 +15,16 @@ const SETTINGS = ".gemini/settings.json";
 
 const userFolder = (): string => join(homeFolder("GEMINI_CLI_HOME"), ".gemini");
 
+/** The names of the instruction files that it loads, which a setting can change. */
+export function geminiContextNames(root: string): [string, ...string[]] {
+  const configured = [join(root, SETTINGS), join(userFolder(), "settings.json")]
+    .map((file) => asStrings(asObject(peekSettings(file).context).fileName))
+    .find((names) => names.length > 0);
+  // The setting arrives with a clone, so it may choose among Markdown files only.
+  const [first = "GEMINI.md", ...others] = (configured ?? []).filter((name) => /^[\w.-]+\.md$/.test(name));
+  return [first, ...others];
+}
+
 function settings(caller: Caller): Settings {
   const handler = { name: SERVER_NAME, command: caller.line("hook gemini"), timeout: TIMEOUT_SECONDS * 1000 };
   return {
@@ -37,12 +47,8 @@ export const geminiProfile: HostProfile = {
   skillFolder: ".agents/skills",
 
   instructionFile(root) {
-    const configured = [join(root, SETTINGS), join(userFolder(), "settings.json")]
-      .map((file) => asStrings(asObject(peekSettings(file).context).fileName))
-      .find((names) => names.length > 0);
-    // The setting arrives with a clone, so it may choose among Markdown files only.
-    const names = (configured ?? []).filter((name) => /^[\w.-]+\.md$/.test(name));
-    return firstExisting(root, names) ?? names[0] ?? "GEMINI.md";
+    const names = geminiContextNames(root);
+    return firstExisting(root, names) ?? names[0];
   },
 
   files: [{ path: SETTINGS, addition: settings }],

@@ -1,0 +1,85 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { noteTrouble } from "../../src/journal/troubles.ts";
+import { indexFileOf } from "../../src/lifecycle/open.ts";
+import { locateProject } from "../../src/project/project.ts";
+import { doctor } from "../../src/setup/doctor/doctor.ts";
+import { launcherFile } from "../../src/setup/launcher.ts";
+import { wire } from "../../src/setup/wire.ts";
+import { deliver } from "../hosts/deliver.ts";
+import { createRepo, Scratch } from "../support/scratch.ts";
+
+function wired() {
+  const repo = createRepo();
+  const project = locateProject(repo.root);
+  wire(project, { hosts: ["codex"] });
+  const faults = async (fix = false) => {
+    const { findings } = await doctor(project, { fix });
+    // Whichever other hosts this machine has on its PATH are not the point.
+    return findings.filter(({ status, message }) => status !== "ok" && message !== "Found, but not wired.");
+  };
+  return { repo, project, faults };
+}
+
+test("a project that is not set up is an error, with its remedy", () => {
+  const { status, stdout } = createRepo({}, { initialised: false }).run(["doctor"]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/not set up.*carryover init/s);
+});
+
+test("hooks that are wired, but neither trusted nor firing, are reported until they are", async () => {
+  const { repo, faults } = wired();
+  expect(await faults(true)).toMatchObject([
+    { remedy: expect.stringContaining("trust the project") },
+    { remedy: expect.stringContaining("Hooks need review") },
+    { message: "Hooks have never fired here.", remedy: expect.stringContaining("approvals") },
+  ]);
+  const trust = `[projects.${JSON.stringify(repo.root)}]\ntrust_level = "trusted"\n`;
+  new Scratch(process.env.HOME ?? "").write({ ".codex/config.toml": trust });
+  deliver("codex", [{ session_id: "one", cwd: repo.root, hook_event_name: "SessionStart" }]);
+  expect(await faults()).toMatchObject([{ remedy: expect.stringContaining("Hooks need review") }]);
+});
+
+test("--fix restores the launcher, the hooks and the index, and leaves a broken record to its owner", async () => {
+  const { repo, project, faults } = wired();
+  const usual = await faults();
+  const hooks = repo.read(".codex/hooks.json");
+  for (const file of [launcherFile(), repo.path(".codex/hooks.json")]) rmSync(file);
+  repo.write({ ".carryover/memory/broken.md": "---\nkind: [\n---\nText\n" });
+  noteTrouble(project, "hook codex", new Error("No payload arrived."));
+  const damage = (): void => writeFileSync(indexFileOf(project), readFileSync(indexFileOf(project)).fill(7, 0, 4096));
+
+  damage();
+  const found = await faults();
+  expect(found.filter(({ status }) => status === "error").map(({ subject }) => subject)).toEqual([
+    "launcher",
+    "codex",
+    "index",
+  ]);
+  expect(found.filter(({ remedy }) => !remedy)).toEqual([]);
+  expect(found).toContainEqual(expect.objectContaining({ message: expect.stringContaining("No payload arrived.") }));
+
+  damage();
+  expect((await doctor(project, { fix: true })).ok).toBe(true);
+  expect(repo.read(".codex/hooks.json")).toBe(hooks);
+  expect(await faults()).toMatchObject([...usual, { message: expect.stringContaining(join("memory", "broken.md")) }]);
+});
+
+test("settings that do not parse are named, and --fix does not touch them", async () => {
+  const { repo, faults } = wired();
+  repo.write({ ".codex/hooks.json": "{ oops", ".carryover/config.json": '{ "guard": "sometimes" }' });
+  expect((await faults(true)).filter(({ status }) => status === "error")).toMatchObject([
+    { subject: "codex", message: expect.stringContaining("hooks.json:1") },
+    { subject: "store", message: expect.stringContaining('"guard" must be') },
+  ]);
+  expect(repo.read(".codex/hooks.json")).toBe("{ oops");
+});
+
+test("a model that cannot be used is reported", async () => {
+  const { faults } = wired();
+  new Scratch(process.env.HOME ?? "").write({ ".config/carryover/config.json": '{ "model": "anthropic:small" }' });
+  expect(await faults()).toContainEqual(
+    expect.objectContaining({ subject: "model", message: expect.stringContaining("ANTHROPIC_API_KEY") }),
+  );
+});
