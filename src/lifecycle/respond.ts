@@ -80,8 +80,8 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   if (failure) say(noteOnFailure(store, listener, failure));
   if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));
   if (moment.kind === "before-command") {
-    const planned = { command: moment.command, shell: moment.shell, cwd: inside(call.cwd)[0] };
-    say(noteOnCommand(store, listener, planned, moment.only));
+    const { command, shell, escalated, only } = moment;
+    say(noteOnCommand(store, listener, { command, shell, escalated, cwd: inside(call.cwd)[0] }, only));
   }
   if (moment.kind === "touch") say(noteOnPaths(store, listener, moment.paths.flatMap(inside)));
   if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));

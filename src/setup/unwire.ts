@@ -54,9 +54,12 @@ export function unwire(project: Project, { purge = false } = {}): UnwireReport {
   const config = configTarget(project);
   const isConfigOurs =
     ledgerKey(project, config.file) in ledger.files && !isTracked(project.root, `${TREE_FOLDER}/config.json`);
-  const targets = [...settingsFiles(project), ...instructionFiles(project, ledger)].filter(
-    ({ file }) => ledgerKey(project, withoutLinks(file)) in ledger.files || readBytes(file, 0).includes("carryover"),
-  );
+  const hasWired = Object.keys(ledger.files).length > 0;
+  // Committed wiring that this clone never touched is taken out only when there is nothing of its own left to undo.
+  const isOurs = ({ file, tracked }: Target): boolean =>
+    ledgerKey(project, withoutLinks(file)) in ledger.files ||
+    (!(tracked && hasWired) && readBytes(file, 0).includes("carryover"));
+  const targets = [...settingsFiles(project), ...instructionFiles(project, ledger)].filter(isOurs);
   const { changes, problems } = plan(project, ledger, [...targets, ...(isConfigOurs ? [config] : [])], removing);
   // A personal file that could not be cleaned stays hidden from git.
   if (project.gitDir && problems.length === 0)
@@ -64,7 +67,7 @@ export function unwire(project: Project, { purge = false } = {}): UnwireReport {
 
   unlinkSkills(project);
   turnLearningOff(project);
-  carryOut(project, { ...ledger, hosts: [] }, changes);
+  carryOut(project, { ...ledger, hosts: [], files: problems.length > 0 ? ledger.files : {} }, changes);
   const purged = purge
     ? [join(project.root, TREE_FOLDER), project.localDir].filter((folder) => existsSync(folder))
     : [];

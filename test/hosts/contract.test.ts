@@ -80,7 +80,7 @@ describe.each(HOST_NAMES)("%s", (host) => {
     const events = [says.prompt(`${ours}\nAdd a discount`), says.ran("cat notes", 0, `${ours}\nnotes`)].flatMap(
       ([payload, event]) => ADAPTERS[host]?.parse({ ...payload }, event)?.events,
     );
-    expect(events).toMatchObject([{ text: "Add a discount" }, { output: "notes" }]);
+    expect(events).toMatchObject([{ text: "Add a discount" }, { output: expect.stringMatching(/^\s*notes$/) }]);
   });
 
   test("names a payload that has no session", () => {

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { listFolder } from "../../src/project/files.ts";
 import type { RealHost } from "./support/drivers.ts";
 import { startModel } from "./support/model.ts";
-import { session, shop, told } from "./support/session.ts";
+import { session, shop, told, withoutNotes } from "./support/session.ts";
 
 const LESSON = {
   cause: "The tests import generated code that is not checked in.",
@@ -37,5 +37,5 @@ test.each<[RealHost, RealHost]>([
   const [request = ""] = (await session(repo, second, { prompt: "Run the tests in this fresh checkout" })).main;
   expect(told(request)).toContain(name);
   // The host's own list of skills has it too.
-  expect(request.replace(/<carryover[ >].*?<\/carryover>/gs, "")).toContain(name);
+  expect(withoutNotes(request)).toContain(name);
 });

@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { noteTrouble } from "../../src/journal/troubles.ts";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
+import { removeDatabase } from "../../src/memory/database.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { doctor } from "../../src/setup/doctor/doctor.ts";
 import { launcherFile } from "../../src/setup/launcher.ts";
@@ -48,7 +49,10 @@ test("--fix restores the launcher, the hooks and the index, and leaves a broken 
   for (const file of [launcherFile(), repo.path(".codex/hooks.json")]) rmSync(file);
   repo.write({ ".carryover/memory/broken.md": "---\nkind: [\n---\nText\n" });
   noteTrouble(project, "hook codex", new Error("No payload arrived."));
-  const damage = (): void => writeFileSync(indexFileOf(project), readFileSync(indexFileOf(project)).fill(7, 0, 4096));
+  const damage = (): void => {
+    removeDatabase(indexFileOf(project));
+    writeFileSync(indexFileOf(project), "not a database ".repeat(100));
+  };
 
   damage();
   const found = await faults();
@@ -78,7 +82,7 @@ test("settings that do not parse are named, and --fix does not touch them", asyn
 
 test("a model that cannot be used is reported", async () => {
   const { faults } = wired();
-  new Scratch(process.env.HOME ?? "").write({ ".config/carryover/config.json": '{ "model": "anthropic:small" }' });
+  new Scratch(process.env.HOME ?? "").write({ ".config/carryover/learning.json": '{ "model": "anthropic:small" }' });
   expect(await faults()).toContainEqual(
     expect.objectContaining({ subject: "model", message: expect.stringContaining("ANTHROPIC_API_KEY") }),
   );

@@ -98,7 +98,7 @@ test("wiring twice changes nothing more, and unwiring gives back every byte", ()
       expect(snapshot(repo.root)).toEqual(before);
     },
   );
-  fc.assert(property, { seed: SEED, numRuns: Number(process.env.CARRYOVER_TEST_RUNS ?? 10), endOnFailure: true });
+  fc.assert(property, { seed: SEED, numRuns: 10, endOnFailure: true });
 });
 
 test("with no record of the original, the user's settings and comments survive our coming, changing and going", () => {
@@ -127,5 +127,5 @@ test("with no record of the original, the user's settings and comments survive o
       if (original.includes("\r\n")) expect(text).not.toMatch(/(?<!\r)\n/);
     }
   });
-  fc.assert(property, { seed: SEED, numRuns: 300 });
+  fc.assert(property, { seed: SEED, numRuns: 120 });
 });

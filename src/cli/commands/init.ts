@@ -1,11 +1,18 @@
 import type { Command } from "commander";
 import { HOST_NAMES, hostTitle } from "../../hosts/names.ts";
 import { learningOffer, turnLearningOn } from "../../learning/automatic.ts";
+import { type ImportReport, importHistory } from "../../lifecycle/import.ts";
+import { withStore } from "../../lifecycle/open.ts";
+import { share } from "../../memory/curate.ts";
+import { treeFolder } from "../../memory/places.ts";
+import type { Store } from "../../memory/store.ts";
 import { locateProject, type Project } from "../../project/project.ts";
+import { count } from "../../project/text.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
-import { confirm } from "../interaction.ts";
+import { describeImport, warnOfSkipped } from "../import-report.ts";
+import { confirm, withProgress } from "../interaction.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
-import { hasTerminal, print } from "../output.ts";
+import { print, shortPath } from "../output.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
 interface Flags extends JsonFlag {
@@ -14,6 +21,12 @@ interface Flags extends JsonFlag {
   yes?: boolean;
   import: boolean;
   dryRun?: boolean;
+}
+
+interface Conversation {
+  say(text: string): void;
+  /** No, where there is no one to ask. */
+  ask(question: string, suggested: boolean): Promise<boolean>;
 }
 
 function describeWiring({ hosts, files }: WireReport, { dryRun }: Flags): string {
@@ -28,12 +41,36 @@ function describeNextSteps({ hosts }: WireReport): string {
   return [...approvals, "\nAfter a first session, `carryover doctor` shows whether the hooks fire."].join("\n");
 }
 
+function conversation({ yes, json }: Flags): Conversation {
+  return {
+    say: (text) => print({}, json ? "" : text, String),
+    ask: async (question, suggested) => !yes && !json && confirm(question, suggested),
+  };
+}
+
+/** What is learned stays local until the user has seen it, so `--yes` does not share it. */
+async function learnFromHistory(store: Store, talk: Conversation): Promise<ImportReport> {
+  const report = await withProgress("Reading past sessions", (onProgress) => importHistory(store, { onProgress }));
+  warnOfSkipped(report);
+  talk.say(`\n${describeImport(report)}`);
+  const ids = report.learned.flatMap(({ id, shareable }) => (shareable ? id : []));
+  if (ids.length === 0) return report;
+  const records = count(ids.length, "record");
+  if (await talk.ask(`Write ${records} about the project to the working tree, for you to review and commit?`, true)) {
+    share(store, ids);
+    talk.say(`Shared ${records} in ${shortPath(treeFolder(store.project))}.`);
+  } else {
+    talk.say(`This stays in your clone. To give your team the ${records} about the project: carryover share`);
+  }
+  return report;
+}
+
 /** It spends the user's money, so `--yes` is not consent. */
-async function offerLearning(project: Project, mayAsk: boolean, say: (text: string) => void): Promise<void> {
+async function offerLearning(project: Project, talk: Conversation): Promise<void> {
   const { isOn, model, terms } = learningOffer(project);
   if (isOn) return;
-  if (mayAsk && (await confirm(`${terms}\nTurn on automatic learning?`))) turnLearningOn(project, { model });
-  else say("\nTo turn on automatic learning: carryover learn --auto on");
+  if (await talk.ask(`${terms}\nTurn on automatic learning?`, false)) turnLearningOn(project, { model });
+  else talk.say("\nTo turn on automatic learning: carryover learn --auto on");
 }
 
 export function define(command: Command): void {
@@ -50,13 +87,16 @@ export function define(command: Command): void {
     .option("--dry-run", "show what would change, and change nothing")
     .action(async (flags: Flags) => {
       const project = locateProject(process.cwd());
-      const mayAsk = hasTerminal() && !flags.yes && !flags.json;
-      const say = (text: string): void => (flags.json ? undefined : print({}, text, String));
+      const talk = conversation(flags);
 
       const wiring = wire(project, { hosts: flags.host, team: flags.team, dryRun: flags.dryRun });
-      say(describeWiring(wiring, flags));
+      talk.say(describeWiring(wiring, flags));
       reportProblems(wiring.problems);
-      if (!flags.dryRun) await offerLearning(project, mayAsk, say);
-      print(flags, wiring, describeNextSteps);
+      if (flags.dryRun) return print(flags, wiring, () => "");
+      const imported = flags.import
+        ? await withStore(project.root, (store) => learnFromHistory(store, talk))
+        : undefined;
+      await offerLearning(project, talk);
+      print(flags, { ...wiring, imported }, describeNextSteps);
     });
 }

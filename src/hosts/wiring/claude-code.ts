@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { readText } from "../../project/files.ts";
 import { asObject, asStrings } from "../../project/json.ts";
-import { firstExisting, homeFolder, isWithin, mainRoot, peekSettings } from "./host-files.ts";
+import { hostFolder } from "../../transcripts/homes.ts";
+import { firstExisting, isWithin, mainRoot, peekSettings } from "./host-files.ts";
 import {
   type Caller,
   type HostProfile,
@@ -37,7 +38,7 @@ export function claudeCodeHooks(caller: Caller): Settings {
 
 export const claudeCodeProfile: HostProfile = {
   programs: ["claude"],
-  userFolder: () => homeFolder("CLAUDE_CONFIG_DIR", ".claude"),
+  userFolder: () => hostFolder("CLAUDE_CONFIG_DIR", ".claude"),
   markers: [".claude", "CLAUDE.md"],
   skillFolder: ".claude/skills",
 
@@ -59,7 +60,7 @@ export const claudeCodeProfile: HostProfile = {
   approvals(project) {
     const root = mainRoot(project);
     const projects = Object.entries(
-      asObject(peekSettings(join(homeFolder("CLAUDE_CONFIG_DIR"), ".claude.json")).projects),
+      asObject(peekSettings(join(hostFolder("CLAUDE_CONFIG_DIR"), ".claude.json")).projects),
     );
     const known = projects.filter(([folder]) => isWithin(folder, root)).map(([, state]) => asObject(state));
     const settings = [peekSettings(join(root, PERSONAL_SETTINGS)), ...known];

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { asArray, asObject, type JsonObject } from "../../project/json.ts";
-import { firstExisting, homeFolder, mainRoot, peekSettings } from "./host-files.ts";
+import { hostFolder } from "../../transcripts/homes.ts";
+import { firstExisting, mainRoot, peekSettings } from "./host-files.ts";
 import { type Caller, type HostProfile, hookGroup, type Settings, serverCommand, TIMEOUT_SECONDS } from "./profile.ts";
 import { isOurHook } from "./recognise.ts";
 
@@ -10,7 +11,7 @@ const HOOKS_FILE = ".codex/hooks.json";
 /** Codex allows no more for the hooks that run as it closes. */
 const CLOSING_TIMEOUT_SECONDS = 3;
 
-const userFolder = (): string => homeFolder("CODEX_HOME", ".codex");
+const userFolder = (): string => hostFolder("CODEX_HOME", ".codex");
 
 /** Codex switches a hook off when its definition changes. Add events if need be, but leave these as they are. */
 export function codexHooks(caller: Caller): Settings {

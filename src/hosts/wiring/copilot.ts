@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { asStrings, type JsonObject } from "../../project/json.ts";
-import { firstExisting, homeFolder, isWithin, peekSettings } from "./host-files.ts";
+import { hostFolder } from "../../transcripts/homes.ts";
+import { firstExisting, isWithin, peekSettings } from "./host-files.ts";
 import { type Caller, type HostProfile, MCP_JSON, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
 
 const SHELL_TOOLS = "bash|powershell";
 const OBSERVED_TOOLS = `${SHELL_TOOLS}|read_bash|read_powershell|view|edit|create|apply_patch|str_replace_editor|update_todo`;
 
-const userFolder = (): string => homeFolder("COPILOT_HOME", ".copilot");
+const userFolder = (): string => hostFolder("COPILOT_HOME", ".copilot");
 
 function hooks(caller: Caller): Settings {
   // The payload does not name its event, so the command line does.

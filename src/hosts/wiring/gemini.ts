@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { asObject, asStrings } from "../../project/json.ts";
-import { firstExisting, homeFolder, isWithin, peekSettings } from "./host-files.ts";
+import { hostFolder } from "../../transcripts/homes.ts";
+import { firstExisting, isWithin, peekSettings } from "./host-files.ts";
 import {
   type Caller,
   type HostProfile,
@@ -13,7 +14,7 @@ import {
 
 const SETTINGS = ".gemini/settings.json";
 
-const userFolder = (): string => join(homeFolder("GEMINI_CLI_HOME"), ".gemini");
+const userFolder = (): string => join(hostFolder("GEMINI_CLI_HOME"), ".gemini");
 
 /** The names of the instruction files that it loads, which a setting can change. */
 export function geminiContextNames(root: string): [string, ...string[]] {

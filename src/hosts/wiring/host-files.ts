@@ -1,15 +1,10 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { readText } from "../../project/files.ts";
 import type { JsonObject } from "../../project/json.ts";
 import { parseSettings } from "../../project/jsonc.ts";
 import { relativeTo } from "../../project/paths.ts";
 import type { Project } from "../../project/project.ts";
-
-export function homeFolder(variable: string, ...fallback: string[]): string {
-  return process.env[variable] || join(homedir(), ...fallback);
-}
 
 /** The checkout that linked worktrees were made from. A bare repository has none, so each stands for itself. */
 export function mainRoot({ root, worktree, localDir }: Project): string {

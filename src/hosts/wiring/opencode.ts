@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { distFile } from "../../installation.ts";
-import { firstExisting, homeFolder } from "./host-files.ts";
+import { hostFolder } from "../../transcripts/homes.ts";
+import { firstExisting } from "./host-files.ts";
 import type { Addition, Caller, HostProfile } from "./profile.ts";
 
 /** OpenCode has no command hooks, so a plugin hands its events to ours. */
@@ -18,7 +19,7 @@ function plugin(caller: Caller): Addition {
 
 export const opencodeProfile: HostProfile = {
   programs: ["opencode"],
-  userFolder: () => join(homeFolder("XDG_CONFIG_HOME", ".config"), "opencode"),
+  userFolder: () => join(hostFolder("XDG_CONFIG_HOME", ".config"), "opencode"),
   markers: [".opencode", "opencode.json", "opencode.jsonc"],
   skillFolder: ".agents/skills",
   // Version 1 reads CLAUDE.md only while there is no AGENTS.md.

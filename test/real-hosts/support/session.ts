@@ -64,8 +64,9 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
       heard.asides.push(request.text);
       return { text: SUMMARY };
     }
-    const isSubagent =
-      request.headers["x-openai-subagent"] || (request.text.includes(DELEGATED) && !request.text.includes(prompt));
+    // Our own notes may quote the user's prompt to a subagent.
+    const theirs = withoutNotes(request.text);
+    const isSubagent = request.headers["x-openai-subagent"] || (theirs.includes(DELEGATED) && !theirs.includes(prompt));
     (isSubagent ? heard.subagent : heard.main).push(request.text);
     return play((isSubagent ? subagentSteps : mainSteps).shift());
   });
@@ -115,14 +116,14 @@ export function shop(hosts: RealHost[], files: Record<string, string> = {}, ...f
   return repo;
 }
 
-/** Each thing that Carryover said in a request. Gemini CLI escapes angle brackets. */
-export function notesIn(request: string | undefined): string[] {
-  return (
-    request
-      ?.replaceAll("&lt;", "<")
-      .replaceAll("&gt;", ">")
-      .match(/<carryover[ >].*?<\/carryover>/gs) ?? []
-  );
-}
+const NOTE = /<carryover[ >].*?<\/carryover>/gs;
+
+/** Gemini CLI escapes angle brackets. */
+const unescaped = (request = ""): string => request.replaceAll("&lt;", "<").replaceAll("&gt;", ">");
+
+/** Each thing that Carryover said in a request. */
+export const notesIn = (request: string | undefined): string[] => unescaped(request).match(NOTE) ?? [];
+
+export const withoutNotes = (request: string | undefined): string => unescaped(request).replace(NOTE, "");
 
 export const told = (request: string | undefined): string => notesIn(request).join("\n");
