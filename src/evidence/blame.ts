@@ -1,4 +1,4 @@
-import type { SimpleCommand } from "./shell/command.ts";
+import { flagName, isFlag, type SimpleCommand } from "./shell/command.ts";
 import type { Problem, ProblemKind } from "./toolchains/problem.ts";
 import { type Role, type Trigger, triggersOf } from "./triggers.ts";
 
@@ -11,12 +11,13 @@ export interface Blame<Command extends SimpleCommand = SimpleCommand> {
 
 /** The roles that each kind of error can blame, the likeliest first. */
 const BLAMED: Partial<Record<ProblemKind, Role[]>> = {
-  "missing-command": ["program", "script", "subcommand"],
+  "missing-command": ["syntax", "program", "script", "subcommand"],
   "missing-script": ["script", "subcommand"],
   "missing-module": ["program", "module", "path"],
   "missing-path": ["program", "path"],
   usage: ["flag", "value", "subcommand", "script"],
-  shell: ["glob"],
+  shell: ["glob", "syntax"],
+  repository: ["path"],
   permission: ["program"],
 };
 
@@ -35,29 +36,44 @@ function namedBy({ message, kind }: Problem): string[] {
   return kind === "usage" && quoted[0] ? [quoted[0]] : [...quoted, ...bare];
 }
 
+function namesPath(word: string, named: string[], { kind, message }: Problem): boolean {
+  const path = word.replace(/^\.\/|\/$/g, "");
+  if (kind === "repository") return /ignored/.test(message) && named.some((name) => `${path}/`.startsWith(`${name}/`));
+  if (/[./]/.test(word)) return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
+  // A plain word may be part of the sentence, unless it is set off from it.
+  return new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`).test(message);
+}
+
+function namesProgram(word: string, named: string[], { kind, toolchain }: Problem): boolean {
+  if (kind === "missing-module") return named.at(-1) === word || named[0] === word;
+  // Any program's name starts its own complaints; only the shell names one that it could not start.
+  return (kind === "missing-command" || toolchain === "shell") && named.includes(word);
+}
+
+function namesFlag(word: string, name: string): boolean {
+  // A parser that knows no single-dash words complains of `-name` as `-n`.
+  const isFirstLetter = /^-\w$/.test(name) && /^-\w{3}/.test(word) && word.startsWith(name);
+  return flagName(name) === word || `--${name}` === word || isFirstLetter;
+}
+
 function isNamed({ role, word }: Trigger, named: string[], problem: Problem): boolean {
-  if (role === "flag") {
-    // A parser that knows no single-dash words complains of `-name` as `-n`.
-    return named.some(
-      (name) => name.split("=")[0] === word || (/^-\w$/.test(name) && /^-\w{3}/.test(word) && word.startsWith(name)),
-    );
+  switch (role) {
+    case "program":
+      return namesProgram(word, named, problem);
+    case "path":
+      return namesPath(word, named, problem);
+    case "flag":
+      return named.some((name) => (isFlag(name) || named.length === 1) && namesFlag(word, name));
+    case "module":
+      return named.some((name) => name.split(".")[0] === word);
+    case "syntax":
+      return named.some((name) => (word === "==" ? name.startsWith("=") : name === word));
+    case "subcommand":
+    case "script":
+      return named.includes(word) && /command|script|task|target|recipe|choice|argument/i.test(problem.message);
+    default:
+      return named.includes(word);
   }
-  if (role === "path") {
-    const path = word.replace(/^\.\/|\/$/g, "");
-    const isPlainWord = !/[./]/.test(word);
-    const stands = new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`);
-    if (isPlainWord) return stands.test(problem.message);
-    return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
-  }
-  if (role === "module") return named.some((name) => name.split(".")[0] === word);
-  // Any program's name starts its own complaints; only the shell's name a program that it could not start.
-  if (role === "program" && /^(?:missing-path|permission)$/.test(problem.kind) && problem.toolchain !== "shell")
-    return false;
-  if (role === "program" && problem.kind === "missing-module") return named.at(-1) === word || named[0] === word;
-  if (role === "subcommand" || role === "script") {
-    return named.includes(word) && /command|script|task|target|recipe|choice|argument/i.test(problem.message);
-  }
-  return named.includes(word);
 }
 
 /** The first of the problems that blames a word of one of the commands. */
@@ -68,7 +84,7 @@ export function findBlame<Command extends SimpleCommand>(
 ): Blame<Command> | undefined {
   for (const problem of problems) {
     const roles = BLAMED[problem.kind];
-    if (!roles) continue;
+    if (!roles || commands.length === 0) continue;
     const named = namedBy(problem);
     const speaker = commands.filter(({ program }) => problem.message.startsWith(`${program}: `));
     const suspects = [...speaker, ...commands].flatMap((command) =>

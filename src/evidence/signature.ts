@@ -35,10 +35,18 @@ function identityOf({ kind, message, file, failingTests: [test] }: Problem): (st
   if (kind === "summary") return [text.replace(/\d+/g, "")];
   // The remedy is the same whichever file imports the module.
   if (kind === "missing-module") return [text.replace(/ (?:imported )?from .*/, "")];
-  // "Object is possibly undefined" in two files is two mistakes, whereas one unknown name is one wherever it is used.
-  const needsPlace = (kind === "type" || kind === "compile") && !namesSomething(text);
   // The code is left out: it follows from the message, and tools print it on a line that is often cut.
-  return [text.slice(0, COMPARED_CHARACTERS), needsPlace && file ? lastPartOf(file) : undefined];
+  return [text.slice(0, COMPARED_CHARACTERS), needsPlace({ kind, message }) && file ? lastPartOf(file) : undefined];
+}
+
+/** "Object is possibly undefined" in two files is two mistakes, whereas one unknown name is one wherever it is used. */
+function needsPlace({ kind, message }: Pick<Problem, "kind" | "message">): boolean {
+  return (kind === "type" || kind === "compile") && !namesSomething(withoutVolatile(message));
+}
+
+/** Whether the same signature in another run means the same cause. */
+export function namesCause(problem: Problem): boolean {
+  return problem.kind !== "summary" && (problem.file !== undefined || !needsPlace(problem));
 }
 
 /** The class of the exception that ended a test, unless it was a failed assertion. */

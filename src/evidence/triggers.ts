@@ -3,7 +3,8 @@ import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/co
 import { resolvePath } from "./shell/parse.ts";
 
 /** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
-export type Role = "program" | "subcommand" | "script" | "flag" | "value" | "module" | "path" | "glob" | "command";
+export type Role =
+  "program" | "subcommand" | "script" | "flag" | "value" | "module" | "path" | "glob" | "syntax" | "command";
 
 /**
  * One thing about a command that an error can blame. Its key is exactly as broad as that blame: a missing program
@@ -93,7 +94,8 @@ function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
     .map(({ word, path }): Trigger => {
       // A path from the root, given in a subfolder, is one mistake whatever the program and the file.
       const doubled = `${command.folder}/${command.folder}`;
-      if (`${path}/`.startsWith(`${doubled}/`)) return { role: "path", word, key: `path:${doubled}`, needs: doubled };
+      if (`${path}/`.startsWith(`${doubled}/`))
+        return { role: "path", word, key: `doubled:${command.folder}`, needs: doubled };
       return { role: "path", word, key: `path:${owner}:${path}`, needs: path };
     });
 }
@@ -121,12 +123,22 @@ function moduleTriggers(command: SimpleCommand): Trigger[] {
     .map((word) => ({ role: "module", word, key: `module:${launchOf(command)} ${word}` }));
 }
 
-export function wholeCommandTrigger(command: SimpleCommand): Trigger {
-  if (NETWORK_CLIENT.test(command.program))
-    return { role: "command", word: command.program, key: `command:${command.program}` };
+/** What one shell cannot read although others can. */
+function syntaxTriggers({ shell, joint, text }: SimpleCommand): Trigger[] {
+  const word = shell ? (joint === "&&" || joint === "||") && joint : /^(?:echo|\[) (?:[^"']* )?==/.test(text) && "==";
+  return word ? [{ role: "syntax", word, key: `syntax:${word}` }] : [];
+}
+
+/** The command as a whole, for errors that blame no word; and for a network client, all of its commands. */
+export function commandTriggers(command: SimpleCommand): [Trigger, Trigger?] {
+  const { program, folder } = command;
   const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
   const word = [launchOf(command), ...subcommandsOf(command), ...script].join(" ").slice(0, 200);
-  return { role: "command", word, key: `command:${command.folder}:${word}` };
+  if (!NETWORK_CLIENT.test(program)) return [{ role: "command", word, key: `command:${folder}:${word}` }];
+  return [
+    { role: "command", word, key: `command:${word}` },
+    { role: "command", word: program, key: `network:${program}` },
+  ];
 }
 
 /** Everything about a command that may have been blamed before. */
@@ -138,6 +150,11 @@ export function triggersOf(command: SimpleCommand, root?: string): Trigger[] {
     ...moduleTriggers(command),
     ...pathTriggers(command, root),
     ...globTriggers(command, root),
-    wholeCommandTrigger(command),
+    ...syntaxTriggers(command),
+    ...commandTriggers(command).filter((trigger) => trigger !== undefined),
   ];
+}
+
+export function hasTrigger(command: SimpleCommand, { key }: Trigger, root?: string): boolean {
+  return triggersOf(command, root).some((trigger) => trigger.key === key);
 }

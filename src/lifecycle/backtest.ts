@@ -3,12 +3,14 @@ import type { Failure } from "../memory/failures/failure.ts";
 import { likelyFailures } from "../memory/failures/list.ts";
 import { describeFailure } from "../memory/failures/wording.ts";
 import { CarryoverError } from "../project/errors.ts";
+import { locateProject } from "../project/project.ts";
 import { readTranscripts } from "../transcripts/read.ts";
 import { type Replayed, replay, withThrowawayStore } from "./replay.ts";
 
 export interface BacktestOptions {
-  /** Transcripts, or folders of them. */
-  paths: readonly string[];
+  /** Transcripts, or folders of them. Default: those of the repository that holds `cwd`. */
+  paths?: readonly string[];
+  cwd?: string;
 }
 
 export interface BacktestCommand {
@@ -60,8 +62,8 @@ function lessonOf(failure: Failure): BacktestSummary["lessons"][number] {
 }
 
 /** Replays history to show what Carryover would have caught. It changes nothing and runs no recorded command. */
-export function backtest({ paths }: BacktestOptions): Backtest {
-  const { sessions, skipped } = readTranscripts(paths);
+export function backtest({ paths = [], cwd = process.cwd() }: BacktestOptions = {}): Backtest {
+  const { sessions, skipped } = readTranscripts(paths, locateProject(cwd));
   if (sessions.length === 0) {
     const cause = skipped[0] ? `${skipped[0].path}: ${skipped[0].reason}` : "No transcripts were found.";
     throw new CarryoverError("NOT_FOUND", `${cause} Give the path of a transcript, or of a folder of them.`);

@@ -27,6 +27,8 @@ export interface Replayed {
   spentMs: number;
 }
 
+const BEARS_ON_FAILURES: ReadonlySet<Event["kind"]> = new Set(["start", "prompt", "feedback", "edit", "compaction"]);
+
 /** A longer gap between two steps is someone away from the keyboard. */
 const LONGEST_GAP_MS = 120_000;
 
@@ -77,7 +79,7 @@ export function replay(store: Store, sessions: readonly ReadSession[]): Replayed
     const { key, session, events } = read;
     const then: Store = { ...store, now: () => new Date(event.at) };
     if (event.kind !== "command") {
-      observe(then, session, [event]);
+      if (BEARS_ON_FAILURES.has(event.kind)) observe(then, session, [event]);
       continue;
     }
     const listener: Listener = { key, session, agent: event.agent };

@@ -108,8 +108,8 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "rg total src test",
     "rg: test: No such file or directory (os error 2)",
     "rg total src",
-    "grep -rn price test",
-    "rg total src",
+    "grep -rn price lib test",
+    "it works without `test`",
     ["rg test src", "mkdir test && rg x test"],
   ],
   [

@@ -1,3 +1,4 @@
+import { shortText } from "../../evidence/episodes/sighting.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
@@ -13,7 +14,7 @@ import {
   savedRecordOf,
 } from "../../memory/failures/records.ts";
 import { failuresByKeys } from "../../memory/failures/tables.ts";
-import { briefRank, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
+import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
@@ -38,9 +39,20 @@ const FRAME_TOKENS = { guard: 28, failure: 12 };
 /** A trap that has not been seen to fail for this long only advises. */
 const FRESH_DAYS = 30;
 
-function lineOf(store: Store, { id, fix }: Failure, text: string, priority: number, atHand?: string): FailureLine {
+function lineOf(
+  store: Store,
+  { id, fix }: Pick<Failure, "id" | "fix">,
+  text: string,
+  priority: number,
+  atHand?: string,
+): FailureLine {
   const told = { id: savedRecordOf(store, id)?.id ?? id, text, fix: fix && describeFix(fix, atHand) };
   return { ...told, section: "avoid", basis: "observed", state: "current", priority };
+}
+
+/** A replayed session's paths are relative to its own root. */
+function rootOf(store: Store, listener?: Listener): string {
+  return listener?.session.root ?? store.project.root;
 }
 
 function basisOf({ sessions }: Failure): string {
@@ -72,6 +84,11 @@ function recordLines(store: Store, records: Iterable<StoredRecord>, label: strin
   });
 }
 
+/** Another tool's note that something once failed, with no fix, is for search and not for every session. */
+function isHearsay(record: StoredRecord): boolean {
+  return record.triggers.some((trigger) => trigger.startsWith("migrated:")) && !fixOf(record) && !record.pinned;
+}
+
 function briefLine(store: Store, failure: Failure): Line {
   // A person may have reworded the record.
   const record = savedRecordOf(store, failure.id);
@@ -85,7 +102,8 @@ export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
   const likely = likelyFailures(store, MOST.candidates).filter((failure) => canBite(store, failure, listener?.session));
   const oneOffs = likely.filter((failure) => briefRank(failure) === ONE_OFF).slice(0, MOST.oneOffs);
   const listed = [...likely.filter((failure) => briefRank(failure) > ONE_OFF), ...oneOffs].slice(0, MOST.likely);
-  const records = recordLines(store, savedFailureRecords(store, MOST.candidates), "Avoid", 320);
+  const usable = [...savedFailureRecords(store, MOST.candidates)].filter((record) => !isHearsay(record));
+  const records = recordLines(store, usable, "Avoid", 320);
   return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
 }
 
@@ -93,32 +111,43 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .filter((failure) => isProven(failure) && !failure.unless.some((mark) => marks.includes(mark)))
+    .filter((failure) => !isBeingRepaired(failure, listener?.key))
     .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
   if (traps.length === 0) {
     const records = [...recordsByTriggers(store, keys, MOST.records)].filter((record) => !isExempt(record, marks));
     return recordLines(store, records, "Avoid", 170);
   }
+  const atHand = shortText(command, rootOf(store, listener));
   return traps.map((failure) => {
     const text = fitting(
       store,
       "guard",
-      warningsOf(failure, command.text).map((account) => `${account} ${basisOf(failure)}`),
+      warningsOf(failure, atHand).map((account) => `${account} ${basisOf(failure)}`),
     );
     const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
-    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80, command.text), deny };
+    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80, atHand), deny };
   });
 }
 
 export function failureGuard(store: Store, planned: PlannedCommand, listener?: Listener): FailureLine[] {
-  const root = listener?.session.root ?? store.project.root;
-  const lines = exposuresOf(planned, root).flatMap((exposure) => guardLines(store, exposure, listener));
+  const lines = exposuresOf(planned, rootOf(store, listener)).flatMap((exposure) =>
+    guardLines(store, exposure, listener),
+  );
   return lines.filter(({ id }, index) => lines.findIndex((other) => other.id === id) === index);
 }
 
 export function failureRecall(store: Store, event: CommandEvent, listener?: Listener): FailureLine[] {
-  const known = recognise(store, event, listener?.key ?? "", listener?.session.root ?? store.project.root);
+  const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
   const texts = [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
-  return [lineOf(store, known.failure, fitting(store, "failure", texts), 85, known.command)];
+  return [
+    lineOf(
+      store,
+      { id: known.failure.id, fix: known.failure.flaky ? undefined : known.fix },
+      fitting(store, "failure", texts),
+      85,
+      known.command,
+    ),
+  ];
 }

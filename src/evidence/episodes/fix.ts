@@ -1,26 +1,38 @@
 import { isAbsolutePath } from "../../project/paths.ts";
-import { oneLine } from "../../project/text.ts";
 import { installs, isFixer, purposeOf } from "../checks.ts";
 import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../programs.ts";
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
 import { resolvePath } from "../shell/parse.ts";
 import type { Problem } from "../toolchains/problem.ts";
+import { shortText } from "./sighting.ts";
 import type { Swap } from "./swap.ts";
 
+/** A command that was seen to do what a failed one was meant to do. */
+export interface WorkingForm {
+  kind: "command";
+  command: string;
+  /** Where it ran, if that differs. */
+  folder?: string;
+  /** It had to leave the sandbox. */
+  escalated?: boolean;
+  /** Its words are those that failed: only the folder or the sandbox differs. */
+  unchanged?: boolean;
+  swap?: Swap;
+  /** The path that it does without. */
+  without?: string;
+}
+
 /** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
-export type Fix =
-  | { kind: "command"; command: string; folder?: string; swap?: Swap; escalated?: boolean }
-  | { kind: "setup"; steps: string[] }
-  | { kind: "edit"; paths: string[]; diff?: string };
+export type Fix = WorkingForm | { kind: "setup"; steps: string[] } | { kind: "edit"; paths: string[]; diff?: string };
 
 /** Something that happened in a session and may explain why a result changed. */
 export type Change =
   | { kind: "edit"; paths: string[]; diff?: string }
-  | { kind: "fixer" | "install" | "step"; command: string }
+  | { kind: "fixer" | "install" | "step"; command: string; head: string }
   // The user took a turn, or git moved the code: anything may have changed.
   | { kind: "unseen" };
 
-const MOST = { paths: 8, steps: 3, diff: 160 };
+const MOST = { paths: 4, steps: 3, diff: 160 };
 
 /** The first lines that an edit removed and added. */
 export function gistOf(diff: string): string | undefined {
@@ -46,15 +58,15 @@ export function changeBy(command: SimpleCommand, root: string): Change | undefin
   if (inside.length > 0) return { kind: "edit", paths: inside };
   if (isPassive(command) && command.program !== "sleep") return undefined;
 
-  const step = oneLine(command.text, 120);
-  if (isFixer(command)) return { kind: "fixer", command: step };
-  if (installs(command)) return { kind: "install", command: step };
+  const step = { command: shortText(command, root), head: headOf(command) };
+  if (isFixer(command)) return { kind: "fixer", ...step };
+  if (installs(command)) return { kind: "install", ...step };
   const purpose = purposeOf(command);
   if (purpose && purpose !== "build") return undefined;
   if (/^git (?:add|commit|push|fetch|branch|tag)$|^gh /.test(headOf(command))) return undefined;
   const isInline = isInterpreter(command) && (command.input || /^-[cep]$/.test(command.args[0] ?? ""));
   const isOpaque = isInline || /^(?:git|sleep|patch|perl|sed)$/.test(command.program);
-  return isOpaque ? { kind: "unseen" } : { kind: "step", command: step };
+  return isOpaque ? { kind: "unseen" } : { kind: "step", ...step };
 }
 
 /** What the changes between a failure and its end amount to. Nothing, when they do not explain it. */
@@ -79,6 +91,14 @@ export function fixFrom(changes: readonly Change[], problem: Problem): Fix | und
     const isClear = changes.length <= MOST.steps && changes.every(({ kind }) => kind === "step");
     return isClear ? setup("step") : undefined;
   }
-  const paths = [...new Set([...atFault, ...edits].flatMap((edit) => edit.paths))].slice(0, MOST.paths);
-  return { kind: "edit", paths, diff: edits.length === 1 ? edits[0]?.diff : undefined };
+  const paths = [
+    ...new Set([...atFault.flatMap((edit) => edit.paths.filter(isNamed)), ...edits.flatMap((edit) => edit.paths)]),
+  ];
+  // A compiler or linter points at what is wrong. A test points only at itself.
+  if (atFault.length > 0 && /^(?:type|compile|lint|format)$/.test(problem.kind)) {
+    const isAlone = atFault.length === 1 && atFault[0]?.paths.length === 1;
+    return { kind: "edit", paths: paths.slice(0, 1), diff: isAlone ? atFault[0]?.diff : undefined };
+  }
+  if (atFault.length === 0 && paths.length > MOST.paths) return undefined;
+  return { kind: "edit", paths: paths.slice(0, MOST.paths), diff: edits.length === 1 ? edits[0]?.diff : undefined };
 }

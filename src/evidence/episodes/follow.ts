@@ -2,7 +2,10 @@ import type { CommandEvent, Event } from "../../journal/event.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import { checkName, covers, purposeOf } from "../checks.ts";
 import type { Run } from "../outcome.ts";
+import { headOf } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
+import type { Problem } from "../toolchains/problem.ts";
+import { hasTrigger } from "../triggers.ts";
 import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
 import { condense, type Sighting } from "./sighting.ts";
 import { findWorkaround } from "./workaround.ts";
@@ -30,9 +33,18 @@ export interface Trail {
 
 export type Finding =
   | { kind: "failed"; sighting: Sighting; attempt?: Fix; flaky: boolean }
-  | { kind: "ended"; id: string; fix?: Fix; unless?: string[]; flaky?: boolean };
+  | {
+      kind: "ended";
+      id: string;
+      fix?: Fix;
+      /** The fix of each of its errors, by signature: a formatter and an edit may each have ended one. */
+      fixes?: Record<string, Fix | undefined>;
+      /** Present when it was worked around, and so still stands. */
+      unless?: string[];
+      flaky?: boolean;
+    };
 
-const MOST = { open: 12, changes: 40, passing: 8, judged: 10 };
+const MOST = { open: 12, changes: 40, passing: 8, judged: 10, commandsToFix: 12 };
 
 /** How many commands later another command can still be taken for a second try at a failed one. */
 const SECOND_TRY = { blamed: 8, unblamed: 3 };
@@ -44,7 +56,8 @@ export function emptyTrail(): Trail {
 function noteChange(trail: Trail, change: Change): void {
   trail.passing = [];
   for (const episode of trail.open) {
-    if (episode.gone) continue;
+    const isRerun = change.kind === "step" && change.head === headOf(episode.sighting.command);
+    if (episode.gone || isRerun) continue;
     episode.changes.push(change);
     // After this much work, nobody could say which part of it was the fix.
     if (episode.changes.length > MOST.changes) Object.assign(episode, { changes: [{ kind: "unseen" }], gone: true });
@@ -69,6 +82,15 @@ function runName({ folder, text }: SimpleCommand): string {
   return `${folder}:${text}`;
 }
 
+/** Whether a pass is of the same check. A wider run says nothing of a blamed word that it does not have. */
+export function provesOver(
+  passed: SimpleCommand,
+  { command, trigger }: Pick<Sighting, "command" | "trigger">,
+  root: string,
+): boolean {
+  return covers(passed, command) && (trigger.role === "command" || hasTrigger(passed, trigger, root));
+}
+
 function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent, root: string): Finding | undefined {
   const { sighting, changes, age } = episode;
   const { id, command, problem, trigger } = sighting;
@@ -77,15 +99,19 @@ function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent,
     (trigger.role === "command" ? age <= SECOND_TRY.unblamed && changes.length === 0 : age <= SECOND_TRY.blamed);
   const workaround = isSecondTry && findWorkaround(sighting, passed, { escalated: event.escalated, root });
   if (workaround) return { kind: "ended", id, ...workaround };
-  // The same check, started in another way, does not show that a blamed word has become right.
-  const isSame = trigger.role === "command" || command.words[0] === passed.words[0];
-  if (!isSame || !covers(passed, command)) return undefined;
+  if (!provesOver(passed, sighting, root)) return undefined;
   const flaky = changes.length === 0 && !episode.gone && mayBeFlaky(sighting) && runName(passed) === runName(command);
-  return { kind: "ended", id, flaky, fix: fixFrom(changes, problem) };
+  // The longer the work went on, the likelier that a test passed for some reason that we did not see.
+  const explain = (error: Problem): Fix | undefined =>
+    age > MOST.commandsToFix && error.kind === "test" && !episode.gone ? undefined : fixFrom(changes, error);
+  const fixes = Object.fromEntries(
+    Object.entries(sighting.errors).map(([signature, error]) => [signature, explain(error)]),
+  );
+  return { kind: "ended", id, flaky, fix: explain(problem), fixes };
 }
 
 function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
-  const passed = condense(command);
+  const passed = condense(command, root);
   const findings: Finding[] = [];
   trail.open = trail.open.filter((episode) => {
     const end = endOf(episode, passed, event, root);
@@ -146,7 +172,7 @@ export function followRun(
     const change = trail.open.length + trail.passing.length > 0 && changeBy(command, root);
     if (change) noteChange(trail, change);
     if (passed && !event.escalated && purposeOf(command) === "test") {
-      trail.passing = [...trail.passing, runName(condense(command))].slice(-MOST.passing);
+      trail.passing = [...trail.passing, runName(condense(command, root))].slice(-MOST.passing);
     }
   }
   return findings;

@@ -1,6 +1,7 @@
 import { isFixer, isWhole, purposeOf } from "../checks.ts";
 import { headOf, isPassive, isSearch, isSystemTool, operandsOf, subcommandsOf } from "../programs.ts";
 import { programName, type SimpleCommand } from "../shell/command.ts";
+import { changesFolder } from "../shell/parse.ts";
 import { launchOf, type Role, triggersOf } from "../triggers.ts";
 
 /** Whether a command that avoids the blamed word is the failed one in another form, and not merely the next one. */
@@ -82,10 +83,16 @@ const module: Test = (failed, other, word) =>
   triggersOf(other).some((trigger) => trigger.role === "module" && trigger.word === word);
 
 const path: Test = (failed, other, word) => {
+  // The agent was in that folder already.
+  if (changesFolder(failed) && failed.folder === other.folder && !isPassive(other)) {
+    return `/${other.folder}`.endsWith(`/${word.replace(/\/$/, "")}`);
+  }
   if (failed.program !== other.program || subcommandsOf(failed)[0] !== subcommandsOf(other)[0]) return false;
   const rest = targetsOf(failed).filter((part) => part !== word);
   const nameOf = (file: string): string => programName(file.replace(/\/$/, ""));
-  const dropsIt = rest.length > 0 && sameWords(rest, targetsOf(other));
+  // A search's first operand is its pattern, which the agent is free to change.
+  const skipped = isSearch(failed) ? 1 : 0;
+  const dropsIt = rest.length > skipped && sameWords(rest.slice(skipped), targetsOf(other).slice(skipped));
   return dropsIt || targetsOf(other).some((part) => nameOf(part) === nameOf(word));
 };
 
@@ -93,6 +100,8 @@ const glob: Test = (failed, other, word) =>
   failed.program === other.program &&
   !other.globs.includes(word) &&
   other.args.some((part) => part === word || word.endsWith(`=${part}`));
+
+const syntax: Test = (failed, other) => headOf(failed) === headOf(other);
 
 /** With no word to blame, only the same words in another folder will do, or the same check by a related tool. */
 const command: Test = (failed, other) => {
@@ -105,4 +114,15 @@ const command: Test = (failed, other) => {
   return failed.program !== other.program && areRelated && servesSameEnd(failed, other);
 };
 
-export const REPLACES: Record<Role, Test> = { program, subcommand, script, flag, value, module, path, glob, command };
+export const REPLACES: Record<Role, Test> = {
+  program,
+  subcommand,
+  script,
+  flag,
+  value,
+  module,
+  path,
+  glob,
+  syntax,
+  command,
+};

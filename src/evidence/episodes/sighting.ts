@@ -2,9 +2,9 @@ import type { CommandEvent } from "../../journal/event.ts";
 import { fingerprint, oneLine } from "../../project/text.ts";
 import type { Run } from "../outcome.ts";
 import type { SimpleCommand } from "../shell/command.ts";
-import { signatureOf } from "../signature.ts";
+import { namesCause, signatureOf } from "../signature.ts";
 import type { Problem, ProblemKind } from "../toolchains/problem.ts";
-import { type Trigger, wholeCommandTrigger } from "../triggers.ts";
+import { commandTriggers, type Trigger } from "../triggers.ts";
 
 /** One failure, as one run showed it. */
 export interface Sighting {
@@ -21,6 +21,7 @@ export interface Sighting {
 
 const MOST_ERRORS = 6;
 const LONGEST_WORD = 200;
+const LONGEST_QUOTATION = 60;
 
 const CODE_KINDS: readonly ProblemKind[] = ["test", "type", "compile", "lint", "format"];
 
@@ -29,14 +30,20 @@ export function faultsCode(kind: ProblemKind): boolean {
   return CODE_KINDS.includes(kind);
 }
 
+/** A command's text for a reader: without long quotations, and from the root, with paths relative to it. */
+export function shortText({ text, folder }: SimpleCommand, root: string): string {
+  const local = folder === "." && root.length > 1 ? text.replaceAll(`${root}/`, "") : text;
+  return oneLine(local.replace(/"[^"]*"|'[^']*'/g, (quoted) => (quoted.length > LONGEST_QUOTATION ? '"…"' : quoted)));
+}
+
 /** A command that is small enough to keep. Long words stay comparable. */
-export function condense(command: SimpleCommand): SimpleCommand {
+export function condense(command: SimpleCommand, root: string): SimpleCommand {
   const short = (word: string): string =>
     word.length > LONGEST_WORD ? `${word.slice(0, LONGEST_WORD - 16)}${fingerprint(word)}` : word;
-  const { text, words, args, input } = command;
+  const { words, args, input } = command;
   return {
     ...command,
-    text: oneLine(text.replace(/"[^"]{60,}"|'[^']{60,}'/g, '"…"')),
+    text: shortText(command, root),
     words: words.map(short),
     args: args.map(short),
     input: input && short(input),
@@ -50,25 +57,44 @@ function lastWords({ output, exitCode }: CommandEvent): Problem {
   return { toolchain: "generic", kind: line ? "other" : "summary", message, failingTests: [] };
 }
 
+/** Leaves out lines that look like errors, when the tool has also reported the failure in its own terms. */
+function withoutLogLines(problems: Problem[]): Problem[] {
+  const isReported = problems.some(
+    ({ kind, message, mayBeNoise }) =>
+      !mayBeNoise && (kind !== "summary" || /\d+ fail|failures?[:=] ?\d/i.test(message)),
+  );
+  return isReported ? problems.filter(({ mayBeNoise }) => !mayBeNoise) : problems;
+}
+
+function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
+  // One fixer ends every complaint that a check makes of formatting.
+  const error = problem.kind === "format" ? problem.kind : signatureOf(problem);
+  return fingerprint(isBlamed ? trigger.key : `${trigger.key}\n${error}`).slice(0, 10);
+}
+
 /** What a failed run shows. `isNoise` knows the errors that passing runs print too, which are never the cause. */
 export function sightingOf(
   event: CommandEvent,
   { culprit, blame, problems, hidden }: Run,
-  isNoise: (signature: string) => boolean,
+  root: string,
+  isNoise: (signature: string) => boolean = () => false,
 ): Sighting | undefined {
   if (!culprit) return undefined;
-  const signed = (blame ? [blame.problem] : problems)
+  const local = (text: string): string => (root.length > 1 ? text.replaceAll(`${root}/`, "") : text);
+  const signed = (blame ? [blame.problem] : withoutLogLines(problems))
+    .map((problem) => ({ ...problem, message: local(problem.message), file: problem.file && local(problem.file) }))
     .map((problem) => [signatureOf(problem), problem] as const)
     .filter(([signature]) => blame || !isNoise(signature));
   if (hidden && signed.length === 0) return undefined;
   const problem = signed[0]?.[1] ?? lastWords(event);
-  const trigger = blame?.trigger ?? wholeCommandTrigger(culprit);
+  const [narrow, broad] = commandTriggers(culprit);
+  const trigger = blame?.trigger ?? ((/^(?:network|auth)$/.test(problem.kind) && broad) || narrow);
   return {
-    id: fingerprint(blame ? trigger.key : `${trigger.key}\n${signatureOf(problem)}`).slice(0, 10),
-    command: condense(culprit),
+    id: idOf(trigger, problem, blame !== undefined),
+    command: condense(culprit, root),
     escalated: event.escalated,
     problem,
     trigger,
-    errors: Object.fromEntries(signed.filter(([, { kind }]) => kind !== "summary").slice(0, MOST_ERRORS)),
+    errors: Object.fromEntries(signed.filter(([, error]) => namesCause(error)).slice(0, MOST_ERRORS)),
   };
 }

@@ -1,15 +1,14 @@
 import { covers, installs } from "../checks.ts";
-import { headOf, isPassive } from "../programs.ts";
-import { flagName, isFlag, type SimpleCommand } from "../shell/command.ts";
-import { triggersOf } from "../triggers.ts";
-import type { Fix } from "./fix.ts";
+import { headOf, isSystemTool } from "../programs.ts";
+import { flagName, isFlag, programName, type SimpleCommand } from "../shell/command.ts";
+import { hasTrigger, type Trigger } from "../triggers.ts";
+import type { WorkingForm } from "./fix.ts";
 import { REPLACES } from "./replaces.ts";
 import { faultsCode, type Sighting } from "./sighting.ts";
 import { findSwap } from "./swap.ts";
 
-/** A command that did what a failed one was meant to do. */
 export interface Workaround {
-  fix: Fix;
+  fix: WorkingForm;
   /** What it has that the failed one lacked. A command with any of these marks does not walk into the trap. */
   unless: string[];
 }
@@ -42,6 +41,37 @@ function addedFlags(failed: SimpleCommand, other: SimpleCommand): string[] {
     : [];
 }
 
+function workingForm(
+  failed: SimpleCommand,
+  { role, word }: Trigger,
+  other: SimpleCommand,
+  unless: string[],
+): WorkingForm {
+  const command = [...(unless.length > 0 ? other.preamble : []), other.text].join(" && ");
+  const form: WorkingForm = { kind: "command", command };
+  if (unless.includes(ESCALATED)) form.escalated = true;
+  if (command === failed.text) form.unchanged = true;
+  if (other.folder !== failed.folder) return { ...form, folder: other.folder };
+  const isDropped = role === "path" && failed.program === other.program && !other.text.includes(programName(word));
+  if (isDropped) return { ...form, without: word };
+  return { ...form, swap: findSwap(failed.text, command, role === "command" ? undefined : word) };
+}
+
+/** Ways to switch a safeguard off. They make a command pass, and are never to be recommended. */
+const BYPASS =
+  /^(?:sudo|-f|--force\S*|--no-verify|--no-gpg-sign|--admin|--insecure|--no-check-certificate|--break-system-packages|--ignore-scripts|--passWithNoTests|(?:HUSKY|LEFTHOOK|SKIP|GIT_SSL_NO_VERIFY|NODE_TLS_REJECT_UNAUTHORIZED)=.*)$/;
+
+/** It passed by doing something else, or by not doing the check. */
+function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
+  const added = [...other.env, ...other.words].filter(
+    (word) => !failed.words.includes(word) && !failed.env.includes(word),
+  );
+  return (
+    added.some((word) => BYPASS.test(word) || /^--(?:help|version)$/.test(word)) ||
+    (installs(other) && !installs(failed))
+  );
+}
+
 /** Whether a command that passed is a working form of one that failed, with the code unchanged between them. */
 export function findWorkaround(
   { command: failed, trigger, problem, escalated: wasEscalated }: Sighting,
@@ -50,31 +80,22 @@ export function findWorkaround(
 ): Workaround | undefined {
   const had = conditionsOf(failed, wasEscalated);
   const gained = conditionsOf(other, escalated).filter((mark) => !had.includes(mark));
-  const workaround = (unless: string[]): Workaround => {
-    const isPrepared = gained.length > 0;
-    const command = [...(isPrepared ? other.preamble : []), other.text].join(" && ");
-    const folder = other.folder === failed.folder ? undefined : other.folder;
-    const swap = folder
-      ? undefined
-      : findSwap(failed.text, command, trigger.role === "command" ? undefined : trigger.word);
-    // Another command may have no other path to fall back on.
-    const carriesOver = trigger.role !== "path" || Boolean(swap?.to);
-    const needsApproval = unless.includes(ESCALATED) || undefined;
-    return {
-      unless,
-      fix: { kind: "command", command, folder, swap: carriesOver ? swap : undefined, escalated: needsApproval },
-    };
-  };
-  if (installs(other) && !installs(failed)) return undefined;
-  if (other.args.some((word) => /^--(?:help|version)$/.test(word) && !failed.args.includes(word))) return undefined;
-  const keepsTrigger = triggersOf(other, root).some(({ key }) => key === trigger.key);
+  const workaround = (unless: string[]): Workaround => ({ unless, fix: workingForm(failed, trigger, other, unless) });
+  if (isNoSubstitute(failed, other)) return undefined;
   if (trigger.role !== "command") {
-    if (keepsTrigger) return gained.length > 0 ? workaround(gained) : undefined;
-    return REPLACES[trigger.role](failed, other, trigger.word) ? workaround([]) : undefined;
+    if (gained.length > 0 && failed.program === other.program && hasTrigger(other, trigger, root))
+      return workaround(gained);
+    return REPLACES[trigger.role](failed, other, trigger.word) && !hasTrigger(other, trigger, root)
+      ? workaround([])
+      : undefined;
   }
-  if (covers(other, failed)) return gained.length > 0 || !keepsTrigger ? workaround(gained) : undefined;
-  if (faultsCode(problem.kind) || /^(?:summary|exception)$/.test(problem.kind) || isPassive(failed)) return undefined;
+  if (covers(other, failed))
+    return gained.length > 0 || !hasTrigger(other, trigger, root) ? workaround(gained) : undefined;
+  if (faultsCode(problem.kind) || /^(?:summary|exception)$/.test(problem.kind) || isSystemTool(failed))
+    return undefined;
   const flags = addedFlags(failed, other);
   if (flags.length > 0) return workaround([...gained, ...flags]);
-  return !keepsTrigger && REPLACES.command(failed, other, trigger.word) ? workaround([]) : undefined;
+  return REPLACES.command(failed, other, trigger.word) && !hasTrigger(other, trigger, root)
+    ? workaround([])
+    : undefined;
 }

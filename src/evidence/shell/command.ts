@@ -23,6 +23,7 @@ export interface SimpleCommand {
   writes: string[];
   /** Its error output is thrown away or sent to a file. */
   muted: boolean;
+  shell?: "powershell";
   /** What joins it to the command before. */
   joint: ";" | "&&" | "||" | "|";
   /** Its output goes to the next command. */
@@ -40,7 +41,7 @@ export type Position = Pick<SimpleCommand, "joint" | "piped" | "conditional" | "
 
 /** A command as one shell's parser finds it, before wrappers and folders are worked out. */
 export type ParsedCommand = Position &
-  Pick<SimpleCommand, "text" | "words" | "env" | "globs" | "input" | "writes" | "muted">;
+  Pick<SimpleCommand, "text" | "words" | "env" | "globs" | "input" | "writes" | "muted" | "shell">;
 
 export const UNKNOWN_FOLDER = "?";
 

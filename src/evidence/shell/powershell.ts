@@ -27,6 +27,7 @@ export function parsePowerShell(line: string, position: Position): ParsedCommand
     return {
       text: typed.join(" "),
       words: variable ? ["export", `${variable[1]}=${unquote(variable[2] ?? "")}`] : typed.map(unquote),
+      shell: "powershell",
       env: [],
       globs: [],
       writes: redirect < 0 ? [] : tokens.slice(redirect + 1, redirect + 2).map(unquote),

@@ -38,6 +38,8 @@ export interface Problem {
   file?: string;
   /** The test that failed in this way, if one did. Each failing test is a problem of its own. */
   failingTests: string[];
+  /** Healthy runs print such lines too. */
+  mayBeNoise?: true;
 }
 
 export interface Reading {

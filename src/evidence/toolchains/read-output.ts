@@ -27,7 +27,9 @@ export function readOutput(output: string): Reading {
     const isExcused = finding.strength === "stray" && pass && finding.index < pass.index;
     return isExcused ? { ...finding, strength: "hint" } : finding;
   });
-  const ranked = findings.sort((a, b) => rank(a) - rank(b)).map((finding) => finding.problem);
+  const ranked = findings
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ problem, strength }): Problem => (strength === "hint" ? { ...problem, mayBeNoise: true } : problem));
   const problems = mergeProblems(ranked, MOST_PROBLEMS);
   const conclusive = findings.some((finding) => finding.strength !== "hint");
   return { problems, conclusive, ...(pass && !conclusive && { passSummary: pass.summary }) };

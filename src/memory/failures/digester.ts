@@ -15,7 +15,8 @@ import { FAILURE_SCHEMA, failuresByKeys, isNoise } from "./tables.ts";
 function noteNoise({ db }: Store, { outcome, problems, commands }: Run): void {
   if (outcome !== "passed" || problems.length === 0 || commands.some(isFixer)) return;
   for (const problem of problems) {
-    if (!faultsCode(problem.kind)) db.run("insert or ignore into failure_noise values (?)", signatureOf(problem));
+    if (faultsCode(problem.kind) || problem.kind === "summary") continue;
+    db.run("insert or ignore into failure_noise values (?)", signatureOf(problem));
   }
 }
 
@@ -25,7 +26,7 @@ function digestCommand(entry: Entry, trail: Trail, event: CommandEvent): void {
   const run = readRun(event, root);
   if (!isNews(trail, event, run)) return;
   noteNoise(store, run);
-  const sighting = sightingOf(event, run, (signature) => isNoise(store, signature));
+  const sighting = sightingOf(event, run, root, (signature) => isNoise(store, signature));
   for (const finding of followRun(trail, event, run, sighting, root)) {
     if (finding.kind === "failed") recordFailure(entry, finding);
     else recordEnd(entry, finding);

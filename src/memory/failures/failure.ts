@@ -48,10 +48,14 @@ export interface FailureEvent {
 /** A failure that other sessions met before. */
 export interface Recognition {
   failure: Failure;
-  /** The error of this run by which it was recognised. */
-  problem: Problem;
+  /** The error of this run by which it was recognised. Absent when the output names no cause, and only the command is known. */
+  problem?: Problem;
   /** The command of this run that failed. */
   command: string;
   /** How many other sessions met it. */
   sessions: number;
+  /** What ended that error. */
+  fix?: Fix;
+  /** The file that the error was in then, if it is in another now. */
+  elsewhere?: string;
 }

@@ -53,8 +53,15 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
     };
     if (at >= known.lastAt) failure.status = "open";
   }
-  for (const signature of Object.keys(sighting.errors)) {
-    store.db.run("insert or ignore into failure_errors values (?, ?, ?, ?)", signature, batch.key, id, at);
+  for (const [signature, { file = null }] of Object.entries(sighting.errors)) {
+    store.db.run(
+      "insert or ignore into failure_errors values (?, ?, ?, ?, ?, null)",
+      signature,
+      batch.key,
+      id,
+      at,
+      file,
+    );
   }
   write(entry, failure, "failed");
 }
@@ -66,12 +73,17 @@ function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
   return known?.kind === "command" && newer.kind === "command" && known.swap !== undefined && !newer.swap;
 }
 
-export function recordEnd(entry: Entry, { id, fix, unless, flaky }: Finding & { kind: "ended" }): void {
+export function recordEnd(entry: Entry, { id, fix, fixes = {}, unless, flaky }: Finding & { kind: "ended" }): void {
   const failure = findFailure(entry.store, id);
   if (!failure) return;
   const keepsFix = !fix || isMoreUseful(failure, fix);
-  if (!keepsFix) Object.assign(failure, { fix, unless: unless ?? [], flaky: false });
-  failure.flaky ||= flaky === true;
+  if (!keepsFix) Object.assign(failure, { fix, unless: unless ?? [] });
+  // That a flaky test passed after an edit does not show that the edit cured it.
+  failure.flaky = flaky === true || (failure.flaky && fix?.kind !== "command");
+  for (const [signature, own] of Object.entries(fixes)) {
+    const sql = "update failure_errors set fix = ? where signature = ? and session = ? and failure = ?";
+    if (own) entry.store.db.run(sql, JSON.stringify(own), signature, entry.batch.key, id);
+  }
   if (entry.at >= failure.lastAt) failure.status = "resolved";
   if (unless && failure.streak) failure.streak.workedAround = true;
   if (!unless && entry.at >= failure.lastAt) Object.assign(failure, { streak: undefined, retiredAt: entry.at });

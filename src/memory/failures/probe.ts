@@ -82,7 +82,7 @@ export function canBite(store: Store, failure: Failure, session?: Session): bool
   const { trigger, command, lastAt } = failure;
   const platform = session ? session.platform : process.platform;
   if (platform && failure.platform && platform !== failure.platform && isAboutMachine(failure)) return false;
-  if (session?.origin === "imported" || !isTrap(failure)) return true;
+  if (session?.origin === "imported" || !isTrap(failure) || failure.problem.kind === "repository") return true;
   if (!isCauseGone(store.project.root, trigger, command, lastAt)) return true;
   const at = store.now().toISOString();
   if (session) appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);

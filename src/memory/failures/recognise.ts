@@ -1,19 +1,72 @@
-import { sightingOf } from "../../evidence/episodes/sighting.ts";
+import { covers } from "../../evidence/checks.ts";
+import { type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
 import { readRun } from "../../evidence/outcome.ts";
+import { namesCause } from "../../evidence/signature.ts";
+import type { Problem } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
-import type { Recognition } from "./failure.ts";
+import type { Failure, Recognition } from "./failure.ts";
 import { isHeeded } from "./list.ts";
 import { savedRecordOf } from "./records.ts";
-import { findFailure, isNoise, selectFailures } from "./tables.ts";
+import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
 
-const MOST_CANDIDATES = 20;
+type Match = Omit<Recognition, "command">;
 
-function sessionsBefore(store: Store, id: string, key: string): number {
-  const sql =
-    "select count(distinct session) n from failure_history where failure = ? and session != ? and what = 'failed'";
-  return store.db.get<{ n: number }>(sql, id, key)?.n ?? 0;
+interface ErrorRow {
+  session: string;
+  failure: string;
+  file: string | null;
+  fix: string | null;
+}
+
+const MOST_SIGHTINGS = 200;
+
+function withSessions(store: Store, failure: Failure, key: string): Match {
+  const sql = "select 1 from failure_history where failure = ? and session = ? and what = 'failed'";
+  return { failure, fix: failure.fix, sessions: failure.sessions - (store.db.get(sql, failure.id, key) ? 1 : 0) };
+}
+
+/** The same error, from whichever command. A fix made in the same file is the likeliest to fit. */
+function byError(store: Store, signature: string, problem: Problem, key: string): Match | undefined {
+  const sql = `select * from (select * from failure_errors where signature = ? and session != ? limit ${MOST_SIGHTINGS})
+    order by fix is null, file is not ?, at desc`;
+  const rows = store.db.all<ErrorRow>(sql, signature, key, problem.file ?? null);
+  const [best] = rows;
+  const failure = best && findFailure(store, best.failure);
+  if (!best || !failure) return undefined;
+  const fix = best.fix ? JSON.parse(best.fix) : undefined;
+  const elsewhere = fix?.kind === "edit" && problem.file && best.file !== problem.file ? best.file : undefined;
+  return {
+    failure,
+    problem,
+    fix,
+    sessions: new Set(rows.map((row) => row.session)).size,
+    elsewhere: elsewhere ?? undefined,
+  };
+}
+
+/** When the output names no cause: what this check usually needs, or what it has been failing with since before. */
+function byCommand(store: Store, { command, trigger }: Sighting, key: string): Match[] {
+  const usual = failuresByKeys(store, [setUpKey(trigger)])
+    .map((failure) => withSessions(store, failure, key))
+    .filter(({ sessions }) => sessions > 1);
+  const standing = failuresByKeys(store, [passKey(command)])
+    .filter((failure) => !failure.fix && namesCause(failure.problem) && covers(command, failure.command))
+    .map((failure) => withSessions(store, failure, key));
+  return [...usual, ...standing].sort((a, b) => b.sessions - a.sessions);
+}
+
+function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
+  const { id, problem, errors, trigger } = sighting;
+  if (!namesCause(problem) && Object.keys(errors).length === 0) return byCommand(store, sighting, key);
+  const known = findFailure(store, id);
+  const same = known && namesCause(problem) ? [{ ...withSessions(store, known, key), problem }] : [];
+  // Two commands can draw one complaint for different reasons: an unknown `-n` is one tool's, not all tools'.
+  if (trigger.role !== "command") return same;
+  const shared = Object.entries(errors).flatMap(([signature, error]) => byError(store, signature, error, key) ?? []);
+  // Edits are best told error by error.
+  return known?.fix?.kind === "edit" && shared.length > 0 ? shared : [...same, ...shared];
 }
 
 /** What is known of a failed run: from this clone's other sessions, or else from a teammate's record. */
@@ -23,25 +76,13 @@ export function recognise(
   key: string,
   root: string,
 ): Recognition | StoredRecord | undefined {
-  const sighting = sightingOf(event, readRun(event, root), (signature) => isNoise(store, signature));
+  const sighting = sightingOf(event, readRun(event, root), root, (signature) => isNoise(store, signature));
   if (!sighting) return undefined;
-  const same = findFailure(store, sighting.id);
-  const candidates = same ? [{ failure: same, problem: sighting.problem }] : [];
-  for (const [signature, problem] of Object.entries(sighting.errors)) {
-    const sql = `select json from failures where id in (
-      select failure from failure_errors where signature = ? and session != ? limit ${MOST_CANDIDATES}) order by last_at desc`;
-    candidates.push(...selectFailures(store, sql, signature, key).map((failure) => ({ failure, problem })));
-  }
-  const known = candidates
-    .map((candidate) => ({
-      ...candidate,
-      command: sighting.command.text,
-      sessions: sessionsBefore(store, candidate.failure.id, key),
-    }))
-    .filter(
-      ({ failure, problem, sessions }) => sessions > 0 && (problem.kind !== "summary" || failure.fix?.kind !== "edit"),
-    )
-    .filter(({ failure }) => isHeeded(store, failure));
+  const matches = matchesOf(store, sighting, key).filter(
+    ({ sessions, failure }) => sessions > 0 && isHeeded(store, failure),
+  );
+  const best = matches.find(({ fix, failure }) => fix || failure.flaky) ?? matches[0];
+  if (best) return { ...best, command: sighting.command.text };
   const record = savedRecordOf(store, sighting.id);
-  return known.find(({ failure }) => failure.fix) ?? known[0] ?? (record?.origin === "here" ? undefined : record);
+  return record?.origin === "here" ? undefined : record;
 }

@@ -1,10 +1,11 @@
-import { covers, installs } from "../../evidence/checks.ts";
+import { installs } from "../../evidence/checks.ts";
+import { provesOver } from "../../evidence/episodes/follow.ts";
 import { condense, faultsCode } from "../../evidence/episodes/sighting.ts";
 import { marksOf } from "../../evidence/episodes/workaround.ts";
 import type { RanCommand, Run } from "../../evidence/outcome.ts";
-import { isPassive, operandsOf } from "../../evidence/programs.ts";
+import { isPassive, isSearch, operandsOf } from "../../evidence/programs.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
-import { triggersOf } from "../../evidence/triggers.ts";
+import { hasTrigger, triggersOf } from "../../evidence/triggers.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
@@ -63,23 +64,35 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
   if (mayDisprove) disproveRecords(store, keys, marks, at);
 }
 
+/** A pass in any session resolves the failures of the same check, though only their own session can say how. */
+function resolveByPass(entry: Entry, command: RanCommand, event: CommandEvent): void {
+  const { store, batch } = entry;
+  const key = passKey(command);
+  if (!isWatched(store, key)) return;
+  const passed = condense(command, batch.session.root);
+  const marks = marksOf(command, event.escalated);
+  for (const failure of failuresByKeys(store, [key])) {
+    if (!provesOver(passed, failure, batch.session.root)) continue;
+    const isAsItFailed =
+      hasTrigger(passed, failure.trigger, batch.session.root) && !failure.unless.some((mark) => marks.includes(mark));
+    if (isAsItFailed) recordEnd(entry, { kind: "ended", id: failure.id });
+    else if (failure.fix?.kind === "command")
+      recordEnd(entry, { kind: "ended", id: failure.id, unless: failure.unless });
+  }
+}
+
+/** Whether the command started, and would have been heard had it refused its words. */
+function wasAccepted(command: RanCommand, event: CommandEvent, run: Run): boolean {
+  if (command === run.culprit) return !run.blame && faultsCode(run.problems[0]?.kind ?? "other");
+  if (command.outcome !== "unknown") return true;
+  const isAudible = !command.muted && !command.conditional && !run.commands.some(isSearch);
+  return isAudible && event.status === "ok" && run.outcome !== "failed";
+}
+
 export function retireByRun(entry: Entry, event: CommandEvent, run: Run): void {
   for (const command of run.commands) {
-    if (command.outcome === "passed" && isWatched(entry.store, passKey(command))) {
-      const passed = condense(command);
-      const marks = marksOf(command, event.escalated);
-      for (const { id, trigger, unless, command: failed } of failuresByKeys(entry.store, [passKey(command)])) {
-        const isSameForm = failed.words[0] === passed.words[0] && !unless.some((mark) => marks.includes(mark));
-        if ((isSameForm || trigger.role === "command") && covers(passed, failed)) {
-          recordEnd(entry, { kind: "ended", id, unless: isSameForm ? undefined : unless });
-        }
-      }
-    }
-    const wasRefused = command === run.culprit && (run.blame || !faultsCode(run.problems[0]?.kind ?? "other"));
-    const ranUnseen =
-      command.outcome === "unknown" &&
-      (run.outcome === "failed" || command.conditional || command.muted || event.status !== "ok");
-    if (!wasRefused && !ranUnseen) retireByUse(entry, command, event);
+    if (command.outcome === "passed") resolveByPass(entry, command, event);
+    if (wasAccepted(command, event, run)) retireByUse(entry, command, event);
     if (command.outcome !== "failed" && (command.writes.length > 0 || !isPassive(command)))
       retireBySetUp(entry, command);
   }

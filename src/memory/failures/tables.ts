@@ -3,7 +3,7 @@ import { forgottenIds } from "../forgotten.ts";
 import { DERIVED } from "../places.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { briefRank, isTrap } from "./traps.ts";
+import { briefRank, isTrap, needsSetUp } from "./traps.ts";
 
 export const FAILURE_SCHEMA: string = `
   create table failures(id text primary key, rank integer, last_at text, json text);
@@ -11,7 +11,7 @@ export const FAILURE_SCHEMA: string = `
   create table failure_keys(key text, failure text, primary key(key, failure)) without rowid;
   create index failure_keys_by_failure on failure_keys(failure);
   create table failure_errors(
-    signature text, session text, failure text, at text, primary key(signature, session, failure)) without rowid;
+    signature text, session text, failure text, at text, file text, fix text, primary key(signature, session, failure)) without rowid;
   create table failure_history(failure text, session text, step integer, what text, at text);
   create index failure_history_by_failure on failure_history(failure, session);
   create table failure_noise(signature text primary key) without rowid;
@@ -59,12 +59,18 @@ export function passKey(command: Failure["command"]): string {
   return `pass:${checkName(command)}${purposeOf(command) ? "" : ` ${command.args.join(" ").slice(0, 200)}`}`;
 }
 
+/** Names the failures of a command that a known set-up step ends. */
+export function setUpKey({ key }: Failure["trigger"]): string {
+  return `setup:${key}`;
+}
+
 /** What must be noticed for as long as the failure stands. */
 function keysOf(failure: Failure): string[] {
   const { command, trigger, status } = failure;
   const awaited = status === "open" ? [passKey(command)] : [];
-  if (!isTrap(failure)) return awaited;
-  const cause = trigger.needs ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
+  if (!isTrap(failure)) return needsSetUp(failure) ? [...awaited, setUpKey(trigger)] : awaited;
+  const cause =
+    trigger.needs && failure.problem.kind !== "repository" ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
   return [...awaited, trigger.key, cause, `runs:${command.program}`];
 }
 

@@ -1,6 +1,6 @@
 import { purposeOf } from "../../evidence/checks.ts";
 import { faultsCode } from "../../evidence/episodes/sighting.ts";
-import { isSystemTool } from "../../evidence/programs.ts";
+import { isInterpreter, isSystemTool, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
 import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
@@ -15,34 +15,59 @@ function isOutside(path: string): boolean {
   return isAbsolutePath(path) || /^(?:~|\.\.)/.test(path) || path === UNKNOWN_FOLDER;
 }
 
+/** Errors of the surroundings, which no edit to the code ends. */
+const SURROUNDINGS = /^(?:network|auth|permission|dependency|other)$/;
+
+/** A tool that is none of the project's own code, so that it answers alike from one day to the next. */
+function isOutsideTool(command: Failure["command"]): boolean {
+  const isOwn =
+    purposeOf(command) ||
+    isInterpreter(command) ||
+    SCRIPT_RUNNERS.has(command.program) ||
+    /\/|\brun\b/.test(command.words.slice(0, 2).join(" "));
+  return !isOwn && !isSystemTool(command) && command.program !== "git";
+}
+
 /** As far as we know, its trigger would bring it on again now, whatever the code. */
 export function isTrap({ streak, trigger, problem, command }: Failure): boolean {
   if (!streak) return false;
   // Files outside the project come and go unseen.
-  if (trigger.role === "path" && isOutside(trigger.needs ?? "")) return false;
+  if (isOutside(trigger.needs ?? (trigger.role === "glob" ? trigger.word : ""))) return false;
   if (trigger.role !== "command") return true;
-  // What git refuses depends on the moment.
+  if (command.folder === UNKNOWN_FOLDER || problem.kind === "repository") return false;
+  // What git refuses depends on the moment, unless it is the sandbox that refuses.
+  if (command.program === "git" && !/^(?:network|permission)$/.test(problem.kind)) return false;
+  return streak.workedAround || (SURROUNDINGS.test(problem.kind) && isOutsideTool(command));
+}
+
+/** With no word to blame, one rescue may be luck: the network came back, the test is flaky, the download is now cached. */
+function mayBeLuck({ retiredAt, problem, command, fix }: Failure): boolean {
+  const fetchedOnce = fix?.kind === "command" && fix.escalated === true && purposeOf(command) !== undefined;
   return (
-    streak.workedAround &&
-    problem.kind !== "repository" &&
-    command.folder !== UNKNOWN_FOLDER &&
-    command.program !== "git"
+    retiredAt !== undefined ||
+    fetchedOnce ||
+    faultsCode(problem.kind) ||
+    /^(?:summary|timeout|resource)$/.test(problem.kind)
   );
+}
+
+/** Nothing that an agent installs or creates gives a tool a new flag, or the shell a new syntax. */
+function isBeyondRepair({ trigger }: Failure): boolean {
+  return /^(?:flag|value|subcommand|syntax)$/.test(trigger.role) || /^(?:glob:in |doubled:)/.test(trigger.key);
 }
 
 /** Sure enough to stop a command: a working form was seen, or it keeps failing and has never worked in between. */
 export function isProven(failure: Failure): boolean {
-  const { streak, trigger, problem, retiredAt } = failure;
+  const { streak, trigger } = failure;
   if (!streak || !isTrap(failure)) return false;
-  if (trigger.role === "command") {
-    // With no word to blame, one rescue may be luck: the network came back, or the test is flaky.
-    const isDoubtful =
-      retiredAt !== undefined || faultsCode(problem.kind) || /^(?:summary|timeout|resource)$/.test(problem.kind);
-    return !isDoubtful || streak.sessions > 1;
-  }
-  // Nothing that an agent installs or creates gives a tool a new flag.
-  const isFixed = /^(?:flag|value|subcommand)$/.test(trigger.role) || trigger.key.startsWith("glob:in ");
-  return streak.workedAround || (isFixed ? streak.occurrences : streak.sessions) > 1;
+  if (!streak.workedAround) return (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
+  return trigger.role !== "command" || !mayBeLuck(failure) || streak.occurrences > 1;
+}
+
+/** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */
+export function isBeingRepaired(failure: Failure, session: string | undefined): boolean {
+  const { streak } = failure;
+  return streak !== undefined && streak.lastSession === session && !streak.workedAround && !isBeyondRepair(failure);
 }
 
 /** It comes from this machine's tools, shell, network or sandbox, and says nothing of a teammate's. */
@@ -65,8 +90,8 @@ export function concernsTooling({ trigger, command, fix }: Failure): boolean {
 }
 
 /** A set-up step that more than one session had to find, such as a check's fixer. */
-export function needsSetUp({ fix, sessions, problem, trigger }: Failure): boolean {
-  return fix?.kind === "setup" && sessions > 1 && problem.kind !== "summary" && trigger.role === "command";
+export function needsSetUp({ fix, sessions, problem, command }: Failure): boolean {
+  return fix?.kind === "setup" && sessions > 1 && problem.kind !== "summary" && purposeOf(command) !== undefined;
 }
 
 /** A test that has failed in several sessions and has not passed since. */
@@ -82,7 +107,7 @@ export function briefRank(failure: Failure): number {
   const recurrence = Math.min(failure.sessions, 100) * 2;
   if (isProven(failure)) {
     if (concernsTooling(failure)) return recurrence + 3;
-    if (failure.sessions > 1) return recurrence;
+    if (failure.sessions > 1) return failure.fix ? recurrence : Math.ceil(recurrence / 2);
     return failure.fix && failure.trigger.role !== "path" ? ONE_OFF : 0;
   }
   if (needsSetUp(failure)) return recurrence - 1;
@@ -93,6 +118,8 @@ export function briefRank(failure: Failure): number {
 export function isWorthSharing(failure: Failure): boolean {
   // Files move too often for a record to speak of where they are not.
   if (isAboutMachine(failure) || failure.trigger.role === "path") return false;
+  // An order to delete is not for a file that others' agents will read.
+  if (failure.fix?.kind === "setup" && failure.fix.steps.some((step) => /^(?:rm|p?kill)/.test(step))) return false;
   const hasWorkingForm = isProven(failure) && failure.fix?.kind === "command";
   return (hasWorkingForm && (concernsTooling(failure) || failure.sessions > 1)) || needsSetUp(failure);
 }

@@ -1,6 +1,7 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
 import { applySwap } from "../../evidence/episodes/swap.ts";
 import { headOf } from "../../evidence/programs.ts";
+import type { Problem } from "../../evidence/toolchains/problem.ts";
 import { count, listSome, oneLine } from "../../project/text.ts";
 import type { Recognition, Story } from "./failure.ts";
 
@@ -24,7 +25,8 @@ export function subjectOf({ trigger, command }: Story): string {
   if (role === "flag") return `${headOf(command)} ${word}`;
   if (role === "value") return key.slice("value:".length);
   if (role === "module") return command.words[0] ?? word;
-  if (role === "command") return command.text;
+  if (role === "syntax") return word;
+  if (role === "command") return key.startsWith("network:") ? word : command.text;
   const isAlone = command.args.length <= 2 && command.args.at(-1) === word;
   return isAlone ? command.text : `${headOf(command)} … ${word}`;
 }
@@ -34,12 +36,19 @@ export function describeFix(fix: Fix, atHand?: string): string {
   if (fix.kind === "setup") return `fixed by running ${fix.steps.map((step) => code(step)).join(", then ")}`;
   if (fix.kind === "edit") return `fixed by editing ${listSome(fix.paths, 3)}${fix.diff ? ` (${fix.diff})` : ""}`;
   const where = `${fix.folder === undefined ? "" : ` in ${folderName(fix.folder)}`}${fix.escalated ? " outside the sandbox" : ""}`;
+  if (atHand && fix.unchanged && where) return `run it${where}`;
+  if (fix.without && (atHand || fix.command.length > LONGEST_COMMAND)) return `it works without ${code(fix.without)}`;
   const { swap } = fix;
   const adapted = atHand && swap && applySwap(atHand, swap);
   // Only what was seen to pass is said to work.
   if (!adapted || adapted === fix.command) return `${code(fix.command)} works${where}`;
   if (adapted.length <= LONGEST_COMMAND) return `use ${code(adapted)}${where}`;
-  return `${swap.to ? `use ${code(swap.to)} for` : "leave out"} ${code(swap.from)}${where}`;
+  return `${swap.to ? `use ${code(swap.to)} instead of` : "leave out"} ${code(swap.from)}${where}`;
+}
+
+function errorOf({ kind, message, failingTests: [test] }: Problem, length: number): string {
+  if (kind === "format") return "formatting";
+  return oneLine(test && !message.includes(test) ? `${test}: ${message}` : message, length);
 }
 
 /** One sentence: what fails, why, and what ended it. `errorLength` makes room where the budget is small. */
@@ -47,8 +56,7 @@ export function describeFailure(story: Story, errorLength = 120, atHand?: string
   const { command, problem, trigger, fix, flaky } = story;
   const isLocal = command.folder !== "." && /^(?:script|path|command)$/.test(trigger.role);
   const where = isLocal ? ` in ${folderName(command.folder)}` : "";
-  const test = problem.failingTests.find((name) => !problem.message.includes(name));
-  const error = oneLine([test, problem.message].filter(Boolean).join(": "), errorLength);
+  const error = errorOf(problem, errorLength);
   const isLasting = fix ? fix.kind === "command" : trigger.role !== "command";
   const verb = fix?.kind === "setup" || flaky ? "can fail" : isLasting ? "fails" : "failed";
   const ending = flaky ? FLAKY : fix && describeFix(fix, atHand);
@@ -62,12 +70,14 @@ export function warningsOf(story: Story, atHand: string): string[] {
 }
 
 /** What an agent that has just met a failure should know of it. */
-export function describeRecognition({ failure, problem, sessions, command }: Recognition, errorLength: number): string {
-  const { fix, flaky, attempts } = failure;
-  const error = oneLine(problem.failingTests[0] ?? problem.message, errorLength);
-  const seen = `Seen in ${count(sessions, "earlier session")} (${error})`;
-  if (flaky) return `${seen}: ${FLAKY}`;
-  if (fix) return `${seen}: ${describeFix(fix, command)}`;
-  const tried = attempts.at(-1);
+export function describeRecognition(known: Recognition, errorLength: number): string {
+  const { failure, problem, sessions, command, fix, elsewhere } = known;
+  const earlier = count(sessions, "earlier session");
+  if (!problem) return `The output shows no cause. In ${earlier}: ${describeFailure(failure, errorLength)}`;
+  const error = errorOf(problem, errorLength);
+  const seen = `Seen in ${earlier}${elsewhere ? `, in ${elsewhere}` : ""} (${error})`;
+  if (failure.flaky) return `${seen}: ${FLAKY}`;
+  if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}`;
+  const tried = failure.attempts.at(-1);
   return `${seen}: no fix is known${tried ? `; it was not ${describeFix(tried)}` : ""}`;
 }

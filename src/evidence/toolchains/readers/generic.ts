@@ -44,6 +44,8 @@ export const generic: Reader = {
       more: (nearby, found) =>
         nearby.above(/^(?:ERROR: )?usage: /i, 30) ? { kind: "usage" } : labelled(nearby, found),
     },
+    { line: /^(?:rg: )?unrecognized file type: |^could not add label: '.+' not found/, kind: "usage" },
+    { line: /^(?:mise ERROR no task \S+ found|task: Task "\S+" does not exist)/, kind: "missing-script" },
     { line: /^curl: \(\d+\) /, kind: "network" },
     { line: /^(?<message>(?:\/[\w./-]*\/)?[a-z][\w+-]*(?: [a-z]+)?: .+)/, more: knownComplaint },
     { line: /^(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception): \S/, strength: "hint" },

@@ -8,6 +8,8 @@ export const gh: Reader = {
   rules: [
     { line: /^(?:To get started with GitHub CLI|You are not logged into any GitHub hosts)/, kind: "auth" },
     { line: /^Unknown JSON field: /, kind: "usage" },
+    // The installed version asks for something that the server has dropped, whatever the repository.
+    { line: /^GraphQL: .{0,80}deprecated/, kind: "dependency" },
     { line: /^(?:[a-z ]+: )?(?<message>GraphQL: .+|HTTP [45]\d\d: .+)|^gh: .+ \(HTTP [45]\d\d\)$/ },
     // The address and the verb vary with the subcommand; the cause does not.
     {

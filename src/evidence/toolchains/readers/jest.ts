@@ -6,7 +6,7 @@ function report(nearby: Nearby): Details {
 
 export const jest: Reader = {
   name: "jest",
-  cues: ["  ● ", "Tests: ", "Test Suites: ", "✕ ", "No tests found", "FAIL "],
+  cues: ["  ● ", "Tests: ", "Test Suites: ", "✕ ", "No tests found", "FAIL ", 'ption "'],
   kind: "exception",
   rules: [
     { line: /^ {2}● Test suite failed to run/, more: report },
@@ -19,6 +19,7 @@ export const jest: Reader = {
       },
     },
     { line: /^ +✕ (?<test>\S.*?)(?: \(\d+ ms\))?$/, strength: "hint" },
+    { line: /^ {2}(?<message>Unrecognized option "\S+"|Option "\S+" was replaced by "\S+")/, kind: "usage" },
     { line: /^No tests found, exiting with code 1/, kind: "missing-path" },
     { line: /^(?:Tests|Test Suites): +[1-9]\d* failed/, kind: "summary" },
     { line: /^ ?FAIL +(?<file>\S+\.[cm]?[jt]sx?)(?: \(|$)/, kind: "summary" },
