@@ -5,6 +5,7 @@ import { shell } from "../../learning/gate/place.ts";
 import { readText } from "../../project/files.ts";
 import { askGit } from "../../project/git.ts";
 import { clipMiddle } from "../../project/text.ts";
+import { append } from "../suite/script.ts";
 import { plainText, type TrajectoryStep } from "../trial/trajectory.ts";
 import type { Agent, Assignment } from "./agent.ts";
 
@@ -22,11 +23,12 @@ export const SHELL_AGENTS = {
     turns: 1,
     outputTokens: 120,
     system:
-      "Do the task with one short ```bash block, run once from the repository's root. Use what earlier sessions say.",
+      "Do the task with one short code block. A bash block is run from the repository's root. Any other block is " +
+      "appended to the file that the task names. Use what earlier sessions say.",
     // Small models follow an example where they ignore a rule.
     examples: [
       "Add `twice(n)` to lib/maths.py. It doubles a number.",
-      "```bash\ncat >> lib/maths.py <<'EOF'\ndef twice(n):\n    return n * 2\nEOF\n```",
+      "```python\ndef twice(n):\n    return n * 2\n```",
       "Pack the logs folder with tar.",
       "```bash\ntar cf logs.tar logs\n```",
     ],
@@ -34,10 +36,14 @@ export const SHELL_AGENTS = {
 };
 
 const MAX_OUTPUT_CHARACTERS = 4_000;
+const NAMED_FILE = /(?<![\w./~-])(?:[\w-]+\/)+[\w-]+\.\w+/;
 
-function commandIn(reply: string): string | undefined {
+/** The command in a reply's first code block. Code in another language is appended to `file`, if there is one. */
+function commandIn(reply: string, file?: string): string | undefined {
   const visible = reply.split("</think>").at(-1) ?? "";
-  return /```(?:bash|sh|shell)?[ \t]*\n([\s\S]*?)(?:^```|$(?![\s\S]))/m.exec(visible)?.[1]?.trim() || undefined;
+  const [, language = "", code = ""] = /```(\w*)[ \t]*\n([\s\S]*?)(?:\n```|$)/.exec(visible) ?? [];
+  if (/^(?:bash|sh|shell|)$/.test(language)) return code.trim() || undefined;
+  return file && append(file, code);
 }
 
 /** An agent with one turn cannot look around, so it is shown the files that the task names. */
@@ -61,7 +67,7 @@ export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseU
     model,
     setup: `${limits}; ${outputTokens} tokens a reply; the server's own sampling settings. Prompt: ${JSON.stringify([system, ...examples])}`,
     async run(assignment) {
-      const { place, signal } = assignment;
+      const { task, place, signal } = assignment;
       const content = assignment.instruction + (turns === 1 ? namedFiles(assignment) : "");
       const messages: ModelMessage[] = [...examples, content].map((text, index) => ({
         role: index % 2 ? "assistant" : "user",
@@ -79,7 +85,7 @@ export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseU
         used.outputTokens += reply.usage.outputTokens ?? 0;
         const step: TrajectoryStep = { source: "agent", message: reply.text, at: new Date().toISOString() };
         steps.push(step);
-        const command = commandIn(reply.text);
+        const command = commandIn(reply.text, turns === 1 ? NAMED_FILE.exec(task.instruction)?.[0] : undefined);
         if (!command) break;
         const { exitCode, output: whole } = await shell(place, command, { signal });
         const output = clipMiddle(whole, MAX_OUTPUT_CHARACTERS);
