@@ -40,7 +40,8 @@ export async function prepareContexts(
       } catch (error) {
         skipped.push({ name: `${arm.name} on ${project.name}`, problem: messageOf(error) });
       }
-      onProgress?.(++done, projects.length * arms.length);
+      done++;
+      onProgress?.(done, projects.length * arms.length);
     }
     return prepared;
   };

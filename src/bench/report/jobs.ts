@@ -37,17 +37,11 @@ function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-/** Undefined for a folder that is no trial. A job has a result file too, but no `agent` or `verifier` folder. */
-export function readTrial(folder: string): TrialRecord | Skipped | undefined {
-  const text = readText(join(folder, RESULT_FILE));
-  const result = parseObject(text ?? "") ?? {};
+/** Undefined for a folder that holds no finished trial's result. */
+export function readTrial(folder: string): TrialRecord | undefined {
+  const result = parseObject(readText(join(folder, RESULT_FILE)) ?? "") ?? {};
   const task = asString(result.task_name);
-  if (!task) {
-    const isTrial = isFolder(join(folder, "agent")) || isFolder(join(folder, "verifier"));
-    if (text === undefined) return isTrial ? { name: folder, problem: `It has no ${RESULT_FILE} yet.` } : undefined;
-    const isJob = !isTrial && listFolder(folder).some((name) => isFolder(join(folder, name)));
-    return isJob ? undefined : { name: folder, problem: `Its ${RESULT_FILE} is not a JSON object with "task_name".` };
-  }
+  if (!task) return undefined;
   const [agent, used] = [asObject(result.agent_info), asObject(result.agent_result)];
   return {
     job: dirname(folder),
@@ -71,7 +65,11 @@ function trialsUnder(folder: string, depth: number): (TrialRecord | Skipped)[] {
   if (trial) return [trial];
   const names = existsSync(join(folder, RUN_FILE)) ? ["trials"] : listFolder(folder).sort();
   const inner = depth > 0 ? names.map((name) => join(folder, name)).filter(isFolder) : [];
-  return inner.flatMap((child) => trialsUnder(child, depth - 1));
+  const found = inner.flatMap((child) => trialsUnder(child, depth - 1));
+  // A job has a result file too, and is known by the trials inside it.
+  if (found.length > 0) return found;
+  if (names.includes(RESULT_FILE)) return [{ name: folder, problem: `Its ${RESULT_FILE} is not a trial's result.` }];
+  return names.includes("agent") ? [{ name: folder, problem: `It has no ${RESULT_FILE} yet.` }] : [];
 }
 
 export function readJobs(paths: readonly string[]): { trials: TrialRecord[]; skipped: Skipped[] } {

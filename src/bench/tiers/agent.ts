@@ -96,11 +96,7 @@ export async function runAgentTier(options: AgentTierOptions): Promise<AgentRepo
 
   const { cells, skipped } = await plan.cells(out, options.onProgress);
   const all = schedule(cells, agents, options);
-  const isDone = (path: string): boolean => {
-    const trial = readTrial(join(out, path));
-    return trial !== undefined && "outcome" in trial && trial.outcome !== "error";
-  };
-  const waiting = all.filter(({ path }) => !isDone(path));
+  const waiting = all.filter(({ path }) => (readTrial(join(out, path))?.outcome ?? "error") === "error");
   let done = all.length - waiting.length;
   // Errors that span several tasks come from the agent or its server, and more trials would only repeat them.
   const erring = new Set<string>();
@@ -115,14 +111,15 @@ export async function runAgentTier(options: AgentTierOptions): Promise<AgentRepo
       saveTrial(join(out, path), task.name, agent, trial);
       if (trial.outcome === "error" && !trial.run) erring.add(task.name);
       else erring.clear();
-      options.onProgress?.(++done, all.length);
+      done++;
+      options.onProgress?.(done, all.length);
     }),
   );
   const stopped: Skipped = {
     name: `${all.length - done} trials`,
     problem: "The agent kept failing to run. Mend that, then run again to resume.",
   };
-  if (done === 0) throw new CarryoverError("NOT_FOUND", `No arm could be built. ${skipped.at(-1)?.problem}`);
+  if (all.length === 0) throw new CarryoverError("NOT_FOUND", `No arm could be built. ${skipped.at(-1)?.problem}`);
   const report = reportOn([out]);
   return { ...report, skipped: [...skipped, ...report.skipped, ...(done < all.length ? [stopped] : [])] };
 }
