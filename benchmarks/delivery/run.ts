@@ -28,3 +28,4 @@ writeFileSync(
   page,
   readFileSync(page, "utf8").replace(section, () => report),
 );
+execFileSync("npx", ["biome", "format", "--write", page], { cwd: root, stdio: "inherit" });

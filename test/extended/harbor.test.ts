@@ -1,9 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { reportOn } from "../../src/bench/report/report.ts";
-import { isOnPath } from "../../src/project/program.ts";
 import { recipeLines } from "../bench/support.ts";
 import { CHECKOUT, cleanEnv, createRepo, hasShared, SHARED } from "../support/scratch.ts";
 
@@ -15,7 +15,7 @@ const PYTHON = join(FOLDER, "bin/python");
 beforeAll(async () => {
   if (existsSync(join(FOLDER, "bin/harbor"))) return;
   const env = { HOME: process.env.CARRYOVER_TEST_INSTALL_HOME };
-  const python = ["python3.14", "python3.13", "python3.12"].find(isOnPath);
+  const python = ["python3.14", "python3.13", "python3.12"].find((name) => spawnSync(name, ["-V"]).status === 0);
   if (python) await execa(python, ["-m", "venv", FOLDER], { env });
   else await execa("micromamba", ["create", "-y", "-p", FOLDER, "-c", "conda-forge", "python=3.12", "pip"], { env });
   await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--no-compile", `harbor==${VERSION}`], { env });
