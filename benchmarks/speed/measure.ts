@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pause } from "../../src/project/pause.ts";
 import { BIN, cleanEnv, type Scratch } from "../../test/support/scratch.ts";
 
 export interface Call {
@@ -38,7 +39,6 @@ function timed(nodeArgs: string[], { repo, input }: Omit<Call, "args">): { ms: n
 
 /** A hook may leave work to a background process, which must not compete with the next measurement. */
 function waitForWorkers(repo: Scratch): void {
-  const pause = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
   pause(150);
   while (existsSync(repo.path(".git/carryover/locks/catch-up"))) pause(20);
 }

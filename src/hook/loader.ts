@@ -1,19 +1,17 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { distFile } from "../installation.ts";
+import { distFile, PACKAGE_ROOT } from "../installation.ts";
 import { userDataFolder } from "../project/user-folders.ts";
 import type { runHook } from "./main.ts";
 
 /** The hash of the hook's bundle, set by the build. */
 declare const HOOK_BUILD: string;
 
-/** Modules that cost milliseconds to load, and that most calls never touch. */
-const DEFERRED = /^(?:node:(?:child_process|crypto|os)|@photostructure\/sqlite|\.\/hook-)/;
+const SQLITE = "@photostructure/sqlite";
 
-function requireOnUse(id: string): unknown {
-  return DEFERRED.test(id) ? new Proxy({}, { get: (_target, name) => require(id)[name] }) : require(id);
-}
+/** Modules that cost milliseconds to load, and that many calls never touch. */
+const DEFERRED = /^(?:node:(?:child_process|crypto|os)|@photostructure\/sqlite|\.\/hook-)/;
 
 function ignoringErrors<T>(action: () => T): T | undefined {
   try {
@@ -21,6 +19,32 @@ function ignoringErrors<T>(action: () => T): T | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The package takes ten times longer to choose its binary than the binary takes to load, so the usual one is tried first. */
+function loadSqlite(): unknown {
+  const binary = { exports: {} };
+  const folder = join(PACKAGE_ROOT, "node_modules", SQLITE, "prebuilds", `${process.platform}-${process.arch}`);
+  try {
+    process.dlopen(binary, join(folder, "@photostructure+sqlite.glibc.node"));
+    return binary.exports;
+  } catch {
+    return require(SQLITE);
+  }
+}
+
+function requireOnUse(id: string): unknown {
+  if (!DEFERRED.test(id)) return require(id);
+  let loaded: Record<string | symbol, unknown> | undefined;
+  return new Proxy(
+    {},
+    {
+      get(_target, name) {
+        loaded ??= id === SQLITE ? loadSqlite() : require(id);
+        return loaded?.[name];
+      },
+    },
+  );
 }
 
 /**

@@ -6,9 +6,7 @@ import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
 import { parseObject } from "../project/json.ts";
 import { locateProject, type Project, TREE_FOLDER } from "../project/project.ts";
-
-const INPUT_TIMEOUT_MS = 1_000;
-const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+import { MAX_INPUT_BYTES, readInput } from "./input.ts";
 
 /** A hook that is installed for the whole user must not leave files in any folder that it happens to run in. */
 function projectAt(cwd: string): Project | undefined {
@@ -40,20 +38,11 @@ function handle(host: string, eventName: string | undefined, input: Buffer): boo
 
 /** Answers one hook call, and exits 0 whatever happens. */
 export function runHook(host: string, eventName: string | undefined, beforeExit: (isRareCall: boolean) => void): void {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const finish = (): void => {
+  readInput((input) => {
     try {
-      beforeExit(handle(host, eventName, Buffer.concat(chunks)));
+      beforeExit(handle(host, eventName, input));
     } finally {
       process.exit(0);
     }
-  };
-  setTimeout(finish, INPUT_TIMEOUT_MS);
-  process.stdin.on("error", finish).on("end", finish);
-  process.stdin.on("data", (chunk: Buffer) => {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MAX_INPUT_BYTES) finish();
   });
 }

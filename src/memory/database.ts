@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { messageOf } from "../project/errors.ts";
+import { pause } from "../project/pause.ts";
 import { Database } from "../project/sqlite.ts";
 
 export type { SqlValue } from "../project/sqlite.ts";
@@ -42,7 +43,7 @@ function useWriteAheadLog(db: Database, busyMs: number): void {
       return;
     } catch (error) {
       if (!isBusy(error) || waited >= busyMs) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+      pause(pauseMs);
     }
   }
 }
