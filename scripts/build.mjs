@@ -33,7 +33,12 @@ async function buildHook() {
     outfile: "dist/hook.cjs",
     alias: Object.fromEntries(DEFERRED.map((name) => [name, `./hook-${name}.cjs`])),
     external: [...shared.external, "./hook-*"],
+    // The loader runs it as a script, and reads it as Latin-1, which is faster to load and to keep in memory.
+    banner: { js: "(function(module,require,__dirname){" },
+    footer: { js: "})" },
   });
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync("dist/hook.cjs", readFileSync("dist/hook.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped));
   // A test reads this, to keep heavy libraries off the hot path.
   mkdirSync(".cache", { recursive: true });
   writeFileSync(".cache/hook-inputs.json", JSON.stringify(Object.keys(hook.metafile.outputs["dist/hook.cjs"].inputs)));

@@ -36,9 +36,10 @@ export function composeBrief(
   { budgetTokens = store.config.budgets.brief, partial = false } = {},
 ): ComposedBrief {
   const seen = new Set<string>();
-  const lines = [...SOURCES.flatMap((source) => source(store, request)), ...(partial ? [PARTIAL] : [])].filter(
-    (line) => !seen.has(line.id ?? line.text) && seen.add(line.id ?? line.text),
-  );
+  const lines = [
+    ...SOURCES.flatMap((source) => source(store, { ...request, budgetTokens })),
+    ...(partial ? [PARTIAL] : []),
+  ].filter((line) => !seen.has(line.id ?? line.text) && seen.add(line.id ?? line.text));
   const unlisted = Math.max(0, countKnowledge(store) - lines.filter((line) => line.section === "knowledge").length);
   const frame = { ...NOTE_FRAME, more: (omitted: number) => `${omitted} more: carryover recall` };
   const fitted = fitLines(lines, budgetTokens, frame, unlisted);

@@ -47,6 +47,8 @@ export interface BriefRequest {
   /** What the agent is about to do, if that is known. */
   task?: string;
   listener?: Listener;
+  /** Default: the configured budget. */
+  budgetTokens?: number;
   /** The tree now; absent when it could not be read. */
   snapshot?: TreeSnapshot;
   deadline: Deadline;

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { distFile, PACKAGE_ROOT } from "../installation.ts";
@@ -33,7 +33,7 @@ function loadSqlite(): unknown {
   }
 }
 
-function requireOnUse(id: string): unknown {
+function load(id: string): unknown {
   if (!DEFERRED.test(id)) return require(id);
   let loaded: Record<string | symbol, unknown> | undefined;
   return new Proxy(
@@ -47,28 +47,47 @@ function requireOnUse(id: string): unknown {
   );
 }
 
+/** The bundle asks for the same few modules many times over. */
+const modules: Record<string, unknown> = {};
+
+function requireOnUse(id: string): unknown {
+  modules[id] ??= load(id);
+  return modules[id];
+}
+
+/** A cache file is one line that lists the kinds of call that it has seen, then V8's compiled code. */
+function readCache(file: string): { kinds: string[]; cachedData?: Buffer } {
+  const bytes = ignoringErrors(() => readFileSync(file));
+  const end = bytes?.indexOf(10) ?? 0;
+  return { kinds: bytes?.toString("latin1", 0, end).split(",") ?? [], cachedData: bytes?.subarray(end + 1) };
+}
+
+function writeCache(file: string, kinds: string[], script: Script): void {
+  const folder = dirname(file);
+  mkdirSync(folder, { recursive: true });
+  for (const name of readdirSync(folder)) if (!name.includes(HOOK_BUILD)) rmSync(join(folder, name), { force: true });
+  writeFileSync(
+    `${file}.${process.pid}`,
+    Buffer.concat([Buffer.from(`${kinds.join(",")}\n`), script.createCachedData()]),
+  );
+  renameSync(`${file}.${process.pid}`, file);
+}
+
 /**
  * Runs the hook's bundle from V8's compiled form, which Node 20 does not cache by itself. V8 keeps only the functions
- * that have run, so the cache is offered again at the end of each turn and saved when it has grown.
+ * that have run, so the cache is saved again after each kind of call that it has not seen.
  */
 export function loadHook(host: string, event: string | undefined): void {
   if (process.env.CARRYOVER_DISABLE && process.env.CARRYOVER_DISABLE !== "0") return;
   const filename = distFile("hook.cjs");
   const cacheFile = join(userDataFolder(), "cache", `hook-${HOOK_BUILD}-${process.version}-${process.arch}.bin`);
-  const cachedData = ignoringErrors(() => readFileSync(cacheFile));
-  const source = `(function(module,require,__dirname){${readFileSync(filename, "utf8")}\n})`;
-  const script = new Script(source, { filename, cachedData });
+  const { kinds, cachedData } = readCache(cacheFile);
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   const bundle = { exports: {} as { runHook: typeof runHook } };
   script.runInThisContext()(bundle, requireOnUse, dirname(filename));
 
-  bundle.exports.runHook(host, event, (isRareCall) => {
-    if (cachedData && !script.cachedDataRejected && !isRareCall) return;
-    ignoringErrors(() => {
-      const compiled = script.createCachedData();
-      if (cachedData && !script.cachedDataRejected && compiled.length <= cachedData.length * 1.02) return;
-      mkdirSync(dirname(cacheFile), { recursive: true });
-      writeFileSync(`${cacheFile}.${process.pid}`, compiled);
-      renameSync(`${cacheFile}.${process.pid}`, cacheFile);
-    });
+  bundle.exports.runHook(host, event, (kind) => {
+    const seen = script.cachedDataRejected ? [] : kinds;
+    if (!seen.includes(kind)) ignoringErrors(() => writeCache(cacheFile, [...seen, kind], script));
   });
 }

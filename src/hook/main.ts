@@ -14,8 +14,8 @@ function projectAt(cwd: string): Project | undefined {
   return project.gitDir || existsSync(join(project.root, TREE_FOLDER)) ? project : undefined;
 }
 
-/** Returns whether the call was one of those that come once a turn or less. */
-function handle(host: string, eventName: string | undefined, input: Buffer): boolean {
+/** Returns the kind of call that it was. Calls of one kind run much the same code. */
+function handle(host: string, eventName: string | undefined, input: Buffer): string {
   let project: Project | undefined;
   try {
     const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
@@ -25,19 +25,19 @@ function handle(host: string, eventName: string | undefined, input: Buffer): boo
     if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
     const call = adapter.parse(payload, eventName);
     project = call && projectAt(call.cwd);
-    if (!call || !project || isEcho(project, host, call)) return false;
+    if (!call || !project || isEcho(project, host, call)) return "ignored";
     const reply = adapter.render(respond(project, call), payload, eventName);
     if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
-    return ["brief", "prompt", "turn-end"].includes(call.moment.kind);
+    return [host, call.moment.kind, call.events[0]?.kind, reply && "speaking"].join(" ");
   } catch (error) {
     project ??= projectAt(process.cwd());
     if (project) noteTrouble(project, `hook ${host}`, error);
-    return false;
+    return "trouble";
   }
 }
 
 /** Answers one hook call, and exits 0 whatever happens. */
-export function runHook(host: string, eventName: string | undefined, beforeExit: (isRareCall: boolean) => void): void {
+export function runHook(host: string, eventName: string | undefined, beforeExit: (kind: string) => void): void {
   readInput((input) => {
     try {
       beforeExit(handle(host, eventName, input));

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { listFolder, readBytes } from "../project/files.ts";
 import { parseObject } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
@@ -16,13 +16,12 @@ export function sessionKey({ host, id }: Pick<Session, "host" | "id">): string {
 }
 
 export function journalFile(localDir: string, key: string): string {
-  return join(localDir, JOURNAL_FOLDER, `${key}.jsonl`);
+  return `${localDir}${sep}${JOURNAL_FOLDER}${sep}${key}.jsonl`;
 }
 
 export function listJournals(localDir: string): string[] {
-  return listFolder(join(localDir, JOURNAL_FOLDER)).flatMap((name) =>
-    name.endsWith(".jsonl") ? name.slice(0, -6) : [],
-  );
+  const names = listFolder(join(localDir, JOURNAL_FOLDER));
+  return names.filter((name) => name.endsWith(".jsonl")).map((name) => name.slice(0, -".jsonl".length));
 }
 
 /** A kill or a full disk can tear a header, and a session that was imported while it ran goes on live. */

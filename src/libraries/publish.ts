@@ -36,9 +36,10 @@ function libraryFile(store: Store, entry: string, toolchain: string | undefined)
   const clean = (text: string): string => publishable(store.project, text);
   const skill = findSkill(store, entry, "active");
   if (skill) {
+    const applies = toolchain ? { ...skill.applies, toolchain } : skill.applies;
     const isOurs = skill.authorship === "learned" || toolchain !== undefined;
     const text = isOurs
-      ? formatSkill(mapStrings({ ...skill, sessions: [], commit: undefined }, clean))
+      ? formatSkill(mapStrings({ ...skill, applies, sessions: [], commit: undefined }, clean))
       : clean(readText(skill.file) ?? "");
     return [`skills/${skill.name}/SKILL.md`, text];
   }

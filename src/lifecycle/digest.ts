@@ -15,7 +15,7 @@ const DIGESTERS: Digester[] = [...failureDigesters, ...workDigesters, toldDigest
 export const INDEX_SCHEMA: string = [
   RECORD_SCHEMA,
   MOVES_SCHEMA,
-  "create table journals(name text primary key, offset integer, steps integer, session text) without rowid",
+  "create table journals(name text primary key, offset integer, steps integer, session text)",
   ...DIGESTERS.map((digester) => digester.schema),
 ].join(";");
 
@@ -69,13 +69,23 @@ export function digestSession(store: Store, key: string, deadline: Deadline = NO
   digestJournal(store, journalIn(store, store.project.writableDir, key), deadline);
 }
 
-/** Brings the index up to date with every journal, oldest first. Returns false if the deadline passed. */
-export function digestAll(store: Store, deadline: Deadline = NO_DEADLINE): boolean {
-  const listed = store.db.get<{ offsets: string }>("select json_group_object(name, offset) offsets from journals");
+/**
+ * Brings the index up to date with the journals, oldest first. Returns false if the deadline passed. With `recent`,
+ * known journals beyond that many are taken as read: a session that wakes up is digested by its own next prompt.
+ */
+export function digestAll(store: Store, deadline: Deadline = NO_DEADLINE, recent = -1): boolean {
+  const sql = `select json_group_array(name) known,
+    (select json_group_object(name, offset) from (select * from journals order by rowid desc limit ?)) offsets from journals`;
+  const listed = store.db.get<{ known: string; offsets: string }>(sql, recent);
+  const known = new Set<string>(JSON.parse(listed?.known ?? "[]"));
   const offsets: Record<string, number> = JSON.parse(listed?.offsets ?? "{}");
-  const behind = [...new Set([store.project.localDir, store.project.writableDir])]
-    .flatMap((dir) => listJournals(dir).map((key) => journalIn(store, dir, key)))
-    .filter((journal) => sizeOf(journal) > (offsets[journal.name] ?? 0));
+  const { localDir, writableDir } = store.project;
+  const behind = [
+    ...listJournals(localDir)
+      .filter((key) => key in offsets || !known.has(key))
+      .map((key) => journalIn(store, localDir, key)),
+    ...(writableDir === localDir ? [] : listJournals(writableDir).map((key) => journalIn(store, writableDir, key))),
+  ].filter((journal) => sizeOf(journal) > (offsets[journal.name] ?? 0));
   const startOf = (journal: Journal): string =>
     (deadline() > 0 && readJournal(journal.file, 0, 64 * 1024).events[0]?.at) || "";
   return behind

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
+import { emptyDatabase, isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { libraryPlaces } from "../memory/libraries.ts";
 import { followRenames } from "../memory/moves.ts";
@@ -11,7 +11,6 @@ import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
 import { localFolder, locateProject, type Project } from "../project/project.ts";
-import { fingerprint } from "../project/text.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
 
 const RENAMES_DEADLINE_MS = 10_000;
@@ -20,9 +19,8 @@ export interface OpenStore extends Store {
   close(): void;
 }
 
-/** The name follows the schema, so two installed versions never fight over one index. */
 export function indexFileOf(project: Project): string {
-  return join(project.localDir, `index-${fingerprint(INDEX_SCHEMA).slice(0, 8)}.db`);
+  return join(project.localDir, "index.db");
 }
 
 /** SQLite must write beside a database even to read it, so a sandboxed command works on a copy. */
@@ -39,15 +37,7 @@ export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore
   const scratch = project.writableDir === project.localDir ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
   if (!scratch) localFolder(project);
   const file = scratch ? copyIndex(indexFileOf(project), scratch) : indexFileOf(project);
-  const open = () => openDatabase(file, INDEX_SCHEMA, busyMs);
-  let db: Store["db"];
-  try {
-    db = open();
-  } catch (error) {
-    if (!isCorruption(error)) throw error;
-    removeDatabase(file);
-    db = open();
-  }
+  const db = openDatabase(file, INDEX_SCHEMA, busyMs);
   const close = (): void => {
     db.close();
     if (scratch) rmSync(scratch, { recursive: true, force: true });
@@ -72,11 +62,7 @@ export function catchUp(store: Store): void {
 
 /** Empties the index and fills it again, for when a journal has been taken away. */
 export function rebuildIndex(store: Store): void {
-  const sql =
-    "select name from pragma_table_list where schema = 'main' and type != 'shadow' and name not like 'sqlite%'";
-  store.db.transaction(() => {
-    for (const { name } of store.db.all<{ name: string }>(sql)) store.db.exec(`delete from "${name}"`);
-  });
+  emptyDatabase(store.db);
   catchUp(store);
 }
 

@@ -14,7 +14,7 @@ import { collectInbox } from "../memory/inbox.ts";
 import { followRenames } from "../memory/moves.ts";
 import { syncRecords } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
-import { startWorker } from "../project/background.ts";
+import { isDueAgain, startWorker } from "../project/background.ts";
 import { checkLocalFormat } from "../project/config.ts";
 import { type Deadline, deadlineIn } from "../project/deadline.ts";
 import { isLocked } from "../project/lock.ts";
@@ -32,15 +32,18 @@ const ALLOWED = { catchUp: 250, tree: 600, busy: 700 };
 
 /** Up to this many records in a folder tree, a session start checks each file for edits. */
 const MOST_FILES_CHECKED = 1_500;
+const FULL_SCAN_EVERY_MS = 5 * 60_000;
+const RECENT_JOURNALS = 50;
 
 function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   const { project } = store;
   const catchingUp = deadlineIn(ALLOWED.catchUp);
   collectInbox(project);
   const records = syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED });
-  const partial = !digestAll(store, catchingUp) || records === "partial";
-  const isDone = !partial && records === "complete" && followRenames(store, catchingUp);
-  if (!isDone && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
+  const partial = !digestAll(store, catchingUp, RECENT_JOURNALS) || records === "partial";
+  const isBehind = partial || (records === "complete" && !followRenames(store, catchingUp));
+  const isDue = isBehind || (records === "shallow" && isDueAgain(project, "full-scan", FULL_SCAN_EVERY_MS));
+  if (isDue && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
 
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);

@@ -6,7 +6,7 @@ import { Database } from "../project/sqlite.ts";
 export type { SqlValue } from "../project/sqlite.ts";
 
 export function isCorruption(error: unknown): boolean {
-  return /not a database|malformed|corrupt/i.test(messageOf(error));
+  return /not a database|malformed|corrupt|no such table/i.test(messageOf(error));
 }
 
 export function isBusy(error: unknown): boolean {
@@ -17,21 +17,46 @@ export function removeDatabase(file: string): void {
   for (const suffix of ["-wal", "-shm", ""]) rmSync(file + suffix, { force: true });
 }
 
-/** Opens the index, creating its tables on first use. */
-export function openDatabase(file: string, schema: string, busyMs: number): Database {
+class OtherSchemaError extends Error {}
+
+function connect(file: string, schema: string, busyMs: number): Database {
   const db = new Database(file, { busyMs });
-  const isEmpty = (): boolean => db.get<{ user_version: number }>("pragma user_version")?.user_version === 0;
+  const isEmpty = (): boolean => db.get("select 1 from sqlite_schema limit 1") === undefined;
   try {
     db.exec("pragma synchronous = normal");
     if (isEmpty()) {
       useWriteAheadLog(db, busyMs);
-      db.transaction(() => isEmpty() && db.exec(`${schema}; pragma user_version = 1`));
+      db.transaction(() => {
+        if (!isEmpty()) return;
+        db.exec(`${schema}; create table own_schema(text)`);
+        db.run("insert into own_schema values (?)", schema);
+      });
     }
+    if (!db.get("select 1 from own_schema where text = ?", schema)) throw new OtherSchemaError();
     return db;
   } catch (error) {
     db.close();
     throw error;
   }
+}
+
+/** Opens the index. One that is damaged, or that another version made, is replaced by an empty one. */
+export function openDatabase(file: string, schema: string, busyMs: number): Database {
+  try {
+    return connect(file, schema, busyMs);
+  } catch (error) {
+    if (!(error instanceof OtherSchemaError || isCorruption(error))) throw error;
+    removeDatabase(file);
+    return connect(file, schema, busyMs);
+  }
+}
+
+export function emptyDatabase(db: Database): void {
+  const sql = `select name from pragma_table_list
+    where schema = 'main' and type != 'shadow' and name not like 'sqlite%' and name != 'own_schema'`;
+  db.transaction(() => {
+    for (const { name } of db.all<{ name: string }>(sql)) db.exec(`delete from "${name}"`);
+  });
 }
 
 /** SQLite does not wait for other processes while it changes the journal mode, so we do. */

@@ -17,12 +17,13 @@ export const RECORD_SCHEMA = `
     id text, kind text, basis text, created text, pinned integer, twin text, json text, problem text,
     unique(place, file));
   create index records_by_id on records(id);
-  create index records_by_kind on records(kind, created desc, id);
+  create index records_by_kind on records(kind, created desc, id, place);
   create index records_by_twin on records(twin);
   create index pinned_records on records(pinned) where pinned;
   create index broken_records on records(place) where problem is not null;
   create table record_keys(key text, row integer, primary key(key, row)) without rowid;
   create index record_keys_by_row on record_keys(row);
+  create table record_counts(query text primary key, count integer) without rowid;
   create table record_folders(place text, folder text, stamp text, files integer, primary key(place, folder)) without rowid;
   create virtual table record_text using fts5(text, content='', contentless_delete=1, tokenize='porter unicode61')`;
 
@@ -94,6 +95,7 @@ export function stampAt(path: string): string {
 export function indexFile(store: Store, place: Place, file: string): void {
   store.db.transaction(() => {
     removeRow(store, place.name, file);
+    store.db.run("delete from record_counts");
     const path = join(place.folder, file);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;

@@ -16,11 +16,18 @@ interface Row {
   json: string;
 }
 
+const visibility = new WeakMap<Place[], string>();
+
 /** SQL that is true for the rows of `records` that this checkout sees. */
-export function visibleRows(store: Store): string {
-  const names = [...store.places.map((place) => place.name), DERIVED];
-  // The plus keeps SQLite from choosing the index on place, which selects nearly everything.
-  return `+place in (${names.map((name) => `'${name.replaceAll("'", "''")}'`).join(",")}) and json is not null`;
+export function visibleRows({ places }: Store): string {
+  let sql = visibility.get(places);
+  if (!sql) {
+    const names = [...places.map((place) => place.name), DERIVED].map((name) => `'${name.replaceAll("'", "''")}'`);
+    // The plus keeps SQLite from choosing the index on place, which selects nearly everything.
+    sql = `+place in (${names.join(",")}) and id is not null`;
+    visibility.set(places, sql);
+  }
+  return sql;
 }
 
 /** Every copy of a record, the most authoritative first. A file that changed since it was indexed is read again. */
@@ -34,7 +41,7 @@ function copiesOf(store: Store, id: string): { row: Row; place?: Place }[] {
   const copies = select();
   let outdated = false;
   for (const { row, place } of copies) {
-    if (!place || row.stamp === stampAt(join(place.folder, row.file))) continue;
+    if (!place || row.stamp === stampAt(`${place.folder}/${row.file}`)) continue;
     indexFile(store, place, row.file);
     outdated = true;
   }
@@ -131,6 +138,20 @@ export function recordsByTriggers(store: Store, triggers: readonly string[], lim
     triggers.map((trigger) => `trigger:${trigger}`),
     limit,
   );
+}
+
+/** SQL that is true for the rows of `records` that are neither archived nor named as superseded. */
+export const UNREPLACED: string = `file not like '${ARCHIVE_FOLDER}/%'
+  and not exists (select 1 from record_keys where key = 'supersedes:' || id)`;
+
+/** How many different things the files of these kinds say. Counting is slow, so it is kept until a file changes. */
+export function countRecords(store: Store, kinds: readonly Kind[]): number {
+  const query = `select count(distinct twin) count from records
+    where kind in ('${kinds.join("','")}') and ${visibleRows(store)} and +place != '${DERIVED}' and ${UNREPLACED}`;
+  const kept = store.db.get<{ count: number }>("select count from record_counts where query = ?", query);
+  const counted =
+    kept ?? store.db.get<{ count: number }>(`replace into record_counts select ?, (${query}) returning count`, query);
+  return counted?.count ?? 0;
 }
 
 /** Files that could not be read as records. */

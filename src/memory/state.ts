@@ -50,12 +50,24 @@ function rivalOf(store: Store, record: StoredRecord): StoredRecord | undefined {
   );
 }
 
+/** One query that rules out, for nearly every record, both a successor and a rival. */
+function isChallenged(store: Store, { id, twinKey }: StoredRecord): boolean {
+  const sql = `select 1 from records twin join record_keys on key = 'supersedes:' || twin.id where twin.twin = ?2
+    union all
+    select 1 from records own cross join record_keys ours on ours.row = own.row
+      cross join record_keys theirs on theirs.key = ours.key cross join records other on other.row = theirs.row
+      where own.id = ?1 and (ours.key like 'claim:%' or ours.key like 'supersedes:%') and other.twin != ?2
+    limit 1`;
+  return store.db.get(sql, id, twinKey) !== undefined;
+}
+
 /** Whether a record still holds. */
 export function standingOf(store: Store, record: StoredRecord): Standing {
   if (record.archived) return { state: "archived" };
-  const successor = successorOf(store, record);
+  const challenged = isChallenged(store, record);
+  const successor = challenged && successorOf(store, record);
   if (successor) return { state: "superseded", reason: `${successor.id} replaced it` };
-  const rival = rivalOf(store, record);
+  const rival = challenged && rivalOf(store, record);
   if (rival) return { state: "contradicted", reason: `${rival.id} says "${oneLine(rival.text, 80)}"` };
   const reason = anchorProblem(store, record);
   return reason ? { state: "stale", reason } : { state: "current" };

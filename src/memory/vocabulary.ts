@@ -49,20 +49,16 @@ export const stem = (word: string): string =>
     .replace(/(.)\1$/, "$1")
     .replace(/i$/, "y");
 
-let groupsByStem: Map<string, string[]> | undefined;
 let everydayWords: Set<string> | undefined;
 
 /** Other words for the same thing. */
 export function synonymsOf(word: string): string[] {
-  if (!groupsByStem) {
-    groupsByStem = new Map();
-    for (const group of GROUPS.trim()
-      .split(/[|\n]/)
-      .map((words) => words.split(" "))) {
-      for (const key of group.map(stem)) groupsByStem.set(key, groupsByStem.get(key)?.concat(group) ?? group);
-    }
-  }
-  return [...new Set(groupsByStem.get(stem(word)))];
+  const root = stem(word);
+  // Searching the text is far cheaper, for the few words of one query, than building a table from it.
+  const groups = GROUPS.split(/[|\n]/)
+    .filter((group) => group.includes(root.replace(/y$/, "")))
+    .map((group) => group.split(" "));
+  return [...new Set(groups.filter((group) => group.some((other) => stem(other) === root)).flat())];
 }
 
 export function isEveryday(word: string): boolean {

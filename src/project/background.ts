@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { distFile } from "../installation.ts";
-import type { Project } from "./project.ts";
+import { localFolder, type Project } from "./project.ts";
 
 /** Starts `<name>.worker.ts` as a short-lived process in the project's root, and does not wait for it. */
 export function startWorker(project: Project, name: string): void {
@@ -11,4 +13,13 @@ export function startWorker(project: Project, name: string): void {
     // The work is still queued, and the next command picks it up.
     .on("error", () => {})
     .unref();
+}
+
+/** True at most once in each period, for work that need not be done at every chance. */
+export function isDueAgain(project: Project, name: string, periodMs: number): boolean {
+  const file = join(localFolder(project, "locks"), `${name}.last`);
+  // A clock that was set back must not put the work off.
+  if (Math.abs(Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < periodMs) return false;
+  writeFileSync(file, "\n");
+  return true;
 }

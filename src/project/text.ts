@@ -1,6 +1,10 @@
+function hex(value: number): string {
+  return (value >>> 0).toString(16).padStart(8, "0");
+}
+
 /** A short, stable, non-cryptographic digest. Loading `node:crypto` would cost a hook more than the work it does. */
 export function fingerprint(text: string): string {
-  let low = 0x811c9dc5;
+  let low = 0x811c9dc5 | 0;
   let high = 0x2545f491;
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
@@ -8,7 +12,7 @@ export function fingerprint(text: string): string {
     high = Math.imul(high ^ code, 0x5bd1e995);
     high ^= high >>> 15;
   }
-  return [low, high].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+  return hex(low) + hex(high);
 }
 
 /** The text on one line, cut to at most `length` characters. */

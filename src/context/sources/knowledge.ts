@@ -1,8 +1,7 @@
 import { recordsAt } from "../../memory/anchors.ts";
 import { appliesHere } from "../../memory/applies.ts";
-import { ARCHIVE_FOLDER } from "../../memory/places.ts";
 import type { Basis, Kind, StoredRecord } from "../../memory/record.ts";
-import { loadRecords, recordsOfKind, selectRecords, visibleRows } from "../../memory/records.ts";
+import { countRecords, loadRecords, selectRecords, UNREPLACED } from "../../memory/records.ts";
 import { strongMatches } from "../../memory/search.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
@@ -23,8 +22,9 @@ const BONUS_OF_BASIS: Record<Basis, number> = { user: 6, observed: 5, claimed: 2
 const PINNED = 92;
 const RELEVANT = 84;
 
-/** Candidates read for a brief: about as many as its default budget could hold. */
-const MOST = { pinned: 40, ofEachKind: 30, used: 8, forPrompt: 3 };
+/** A short line. It sets how many candidates are read for a budget. */
+const TOKENS_PER_LINE = 16;
+const MOST = { lines: 200, used: 5, forPrompt: 3 };
 
 function priorityOf(store: Store, record: StoredRecord): number {
   const use = Math.min(4, Math.log2(1 + timesUsed(store, record.id)));
@@ -64,23 +64,27 @@ function relevantTo(store: Store, prompt: string): StoredRecord[] {
   return strongMatches(store, prompt, [...KNOWLEDGE, "failure"]);
 }
 
-export function knowledgeBrief(store: Store, { task }: BriefRequest): Line[] {
+export function knowledgeBrief(
+  store: Store,
+  { task, budgetTokens = store.config.budgets.brief }: BriefRequest,
+): Line[] {
   const relevant = task ? relevantTo(store, task) : [];
+  const room = Math.ceil(Math.min(budgetTokens / TOKENS_PER_LINE, MOST.lines));
+  const newest = KNOWLEDGE.map((kind) => selectRecords(store, `kind = ? and ${UNREPLACED}`, [kind], room));
   const records = [
-    ...selectRecords(store, "pinned", [], MOST.pinned),
+    ...selectRecords(store, "pinned", [], room),
     ...relevant,
-    ...KNOWLEDGE.flatMap((kind) => [...recordsOfKind(store, kind, MOST.ofEachKind)]),
     ...loadRecords(store, mostUsedIds(store, MOST.used)),
   ];
+  // Taking the kinds in turn stops the reading once there is more than the budget can hold.
+  for (let turn = 0; turn < room && records.length < room; turn++)
+    records.push(...newest.flatMap((list) => list.next().value ?? []));
   return linesOf(store, records, (record) => (relevant.includes(record) ? RELEVANT : 0));
 }
 
 /** How many things in force the brief could have said. */
 export function countKnowledge(store: Store): number {
-  const sql = `select count(distinct twin) n from records
-    where kind in (select value from json_each(?)) and ${visibleRows(store)} and file not like '${ARCHIVE_FOLDER}/%'
-    and id not in (select substr(key, 12) from record_keys where key > 'supersedes:' and key < 'supersedes;')`;
-  return store.db.get<{ n: number }>(sql, JSON.stringify(KNOWLEDGE))?.n ?? 0;
+  return countRecords(store, KNOWLEDGE);
 }
 
 export function knowledgeForPrompt(store: Store, prompt: string): Line[] {
