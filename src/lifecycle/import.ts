@@ -117,7 +117,7 @@ function importTranscripts(
   }
 
   const spans = changed.length > 0 ? importedSpans(project) : [];
-  const past: Past = { journal: (key) => journalParts(project, key), spans: () => spans };
+  const past: Past = { journal: (key) => journalParts(project, key), spans: () => spans, resumes: true };
   const groups = groupBySession(changed);
   const sessions = new Set<string>();
   let events = 0;

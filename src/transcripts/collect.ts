@@ -72,7 +72,6 @@ export class Collection {
 
   /** Adds a file, or everything under a folder. */
   add({ path, cwd }: Candidate): void {
-    if (cwd && this.#isOurs?.(cwd) === false) return;
     this.attempt(path, () => {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) throw new CarryoverError("NOT_FOUND", "There is no such file or folder.");

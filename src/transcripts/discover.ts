@@ -30,14 +30,15 @@ export function gather(paths: readonly string[], project?: Project): Collection 
     for (const path of paths) collection.addNamed(path);
     return collection;
   }
-  const collection = new Collection(roots, (folder) => isInProject(folder, project, roots));
-  for (const format of FORMATS) {
+  const isOurs = (folder: string): boolean => isInProject(folder, project, roots);
+  const collection = new Collection(roots, isOurs);
+  for (const format of [...FORMATS, ...MEMORY_FORMATS]) {
     const candidates = collection.attempt(format.title, () => format.discover?.(roots)) ?? [];
-    for (const candidate of candidates) if (existsSync(candidate.path)) collection.add(candidate);
-  }
-  for (const format of MEMORY_FORMATS) {
-    for (const folder of collection.attempt(format.title, () => format.discover(roots)) ?? [])
-      collection.addMemory(folder);
+    for (const { path, cwd } of candidates) {
+      if (!existsSync(path) || (cwd && !isOurs(cwd))) continue;
+      if ("files" in format) collection.attempt(path, () => collection.addMemory(path));
+      else collection.add({ path, cwd });
+    }
   }
   return collection;
 }

@@ -29,7 +29,7 @@ function kindOf({ kind }: Event): string {
 function exactKey(event: Event): string | undefined {
   const id = callIdOf(event);
   if (CALL_KINDS.has(event.kind)) return id && `${event.kind} ${id}`;
-  return fingerprint(`${kindOf(event)} ${event.at} ${"text" in event ? event.text?.slice(0, 24) : ""}`);
+  return `${kindOf(event)} ${event.at} ${"text" in event ? fingerprint(event.text?.slice(0, 24) ?? "") : ""}`;
 }
 
 /** Equal for a stored event and another report of it that has no id in common, nor the same time. */
@@ -86,9 +86,8 @@ export class Known {
     for (const event of events) if (event.kind !== "start") this.#inherited.add(inheritedKey(event));
   }
 
-  #note(event: Event): Twin {
+  #note(event: Event, key = exactKey(event)): Twin {
     const twin = { hasId: callIdOf(event) !== undefined, settled: isSettled(event) };
-    const key = exactKey(event);
     if (key && !this.#exact.get(key)?.settled) this.#exact.set(key, twin);
     return twin;
   }
@@ -104,10 +103,11 @@ export class Known {
   /** Given a transcript's next event, returns those that the journal should now gain. */
   admit(event: Event): Event[] {
     if (this.#inherited.size > 0 && this.#inherited.has(inheritedKey(event))) return [];
-    const exact = this.#exact.get(exactKey(event) ?? "");
+    const key = exactKey(event);
+    const exact = this.#exact.get(key ?? "");
     const twin = exact?.hasId ? exact : (this.#claimByContent(event) ?? exact);
     const settles = twin?.hasId === true && callIdOf(event) !== undefined && !twin.settled && isSettled(event);
-    this.#note(event);
+    this.#note(event, key);
     if (!twin) {
       if (!this.#seenByHooks) return [event];
       return this.#waiting.push(event) > MOST_WAITING ? this.rest() : [];

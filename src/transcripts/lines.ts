@@ -1,7 +1,7 @@
 import { Decompress } from "fzstd";
-import { decodeText, readBytes } from "../project/files.ts";
+import { readBytes } from "../project/files.ts";
 
-const FIRST_CHUNK_BYTES = 64 * 1024;
+const FIRST_CHUNK_BYTES = 16 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 /** Small, because a few compressed bytes can stand for very many. */
 const COMPRESSED_CHUNK_BYTES = 4 * 1024;
@@ -46,19 +46,19 @@ export interface Line {
   closed: boolean;
 }
 
-/** Streams a file's lines. One too long to be a record reads as empty. */
-export function* linesOf(file: string, offset = 0): Generator<Line> {
+/** Splits a file's content, from byte `offset`, into lines. One too long to be a record reads as empty. */
+export function* linesOf(chunks: Iterable<Buffer>, offset = 0): Generator<Line> {
   let pieces: Buffer[] = [];
   let length = 0;
   let end = offset;
   const take = (closed: boolean): Line => {
-    const text = decodeText(pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces));
+    const text = (pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces)).toString();
     end += length;
     pieces = [];
     length = 0;
     return { text, end, closed };
   };
-  for (const chunk of chunksOf(file, offset)) {
+  for (const chunk of chunks) {
     for (let start = 0; start < chunk.length; ) {
       const newline = chunk.indexOf(10, start);
       const piece = chunk.subarray(start, newline < 0 ? chunk.length : newline + 1);

@@ -17,13 +17,15 @@ export function groupBySession(transcripts: Transcript[]): Transcript[][] {
 
 /** Interleaves streams by time, keeping each one's own order. */
 export function* mergeByTime(streams: Iterator<Entry>[]): Generator<Entry> {
-  const advance = (stream: Iterator<Entry>): { stream: Iterator<Entry>; entry: Entry }[] => {
-    const next = stream.next();
-    return next.done ? [] : [{ stream, entry: next.value }];
-  };
-  for (const heads = streams.flatMap(advance); heads.length > 0; ) {
+  const heads = streams.flatMap((stream) => {
+    const first = stream.next();
+    return first.done ? [] : { stream, entry: first.value };
+  });
+  while (heads.length > 0) {
     const earliest = heads.reduce((best, head) => (head.entry.event.at < best.entry.event.at ? head : best));
     yield earliest.entry;
-    heads.splice(heads.indexOf(earliest), 1, ...advance(earliest.stream));
+    const next = earliest.stream.next();
+    if (next.done) heads.splice(heads.indexOf(earliest), 1);
+    else earliest.entry = next.value;
   }
 }

@@ -33,7 +33,7 @@ export function* streamTranscripts(
   const collection = gather(paths, project);
   const outlines = new Map<string, { session: Session; events: Event[] }[]>();
   const spans: Span[] = [];
-  const past: Past = { journal: (key) => outlines.get(key) ?? [], spans: () => spans };
+  const past: Past = { journal: (key) => outlines.get(key) ?? [], spans: () => spans, resumes: false };
   const transcripts = Array.from(collection.sources, (source) => collection.open(source) ?? []).flat();
   for (const group of groupBySession(transcripts)) {
     const files = [...new Set(group.map(({ source }) => source.path))];

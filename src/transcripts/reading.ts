@@ -62,11 +62,17 @@ export function newReading(at: string): Reading {
   return { at, open: [], seen: [], edited: [], counts: { commands: 0, errored: 0, prompts: 0 }, notes: {} };
 }
 
+/** Nearly every record's time is already written as a journal writes it. */
+const CANONICAL_TIME = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const WITHOUT_ZONE = /[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?$/;
+
 /** An ISO time from ISO text or from epoch seconds or milliseconds. Text without a zone is taken as UTC. */
 export function timeOf(value: unknown): string | undefined {
   let time = Number.NaN;
   if (typeof value === "number") time = value < 1e11 ? value * 1000 : value;
-  else if (typeof value === "string")
-    time = Date.parse(/:\d\d(?:\.\d+)?$/.test(value) && !/[+-]\d\d:\d\d$/.test(value) ? `${value}Z` : value);
+  if (typeof value === "string") {
+    if (CANONICAL_TIME.test(value)) return value;
+    time = Date.parse(WITHOUT_ZONE.test(value) ? `${value}Z` : value);
+  }
   return time > 0 && time < Date.UTC(9999, 0) ? new Date(time).toISOString() : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Event, Session } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
+import { relativeTo } from "../project/paths.ts";
 import type { Collection } from "./collect.ts";
 import { Known } from "./known.ts";
 import { mergeByTime } from "./merge.ts";
@@ -11,6 +12,8 @@ export interface Past {
   /** A session's events, a part at a time. The first part has its header. */
   journal(key: string): Iterable<{ session?: Session; events: Event[] }>;
   spans(): Span[];
+  /** Whether bookmarks are kept, so that a later reading goes on from this one. */
+  resumes: boolean;
 }
 
 /** A fork's copy keeps its times, so it begins while its parent was running, unless it names its parent. */
@@ -37,18 +40,23 @@ function recall(session: Session, group: Transcript[], past: Past): { session: S
   }
   const parents = group[0] ? possibleParents(group[0], past).filter((parent) => parent !== key) : [];
   for (const parent of parents) for (const { events } of past.journal(parent)) known.addParent(events);
-  // Paths must stay relative to the root that the journal began with.
   return { session: journalled ? { ...journalled, origin: "imported" } : session, known };
+}
+
+/** A subagent that starts in a subfolder keeps its session's root. A root that was only assumed gives way. */
+function settleRoot(session: Session, own: string): void {
+  if (own && own !== session.root && relativeTo(session.root, own) === undefined) session.root = own;
 }
 
 /** Reads the transcripts of one session together, and yields the events that the past does not hold. */
 export function* newEntries(group: Transcript[], collection: Collection, past: Past): Generator<Entry> {
   const sessions = new Map<string, { session: Session; known: Known }>();
-  const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries()));
+  const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries(past.resumes)));
   for (const entry of mergeByTime(streams)) {
-    const key = sessionKey(entry.session);
+    const key = `${entry.session.host} ${entry.session.id}`;
     const recalled = sessions.get(key) ?? recall(entry.session, group, past);
     sessions.set(key, recalled);
+    settleRoot(recalled.session, entry.session.root);
     for (const event of recalled.known.admit(entry.event)) yield { session: recalled.session, event };
   }
   for (const { session, known } of sessions.values()) for (const event of known.rest()) yield { session, event };

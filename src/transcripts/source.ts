@@ -29,7 +29,7 @@ const MOST_DOCUMENT_BYTES = 128 * 1024 * 1024;
 
 function* jsonLines(file: string, offset: number): Generator<Portion> {
   let end = offset;
-  for (const line of linesOf(file, offset)) {
+  for (const line of linesOf(chunksOf(file, offset), offset)) {
     if (line.closed) {
       end = line.end;
       yield { records: recordsOnLine(line.text), end };
@@ -43,7 +43,7 @@ function* jsonLines(file: string, offset: number): Generator<Portion> {
 
 /** Each line of a text file is the record `{ line }`. */
 function* textLines(file: string): Generator<Portion> {
-  for (const { text } of linesOf(file)) yield { records: [{ line: text.replace(/\r?\n$/, "") }] };
+  for (const { text } of linesOf(chunksOf(file))) yield { records: [{ line: text.replace(/^\ufeff|\r?\n$/g, "") }] };
 }
 
 /** Refuses a document that is too large to parse at once, or is not valid. */
@@ -70,18 +70,22 @@ export function readDocument(file: string): unknown {
   }
 }
 
-function layoutOf(file: string): "lines" | "document" | "text" {
-  const [chunk = Buffer.alloc(0)] = chunksOf(file);
-  const head = decodeText(chunk.subarray(0, 64 * 1024)).trimStart();
-  if (/^\[\s*[{\]]/.test(head)) return "document";
-  const [first = "", second = ""] = head.split(/\n\s*/, 2);
-  if (!head.startsWith("{")) return !head.startsWith("#") && /\n\{ ?"/.test(head) ? "lines" : "text";
+type Layout = "lines" | "document" | "text";
+
+/** A JSON Lines file may begin with a torn record, so its second line has a say. */
+function layoutOf(file: string): Layout {
+  const lines: string[] = [];
+  for (const { text } of linesOf(chunksOf(file))) if (/\S/.test(text) && lines.push(text.trim()) === 2) break;
+  const [first = "", second = ""] = lines;
+  if (/^\[\s*(?:[{\]]|$)/.test(first)) return "document";
+  if (!first.startsWith("{")) return !first.startsWith("#") && /^\{ ?"/.test(second) ? "lines" : "text";
   const spansLines = second !== "" && !second.startsWith("{") && leadingRecords(first).records.length === 0;
   return spansLines ? "document" : "lines";
 }
 
 export function fileSource({ path, cwd }: Candidate): Source {
   const { size, mtime, mtimeMs } = statSync(path);
+  let layout: Layout | undefined;
   return {
     path,
     cwd,
@@ -89,7 +93,7 @@ export function fileSource({ path, cwd }: Candidate): Source {
     modifiedAt: mtime.toISOString(),
     *portions(offset) {
       if (size === 0) throw new CarryoverError("INVALID_FILE", "It is empty.");
-      const layout = layoutOf(path);
+      layout ??= layoutOf(path);
       if (layout === "text") yield* textLines(path);
       else if (layout === "document") yield { records: [readDocument(path)].flat().filter(isObject) };
       else if (isCompressed(path)) for (const { records } of jsonLines(path, 0)) yield { records };

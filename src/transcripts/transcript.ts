@@ -1,9 +1,10 @@
 import { sessionKey } from "../journal/journal.ts";
 import { CarryoverError } from "../project/errors.ts";
+import type { Setting } from "./conversation.ts";
 import type { Format } from "./format.ts";
 import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
 import { type Counts, type Entry, newReading, type Reading } from "./reading.ts";
-import { Recorder, type Setting } from "./recorder.ts";
+import { Recorder } from "./recorder.ts";
 import { markAt, type Source } from "./source.ts";
 import { type Trial, trialOf } from "./trial.ts";
 
@@ -81,7 +82,7 @@ export class Transcript {
   }
 
   /** Returns the byte at which a later reading can resume. */
-  *#read(log: Recorder, from: number): Generator<Entry, number | undefined> {
+  *#read(log: Recorder, from: number, willResume = false): Generator<Entry, number | undefined> {
     let offset = from || undefined;
     for (const { records, end } of this.source.portions(from)) {
       for (const record of records) this.format.read(record, log);
@@ -89,18 +90,18 @@ export class Transcript {
       yield* log.take();
     }
     this.format.end?.(log);
-    log.finish();
+    log.finish({ resultsMayCome: willResume && offset !== undefined });
     if (this.#trial?.reward !== undefined) log.reward(this.#trial.reward);
     yield* log.take();
     return offset;
   }
 
-  /** The events that have not been read before. */
-  *entries(): Generator<Entry> {
+  /** The events that have not been read before. For a reader that will resume, a call waits for its result. */
+  *entries(willResume: boolean): Generator<Entry> {
     const { source, opening } = this;
     const format = this.format.name;
     const log = this.#recorder(structuredClone(this.resume?.reading));
-    const offset = yield* this.#read(log, this.resume?.offset ?? 0);
+    const offset = yield* this.#read(log, this.resume?.offset ?? 0, willResume);
     const reading = log.save();
     const edited = [...new Set([...reading.edited, ...reading.open.flatMap(({ edits = [] }) => edits)])];
     this.bookmark = {

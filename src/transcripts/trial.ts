@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { readText } from "../project/files.ts";
 import { asNumber, asObject, asString, type JsonObject, parseObject } from "../project/json.ts";
+import type { Setting } from "./conversation.ts";
 import { timeOf } from "./reading.ts";
-import type { Setting } from "./recorder.ts";
 
 /** What a benchmark's harness wrote about a transcript, in the files around it. */
 export interface Trial {

@@ -23,8 +23,9 @@ export function exited(exitCode: number | undefined, output: string): Result {
 export function eventsOfCall(call: Call, result: Result, base: Pick<CommandEvent, "at" | "agent" | "callId">): Event[] {
   const { status, exitCode, output, durationMs, feedback } = result;
   const events: Event[] = [];
-  if (call.kind === "command") events.push({ ...base, ...call, status, exitCode, output, durationMs });
-  else if (status === "ok" || status === "unknown") events.push({ ...base, ...call });
+  // Spreading objects of so many shapes is several times slower.
+  if (call.kind === "command") events.push(Object.assign({}, base, call, { status, exitCode, output, durationMs }));
+  else if (status === "ok" || status === "unknown") events.push(Object.assign({}, base, call));
   if (feedback) {
     const refused = {
       ...("command" in call && { command: call.command }),

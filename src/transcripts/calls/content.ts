@@ -3,9 +3,8 @@ import { asArray, asObject, asString } from "../../project/json.ts";
 /** The text of a message's content, which is a string or a list of parts. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  return asArray(content)
-    .flatMap((part) => asString(part) ?? asString(asObject(part).text) ?? [])
-    .join("\n");
+  const texts = asArray(content).map((part) => asString(part) ?? asString(asObject(part).text));
+  return texts.filter((text) => text !== undefined).join("\n");
 }
 
 /** What stands between the first `<name>` and its closing tag. */

@@ -9,12 +9,14 @@ function linesOf(text: string): string[] {
 
 /** The lines that a replacement removes and adds, without those that only give it context. */
 export function diffOf(before: string, after: string): string {
-  const [old, current] = [linesOf(before), linesOf(after)];
-  const only = (lines: string[], others: string[], sign: string): string[] => {
+  const old = linesOf(before);
+  const current = linesOf(after);
+  const signed = (lines: string[], others: string[], sign: string): string => {
     const shared = new Set(others);
-    return lines.filter((line) => !shared.has(line)).map((line) => sign + line);
+    const own = lines.filter((line) => !shared.has(line));
+    return own.length > 0 ? `${sign}${own.join(`\n${sign}`)}\n` : "";
   };
-  return [...only(old, current, "-"), ...only(current, old, "+")].join("\n");
+  return (signed(old, current, "-") + signed(current, old, "+")).slice(0, -1);
 }
 
 /** The changed lines of a unified diff or a patch. */

@@ -5,6 +5,7 @@ const OPENING = /(<|&lt;)(carryover|hook_context|system[-_]reminder|ide_opened_f
 
 /** The text without what Carryover, a hook or the host added to it, which is neither the user's nor the tool's. */
 export function withoutInjected(text: string): string {
+  if (text.search(OPENING) < 0) return text;
   const unclosed = new Set<string>();
   let kept = "";
   let from = 0;

@@ -6,7 +6,8 @@ import { planStep, wholePlan } from "./plan.ts";
 const POWERSHELL = /(?:^|[\\/])(?:pwsh|powershell)(?:\.exe)?$/i;
 
 function firstString(input: JsonObject, keys: string[]): string | undefined {
-  return keys.map((key) => asString(input[key])).find((value) => value !== undefined);
+  const key = keys.find((candidate) => typeof input[candidate] === "string");
+  return key && (input[key] as string);
 }
 
 /** The command line that an argument list stands for: the script itself when a shell only wraps it. */

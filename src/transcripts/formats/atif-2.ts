@@ -4,49 +4,50 @@ import { textOf } from "../calls/content.ts";
 import { changedLines } from "../calls/diff.ts";
 import { flaggedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
+import type { Opening } from "../conversation.ts";
 import type { Format } from "../format.ts";
-import type { Opening, Recorder } from "../recorder.ts";
+import type { Recorder } from "../recorder.ts";
 
 const EVALUATION = "com.harborframework.evaluation";
 
 /** What is known of one trajectory, whose rows may be interleaved with those of others. */
-interface Known {
+interface Trajectory {
   opening: Opening;
   agent?: string;
   reward?: number;
 }
 
-function trajectories(log: Recorder): Record<string, Known> {
+function trajectories(log: Recorder): Record<string, Trajectory> {
   log.notes.trajectories ??= {};
-  return log.notes.trajectories as Record<string, Known>;
+  return log.notes.trajectories as Record<string, Trajectory>;
 }
 
-function knownOf(id: string, log: Recorder): Known {
+function trajectoryOf(id: string, log: Recorder): Trajectory {
   const all = trajectories(log);
   all[`#${id}`] ??= { opening: { host: "atif", id } };
-  return all[`#${id}`] as Known;
+  return all[`#${id}`] as Trajectory;
 }
 
-function noteEvaluation(data: JsonObject, known: Known): void {
+function noteEvaluation(data: JsonObject, own: Trajectory): void {
   const verdict = data.verdict === "pass" || data.verdict === "fail" ? data.verdict === "pass" : data.correct;
-  known.reward = asNumber(data.reward) ?? known.reward ?? (typeof verdict === "boolean" ? Number(verdict) : undefined);
-  known.opening.task ??= asString(data.task_id);
+  own.reward = asNumber(data.reward) ?? own.reward ?? (typeof verdict === "boolean" ? Number(verdict) : undefined);
+  own.opening.task ??= asString(data.task_id);
 }
 
-function noteTrajectory(trajectory: JsonObject, known: Known, log: Recorder): void {
+function noteTrajectory(trajectory: JsonObject, own: Trajectory, log: Recorder): void {
   const agent = asObject(trajectory.agent);
   const environment = asObject(asArray(trajectory.environments)[0]);
   const parent = asString(trajectory.parent_trajectory_id);
-  const { opening } = known;
+  const { opening } = own;
   if (opening.host === "atif") opening.host = asString(agent.name) ?? opening.host;
   opening.model ??= asString(asObject(agent.model).name);
   opening.cwd ??= asString(environment.cwd);
   opening.branch ??= asString(asObject(environment.vcs).branch);
-  noteEvaluation(asObject(asObject(trajectory.extensions)[EVALUATION]), known);
+  noteEvaluation(asObject(asObject(trajectory.extensions)[EVALUATION]), own);
   // A rival attempt is a session of its own. Any other child carries on its parent's work.
   if (!parent || trajectory.parent_reason === "candidate" || trajectory.parent_reason === "fork") return;
-  if (trajectory.parent_reason === "subagent") known.agent ??= opening.id;
-  known.opening = knownOf(parent, log).opening;
+  if (trajectory.parent_reason === "subagent") own.agent ??= opening.id;
+  own.opening = trajectoryOf(parent, log).opening;
 }
 
 function callOf(action: JsonObject): Call | undefined {
@@ -64,8 +65,8 @@ function callOf(action: JsonObject): Call | undefined {
 }
 
 /** In an event stream, an action is declared first, and later rows add its output and its status. */
-function readAction(action: JsonObject, known: Known, log: Recorder): void {
-  const id = [known.agent, asString(action.action_id)].filter(Boolean).join("/");
+function readAction(action: JsonObject, own: Trajectory, log: Recorder): void {
+  const id = [own.agent, asString(action.action_id)].filter(Boolean).join("/");
   const exitCode = asNumber(asObject(asObject(action.canonical).shell_command).exit_code);
   const failed = typeof action.errored === "boolean" ? action.errored : undefined;
   const output = textOf(action.output);
@@ -76,18 +77,18 @@ function readAction(action: JsonObject, known: Known, log: Recorder): void {
   else if (failed !== undefined || action.output || action.end_time) log.result(id, flaggedResult(output, failed));
 }
 
-function readStep(step: JsonObject, known: Known, log: Recorder): void {
+function readStep(step: JsonObject, own: Trajectory, log: Recorder): void {
   if (step.original_trajectory_id) return;
   const text = textOf(step.content);
   if (step.compaction) log.compaction();
   else if (step.source === "user") log.prompt(text);
   else if (step.source === "agent") log.say(text);
-  for (const action of asArray(step.actions)) readAction(asObject(action), known, log);
+  for (const action of asArray(step.actions)) readAction(asObject(action), own, log);
 }
 
-function enter(known: Known, log: Recorder): void {
-  log.open(known.opening);
-  log.actAs(known.agent);
+function enter(own: Trajectory, log: Recorder): void {
+  log.open(own.opening);
+  log.actAs(own.agent);
 }
 
 /** Both document types. An event stream is not consolidated: what a rewound branch ran still ran. */
@@ -101,23 +102,23 @@ export const atif2: Format = {
 
   read(row, log) {
     if (row.type === "meta" || row.type === "session") return;
-    const known = knownOf(asString(row.trajectory_id ?? row.session_id) ?? log.contentId(), log);
+    const own = trajectoryOf(asString(row.trajectory_id ?? row.session_id) ?? log.contentId(), log);
     const { trajectory, step, action, extension, timestamp } = asObject(row.event ?? row);
     log.time(timestamp ?? asObject(step ?? trajectory).start_time);
-    if (isObject(trajectory)) noteTrajectory(trajectory, known, log);
-    if (asObject(extension).namespace === EVALUATION) noteEvaluation(asObject(asObject(extension).data), known);
-    if (step || action || log.session?.id === known.opening.id) enter(known, log);
-    if (isObject(step)) readStep(step, known, log);
-    if (isObject(action)) readAction(action, known, log);
+    if (isObject(trajectory)) noteTrajectory(trajectory, own, log);
+    if (asObject(extension).namespace === EVALUATION) noteEvaluation(asObject(asObject(extension).data), own);
+    if (step || action || log.session?.id === own.opening.id) enter(own, log);
+    if (isObject(step)) readStep(step, own, log);
+    if (isObject(action)) readAction(action, own, log);
   },
 
   /** A score may be written before the steps that earned it. */
   end(log) {
-    for (const known of Object.values(trajectories(log))) {
-      if (known.reward === undefined || known.agent) continue;
-      log.open(known.opening);
-      log.reward(known.reward);
-      known.reward = undefined;
+    for (const own of Object.values(trajectories(log))) {
+      if (own.reward === undefined || own.agent) continue;
+      log.open(own.opening);
+      log.reward(own.reward);
+      own.reward = undefined;
     }
   },
 };

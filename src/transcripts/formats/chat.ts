@@ -5,6 +5,11 @@ import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
 
+/** Some models write their reasoning before their answer. */
+export function withoutReasoning(text: string): string {
+  return text.split("</think>").at(-1) ?? "";
+}
+
 /** Reads an assistant's message with `tool_calls`, or a tool's answer, as chat completion APIs write them. */
 export function readChatTurn(message: JsonObject, log: Recorder): void {
   const text = textOf(message.content);
@@ -13,8 +18,7 @@ export function readChatTurn(message: JsonObject, log: Recorder): void {
     const failed = typeof message.ok === "boolean" ? !message.ok : undefined;
     log.result(asString(asObject(log.notes.renamed)[id]) ?? id, flaggedResult(text, failed));
   } else if (message.role === "assistant") {
-    // Some models write their reasoning before their answer.
-    log.say(text.split("</think>").at(-1) ?? "");
+    log.say(withoutReasoning(text));
     const renamed = asArray(message.tool_calls).map((call) => {
       const given = asString(asObject(call).id) ?? "";
       const id = log.freshId(given);

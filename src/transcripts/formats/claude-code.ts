@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { asArray, asObject, asString, asStrings, isObject, type JsonObject } from "../../project/json.ts";
+import { asArray, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../calls/claude-code.ts";
 import { textOf } from "../calls/content.ts";
 import { withStepId } from "../calls/plan.ts";
@@ -21,8 +21,12 @@ function endInBackground(text: string, log: Recorder): void {
 
 function readResult(block: JsonObject, response: unknown, log: Recorder): void {
   const text = textOf(block.content);
-  const open = log.awaited(asString(block.tool_use_id));
+  const id = asString(block.tool_use_id);
+  const open = log.awaited(id);
   if (!open) {
+    // The user may refuse any tool, most often a plan, and say why.
+    const feedback = block.is_error === true && claudeFailure(text).feedback;
+    if (feedback) log.feedback(id, feedback);
     if (/^<(?:retrieval_)?status>/.test(text)) endInBackground(text, log);
     return;
   }
@@ -76,6 +80,16 @@ function readQueued(attachment: JsonObject, log: Recorder): void {
   else if (isClaudePrompt(text)) log.prompt(text, { uncounted: true });
 }
 
+/** The host's own subagents warm a cache, suggest a prompt or write a summary. What they say is no part of the work. */
+function isHelpersTalk(record: JsonObject, log: Recorder): boolean {
+  const agent = asString(record.agentId);
+  if (!record.isSidechain || !agent) return false;
+  const { content } = asObject(record.message);
+  if (textOf(content) === "Warmup") log.notes.warmup = agent;
+  const isHelper = agent === log.notes.warmup || /^a(?:compact|prompt_suggestion)-/.test(agent);
+  return isHelper && asArray(content).every((block) => asObject(block).type === "text");
+}
+
 const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment"]);
 
 export const claudeCode: Format = {
@@ -94,15 +108,9 @@ export const claudeCode: Format = {
     const message = asObject(record.message);
     const agent =
       record.isSidechain || record.parent_tool_use_id ? (asString(record.agentId) ?? "subagent") : undefined;
-    // The host's own helpers, which warm a cache or write a summary, do none of the session's work.
-    if (record.isSidechain && textOf(message.content) === "Warmup") log.notes.warmup = agent;
-    const isHelper = agent && (agent === log.notes.warmup || /^a(?:compact|prompt_suggestion)-/.test(agent));
-    if (isHelper && record.agentId && !asArray(message.content).some((block) => asObject(block).type !== "text"))
-      return;
-    const [id = log.session?.id ?? basename(log.setting.file, ".jsonl")] = asStrings([
-      record.sessionId,
-      record.session_id,
-    ]);
+    if (isHelpersTalk(record, log)) return;
+    const id =
+      asString(record.sessionId ?? record.session_id) ?? log.session?.id ?? basename(log.setting.file, ".jsonl");
     const branch = agent || record.gitBranch === "HEAD" ? undefined : asString(record.gitBranch) || undefined;
     const model = agent || message.model === "<synthetic>" ? undefined : asString(message.model);
     log.time(record.timestamp);

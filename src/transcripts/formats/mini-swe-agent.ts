@@ -3,7 +3,7 @@ import { textOf } from "../calls/content.ts";
 import { printedResult } from "../calls/printed.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
-import { readChatTurn, readTask } from "./chat.ts";
+import { readChatTurn, readTask, withoutReasoning } from "./chat.ts";
 
 const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
 
@@ -14,8 +14,8 @@ function readFenced(message: JsonObject, log: Recorder): void {
   if (message.role !== "assistant") return;
   const [words = "", ...fenced] = text.split(FENCE);
   const commands = fenced.flatMap((block) => (block.includes("\n```") ? block.slice(0, block.indexOf("\n```")) : []));
-  log.say(words);
-  log.call("", commands.length === 1 ? { kind: "command", command: commands.join("").trim() } : undefined);
+  log.say(withoutReasoning(words));
+  if (commands.length === 1) log.call("", { kind: "command", command: commands.join("").trim() });
 }
 
 export const miniSweAgent: Format = {

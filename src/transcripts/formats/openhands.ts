@@ -12,7 +12,10 @@ import type { Source } from "../source.ts";
 
 /** There is one terminal, so whatever is typed into it goes to the command that is still running. */
 const TERMINAL = "terminal";
-const TOOL_OF_ACTION: Record<string, string> = { run: "bash", task_tracking: "task_tracker" };
+const TOOL_OF_ACTION = new Map([
+  ["run", "bash"],
+  ["task_tracking", "task_tracker"],
+]);
 
 function readAction(id: string, tool: string, input: JsonObject, log: Recorder): void {
   if (tool === "finish") {
@@ -69,7 +72,7 @@ function readClassicEvent(event: JsonObject, log: Recorder): void {
     const id = log.freshId(asString(asObject(event.tool_call_metadata).tool_call_id) ?? number);
     log.notes.action = { number, id };
     log.say(textOf(input.thought));
-    readAction(id, TOOL_OF_ACTION[action] ?? action, input, log);
+    readAction(id, TOOL_OF_ACTION.get(action) ?? action, input, log);
   } else if (event.observation !== "null" && event.observation !== "agent_state_changed") {
     const { number, id } = asObject(log.notes.action);
     const details = { ...asObject(event.extras), is_error: event.observation === "error" };

@@ -34,6 +34,7 @@ function readStep(step: JsonObject, log: Recorder): void {
   log.time();
   log.folder(asString(state.working_dir));
   log.say(asString(step.thought) ?? "");
+  if (!call) return;
   log.did("", call, {
     status: wasRefused ? "not-run" : "unknown",
     output,

@@ -23,6 +23,10 @@ function bodyOf(statement: string, details: Record<string, unknown>): string {
   return [statement, ...lines].join("\n\n");
 }
 
+function withContent(fields: Record<string, string | string[] | undefined>): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length));
+}
+
 function decision(row: JsonObject): Note[] {
   const [statement] = listOf([row.decision, row.title]);
   if (!statement) return [];
@@ -69,18 +73,13 @@ function strategy(row: JsonObject): Note[] {
   return [{ key: task, kind: "recipe", text, paths: listOf(row.files_edited) }];
 }
 
-const TASK_STATUS: Record<string, string> = {
-  resolved: "done",
-  abandoned: "abandoned",
-  blocked: "blocked",
-  paused: "paused",
-};
+const SHARED_STATUSES = ["abandoned", "blocked", "paused"];
 
 function task(row: JsonObject): Note[] {
   const [goal] = listOf(row.goal);
   if (!goal) return [];
-  const fields = {
-    status: TASK_STATUS[asString(row.status) ?? ""] ?? "active",
+  const extra = withContent({
+    status: row.status === "resolved" ? "done" : (SHARED_STATUSES.find((status) => status === row.status) ?? "active"),
     branch: asString(asObject(row.git_context).branch),
     updated: timeOf(row.updated_at),
     next: asString(row.next_action),
@@ -92,22 +91,20 @@ function task(row: JsonObject): Note[] {
       ...[row.uncertainties, row.unverified, row.contract_gaps].flatMap(listOf),
       ...listOf(row.verified).map((claim) => `Claimed, not seen: ${claim}`),
     ],
-  };
-  const extra = Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length));
+  });
   return [{ key: asString(row.task_id) ?? goal, kind: "task", text: goal, extra }];
 }
 
 function handoff(row: JsonObject): Note[] {
   const [summary] = listOf(row.summary);
   if (!summary) return [];
-  const text = bodyOf(`Last handoff in AICTX: ${summary}`, {
-    Next: row.next_steps,
-    Open: row.open_items,
-    Blocked: row.blocked,
-    Risks: row.risks,
-    "Start at": row.recommended_starting_points,
+  const extra = withContent({
+    next: listOf(row.next_steps).join("; "),
+    steps: listOf(row.open_items),
+    files: listOf(row.recommended_starting_points),
+    risks: [row.risks, row.blocked].flatMap(listOf),
   });
-  return [{ key: "latest", kind: "fact", text, personal: true }];
+  return [{ key: "latest", kind: "handoff", text: summary, extra }];
 }
 
 /** One document lists the subsystems, or each has a file of its own. */
@@ -171,5 +168,5 @@ export const aictx: MemoryFormat = {
     return [...new Map(notes.map((note) => [note.key, note])).values()];
   },
 
-  discover: (roots) => roots.slice(0, 1).map((root) => join(root, ".aictx")),
+  discover: (roots) => roots.slice(0, 1).map((root) => ({ path: join(root, ".aictx") })),
 };

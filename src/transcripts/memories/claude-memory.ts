@@ -46,7 +46,8 @@ export const claudeMemory: MemoryFormat = {
   },
 
   discover: (roots) =>
-    listFolder(claudeProjectsFolder()).flatMap((name) =>
-      folderNamed(name, roots) ? join(claudeProjectsFolder(), name, "memory") : [],
-    ),
+    listFolder(claudeProjectsFolder()).flatMap((name) => {
+      const cwd = folderNamed(name, roots);
+      return cwd ? { path: join(claudeProjectsFolder(), name, "memory"), cwd } : [];
+    }),
 };

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../../project/files.ts";
 
@@ -41,14 +41,14 @@ export function statementOf({ headings, text }: Section): string {
   return heading ? `${heading}:\n${text}` : text;
 }
 
-/** The Markdown files in a folder, and in its subfolders down to `depth`. */
+/** The Markdown files in a folder, and in its subfolders down to `depth`. A link could lead out of it, so none is followed. */
 export function markdownFiles(folder: string, depth = 2): string[] {
   return listFolder(folder)
     .sort()
     .flatMap((name) => {
       const path = join(folder, name);
-      const stats = statSync(path, { throwIfNoEntry: false });
-      if (stats?.isDirectory()) return depth > 0 ? markdownFiles(path, depth - 1) : [];
-      return stats?.isFile() && /\.md$/i.test(name) ? path : [];
+      const stats = lstatSync(path);
+      if (stats.isDirectory()) return depth > 0 ? markdownFiles(path, depth - 1) : [];
+      return stats.isFile() && /\.md$/i.test(name) ? path : [];
     });
 }

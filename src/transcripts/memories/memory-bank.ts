@@ -22,5 +22,5 @@ export const memoryBank: MemoryFormat = {
       kind: kindOf(section.headings),
       text: statementOf(section),
     })),
-  discover: (roots) => roots.slice(0, 1).map((root) => join(root, "memory-bank")),
+  discover: (roots) => roots.slice(0, 1).map((root) => ({ path: join(root, "memory-bank") })),
 };

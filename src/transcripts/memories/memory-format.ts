@@ -2,12 +2,13 @@ import { statSync } from "node:fs";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
 import type { JsonObject } from "../../project/json.ts";
+import type { Candidate } from "../format.ts";
 
 /** Something that another tool's memory asserts. Nobody has checked it. */
 export interface Note {
   /** Names its place in the source, so that a later version of it replaces this one. */
   key: string;
-  kind: "fact" | "decision" | "constraint" | "preference" | "failure" | "recipe" | "task";
+  kind: "fact" | "decision" | "preference" | "failure" | "recipe" | "task" | "handoff";
   text: string;
   created?: string;
   paths?: string[];
@@ -27,7 +28,7 @@ export interface MemoryFormat {
   files(folder: string): string[];
   read(file: string): Note[];
   /** Where the tool would keep the memory of these working trees. */
-  discover(roots: string[]): string[];
+  discover(roots: string[]): Candidate[];
 }
 
 const MOST_BYTES = 16 * 1024 * 1024;

@@ -1,0 +1,193 @@
+import type { Event, Session } from "../journal/event.ts";
+import type { JsonObject } from "../project/json.ts";
+import { isAbsolutePath } from "../project/paths.ts";
+import { LEARNER_MARK, withoutInjected } from "./calls/injected.ts";
+import { placeOf } from "./place.ts";
+import { type Entry, type Reading, timeOf } from "./reading.ts";
+import { contentId } from "./source.ts";
+
+/** What is known about a transcript from outside it. */
+export interface Setting {
+  file: string;
+  /** The working trees of the repository that is importing. */
+  roots: string[];
+  cwd?: string;
+  /** A benchmark trial names its session and its task better than the agent's own log does. */
+  trial?: Partial<Pick<Session, "id" | "task" | "model">>;
+}
+
+export type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: string; branch?: string };
+
+/** Some benchmarks append their verdict to a trial, as if the user had said it. */
+const VERDICT = /^# Verifier result\s+(PASS|FAIL)$/;
+const MOST_SAVED_IDS = 100;
+
+/** Turns who said what into events. It follows the session, the time and the folder, and tells closing words from others. */
+export class Conversation {
+  readonly setting: Setting;
+  protected readonly state: Reading;
+  readonly #seen: Set<string>;
+  readonly #entries: Entry[] = [];
+  #contentId: string | undefined;
+
+  constructor(setting: Setting, state: Reading) {
+    this.setting = setting;
+    this.state = state;
+    this.#seen = new Set(state.seen);
+  }
+
+  /** The reader's own memory. */
+  get notes(): JsonObject {
+    return this.state.notes;
+  }
+
+  get session(): Session | undefined {
+    return this.state.session;
+  }
+
+  get parent(): string | undefined {
+    return this.state.parent;
+  }
+
+  /** Names the subagent whose doings follow; undefined for the main agent. */
+  actAs(agent: string | undefined): void {
+    this.state.agent = agent;
+  }
+
+  /** Sets the time of what follows. Where a format gives none, the clock ticks, so that order is kept. */
+  time(value?: unknown): void {
+    this.state.at = timeOf(value) ?? new Date(Date.parse(this.state.at) + 1).toISOString();
+  }
+
+  /** Says which session what follows belongs to. Repeating it only adds what was not known. */
+  open({ host, id: own, task, model, cwd, branch }: Opening): void {
+    const state = this.state;
+    const { trial } = this.setting;
+    const id = trial?.id ?? own;
+    if (state.session?.id !== id) {
+      this.finish();
+      this.#seen.clear();
+      Object.assign(state, { started: false, ignored: false, branch, cwd: undefined });
+      state.session = { host, id, origin: "imported", root: "" };
+    }
+    state.session.task ??= trial?.task ?? task;
+    state.session.model ??= trial?.model ?? model;
+    this.folder(cwd ?? state.cwd ?? this.setting.cwd);
+    if (branch && branch !== state.branch) Object.assign(state, { branch, started: false });
+  }
+
+  /** An id for a session that has none, which stays the same when its file is copied. */
+  contentId(): string {
+    this.#contentId ??= contentId(this.setting.file);
+    return this.#contentId;
+  }
+
+  /** Names a session whose history this file repeats. */
+  copies(parent: string | undefined): void {
+    this.state.parent ??= parent;
+  }
+
+  /** Sets the folder that the agent stands in. The first one settles the session's root. */
+  folder(cwd: string | undefined): void {
+    const state = this.state;
+    if (!cwd || cwd === state.cwd || !state.session || !isAbsolutePath(cwd)) return;
+    if (!state.session.root) Object.assign(state.session, placeOf(cwd, this.setting.roots));
+    state.cwd = cwd;
+  }
+
+  /** False when this id has been met before. */
+  isNew(id: string | undefined): boolean {
+    return !id || this.#seen.size < this.#seen.add(id).size;
+  }
+
+  /** For producers that use one id for many calls: the id, made unique if it has been met. */
+  freshId(id: string): string {
+    return this.#seen.has(id) ? `${id}#${this.#seen.size}` : id;
+  }
+
+  protected emit(event: Event): void {
+    const { session, ignored, started, branch, agent } = this.state;
+    if (!session || ignored) return;
+    if (!started && !agent) {
+      this.state.started = true;
+      this.#entries.push({ session, event: { at: event.at, kind: "start", branch } });
+    }
+    this.#entries.push({ session, event });
+  }
+
+  /** What a subagent is asked is not the user's words, and is dropped. */
+  prompt(raw: string, { uncounted = false } = {}): void {
+    const state = this.state;
+    state.ignored ||= !state.started && raw.includes(LEARNER_MARK);
+    const text = withoutInjected(raw).trim();
+    if (state.agent || state.ignored || !text) return;
+    if (!uncounted) {
+      this.finish();
+      state.counts.prompts++;
+    }
+    const verdict = VERDICT.exec(text)?.[1];
+    if (verdict) this.reward(Number(verdict === "PASS"));
+    else this.emit({ at: state.at, kind: "prompt", text });
+  }
+
+  say(raw: string): void {
+    const { at, agent } = this.state;
+    const text = withoutInjected(raw).trim();
+    if (!text) return;
+    if (agent) {
+      this.emit({ at, agent, kind: "message", text });
+    } else {
+      this.goOn();
+      this.state.words = { text, at };
+    }
+  }
+
+  /** The turn goes on, so the words before this were not its last. */
+  goOn(): void {
+    const state = this.state;
+    if (state.agent) return;
+    if (state.words) this.emit({ at: state.words.at, kind: "message", text: state.words.text });
+    state.words = undefined;
+    state.inTurn = true;
+  }
+
+  endTurn(): void {
+    if (!this.state.agent) this.#closeTurn();
+  }
+
+  #closeTurn(): void {
+    const state = this.state;
+    if (state.inTurn) this.emit({ at: state.words?.at ?? state.at, kind: "turn-end", text: state.words?.text });
+    state.words = undefined;
+    state.inTurn = false;
+  }
+
+  compaction(): void {
+    this.emit({ at: this.state.at, agent: this.state.agent, kind: "compaction" });
+  }
+
+  /** The user's reason for refusing a call that tells us nothing itself. */
+  feedback(callId: string | undefined, text: string): void {
+    this.emit({ at: this.state.at, agent: this.state.agent, kind: "feedback", callId, text });
+  }
+
+  reward(reward: number): void {
+    this.finish();
+    this.emit({ at: this.state.at, kind: "reward", reward });
+  }
+
+  /** Records what is held back: the last words, as the turn's end. */
+  finish(): void {
+    if (this.state.words) this.#closeTurn();
+  }
+
+  /** The events recorded since the last call. */
+  take(): Entry[] {
+    return this.#entries.splice(0);
+  }
+
+  /** What a later reading needs to go on from here. */
+  save(): Reading {
+    return { ...this.state, seen: [...this.#seen].slice(-MOST_SAVED_IDS) };
+  }
+}
