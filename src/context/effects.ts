@@ -1,0 +1,88 @@
+import { checkName } from "../evidence/checks.ts";
+import { type Run, readRun } from "../evidence/outcome.ts";
+import type { SimpleCommand } from "../evidence/shell/command.ts";
+import { parseCommand } from "../evidence/shell/parse.ts";
+import type { CommandEvent, ToldEvent } from "../journal/event.ts";
+import type { Batch, Digester, Store } from "../memory/store.ts";
+
+/**
+ * What came after a warning. `followed`: the working command passed. `failed` and `passed`: the agent ran the
+ * command all the same, with that result. `unknown`: it did neither.
+ */
+export type Sequel = "followed" | "failed" | "passed" | "unknown";
+
+interface Watched {
+  step: number;
+  command: string;
+  text: string;
+}
+
+/** Later than this many commands, a pass says little about the warning. */
+const COMMANDS_WATCHED = 5;
+
+function holds(command: string, words: string): boolean {
+  return ` ${command} `.includes(` ${words} `);
+}
+
+/** It has what the warning offered, or it is the same tool without what the warning blamed. */
+function isWorkingForm(ran: SimpleCommand, warned: SimpleCommand[], quoted: string[]): boolean {
+  return quoted.some((words) => {
+    const blamed = warned.find(({ text }) => holds(text, words));
+    if (blamed) return checkName(blamed) === checkName(ran) && !holds(ran.text, words);
+    // A long command is quoted only in part, and a set-up step may be quoted with what follows it.
+    const offered = words.split(" && ").at(-1) ?? words;
+    return offered.endsWith("…") ? ran.text.startsWith(offered.slice(0, -1)) : holds(ran.text, offered);
+  });
+}
+
+function sequelOf({ command, text }: Watched, event: CommandEvent, run: Run, root: string): Sequel | undefined {
+  if (event.command === command) return run.outcome === "passed" || run.outcome === "failed" ? run.outcome : undefined;
+  const warned = parseCommand({ command, cwd: event.cwd, shell: event.shell }, root);
+  const quoted = text.split("`").filter((_, index) => index % 2 === 1);
+  const passed = run.commands.filter(({ outcome }) => outcome === "passed");
+  return passed.some((ran) => isWorkingForm(ran, warned, quoted)) ? "followed" : undefined;
+}
+
+function followWarnings({ db }: Store, { key, session }: Batch, event: CommandEvent): void {
+  if (event.status === "rejected" || event.status === "not-run") return;
+  const sql = "select step, command, text from warnings where session = ? and agent = ? and watched > 0";
+  for (const warning of db.all<Watched>(sql, key, event.agent ?? "")) {
+    const sequel = sequelOf(warning, event, readRun(event, session.root), session.root) ?? null;
+    db.run(
+      `update warnings set sequel = coalesce(?1, sequel), hit = hit or ?1 is 'failed',
+        watched = iif(?1 in ('followed', 'passed'), 0, watched - 1) where session = ?2 and step = ?3`,
+      ...[sequel, key, warning.step],
+    );
+  }
+}
+
+function noteTold({ db }: Store, key: string, step: number, event: ToldEvent): void {
+  const { moment, tokens, command, text, at, agent = "", denied = false } = event;
+  if (!text) return;
+  db.run(
+    "insert into told_costs values (?1, ?2, 1, ?3) on conflict do update set notes = notes + 1, tokens = tokens + ?3",
+    ...[key, moment, tokens],
+  );
+  if (moment !== "guard" || !command) return;
+  db.run(
+    "insert or replace into warnings values (?, ?, ?, ?, ?, ?, ?, 'unknown', 0, ?)",
+    ...[key, step, agent, at, command, text, Number(denied), COMMANDS_WATCHED],
+  );
+}
+
+/** Keeps what speaking to each session cost, and what the agent did after each warning. */
+export const effectsDigester: Digester = {
+  schema: `
+    create table told_costs(
+      session text, moment text, notes integer, tokens integer, primary key(session, moment)) without rowid;
+    create table warnings(
+      session text, step integer, agent text, at text, command text, text text, denied integer,
+      sequel text, hit integer, watched integer, primary key(session, step))`,
+
+  digest(store, batch) {
+    for (const { number, event } of batch.steps) {
+      if (event.kind === "told") noteTold(store, batch.key, number, event);
+      if (event.kind === "command") followWarnings(store, batch, event);
+    }
+  },
+};
