@@ -2,6 +2,7 @@ import { table } from "../../src/cli/output.ts";
 import { countTokens } from "../../src/context/budget.ts";
 import { map } from "../../src/lifecycle/map.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
+import { locateProject } from "../../src/project/project.ts";
 import { entryPoints } from "../../src/repo-map/entry-points.ts";
 import { aiderMaps } from "./aider.ts";
 import { bm25Search } from "./bm25.ts";
@@ -55,6 +56,20 @@ async function answersIn(name: string, set: string, budget: number, withAider: b
   });
 }
 
+/** Entry points for a task from another project are wrong whatever they are. */
+function reportStrayEntryPoints(set: string): void {
+  const spoke = TREE_NAMES.flatMap((name) => {
+    const project = locateProject(tree(name).root);
+    const foreign = TREE_NAMES.filter((other) => other !== name).flatMap((other) =>
+      queriesFor(set, other).slice(0, 40),
+    );
+    return foreign.map(({ query }) => entryPoints(project, query).length > 0);
+  });
+  console.log(
+    `Entry points were offered for ${spoke.filter(Boolean).length} of ${spoke.length} queries about another tree.`,
+  );
+}
+
 /** How often each method's answer holds the file that a query is about. */
 export async function reportAccuracy(set: string, budget: number, withAider: boolean): Promise<void> {
   const answers: Answer[] = [];
@@ -76,4 +91,5 @@ export async function reportAccuracy(set: string, budget: number, withAider: boo
   });
   console.log(`\nTarget found, ${set} queries, ${budget} tokens`);
   console.log(table([["Method", "Found", ...TREE_NAMES, "First", "Top 5", "Files shown", "Silent"], ...rows]));
+  reportStrayEntryPoints(set);
 }

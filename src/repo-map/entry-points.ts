@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Project } from "../project/project.ts";
 import { type MapCache, peekCache } from "./cache/database.ts";
 import { definitionsOf } from "./cache/rows.ts";
-import { type Match, matchFiles } from "./ranking/match.ts";
+import { isCommon, type Match, matchFiles } from "./ranking/match.ts";
 import { isTest } from "./roles.ts";
-import { nameMatcher, queryTerms } from "./terms.ts";
+import { nameMatcher, queryTerms, queryWords } from "./terms.ts";
 
 export interface EntryPoint {
   path: string;
@@ -18,6 +18,15 @@ const MOST_WORDS = 10;
 const MOST_HOLDERS = 200;
 /** A file far behind the best match is noise. */
 const LEAST_SHARE_OF_BEST = 0.7;
+
+/** Words that any task may have, and that its file need not. */
+const ANY_TASK =
+  /^(?:fix|add|implement|update|change|make|support|improve|investigate|refactor|bug|issue|wrong|broken)$/;
+
+/** It is named after the task and holds most of its telling words: the fewer in its names, the more in its text. */
+function isClear({ terms, namedTerms }: Match, tellingWords: number): boolean {
+  return namedTerms > 0 && terms >= tellingWords * (namedTerms > 1 ? 0.6 : 0.75);
+}
 
 function symbolsFor(cache: MapCache, path: string, terms: readonly string[]): string[] {
   const fitOf = nameMatcher(terms);
@@ -35,13 +44,16 @@ function symbolsFor(cache: MapCache, path: string, terms: readonly string[]): st
  */
 export function entryPoints(project: Project, task: string, limit = 3): EntryPoint[] {
   const terms = queryTerms(task, MOST_WORDS);
-  const isClear = (match: Match): boolean =>
-    match.namedTerms > 0 && match.terms >= Math.min(3, Math.ceil(terms.length / 4));
   const find = (cache: MapCache): EntryPoint[] => {
     const matches = matchFiles(cache, terms, { limit: limit * 2, mostHolders: MOST_HOLDERS });
+    const telling = queryWords(task, MOST_WORDS).filter(
+      (word) => !ANY_TASK.test(word) && !isCommon(cache, "words", word, MOST_HOLDERS),
+    );
     const least = (matches[0]?.score ?? 0) * LEAST_SHARE_OF_BEST;
     return matches
-      .filter((match) => match.score >= least && isClear(match) && existsSync(join(project.root, match.path)))
+      .filter(
+        (match) => match.score >= least && isClear(match, telling.length) && existsSync(join(project.root, match.path)),
+      )
       .slice(0, limit)
       .map(({ path }) => ({ path, symbols: symbolsFor(cache, path, terms), isTest: isTest(path) }));
   };

@@ -24,10 +24,14 @@ export function documentTerms(text: string): string {
   return terms;
 }
 
+export function queryWords(query: string, most: number): string[] {
+  return keywords(query.slice(0, QUERY_CHARACTERS)).slice(0, most);
+}
+
 /** What to look for: a query's first words, and neighbours joined, since "retry count" may be `retryCount`. */
 export function queryTerms(query: string, mostWords: number): string[] {
   const start = query.slice(0, QUERY_CHARACTERS);
-  const words = keywords(start).slice(0, mostWords);
+  const words = queryWords(query, mostWords);
   const written = wordsOf(start.toLowerCase()).map((word) => word.replaceAll("_", ""));
   const snakeCase = wordsOf(start).flatMap((word, index) => (word.includes("_") && written[index]) || []);
   const pairs = written.slice(1).flatMap((word, index) => {

@@ -38,8 +38,8 @@ export function commandsIn(line: MarkdownLine): SimpleCommand[] {
   const commands =
     parsed.get(line) ??
     codeIn(line)
-      .filter((code) => /^[\w.]\S* /.test(code) && !warnsAgainst(line, code))
-      .flatMap((command) => parseCommand({ command }));
+      .filter((code) => /^[\w.]\S*\s/.test(code) && !warnsAgainst(line, code))
+      .flatMap((command) => parseCommand({ command: command.replace(/\s/g, " ") }));
   parsed.set(line, commands);
   return commands;
 }

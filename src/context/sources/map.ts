@@ -3,6 +3,7 @@ import { entryPoints } from "../../repo-map/entry-points.ts";
 import { warmInBackground } from "../../repo-map/warm.ts";
 import { branchAtWork } from "../../work/branches.ts";
 import { readTasks, type Task } from "../../work/tasks.ts";
+import { requestOf } from "../../work/words/goal.ts";
 import type { BriefRequest, Line } from "../line.ts";
 
 const MOST_TASKS_READ = 10;
@@ -16,7 +17,7 @@ export function activeTask(store: Store): Task | undefined {
 
 export function mapBrief(store: Store, { task, listener }: BriefRequest): Line[] {
   if (listener) warmInBackground(store.project);
-  const goal = task ?? activeTask(store)?.goal;
+  const goal = task && requestOf(task) ? task : activeTask(store)?.goal;
   const points = goal ? entryPoints(store.project, goal) : [];
   if (points.length === 0) return [];
   const listed = points.map(({ path, symbols }) => (symbols.length > 0 ? `${path} (${symbols.join(", ")})` : path));

@@ -34,13 +34,18 @@ const BEST = `
     count(distinct term) filter (where field != 'words') namedTerms
   from hits group by path order by score desc, path limit ?2`;
 
+type Field = (typeof FIELDS)[number]["table"];
+
+export function isCommon({ db }: MapCache, field: Field, term: string, mostHolders: number): boolean {
+  return !!db.get(`select 1 from ${field} where ${field} match ? limit 1 offset ?`, `"${term}"`, mostHolders);
+}
+
 /** The files whose path, definitions and text fit the terms best, by BM25 in each of the three. */
-export function matchFiles({ db, worktree }: MapCache, terms: readonly string[], options: MatchOptions): Match[] {
+export function matchFiles(cache: MapCache, terms: readonly string[], options: MatchOptions): Match[] {
   const { limit, mostHolders } = options;
-  const quoted = terms.map((term) => `"${term}"`);
   const termsByField = FIELDS.map(({ table }) => {
-    const sql = `select 1 from ${table} where ${table} match ? limit 1 offset ?`;
-    return JSON.stringify(quoted.filter((term) => !mostHolders || !db.get(sql, term, mostHolders)));
+    const searched = terms.filter((term) => !mostHolders || !isCommon(cache, table, term, mostHolders));
+    return JSON.stringify(searched.map((term) => `"${term}"`));
   });
-  return db.all<Match>(BEST, worktree, limit, ...termsByField);
+  return cache.db.all<Match>(BEST, cache.worktree, limit, ...termsByField);
 }
