@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { asObject, asStrings } from "../project/json.ts";
 import { type HostName, hostTitle } from "./names.ts";
-import { firstExisting, peekSettings } from "./wiring/host-files.ts";
+import { geminiContextNames } from "./wiring/gemini.ts";
+import { firstExisting } from "./wiring/host-files.ts";
 import { PROFILES } from "./wiring/profiles.ts";
 
 /** A file, or a folder of files, that a host reads when it starts in a project's root. */
@@ -60,13 +60,6 @@ function inUserFolder(host: HostName, name: string): string {
   return join(PROFILES[host].userFolder?.() ?? homedir(), name);
 }
 
-function geminiFileNames(root: string): string[] {
-  const configured = [join(root, ".gemini/settings.json"), inUserFolder("gemini", "settings.json")]
-    .map((file) => asStrings(asObject(peekSettings(file).context).fileName))
-    .find((names) => names.length > 0);
-  return configured ?? ["GEMINI.md"];
-}
-
 function claudeCode(root: string): Loading {
   const own = firstExisting(root, ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]);
   return {
@@ -121,7 +114,7 @@ function gemini(root: string): Loading {
   return {
     window: 1_000_000,
     imports: true,
-    sources: geminiFileNames(root).flatMap((path) => [
+    sources: geminiContextNames(root).flatMap((path) => [
       { path: inUserFolder("gemini", path), personal: true },
       { path },
     ]),

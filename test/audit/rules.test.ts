@@ -21,7 +21,7 @@ test("names paths and scripts that are gone", async () => {
     "Keep `src/legacy/**` as it is.",
     "@docs/style.md",
     "Run `./scripts/setup.sh --all`.",
-    "Run `npm run lint`.",
+    "Never commit without running `npm run lint`.",
     "Run `pnpm db:reset && make deploy`.",
   ];
   const repo = createRepo({ ...PROJECT, "CLAUDE.md": `${lines.join("\r\n")}\r\n\`\`\`sh\r\n$ yarn build\r\n\`\`\`` });

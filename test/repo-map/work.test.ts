@@ -2,7 +2,6 @@ import { existsSync, statSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import type { Event } from "../../src/journal/event.ts";
 import { observe } from "../../src/lifecycle/digest.ts";
-import { prepareMap } from "../../src/lifecycle/map.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { resume } from "../../src/lifecycle/resume.ts";
 import { isLocked } from "../../src/project/lock.ts";
@@ -50,13 +49,11 @@ test("the active task leads the map and the brief, and a query overrides it", as
 test("a brief for a task has entry points and a route from them, and none when no file is about it", async () => {
   await withStore(createRepo(SHOP).root, async (store) => {
     const task = "Retry a failed upload three times";
-    expect(resume(store, { task }).text).toBe("");
-    await prepareMap(store);
-    expect(resume(store, { task }).items).toMatchObject([
+    expect((await resume(store, { task })).items).toMatchObject([
       { section: "contract", text: expect.stringContaining("start at jobs/export.py") },
       { section: "map", text: "Entry points: jobs/export.py (retry_failed_upload) [inferred]" },
     ]);
-    expect(resume(store, { task: "Upgrade the database driver and return early on import" }).text).toBe("");
+    expect((await resume(store, { task: "Upgrade the database driver and return early on import" })).text).toBe("");
   });
 });
 

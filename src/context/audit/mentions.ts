@@ -13,6 +13,10 @@ const FILE_NAME = /^\w[\w.-]*\.(?:md|mdx|sh|py|tsx?|go|rs|rb|java|toml|ya?ml)$/;
 /** Words with which an instruction names something that is not meant to be used, or not meant to exist yet. */
 const WARNING =
   /\b(?:never|not|no|don['’]?t|avoid|instead of|rather than|except|fails?|deprecated|removed|wrong)\b|❌/i;
+const WARNING_AFTER =
+  /^`?\s*(?:#\s*)?(?:❌|wrong|fails|does(?:n['’]t| not)|(?:is|was) (?:broken|gone|removed|deprecated))/i;
+/** "Never commit without running X" asks for X. */
+const REMINDER = /\b(?:forget|without|skip|unless|until)\b/i;
 
 /** What a line says before some of its code, within the same sentence. */
 export function leadUpTo({ text }: MarkdownLine, code: string): string {
@@ -21,13 +25,9 @@ export function leadUpTo({ text }: MarkdownLine, code: string): string {
 }
 
 export function warnsAgainst(line: MarkdownLine, code: string): boolean {
+  const before = leadUpTo(line, code);
   const after = line.text.slice(line.text.indexOf(code) + code.length);
-  return (
-    WARNING.test(leadUpTo(line, code)) ||
-    /^`?\s*(?:#\s*)?(?:❌|wrong|fails|does(?:n['’]t| not)|(?:is|was|has been) (?:broken|gone|removed|deprecated))/i.test(
-      after,
-    )
-  );
+  return (WARNING.test(before) && !REMINDER.test(before)) || WARNING_AFTER.test(after);
 }
 
 const parsed = new WeakMap<MarkdownLine, SimpleCommand[]>();
@@ -68,8 +68,8 @@ export function pathsIn(line: MarkdownLine): PathMention[] {
   ];
   return [...new Set(candidates)].flatMap((written) => {
     const slashed = toSlashes(written);
-    if (!PATH.test(slashed) || slashed.includes("...") || !(slashed.includes("/") || FILE_NAME.test(slashed)))
-      return [];
+    const isPath = PATH.test(slashed) && (slashed.includes("/") || FILE_NAME.test(slashed));
+    if (!isPath || slashed.includes("...")) return [];
     const path = posix.normalize(slashed.replace(/[^/]*\*.*/, "")).replace(/\/$/, "");
     return path === "." ? [] : { written, path };
   });

@@ -41,7 +41,7 @@ export class Tree {
     if (paths.length === 0) return new Set();
     // A pattern that ends in a slash matches only what git can tell is a folder.
     const input = paths.flatMap((path) => [path, `${path}/`]).join("\0");
-    const answer = askGit(this.project.root, ["check-ignore", "-z", "--stdin"], { input }) ?? "";
+    const answer = askGit(this.project.root, ["check-ignore", "--no-index", "-z", "--stdin"], { input }) ?? "";
     return new Set(answer.split("\0").map((path) => path.replace(/\/$/, "")));
   }
 }
