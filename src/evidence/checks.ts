@@ -71,7 +71,7 @@ export function extentOf(command: SimpleCommand): Extent {
 
 /** Shared by all runs of one tool or script in one folder, whatever launches it and whatever it is given. */
 export function checkName(command: SimpleCommand): string {
-  return `${command.folder}:${headOf(command)}`;
+  return `${command.folder}:${headOf(command).replace(/^python[\d.]+$/, "python")}`;
 }
 
 function isWithin(target: string, wider: string): boolean {

@@ -32,6 +32,8 @@ const NOTHING_READ: Reading = { problems: [], conclusive: false };
 /** Spares reading the output of `cat` and its like, unless they may have complained themselves. */
 const COMPLAINT = /no such file|not found|no matches|option|argument|unknown|unrecogni|parse error|syntax error/i;
 
+const NOISE = /error|exception|fatal/i;
+
 /** Ended by Ctrl-C, and by a reader such as `head` closing the pipe. */
 const [INTERRUPTED, PIPE_CLOSED] = [130, 141];
 
@@ -90,8 +92,11 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   const actors = commands.filter((command) => !isPassive(command));
   const masked = commands.filter((command) => command.outcome !== "passed");
   const mayComplain = masked.length > 0 && COMPLAINT.test(output.slice(0, 400) + output.slice(-400));
+  // A check that is known to have passed is read only for its noise.
   const isWorthReading =
-    !succeeded || mayComplain || actors.some((actor) => masked.includes(actor) || purposeOf(actor));
+    !succeeded ||
+    mayComplain ||
+    actors.some((actor) => masked.includes(actor) || (purposeOf(actor) && NOISE.test(output)));
   const { problems, conclusive, passSummary } = isWorthReading ? readOutput(output) : NOTHING_READ;
   const unexpected = masked.filter((command) => !isPassive(command) || !expectsFailure(commands, command));
   const blame = findBlame(problems, unexpected, root);

@@ -21,6 +21,12 @@ const VIEWING_SUBCOMMANDS = names(
 export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
 const INTERPRETER = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|(?:ba|z)?sh)$/;
 
+/** Tools whose arguments are files, so that `src` is no subcommand of theirs. */
+const FLAT = names(`pytest unittest jest mocha mypy pyright tsc eslint prettier black isort flake8 pylint rspec rubocop
+  gcc g++ clang javac rustc gofmt shellcheck phpunit ssh scp rsync wget open`);
+/** Tools with one level of subcommands, which flags may precede. */
+const ONE_LEVEL = names("git go cargo pip pip3 ruff biome vitest mvn mvnw gradle gradlew dotnet");
+
 /** Flags that come before a subcommand and take a value. */
 const LEADING_VALUED = names("-C -c -R --repo --prefix --dir --cwd --filter -F -w --workspace -f --file");
 
@@ -44,16 +50,17 @@ export function operandsOf({ args }: Invocation): string[] {
 /** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` before a script is left out. */
 export function subcommandsOf(command: Invocation): string[] {
   const { program, args } = command;
-  if (isSystemTool(command) || isInterpreter(command) || changesFolder(command)) return [];
+  if (isSystemTool(command) || isInterpreter(command) || changesFolder(command) || FLAT.has(program)) return [];
+  const hasOneLevel = SCRIPT_RUNNERS.has(program) || ONE_LEVEL.has(program);
   const found: string[] = [];
   for (let index = 0; index < args.length && found.length < 2; index++) {
     const word = args[index] ?? "";
-    if (isFlag(word) && found.length === 0) index += LEADING_VALUED.has(word) ? 1 : 0;
+    if (isFlag(word) && found.length === 0 && (hasOneLevel || LEADING_VALUED.has(word)))
+      index += LEADING_VALUED.has(word) ? 1 : 0;
     else if (!/^[a-z][\w:-]*$/i.test(word)) break;
     else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !/^run(?:-script)?$/.test(word)) found.push(word);
   }
   const isGroup = /^(?:stash|worktree|remote|submodule|mod|tool)$/.test(found[0] ?? "");
-  const hasOneLevel = SCRIPT_RUNNERS.has(program) || /^(?:git|go|cargo|pip3?)$/.test(program);
   return hasOneLevel && !isGroup ? found.slice(0, 1) : found;
 }
 

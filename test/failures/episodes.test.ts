@@ -20,7 +20,7 @@ test("a defect stops no command, and its fix is recalled when the error returns"
   expect(second.brief()).not.toContain("Avoid");
   expect(second.before("npx tsc")).toEqual({});
   const heard = second.fail("npm run build", TYPE_ERROR.replace("(3,7)", "(41,2)"));
-  expect(heard).toContain("fixed by editing src/cart.ts (- item.qty + item.quantity)");
+  expect(heard).toContain("that time fixed by editing src/cart.ts (- item.qty + item.quantity)");
   expect(heard).not.toContain("other.ts");
 });
 
@@ -99,6 +99,21 @@ test("a check's fixer reaches the brief once two sessions have needed it", () =>
     session.pass("npm run lint:fix").pass("npm run lint");
   }
   expect(new Session(repo).brief()).toMatch(/Known: `npm run lint` can fail .*`npm run lint:fix`/);
+});
+
+test("a failure whose cause was cut off is answered with what its check usually needs", () => {
+  const repo = createRepo();
+  const cut = 'error: script "lint" exited with code 1';
+  for (const _ of [1, 2]) {
+    const session = new Session(repo);
+    expect(session.fail("bun run lint | tail -1", cut)).toBe("");
+    session.fail(
+      "bun run lint",
+      "Checking formatting...\n[warn] a.ts\n[warn] Code style issues found in the above file.",
+    );
+    session.pass("bun run lint:fix").pass("bun run lint");
+  }
+  expect(new Session(repo).fail("bun run lint | tail -1", cut)).toMatch(/shows no cause.*`bun run lint:fix`/);
 });
 
 test("a check that fails and passes on the same code is flaky, unless the user had a turn between", async () => {

@@ -2,7 +2,7 @@ import { chmodSync } from "node:fs";
 import { delimiter } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
-import { failureGuard } from "../../src/context/sources/failures.ts";
+import { failureGuard, failuresForPrompt } from "../../src/context/sources/failures.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { DAY_MS } from "../../src/project/dates.ts";
 import { Agent } from "../support/agent.ts";
@@ -86,6 +86,33 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     ["npm run build", "cd web && npm run typecheck", "npm -w web run typecheck"],
   ],
   [
+    "a script by a longer name",
+    "npm run deploy",
+    'npm error Missing script: "deploy"',
+    "npm run deploy:all",
+    "npm run deploy",
+    "`npm run deploy:all` works",
+    ["npm run deploy:all"],
+  ],
+  [
+    "a plug-in's flag",
+    "pytest --cov",
+    "usage: pytest\npytest: error: unrecognized arguments: --cov",
+    "pytest",
+    "pytest --cov src",
+    "use `pytest src`",
+    ["pytest src"],
+  ],
+  [
+    "a path from the root, given in a subfolder",
+    "cd web && git add web/a.ts",
+    "fatal: pathspec 'web/a.ts' did not match any files",
+    "cd web && git add a.ts",
+    "cd web && cat web/b.ts",
+    "git add a.ts",
+    ["cat web/b.ts", "cd web && cat b.ts"],
+  ],
+  [
     "a missing module",
     "python3 -m pytest",
     "/usr/bin/python3: No module named pytest",
@@ -145,7 +172,7 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "error: could not find `Cargo.toml` in `/shop` or any parent directory",
     "cd engine && cargo build",
     "cargo build --release",
-    "works in engine/",
+    "run it in engine/",
     ["cd engine && cargo build"],
   ],
 ];
@@ -237,4 +264,43 @@ test("a trap retires when a session installs its tool", () => {
   learn(repo, "shoptool sync", "bash: shoptool: command not found", "npx shoptool sync");
   new Session(repo).pass("npm install -g shoptool");
   expect(new Session(repo).before("shoptool sync")).toEqual({});
+});
+
+test("a tool that no reader knows is a trap too, and only its newest remedy is told", () => {
+  const repo = createRepo();
+  const first = new Session(repo);
+  first.fail("shipit push", "shipit: no cluster chosen");
+  first.send([{ kind: "prompt", at: new Date().toISOString(), text: "Use the east one" }]);
+  first.pass("shipit clusters").pass("shipit push --cluster east");
+  expect(new Session(repo).before("shipit push").deny).toContain("`shipit push --cluster east` works");
+
+  learn(repo, "shipit push --cluster east", "shipit: cluster 'east' not found", "shipit push --cluster west");
+  const session = new Session(repo);
+  expect(session.before("shipit push --cluster north")).toEqual({});
+  expect(session.before("shipit push").deny).toContain("`shipit push --cluster west` works");
+  expect(session.before("shipit pull --cluster east")).toEqual({});
+  expect(session.brief()).not.toContain("east` works");
+});
+
+test("a prompt that names a script brings up its trap", async () => {
+  const repo = createRepo();
+  const missing =
+    "Traceback (most recent call last):\n  File \"report.py\", line 1, in <module>\nModuleNotFoundError: No module named 'rates'";
+  learn(repo, "python3 tools/report.py", missing, "/opt/envs/shop/bin/python tools/report.py");
+  const ask = (text: string) =>
+    withStore(repo.root, (store) => failuresForPrompt(store, text).map((line) => line.text));
+  expect(await ask("Run report.py for March")).toEqual([
+    expect.stringContaining("/shop/bin/python tools/report.py` works"),
+  ]);
+  expect(await ask("Write a report for March")).toEqual([]);
+});
+
+test.each([
+  ["git commit -m x", "Error: Cannot find module 'husky'", "git commit -m x --no-verify"],
+  ["pip install rich", "error: externally-managed-environment", "pip install rich --break-system-packages"],
+  ["./deploy.sh", "bash: ./deploy.sh: Permission denied", "sudo ./deploy.sh"],
+])("switching a safeguard off is never given as the fix for %s", (failing, output, bypass) => {
+  const repo = createRepo();
+  learn(repo, failing, output, bypass);
+  expect(new Session(repo).fail(failing, output)).toContain("no fix is known");
 });

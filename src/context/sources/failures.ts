@@ -10,6 +10,7 @@ import {
   fixOf,
   isExempt,
   isOutweighed,
+  isReworded,
   savedFailureRecords,
   savedRecordOf,
 } from "../../memory/failures/records.ts";
@@ -31,7 +32,7 @@ export interface FailureLine extends Line {
   fix?: string;
 }
 
-const MOST = { likely: 5, oneOffs: 2, records: 5, candidates: 20 };
+const MOST = { likely: 5, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
 
 /** What the frames around a denial and around a note take of their budgets. */
 const FRAME_TOKENS = { guard: 28, failure: 12 };
@@ -90,9 +91,8 @@ function isHearsay(record: StoredRecord): boolean {
 }
 
 function briefLine(store: Store, failure: Failure): Line {
-  // A person may have reworded the record.
   const record = savedRecordOf(store, failure.id);
-  const text = record ? oneLine(record.text, 320) : describeFailure(failure, 90);
+  const text = record && isReworded(record) ? oneLine(record.text, 320) : describeFailure(failure, 90);
   const label = isTrap(failure) ? "Avoid" : isKnownBad(failure) ? "Already failing" : "Known";
   const priority = briefRank(failure) === ONE_OFF ? 60 : isTrap(failure) ? 82 : 70;
   return lineOf(store, failure, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
@@ -105,6 +105,24 @@ export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
   const usable = [...savedFailureRecords(store, MOST.candidates)].filter((record) => !isHearsay(record));
   const records = recordLines(store, usable, "Avoid", 320);
   return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
+}
+
+/** The traps of the tools and scripts that a prompt names. */
+export function failuresForPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
+  const words = new Set(
+    prompt
+      .slice(0, MOST.promptCharacters)
+      .toLowerCase()
+      .match(/[\w-]+(?:\.\w+)?/g),
+  );
+  return failuresByKeys(
+    store,
+    [...words].map((word) => `named:${word}`),
+  )
+    .filter((failure) => isProven(failure) && isHeeded(store, failure) && canBite(store, failure, listener?.session))
+    .sort((a, b) => Date.parse(b.lastAt) - Date.parse(a.lastAt))
+    .slice(0, MOST.oneOffs)
+    .map((failure) => briefLine(store, failure));
 }
 
 function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureLine[] {

@@ -7,7 +7,7 @@ import type { SimpleCommand } from "../shell/command.ts";
 import type { Problem } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
 import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
-import { condense, type Sighting } from "./sighting.ts";
+import { condense, faultsCode, type Sighting } from "./sighting.ts";
 import { findWorkaround } from "./workaround.ts";
 
 /** A failure that its session has not yet seen end. */
@@ -47,7 +47,7 @@ export type Finding =
 const MOST = { open: 12, changes: 40, passing: 8, judged: 10, commandsToFix: 12 };
 
 /** How many commands later another command can still be taken for a second try at a failed one. */
-const SECOND_TRY = { blamed: 8, unblamed: 3 };
+const SECOND_TRY = { blamed: 8, unblamed: 5 };
 
 export function emptyTrail(): Trail {
   return { open: [], passing: [], judged: [] };
@@ -91,13 +91,22 @@ export function provesOver(
   return covers(passed, command) && (trigger.role === "command" || hasTrigger(passed, trigger, root));
 }
 
+/** With no word to blame, anything done to the code or its surroundings since is a likelier reason for a pass. */
+function isSecondTry({ sighting, agent, age, changes }: OpenEpisode, event: CommandEvent): boolean {
+  if (agent !== event.agent) return false;
+  if (sighting.trigger.role !== "command") return age <= SECOND_TRY.blamed;
+  const onlyLooks = (change: Change): boolean =>
+    change.kind === "step" ? change.head.split(" ")[0] === sighting.command.program : change.kind === "unseen";
+  return (
+    age <= SECOND_TRY.unblamed && (faultsCode(sighting.problem.kind) ? changes.length === 0 : changes.every(onlyLooks))
+  );
+}
+
 function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent, root: string): Finding | undefined {
   const { sighting, changes, age } = episode;
-  const { id, command, problem, trigger } = sighting;
-  const isSecondTry =
-    episode.agent === event.agent &&
-    (trigger.role === "command" ? age <= SECOND_TRY.unblamed && changes.length === 0 : age <= SECOND_TRY.blamed);
-  const workaround = isSecondTry && findWorkaround(sighting, passed, { escalated: event.escalated, root });
+  const { id, command, problem } = sighting;
+  const workaround =
+    isSecondTry(episode, event) && findWorkaround(sighting, passed, { escalated: event.escalated, root });
   if (workaround) return { kind: "ended", id, ...workaround };
   if (!provesOver(passed, sighting, root)) return undefined;
   const flaky = changes.length === 0 && !episode.gone && mayBeFlaky(sighting) && runName(passed) === runName(command);

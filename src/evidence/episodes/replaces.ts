@@ -62,9 +62,12 @@ const subcommand: Test = (failed, other, word) => {
   return isRespelt || servesSameEnd(failed, other);
 };
 
-const script: Test = (failed, other, word) =>
-  (!isPassive(other) && (other.program === word || subcommandsOf(other).includes(word))) ||
-  servesSameEnd(failed, other);
+/** The same script elsewhere, a program of its name, or a script such as `deploy:all` for `deploy`. */
+const script: Test = (failed, other, word) => {
+  const [name = other.program] = subcommandsOf(other);
+  const isNamesake = other.program === word || name === word || `:${name.replaceAll("-", ":")}:`.includes(`:${word}:`);
+  return (isNamesake && !isPassive(other) && isFixer(failed) === isFixer(other)) || servesSameEnd(failed, other);
+};
 
 const flag: Test = (failed, other) => {
   const wanted = subcommandsOf(failed);

@@ -1,5 +1,6 @@
 import type { CommandEvent } from "../../journal/event.ts";
 import { fingerprint, oneLine } from "../../project/text.ts";
+import { findBlame } from "../blame.ts";
 import type { Run } from "../outcome.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { namesCause, signatureOf } from "../signature.ts";
@@ -66,6 +67,12 @@ function withoutLogLines(problems: Problem[]): Problem[] {
   return isReported ? problems.filter(({ mayBeNoise }) => !mayBeNoise) : problems;
 }
 
+/** A tool that no reader knows can still name the value that it refuses: "cluster 'east' not found". */
+function refusedValue(problem: Problem, command: SimpleCommand, root: string): Trigger | undefined {
+  const trigger = problem.kind === "other" && findBlame([{ ...problem, kind: "usage" }], [command], root)?.trigger;
+  return trigger && trigger.role === "value" ? trigger : undefined;
+}
+
 function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
   // One fixer ends every complaint that a check makes of formatting.
   const error = problem.kind === "format" ? problem.kind : signatureOf(problem);
@@ -88,9 +95,10 @@ export function sightingOf(
   if (hidden && signed.length === 0) return undefined;
   const problem = signed[0]?.[1] ?? lastWords(event);
   const [narrow, broad] = commandTriggers(culprit);
-  const trigger = blame?.trigger ?? ((/^(?:network|auth)$/.test(problem.kind) && broad) || narrow);
+  const blamed = blame?.trigger ?? refusedValue(problem, culprit, root);
+  const trigger = blamed ?? ((/^(?:network|auth)$/.test(problem.kind) && broad) || narrow);
   return {
-    id: idOf(trigger, problem, blame !== undefined),
+    id: idOf(trigger, problem, blamed !== undefined),
     command: condense(culprit, root),
     escalated: event.escalated,
     problem,

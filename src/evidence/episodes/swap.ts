@@ -16,8 +16,9 @@ export function findSwap(failed: string, working: string, blamed: string | undef
   if (before.length === after.length && start === shortest) return undefined;
 
   const fault = blamed === undefined ? -1 : before.findIndex((word) => word.includes(blamed));
-  // With no word to blame, only what was put in front can be carried over.
-  if (fault < 0 && (start > 0 || kept < before.length)) return undefined;
+  // With no word to blame, only a change to what stands in front can be carried over.
+  const isInFront = start === 0 && kept > 0 && before.length - kept <= 1;
+  if (fault < 0 && !isInFront) return undefined;
   start = Math.min(start, Math.max(fault, 0));
   kept = Math.min(kept, before.length - 1 - Math.max(fault, 0));
   const [from, to] = [before, after].map((words) => words.slice(start, words.length - kept)) as [string[], string[]];

@@ -20,7 +20,9 @@ const ESCALATED = "(escalated)";
 
 /** How a command is set up, apart from its own words. */
 export function conditionsOf({ env, preamble }: SimpleCommand, escalated?: boolean): string[] {
-  const variables = env.map(flagName).filter((name) => !DIAGNOSTIC.test(name));
+  const variables = env
+    .filter((setting) => !DIAGNOSTIC.test(flagName(setting)))
+    .flatMap((setting) => [flagName(setting), setting]);
   const prepared = preamble.some((step) => !step.startsWith("export"));
   return [...variables, ...(prepared ? ["(prepared)"] : []), ...(escalated ? [ESCALATED] : [])];
 }
@@ -79,7 +81,10 @@ export function findWorkaround(
   { escalated, root }: { escalated?: boolean; root: string },
 ): Workaround | undefined {
   const had = conditionsOf(failed, wasEscalated);
-  const gained = conditionsOf(other, escalated).filter((mark) => !had.includes(mark));
+  const gained = conditionsOf(other, escalated).filter(
+    // A variable that was not set at all may be set to anything.
+    (mark) => !had.includes(mark) && (!mark.includes("=") || had.includes(flagName(mark))),
+  );
   const workaround = (unless: string[]): Workaround => ({ unless, fix: workingForm(failed, trigger, other, unless) });
   if (isNoSubstitute(failed, other)) return undefined;
   if (trigger.role !== "command") {

@@ -38,8 +38,9 @@ function digest(store: Store, batch: Batch): void {
   const stored = store.db.get<{ json: string }>("select json from failure_trails where session = ?", batch.key)?.json;
   const trail: Trail = stored ? JSON.parse(stored) : emptyTrail();
   const changed = new Map<string, Failure>();
+  const watched = new Map<string, boolean>();
   for (const { number, event } of batch.steps) {
-    const entry: Entry = { store, batch, step: number, at: event.at, changed };
+    const entry: Entry = { store, batch, step: number, at: event.at, changed, watched };
     followEvent(trail, event);
     if (event.kind === "command") digestCommand(entry, trail, event);
     if (event.kind === "edit") retireByEdit(entry, event);

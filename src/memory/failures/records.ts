@@ -30,6 +30,7 @@ function saveOnce(store: Store, failure: Failure, session: Session): void {
   const { project } = store;
   const { id, trigger, unless, fix } = failure;
   if ([project.localDir, project.writableDir].some((dir) => existsSync(join(dir, SAVED_FOLDER, id)))) return;
+  if (savedRecordOf(store, id)) return;
   writeFileSync(join(localFolder(project, SAVED_FOLDER), id), "");
   const triggers = [failureKey(id), ...(isTrap(failure) ? [trigger.key] : [])];
   const extra = { ...(fix && { fix: describeFix(fix) }), ...(unless.length > 0 && { unless }) };
@@ -49,7 +50,7 @@ export function recordOf(store: Store, { id }: Failure): StoredRecord | undefine
 
 /** Brings a failure's record up to date with the ledger. */
 export function publishFailure(store: Store, failure: Failure, session: Session): void {
-  if (isWorthSharing(failure) && !savedRecordOf(store, failure.id)) saveOnce(store, failure, session);
+  if (isWorthSharing(failure)) saveOnce(store, failure, session);
   if (savedRecordOf(store, failure.id)) removeDerived(store, failure.id);
   else indexDerived(store, completeRecord(store, { ...draftOf(failure), id: failure.id }));
 }
@@ -92,4 +93,9 @@ export function isOutweighed(store: Store, record: StoredRecord): boolean {
 
 export function fixOf(record: StoredRecord): string | undefined {
   return asString(record.extra.fix);
+}
+
+/** Whether a person has put the record in their own words, which then stand in place of the ledger's. */
+export function isReworded(record: StoredRecord): boolean {
+  return !record.text.startsWith("`") || !record.text.endsWith(`); ${fixOf(record)}`);
 }

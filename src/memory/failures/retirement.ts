@@ -10,7 +10,7 @@ import type { CommandEvent, EditEvent } from "../../journal/event.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
 import { disproveRecords } from "./records.ts";
-import { failuresByKeys, isWatched, passKey } from "./tables.ts";
+import { failuresByKeys, passKey } from "./tables.ts";
 
 // How any session, not only the one that met it, shows that a failure is over.
 
@@ -24,12 +24,23 @@ function needsKeys(paths: readonly string[]): string[] {
   );
 }
 
+/** Spares most commands any further look-up. */
+function isWatched({ store, watched }: Entry, key: string): boolean {
+  const known = watched.get(key) ?? store.db.get("select 1 from failure_keys where key = ?", key) !== undefined;
+  watched.set(key, known);
+  return known;
+}
+
 function retireWhere(entry: Entry, keys: string[], isOver: (failure: Failure) => boolean = () => true): void {
+  if (keys.length === 0) return;
   for (const failure of failuresByKeys(entry.store, keys)) if (isOver(failure)) retire(entry, failure);
 }
 
 export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
-  retireWhere(entry, needsKeys(paths));
+  retireWhere(
+    entry,
+    needsKeys(paths).filter((key) => isWatched(entry, key)),
+  );
   if (!paths.some((path) => MANIFEST.test(path))) return;
   const defines = (word: string): boolean =>
     new RegExp(`^\\+\\W*(?:tasks\\W+)?${word}["'\\]]*[:\\]]`, "m").test(diff ?? "");
@@ -41,7 +52,7 @@ function retireBySetUp(entry: Entry, command: RanCommand): void {
   const { root } = entry.batch.session;
   const made = /^(?:mkdir|touch|cp|mv|ln|chmod|tee)$/.test(command.program) ? operandsOf(command) : [];
   const paths = [...command.writes, ...made].map((path) => resolvePath(command.folder, path, root));
-  if (paths.length > 0) retireWhere(entry, needsKeys(paths));
+  retireWhere(entry, needsKeys(paths));
   if (!installs(command)) return;
   retireWhere(entry, ["lacks:program", "lacks:module"], ({ trigger }) => {
     // A package need not be named as its module is, and what a launcher finds comes with the project's packages.
@@ -54,7 +65,7 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
   const { store, batch, at } = entry;
   // Records from elsewhere have no row here to watch, and only what ran in this clone can speak against them.
   const mayDisprove = batch.session.origin === "live" && command.outcome === "passed";
-  if (!mayDisprove && !isWatched(store, `runs:${command.program}`)) return;
+  if (!mayDisprove && !isWatched(entry, `runs:${command.program}`)) return;
   const keys = triggersOf(command, batch.session.root).map((trigger) => trigger.key);
   const marks = marksOf(command, event.escalated);
   retireWhere(entry, keys, ({ unless, trigger }) => {
@@ -68,7 +79,7 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
 function resolveByPass(entry: Entry, command: RanCommand, event: CommandEvent): void {
   const { store, batch } = entry;
   const key = passKey(command);
-  if (!isWatched(store, key)) return;
+  if (!isWatched(entry, key)) return;
   const passed = condense(command, batch.session.root);
   const marks = marksOf(command, event.escalated);
   for (const failure of failuresByKeys(store, [key])) {

@@ -3,7 +3,7 @@ import { forgottenIds } from "../forgotten.ts";
 import { DERIVED } from "../places.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { briefRank, isTrap, needsSetUp } from "./traps.ts";
+import { briefRank, isTrap, needsSetUp, promptName } from "./traps.ts";
 
 export const FAILURE_SCHEMA: string = `
   create table failures(id text primary key, rank integer, last_at text, json text);
@@ -50,10 +50,6 @@ export function failuresByKeys(store: Store, keys: readonly string[]): Failure[]
   return selectFailures(store, sql, JSON.stringify(keys));
 }
 
-export function isWatched(store: Store, key: string): boolean {
-  return store.db.get("select 1 from failure_keys where key = ?", key) !== undefined;
-}
-
 /** Names the runs whose pass would resolve an open failure. Commands that are no check must match word for word. */
 export function passKey(command: Failure["command"]): string {
   return `pass:${checkName(command)}${purposeOf(command) ? "" : ` ${command.args.join(" ").slice(0, 200)}`}`;
@@ -71,7 +67,8 @@ function keysOf(failure: Failure): string[] {
   if (!isTrap(failure)) return needsSetUp(failure) ? [...awaited, setUpKey(trigger)] : awaited;
   const cause =
     trigger.needs && failure.problem.kind !== "repository" ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
-  return [...awaited, trigger.key, cause, `runs:${command.program}`];
+  const name = failure.fix && promptName(failure);
+  return [...awaited, trigger.key, cause, `runs:${command.program}`, ...(name ? [`named:${name}`] : [])];
 }
 
 export function saveFailure(store: Store, failure: Failure): void {

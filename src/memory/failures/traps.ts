@@ -1,6 +1,6 @@
 import { purposeOf } from "../../evidence/checks.ts";
 import { faultsCode } from "../../evidence/episodes/sighting.ts";
-import { isInterpreter, isSystemTool, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
+import { isInterpreter, isSystemTool, operandsOf, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
 import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
@@ -52,7 +52,8 @@ function mayBeLuck({ retiredAt, problem, command, fix }: Failure): boolean {
 }
 
 /** Nothing that an agent installs or creates gives a tool a new flag, or the shell a new syntax. */
-function isBeyondRepair({ trigger }: Failure): boolean {
+function isBeyondRepair({ trigger, problem }: Failure): boolean {
+  if (problem.kind === "other") return false;
   return /^(?:flag|value|subcommand|syntax)$/.test(trigger.role) || /^(?:glob:in |doubled:)/.test(trigger.key);
 }
 
@@ -122,4 +123,12 @@ export function isWorthSharing(failure: Failure): boolean {
   if (failure.fix?.kind === "setup" && failure.fix.steps.some((step) => /^(?:rm|p?kill)/.test(step))) return false;
   const hasWorkingForm = isProven(failure) && failure.fix?.kind === "command";
   return (hasWorkingForm && (concernsTooling(failure) || failure.sessions > 1)) || needsSetUp(failure);
+}
+
+/** The word by which a prompt would name what fails: a script, or a tool that is not in every project. */
+export function promptName({ command }: Failure): string | undefined {
+  if (isInterpreter(command)) return /[\w-]+\.\w+$/.exec(operandsOf(command)[0] ?? "")?.[0].toLowerCase();
+  const isEverywhere =
+    isSystemTool(command) || SCRIPT_RUNNERS.has(command.program) || /^(?:git|go|cd)$/.test(command.program);
+  return isEverywhere ? undefined : command.program.toLowerCase();
 }
