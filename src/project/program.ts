@@ -33,6 +33,14 @@ function endProcessTree(pid: number | undefined): void {
   }
 }
 
+/** The programs that are running. They are in groups of their own, which Ctrl-C does not reach. */
+const running = new Set<number | undefined>();
+
+function stop(name: NodeJS.Signals): void {
+  for (const pid of running) endProcessTree(pid);
+  process.kill(process.pid, name);
+}
+
 export interface ProgramOptions {
   cwd: string;
   /** The whole environment: nothing is inherited. */
@@ -66,17 +74,20 @@ export async function runToEnd(program: string, args: string[], options: Program
     reject: false,
   });
   const end = (): void => endProcessTree(child.pid);
-  const stop = (name: NodeJS.Signals): void => {
+  const abort = (): void => {
     end();
-    process.kill(process.pid, name);
+    // A process that left the group may still hold the pipes open.
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
   };
   child.once("exit", end);
-  if (signal.aborted) end();
-  signal.addEventListener("abort", end);
-  for (const name of STOP_SIGNALS) process.once(name, stop);
+  if (signal.aborted) abort();
+  signal.addEventListener("abort", abort);
+  if (running.size === 0) for (const name of STOP_SIGNALS) process.once(name, stop);
+  running.add(child.pid);
   const { exitCode, stdout = "", stderr = "", all, originalMessage } = await child;
-  signal.removeEventListener("abort", end);
-  for (const name of STOP_SIGNALS) process.off(name, stop);
+  signal.removeEventListener("abort", abort);
+  running.delete(child.pid);
+  if (running.size === 0) for (const name of STOP_SIGNALS) process.off(name, stop);
   const aborted = signal.aborted && exitCode === undefined;
   return { exitCode, aborted, stdout, stderr, output: all || originalMessage || "" };
 }

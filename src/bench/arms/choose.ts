@@ -30,7 +30,7 @@ function builtOnce(arm: Arm): Arm {
 }
 
 export function chooseArms({ arm, adapter = [], author, authorUrl }: ArmOptions): Arm[] {
-  const names = arm?.map((name) => oneOf("arm", name, ARM_NAMES)) ?? ARM_NAMES;
+  const names = [...(arm ?? ARM_NAMES), ...(author ? ["dream"] : [])].map((name) => oneOf("arm", name, ARM_NAMES));
   const carryover = builtOnce(adapterArm(imported));
   const dream = (author ?? [undefined]).map((model) => adapterArm(dreamed(model, authorUrl)));
   const known = { none, placebo: placeboFor(carryover), dump, search, carryover, dream, gold };

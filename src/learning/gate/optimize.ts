@@ -78,10 +78,9 @@ async function gate(
   const applied = applyEdits(skill.body, edits);
   if ("problem" in applied) return { reason: applied.problem };
   // An edit that turns a check off would win its trials.
-  const known = hazardsOf(skill.body);
-  const hazards = hazardsOf(applied.body).filter((hazard) => !known.includes(hazard));
-  hazards.push(...hazardsOf(edits.map(({ text }) => text).join("\n")));
-  if (hazards.length > 0) return { reason: `It ${[...new Set(hazards)].join(", and ")}.` };
+  const changedLines = applied.body.split("\n").filter((line) => !skill.body.split("\n").includes(line));
+  const hazards = hazardsOf(changedLines.join("\n"));
+  if (hazards.length > 0) return { reason: `It ${hazards.join(", and ")}.` };
   const edited = { ...skill, body: applied.body };
   const form = checkForm(store, edited);
   if (form.result === "failed") return { reason: form.detail };
