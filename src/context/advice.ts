@@ -3,6 +3,7 @@ import type { Store } from "../memory/store.ts";
 import type { Line, Listener, PlannedCommand } from "./line.ts";
 import { failureGuard, failureRecall } from "./sources/failures.ts";
 import { knowledgeForPaths, knowledgeForPrompt } from "./sources/knowledge.ts";
+import { remarksForPrompt } from "./sources/remarks.ts";
 import { skillsForFailure, skillsForPrompt } from "./sources/skills.ts";
 import { workForCommand, workForPaths, workForPrompt } from "./sources/work.ts";
 
@@ -12,6 +13,7 @@ export function adviceOnPrompt(store: Store, prompt: string, listener?: Listener
   return [
     ...workForPrompt(store, prompt, listener),
     ...knowledgeForPrompt(store, prompt),
+    ...remarksForPrompt(store, prompt, listener),
     ...skillsForPrompt(store, prompt),
   ];
 }

@@ -4,6 +4,7 @@ import type { BriefRequest, Line } from "./line.ts";
 import { failureBrief } from "./sources/failures.ts";
 import { countKnowledge, knowledgeBrief } from "./sources/knowledge.ts";
 import { mapBrief } from "./sources/map.ts";
+import { remarkBrief } from "./sources/remarks.ts";
 import { skillBrief } from "./sources/skills.ts";
 import { warningBrief } from "./sources/warnings.ts";
 import { workBrief } from "./sources/work.ts";
@@ -12,6 +13,7 @@ const SOURCES: ((store: Store, request: BriefRequest) => Line[])[] = [
   workBrief,
   failureBrief,
   knowledgeBrief,
+  remarkBrief,
   skillBrief,
   mapBrief,
   warningBrief,

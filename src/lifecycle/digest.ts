@@ -9,8 +9,15 @@ import { RECORD_SCHEMA } from "../memory/record-index.ts";
 import type { Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { workDigesters } from "../work/digesters.ts";
+import { remarkDigester } from "../work/remarks.ts";
 
-const DIGESTERS: Digester[] = [...failureDigesters, ...workDigesters, toldDigester, ...learningDigesters];
+const DIGESTERS: Digester[] = [
+  ...failureDigesters,
+  ...workDigesters,
+  remarkDigester,
+  toldDigester,
+  ...learningDigesters,
+];
 
 export const INDEX_SCHEMA: string = [
   RECORD_SCHEMA,

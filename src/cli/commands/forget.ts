@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { forget } from "../../memory/curate.ts";
+import { forgetById } from "../../lifecycle/forget.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";
 
 export function define(command: Command): void {
   reporting(command, "Delete a record, and do not learn it again", "forget 3f9a1c07be")
-    .argument("<id>", "a record's id")
+    .argument("<id>", "the id of a record, or of a remark that a brief quoted")
     .action(async (id: string, flags: JsonFlag) => {
-      print(flags, await withRecords((store) => forget(store, id)), (forgotten) => `Forgot ${forgotten.id}.`);
+      print(flags, await withRecords((store) => forgetById(store, id)), (forgotten) => `Forgot ${forgotten.id}.`);
     });
 }
