@@ -44,7 +44,7 @@ export function settingsTargets(project: Project, hosts: readonly HostName[], te
   const targets = [...files].flatMap((wired) => {
     const { path, audience, inMainWorktree } = wired;
     if (audience === "team" && !team) return [];
-    const isForTeam = team && audience !== "personal";
+    const isForTeam = audience === "everyone" || (team && audience !== "personal");
     const root = inMainWorktree && !isForTeam ? mainRoot(project) : project.root;
     const isPublic = isForTeam || (audience === "personal" ? isTracked(root, path) : isExposed(project, root, path));
     const realPath = relativeTo(root, withoutLinks(join(root, path))) ?? path;

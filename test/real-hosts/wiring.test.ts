@@ -31,7 +31,7 @@ describe.each(["claude-code", "codex"] as const)("%s", (name) => {
     expect(eventsOf(repo, name, "command")).toMatchObject([{ status: "ok" }, { status: "ok" }]);
   });
 
-  test("the plugin briefs, observes and serves MCP, and nothing counts twice beside the wiring of init", async () => {
+  test("the plugin briefs, observes and brings its skill, and nothing counts twice beside the wiring of init", async () => {
     const program = await installed(name);
     const commands = { "claude-code": "install", codex: "add" };
     for (const wired of [[], [name]]) {

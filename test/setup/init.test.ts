@@ -52,7 +52,7 @@ test("the home folder is refused, since its settings are the global ones", () =>
 test("personal wiring shows git only what must be shared, and timeouts are in each host's unit", () => {
   const repo = bare();
   wireIn(repo, HOST_NAMES);
-  expect(visible(repo)).toEqual([".carryover/config.json", "AGENTS.md", "GEMINI.md"]);
+  expect(visible(repo)).toEqual([".carryover/config.json", ".codex/carryover.txt", "AGENTS.md", "GEMINI.md"]);
   expect(repo.read("AGENTS.md").split("\n").length).toBeLessThanOrEqual(15);
   const timeoutIn = (file: string, event: string): number =>
     JSON.parse(repo.read(file)).hooks[event][0].hooks[0].timeout;
@@ -96,7 +96,7 @@ test("in a linked worktree, tracked files are written there and personal hooks w
   const before = [snapshot(repo.root), snapshot(linked.root)];
   wireIn(linked, ["claude-code", "codex"]);
   expect(visible(repo)).toEqual([]);
-  expect(visible(linked)).toEqual([".carryover/config.json", "AGENTS.md"]);
+  expect(visible(linked)).toEqual([".carryover/config.json", ".codex/carryover.txt", "AGENTS.md"]);
   expect(wiredHosts(locateProject(repo.root))).toEqual(["claude-code", "codex"]);
   unwireIn(linked);
   expect([snapshot(repo.root), snapshot(linked.root)]).toEqual(before);
@@ -234,6 +234,6 @@ test("init learns from this repository's past sessions, and keeps that local unt
   expect(repo.cli("init", "--host", "codex", "--yes")).toMatch(
     /Learned:.*`npm test`.*test:unit.*carryover share.*learn --auto on/s,
   );
-  expect(visible(repo)).toEqual([".carryover/config.json", "AGENTS.md"]);
+  expect(visible(repo)).toEqual([".carryover/config.json", ".codex/carryover.txt", "AGENTS.md"]);
   expect(repo.json("init", "--host", "codex")).toMatchObject({ files: [], imported: { events: 0 } });
 });

@@ -8,6 +8,10 @@ import { isOurHook } from "./recognise.ts";
 
 const HOOKS_FILE = ".codex/hooks.json";
 
+const WORKTREE_NOTE = `Written by \`carryover init\`. Commit it: Codex loads the main checkout's hooks in a linked worktree
+only if that worktree has a .codex folder, and git checks out no empty folder.
+`;
+
 /** Codex allows no more for the hooks that run as it closes. */
 const CLOSING_TIMEOUT_SECONDS = 3;
 
@@ -56,6 +60,7 @@ export const codexProfile: HostProfile = {
 
   files: [
     { path: HOOKS_FILE, inMainWorktree: true, addition: codexHooks },
+    { path: ".codex/carryover.txt", audience: "everyone", addition: () => ({ text: WORKTREE_NOTE }) },
     {
       path: ".codex/config.toml",
       serverOnly: true,

@@ -31,8 +31,8 @@ export type Addition = Settings | { text: string };
 export interface WiredFile {
   /** Relative to the root of a working tree. */
   path: string;
-  /** Set when the host has one file for each; otherwise the same file serves both. */
-  audience?: "personal" | "team";
+  /** Never committed, written only for a team, or always to be committed. By default `--team` decides. */
+  audience?: "personal" | "team" | "everyone";
   /** The host reads the main worktree's copy from every linked one. */
   inMainWorktree?: boolean;
   /** It holds only the MCP server, so it says nothing of whether the hooks are wired. */

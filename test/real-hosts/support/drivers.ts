@@ -197,8 +197,8 @@ const opencode2: Driver = {
     command: [await installed("opencode2"), "run", "--standalone", "--auto", ...(resume ? ["--continue"] : []), prompt],
     env: openCodeEnv(url),
   }),
-  // Its request for a summary offers tools, and gives the headings to use.
-  isAside: (request) => offersNoTools(request) || JSON.stringify(request.body.messages.at(-1)).includes("## Objective"),
+  // Its request for a summary offers tools, and gives a template to fill.
+  isAside: (request) => offersNoTools(request) || JSON.stringify(request.body.messages.at(-1)).includes("<template>"),
   shell: (command) => ({ name: "shell", input: { command } }),
   write: (path, content) => ({ name: "write", input: { path, content } }),
   mcp: (tool, input) => ({
