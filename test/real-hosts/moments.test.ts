@@ -44,6 +44,23 @@ describe.each(REAL_HOSTS)("%s", (name) => {
     expect(eventsOf(repo, host, "command").at(-1)).toMatchObject({ command: "npm test", status: "error", exitCode: 1 });
   });
 
+  test("a prompt recalls what the brief left out, and an unproven claim is sent back once", async () => {
+    // Claude Code is wired too, since Copilot runs its hooks and keeps only one answer to a prompt.
+    const repo = shop([name, "claude-code"], {
+      ".carryover/config.json": '{ "sendBack": true, "budgets": { "brief": 0 } }',
+    });
+    repo.cli("remember", "The invoice ledger rounds half to even");
+    const claim = { say: "All tests pass." };
+    const steps = host === "opencode" ? [EDIT, claim] : [EDIT, claim, claim];
+    const { main } = await session(repo, name, { prompt: "How does the invoice ledger round?", steps });
+    expect(told(main[0])).toContain("half to even");
+    expect(main).toHaveLength(steps.length);
+    if (host !== "opencode") expect(told(main[2])).toContain("correct the claim");
+    expect(eventsOf(repo, host, "prompt")).toHaveLength(1);
+    expect(eventsOf(repo, host, "turn-end").at(-1)).toMatchObject({ text: expect.stringContaining(claim.say) });
+    expect(eventsOf(repo, host, "end")).toHaveLength(1);
+  });
+
   test("a subagent's work belongs to its parent's session, and it is briefed where the host allows", async () => {
     const repo = experienced(name);
     const { subagent } = await session(repo, name, {

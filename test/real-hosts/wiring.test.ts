@@ -11,11 +11,13 @@ import { notesIn, session, shop, told } from "./support/session.ts";
 const FACT = "The ledger rounds half to even";
 const script = { prompt: "Look around", steps: [{ shell: "echo $((6 * 7))x" }] };
 
-/** The PATH of a user who has installed the command. */
-function withCommand(): Record<string, string> {
+/** Puts the command on the user's PATH. Codex takes its hooks' PATH from their profile. */
+function withCommand(repo: Scratch): Record<string, string> {
   const folder = scratchFolder();
   symlinkSync(BIN, join(folder, "carryover"));
-  return { PATH: folder + delimiter + process.env.PATH };
+  const PATH = folder + delimiter + process.env.PATH;
+  new Scratch(repo.home).write({ ".profile": `export PATH='${PATH}'\n` });
+  return { PATH };
 }
 
 describe.each(["claude-code", "codex"] as const)("%s", (name) => {
@@ -46,7 +48,7 @@ describe.each(["claude-code", "codex"] as const)("%s", (name) => {
       await execa(program, ["plugin", "marketplace", "add", CHECKOUT], options);
       await execa(program, ["plugin", commands[name], "carryover@carryover"], options);
 
-      const { main } = await session(repo, name, { ...script, env: withCommand() });
+      const { main } = await session(repo, name, { ...script, env: withCommand(repo) });
       expect(notesIn(main[1]).filter((note) => note.includes(FACT))).toHaveLength(1);
       expect(main[1]).toContain("carryover-recall-and-handoff");
       expect(eventsOf(repo, name, "command")).toHaveLength(1);
