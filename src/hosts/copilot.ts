@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
 import type { CommandEvent } from "../journal/event.ts";
-import { asObject, asString, type JsonObject } from "../project/json.ts";
+import { deadlineIn } from "../project/deadline.ts";
+import { asArray, asObject, asString, type JsonObject } from "../project/json.ts";
+import { pause } from "../project/pause.ts";
 import type { Call } from "../transcripts/calls/call.ts";
 import { textOf } from "../transcripts/calls/content.ts";
 import { copilotShellResult } from "../transcripts/calls/copilot.ts";
@@ -22,6 +25,8 @@ import {
 
 // Copilot has two dialects. Its own is in camelCase and names no event. VS Code, and any hook that was registered
 // under Claude Code's names, get one that looks like Claude Code's, except that a failure is a `PostToolUse` too.
+
+const TRANSCRIPT_LAG = { mostMs: 400, pollMs: 20 };
 
 const OWN_NAMES: Record<string, string> = { UserPromptSubmit: "userPromptSubmitted", Stop: "agentStop" };
 
@@ -69,10 +74,19 @@ function toolEnded(payload: JsonObject, origin: Origin): Reading | undefined {
   return afterTool(origin, call, result, runsOn ? shell + Date.now() : payload.tool_use_id);
 }
 
-function closingWords(payload: JsonObject): unknown {
+/** The payload lacks the turn's last reply, and the transcript can be a moment behind the hook. */
+function closingWords(payload: JsonObject, origin: Origin): unknown {
+  const transcript = asString(payload.transcriptPath ?? payload.transcript_path);
+  if (!transcript || !existsSync(transcript)) return undefined;
+  const turnStart = lastJournalled(origin, "turn-end")?.at ?? "";
   const isReply = (record: JsonObject): boolean => record.type === "assistant.message" && !record.agentId;
-  return asObject(lastRecord(payload.transcriptPath ?? payload.transcript_path, '"assistant.message"', isReply)?.data)
-    .content;
+  for (const left = deadlineIn(TRANSCRIPT_LAG.mostMs); left() > 0; pause(TRANSCRIPT_LAG.pollMs)) {
+    const reply = lastRecord(transcript, '"assistant.message"', isReply);
+    const { content, toolRequests } = asObject(reply?.data);
+    const isOfThisTurn = (asString(reply?.timestamp) ?? "") >= turnStart;
+    if (reply && isOfThisTurn && asArray(toolRequests).length === 0) return content;
+  }
+  return undefined;
 }
 
 function read(event: string, payload: JsonObject, origin: Origin): Reading | undefined {
@@ -95,7 +109,9 @@ function read(event: string, payload: JsonObject, origin: Origin): Reading | und
     case "preCompact":
       return noted(origin, "compaction");
     case "agentStop":
-      return origin.agent ? undefined : turnEnded(origin, closingWords(payload), payload.stop_hook_active !== true);
+      return origin.agent
+        ? undefined
+        : turnEnded(origin, closingWords(payload, origin), payload.stop_hook_active !== true);
     case "sessionEnd":
       return origin.agent ? undefined : ended(origin);
   }

@@ -6,18 +6,13 @@ import { locateProject } from "../project/project.ts";
 import type { Origin } from "./reading.ts";
 
 /** What a hook wants was nearly always written just now. The longer reach is for a line that holds a large output. */
-export const RECENT_BYTES = 256 * 1024;
+const RECENT_BYTES = 256 * 1024;
 const FAR_BYTES = 4 * 1024 * 1024;
 
 /** The last record near the end of a JSON Lines file that holds this text and passes the test. */
-export function lastRecord(
-  file: unknown,
-  text: string,
-  test: (record: JsonObject) => boolean,
-  reaches: number[] = [RECENT_BYTES, FAR_BYTES],
-): JsonObject | undefined {
+export function lastRecord(file: unknown, text: string, test: (record: JsonObject) => boolean): JsonObject | undefined {
   if (typeof file !== "string") return undefined;
-  for (const reach of reaches) {
+  for (const reach of [RECENT_BYTES, FAR_BYTES]) {
     const bytes = readBytes(file, -reach);
     for (let found = bytes.lastIndexOf(text); found >= 0; ) {
       const start = bytes.lastIndexOf(10, found) + 1;

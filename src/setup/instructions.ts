@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { markedBlock } from "./edits/block.ts";
 import type { Edit } from "./edits/edit.ts";
 
-export const INSTRUCTION_MARKERS = { begin: "<!-- carryover:begin -->", end: "<!-- carryover:end -->" };
+const INSTRUCTION_MARKERS = { begin: "<!-- carryover:begin -->", end: "<!-- carryover:end -->" };
 
 /** Every session pays for these lines, so they never grow with memory. Hooks do the rest. */
 const LINES = [

@@ -29,7 +29,7 @@ export interface WireReport {
   problems: Problem[];
 }
 
-export function owedApprovals(project: Project, host: HostName): string[] {
+function owedApprovals(project: Project, host: HostName): string[] {
   return PROFILES[host].approvals(project).flatMap(({ what, granted }) => (granted ? [] : what));
 }
 

@@ -174,3 +174,15 @@ test.each([
 ])("a generic event that is incomplete is named: %j", (fields, message) => {
   expect(() => parse("generic", { session: "one", ...fields })).toThrow(message);
 });
+
+test("Copilot's words before a tool are not taken for its closing ones while the transcript lags", () => {
+  const repo = createRepo();
+  repo.write({
+    "events.jsonl": JSON.stringify({
+      type: "assistant.message",
+      data: { content: "Tests pass, I expect.", toolRequests: [{}] },
+    }),
+  });
+  const stop = { sessionId: "one", cwd: repo.root, transcriptPath: repo.path("events.jsonl") };
+  expect(parse("copilot", stop, "agentStop")?.events).toMatchObject([{ kind: "turn-end", text: undefined }]);
+});

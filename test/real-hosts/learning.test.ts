@@ -9,7 +9,7 @@ const LESSON = {
   evidence: [2],
   hasLesson: true,
   when: "running the tests in a fresh checkout",
-  do: ["Run `node generate.js` first."],
+  do: ["Run `npm run generate` first."],
   avoid: "",
   check: "",
 };
@@ -19,6 +19,7 @@ test.each<[RealHost, RealHost]>([
   ["codex", "claude-code"],
 ])("a skill learned from a session in %s reaches %s", async (first, second) => {
   const repo = shop([first, second], {
+    "package.json": JSON.stringify({ scripts: { test: "node shop.test.js", generate: "node generate.js" } }),
     ".gitignore": "generated.js\n",
     "generate.js": 'require("node:fs").writeFileSync("generated.js", "");\n',
     "shop.test.js": 'require("./generated.js");\n',
@@ -27,10 +28,10 @@ test.each<[RealHost, RealHost]>([
   onTestFinished(author.close);
   repo.cli("learn", "--auto", "on", "--model", "openai-compatible:scripted", "--base-url", `${author.url}/v1`);
 
-  const steps = ["node shop.test.js", "node generate.js", "node shop.test.js"].map((shell) => ({ shell }));
+  const steps = ["npm test", "npm run generate", "npm test"].map((shell) => ({ shell }));
   await session(repo, first, { prompt: "Run the tests", steps });
   const skills = (): string[] => listFolder(repo.path(".claude/skills"));
-  await vi.waitFor(() => expect(skills()).toHaveLength(1), { timeout: 120_000, interval: 250 });
+  await vi.waitFor(() => expect(skills()).toHaveLength(1), { timeout: 60_000, interval: 250 });
   expect(author.requests[0]?.text).toContain("Cannot find module");
 
   const [name = ""] = skills();

@@ -78,6 +78,7 @@ describe.each(REAL_HOSTS)("%s", (name) => {
 
   test("the model reaches memory through the MCP server", async () => {
     const repo = shop([name]);
+    // Some hosts send their first request while their servers are still starting.
     const steps: Step[] = [{ shell: "sleep 3" }, { mcp: "recall", input: { query: "ledger" } }];
     repo.cli("remember", "The ledger rounds half to even");
     const { main } = await session(repo, name, { prompt: "Look around", steps });

@@ -11,13 +11,11 @@ import { notesIn, session, shop, told } from "./support/session.ts";
 const FACT = "The ledger rounds half to even";
 const script = { prompt: "Look around", steps: [{ shell: "echo $((6 * 7))x" }] };
 
-/** Puts the command on the user's PATH. Codex takes its hooks' PATH from their profile. */
-function withCommand(repo: Scratch): Record<string, string> {
+/** The PATH of a user who has installed the command. */
+function withCommand(): Record<string, string> {
   const folder = scratchFolder();
   symlinkSync(BIN, join(folder, "carryover"));
-  const PATH = folder + delimiter + process.env.PATH;
-  new Scratch(repo.home).write({ ".profile": `export PATH='${PATH}'\n` });
-  return { PATH };
+  return { PATH: folder + delimiter + process.env.PATH };
 }
 
 describe.each(["claude-code", "codex"] as const)("%s", (name) => {
@@ -48,7 +46,9 @@ describe.each(["claude-code", "codex"] as const)("%s", (name) => {
       await execa(program, ["plugin", "marketplace", "add", CHECKOUT], options);
       await execa(program, ["plugin", commands[name], "carryover@carryover"], options);
 
-      const { main } = await session(repo, name, { ...script, env: withCommand(repo) });
+      // Codex keeps its trust in a plugin's hooks in another form than `trustInCodex` writes.
+      const args = name === "codex" ? ["--dangerously-bypass-hook-trust"] : [];
+      const { main } = await session(repo, name, { ...script, args, env: withCommand() });
       expect(notesIn(main[1]).filter((note) => note.includes(FACT))).toHaveLength(1);
       expect(main[1]).toContain("carryover-recall-and-handoff");
       expect(eventsOf(repo, name, "command")).toHaveLength(1);

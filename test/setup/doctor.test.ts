@@ -17,8 +17,10 @@ function wired() {
   wire(project, { hosts: ["codex"] });
   const faults = async (fix = false) => {
     const { findings } = await doctor(project, { fix });
-    // Whichever other hosts this machine has on its PATH are not the point.
-    return findings.filter(({ status, message }) => status !== "ok" && message !== "Found, but not wired.");
+    // What this machine has on its PATH is not the point.
+    return findings.filter(
+      ({ status, message }) => status !== "ok" && !/Found, but not wired|not on the PATH/.test(message),
+    );
   };
   return { repo, project, faults };
 }

@@ -8,7 +8,7 @@ import { relativeTo } from "../../project/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { selectSessions } from "../../work/sessions.ts";
 import { adding, carryOut, isReal, plan } from "../changes.ts";
-import { detectHosts } from "../detect.ts";
+import { detectHosts, isOnPath } from "../detect.ts";
 import { installLauncher, isLauncherCurrent, launcherFile } from "../launcher.ts";
 import { readLedger } from "../ledger.ts";
 import { instructionTargets, settingsTargets } from "../targets.ts";
@@ -21,6 +21,20 @@ function checkLauncher(): Check {
     ? { status: "warning", message: `${launcherFile()} starts another installation of Carryover or Node.` }
     : { status: "error", message: `${launcherFile()} is missing, so personal hooks do nothing.` };
   return { subject, ...fault, remedy: FIX, fix: () => installLauncher() };
+}
+
+function checkPath(): Check[] {
+  if (isOnPath("carryover")) return [];
+  const message =
+    "`carryover` is not on the PATH. Hooks do not need it, but an agent's own calls and a team's MCP entry do.";
+  return [
+    {
+      subject: "launcher",
+      status: "warning",
+      message,
+      remedy: "Install it with `npm install -g`, as the README says.",
+    },
+  ];
 }
 
 /** Compares the host's files with what `init` would write now. */
@@ -96,5 +110,5 @@ export function checkHosts(project: Project, store: Store | undefined): Check[] 
     message: "CARRYOVER_DISABLE turns every hook off.",
     remedy: "Unset it.",
   };
-  return [checkLauncher(), ...checks, ...(isOff ? [off] : [])];
+  return [checkLauncher(), ...checkPath(), ...checks, ...(isOff ? [off] : [])];
 }
