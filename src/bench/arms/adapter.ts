@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Place, type ShellOptions, shell } from "../../learning/gate/place.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
-import { parseObject } from "../../project/json.ts";
+import { parseSettings } from "../../project/jsonc.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
 import { passedOn } from "../agents/command.ts";
@@ -62,7 +62,7 @@ const fileSchema = z.strictObject({
 export function readAdapter(file: string): Adapter {
   const text = readText(file);
   if (text === undefined) throw new CarryoverError("NOT_FOUND", `There is no adapter file ${file}.`);
-  const parsed = fileSchema.safeParse(parseObject(text));
+  const parsed = fileSchema.safeParse(parseSettings(text, file));
   if (!parsed.success) {
     const shape = 'It must be a JSON object with "name", "build" and "context".';
     throw new CarryoverError("INVALID_FILE", `${file}: ${oneLine(z.prettifyError(parsed.error))}. ${shape}`);

@@ -25,7 +25,7 @@ const timed = z.object({ timeout_sec: z.number().positive().max(1e6).default(DEF
 const settingsSchema = z.object({
   agent: timed,
   verifier: timed,
-  environment: z.object({ workdir: z.string().regex(/^\/./).default("/app") }).prefault({}),
+  environment: z.object({ workdir: z.string().regex(/^\/./, "give an absolute path").default("/app") }).prefault({}),
   steps: z.never("multi-step tasks run only under Harbor").optional(),
 });
 
