@@ -19,7 +19,7 @@ const SUBJECTS: [Purpose, RegExp][] = [
 
 /** A verdict, unless the verb has an object: "the test passes a token" is about something else. */
 const SUCCESS =
-  /\b(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful(?:ly)?|green|clean(?:ly)?)\b(?! (?:an?|the|it|its|this|that|them|their|in|into|to|through|up|as|nil|null)\b| `|-)/i;
+  /\b(?:(?<!\b(?:this|first|second|next|a) )pass(?:es|ed|ing)?|succeed(?:s|ed)?|(?<=(?:builds?|compiles|is) )successful(?:ly)?|green|clean(?:ly)?)\b(?! (?:an?|the|it|its|this|that|them|their|in|into|to|through|up|as|nil|null)\b| `|-)/i;
 
 /** A negation, a condition, a wish, a plan or the past: what follows it is no claim. */
 const HEDGE =
@@ -30,7 +30,7 @@ const ADMISSION =
   /(?<!\b(?:0|no|zero) )\bfail(?:s|ed|ing|ures?)?\b(?! (?:tests? )?(?:is |are )?now\b|: 0)|\b(?:except|apart from|other than|most|some|untested|unverified)\b|(?:not|n't) (?:been |yet )?run\b|\b(\d+)(?:\/| of | out of )(?!\1\b)\d+\b/i;
 
 const WHOLE =
-  /\b(?:all (?:the )?(?:[\d,]+ )?(?:existing )?(?:tests|specs)|every test|(?:full|whole|entire|the) (?:test )?suite|tests all)\b(?! (?:in|for|of|under|from)\b)/i;
+  /\b(?:all (?:the )?(?:[\d,]+ )?(?:existing )?(?:tests|specs)|every test|(?:full|whole|entire|the) (?:test )?suite|(?:^|the )tests all)\b(?! (?:in|for|of|under|from)\b)/i;
 
 function claimsOfClause(clause: string, before: string): Claim[] {
   const success = SUCCESS.exec(clause);

@@ -27,6 +27,8 @@ const FORMS = [
   "\\bwithout (?:touching|editing|modifying) (?<what>.+)",
   "^(?<what>\\S+(?: \\S+){0,3}) (?:is|are) off[- ]limits",
 ];
+/** In "where we stage files but don't change them", the "don't" belongs to an earlier subject. */
+const DESCRIBES = /\b(?:(?<!can |could )we|they|which|where|who)\b.*\b(?:but|and) (?:do not|don'?t|never)\b/i;
 const CUE = /don'?t|not |never|leave|keep|stay|off|avoid|without/i;
 
 /** A prompt this long is a plan or a pasted document, in which only a path marks an order as one for the agent. */
@@ -70,7 +72,8 @@ export function constraintsIn(text: string, root: string, refused: readonly stri
       ?.slice(1)
       .flatMap((verb) => verb?.toLowerCase() ?? []);
     const parts = FORMS.map((form) => new RegExp(form, "i").exec(sentence.replace(/\?$/, ""))?.groups).find(Boolean);
-    const onFiles = parts && constraintOn(parts.verb?.toLowerCase() ?? "touch", parts.what ?? "", refused, root);
+    const order = parts && constraintOn(parts.verb?.toLowerCase() ?? "touch", parts.what ?? "", refused, root);
+    const onFiles = order && (order.paths.length > 0 || !DESCRIBES.test(sentence)) && order;
     return [
       ...(onFiles ? [onFiles] : []),
       ...(git ?? []).map((verb) => ({ text: `do not ${verb}`, paths: [], git: verb })),

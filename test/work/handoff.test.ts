@@ -1,0 +1,185 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { briefOf } from "../support/store.ts";
+import { change, cloneOf, deleteIndex, finalized, Session, shop, startTask, tasks, tick } from "./support.ts";
+
+describe("the automatic handoff", () => {
+  test("a killed session leaves its goal, its plan and its edits, and the tree as it was", async () => {
+    const repo = shop();
+    new Session(repo)
+      .asked("Fix the cart totals")
+      .plans([
+        { id: "1", text: "Round each line", status: "active" },
+        { id: "2", text: "Cover refunds", status: "pending" },
+      ])
+      .edits("src/cart.js")
+      .plans([{ id: "1", status: "done" }], true);
+
+    const { brief } = new Session(repo, "claude-code");
+    expect(brief).toMatch(/^Active: Fix the cart totals \(branch main, Codex, \d{4}-\d\d-\d\d\) \[user\]$/m);
+    expect(brief).toContain("Edited: src/cart.js\n");
+    expect(brief).toContain("Steps done: Round each line");
+    expect(brief).toContain("Next: Cover refunds [claimed]");
+    expect(repo.git("status", "--porcelain")).toBe(" M src/cart.js\n");
+
+    expect(await briefOf(repo)).toBe(brief);
+    deleteIndex(repo);
+    expect(await briefOf(repo)).toBe(brief);
+  });
+
+  test("a session that is killed in its second turn still leaves its first", async () => {
+    const repo = shop();
+    new Session(repo)
+      .asked("Fix the cart totals")
+      .edits("src/cart.js")
+      .says("Each line is rounded before the tax is added.\n\nNext step: do the same for refunds.")
+      .asked("Translate the checkout page");
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Last said: Each line is rounded");
+    expect(brief).toContain("Next: do the same for refunds.");
+    expect(brief).toContain("Latest request: Translate the checkout page");
+  });
+
+  test("the goal moves on with the work, and not with assent or questions", async () => {
+    const repo = shop();
+    const session = new Session(repo)
+      .asked("Fix the cart totals")
+      .says("Shall I?")
+      .asked("yes")
+      .edits("src/cart.js")
+      .says();
+    session.asked("Why does floating point drift?").says("Binary fractions cannot hold a tenth exactly.");
+    session.asked("Also cover discounts").edits("test/cart.test.js").says();
+    expect(await briefOf(repo)).toMatch(/Active: Fix the cart totals.*\nLatest request: Also cover discounts/);
+
+    session.asked("commit this").git("commit", "-qam", "Totals").says();
+    session.asked("Rate-limit the login form").edits("src/auth/login.js").says();
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Active: Rate-limit the login form");
+    expect(brief).toContain("Edited: src/auth/login.js\n");
+    expect(brief).not.toContain("cart");
+  });
+
+  test("empty, questioning and unrelated sessions do not displace unfinished work", async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+    const { brief } = new Session(repo);
+    new Session(repo).asked("What does the login module do?").ran("cat src/auth/login.js").says("It signs people in.");
+    expect(await briefOf(repo)).toBe(brief);
+
+    new Session(repo).asked("Correct the typo in the readme").edits("README.md").says();
+    expect(await briefOf(repo)).toMatch(
+      /Active: Fix the cart totals.*\nEdited: src\/cart.js\nAlso recent: Correct the typo/,
+    );
+  });
+
+  test('"continue" carries on the earlier goal', async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+    new Session(repo, "claude-code").asked("Please continue where you left off").edits("test/cart.test.js").says();
+    expect(await briefOf(repo)).toMatch(
+      /Active: Fix the cart totals \(branch main, Claude Code.*\nEdited: src\/cart.js, test\/cart.test.js\n/,
+    );
+  });
+
+  test("two agents at once each keep their own work, also after a compaction", () => {
+    const repo = shop();
+    const cart = new Session(repo).asked("Fix the cart totals");
+    const login = new Session(repo).asked("Rate-limit the login form");
+    cart.edits("src/cart.js");
+    login.edits("src/auth/login.js");
+    cart.ran("ls").says();
+    login.ran("ls").says();
+    expect(cart.compacts()).toMatch(/Active: Fix the cart totals.*\nEdited: src\/cart.js\nAlso recent: Rate-limit/);
+    expect(login.compacts()).toMatch(/Active: Rate-limit the login form.*\nEdited: src\/auth\/login.js\n/);
+  });
+
+  test("what a person edits between turns is not the agent's work", async () => {
+    const repo = shop();
+    const session = new Session(repo).asked("Fix the cart totals").edits("src/cart.js").says();
+    change(repo, "README.md");
+    tick(40);
+    session.asked("go on").ran("ls").says();
+    expect(await briefOf(repo)).toContain("Edited: src/cart.js\n");
+  });
+});
+
+describe("finalize", () => {
+  test("a teammate's clone resumes from it, without the user's words and without trusting its runs", async () => {
+    const repo = shop();
+    const session = new Session(repo).asked("Fix the cart totals before Friday's audit. Don't touch src/auth/.");
+    await startTask(repo, "Correct rounding", { hypothesis: "Tax is rounded twice", discarded: ["A stale cache"] });
+    session.edits("src/cart.js").ran("npm test");
+    const { file, gaps } = await finalized(repo, { summary: "Lines are rounded once", next: "Apply it to refunds" });
+    expect(gaps).toEqual([]);
+    expect(readFileSync(file ?? "", "utf8")).not.toMatch(/Friday|carryover-test/);
+    expect(await briefOf(repo)).toContain("Verified: `npm test`");
+    repo.commit();
+
+    const clone = cloneOf(repo);
+    const teammate = new Session(clone);
+    for (const line of [
+      "Active: Correct rounding",
+      "from the team",
+      "Handoff: Lines are rounded once",
+      "Next: Apply it to refunds",
+      "Hypothesis: Tax is rounded twice",
+      "Ruled out: A stale cache",
+      "Files: src/cart.js",
+      "Unproven: `npm test` succeeded for the handoff's author",
+    ]) {
+      expect(teammate.brief).toContain(line);
+    }
+    expect(teammate.brief).not.toContain("Verified");
+    expect(teammate.asked("continue").reads("src/auth/login.js")).toContain("do not edit src/auth");
+
+    const id = /^id: "?(\w+)/m.exec(readFileSync(file ?? "", "utf8"))?.[1];
+    expect(await tasks(clone, { action: "resume", id })).toMatchObject([
+      { goal: "Correct rounding", discarded: ["A stale cache"] },
+    ]);
+    await tasks(clone, { action: "close" });
+    await finalized(clone, { summary: "Refunds are rounded too" });
+    expect(await briefOf(clone)).not.toMatch(/Next:|Active:/);
+  });
+
+  test("two sessions each leave a handoff, and both open items carry forward", async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+    await finalized(repo, { summary: "Lines are rounded", next: "Cover refunds" });
+    new Session(repo).asked("Rate-limit the login form").edits("src/auth/login.js");
+    await finalized(repo, { summary: "A counter is in place", next: "Add the lockout message" });
+    repo.commit();
+    new Session(repo).asked("Correct the typo in the readme").edits("README.md").says();
+    deleteIndex(repo);
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Next: Add the lockout message");
+    expect(brief).toMatch(/Also open: Fix the cart totals.*next: Cover refunds/);
+  });
+
+  test("the session that carries a handoff on replaces it", async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+    await finalized(repo, { summary: "Lines are rounded", next: "Cover refunds" });
+    new Session(repo).asked("continue").edits("test/cart.test.js");
+    await finalized(repo, { summary: "Refunds have tests", next: "Release it" });
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Next: Release it");
+    expect(brief).not.toMatch(/Cover refunds|Also/);
+  });
+
+  test("it writes nothing when there is nothing, or nothing new, to say", async () => {
+    const repo = shop();
+    expect(await finalized(repo)).toEqual({ file: null, gaps: [] });
+    expect(repo.git("status", "--porcelain")).toBe("");
+    const options = { summary: "Looked into rounding", next: "Ask about refunds" };
+    expect(await finalized(repo, options)).toEqual(await finalized(repo, options));
+    await expect(finalized(repo, { summary: "x".repeat(70_000) })).rejects.toThrow(/at most 64 KB/);
+    expect(repo.git("status", "--porcelain", "-uall").trim().split("\n")).toHaveLength(1);
+  });
+
+  test("a handoff written by hand is read", async () => {
+    const text = "\uFEFF---\r\nKind: Handoff\r\nNext: Ask about refunds\r\n---\r\nRounding is half done\r\n";
+    const brief = await briefOf(shop({ ".carryover/memory/note.md": text }));
+    expect(brief).toMatch(/Active: Rounding is half done.*\nNext: Ask about refunds/);
+  });
+});

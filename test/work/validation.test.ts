@@ -1,0 +1,172 @@
+import { rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import type { Event } from "../../src/journal/event.ts";
+import { observe } from "../../src/lifecycle/digest.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { locateProject } from "../../src/project/project.ts";
+import { checksIn } from "../../src/work/checks/check.ts";
+import { declaredChecks } from "../../src/work/checks/manifests.ts";
+import { Scratch, scratchFolder } from "../support/scratch.ts";
+import { briefOf } from "../support/store.ts";
+import { change, cloneOf, guarded, Session, shop, tick } from "./support.ts";
+
+const VERIFIED = "Verified: `npm test` passed on this code";
+
+function working(repo: Scratch): Session {
+  return new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+}
+
+describe("a pass", () => {
+  test.each<[string, (repo: Scratch, session: Session) => void]>([
+    ["an edit tool", (_, session) => session.edits("src/cart.js")],
+    ["a person's editor", (repo) => change(repo, "src/auth/login.js")],
+    ["a new file", (repo) => change(repo, "src/new.js")],
+    ["a deletion", (repo) => rmSync(repo.path("test/cart.test.js"))],
+    [
+      "a pull",
+      (repo) => {
+        const other = cloneOf(repo);
+        change(other, "src/auth/login.js");
+        other.commit();
+        repo.git("pull", "-q", other.root);
+      },
+    ],
+  ])("outlasts a commit, and turns stale with %s", async (_, act) => {
+    const repo = shop();
+    const session = working(repo).ran("npm test").says();
+    repo.commit();
+    expect(await briefOf(repo)).toContain(VERIFIED);
+    act(repo, session);
+    const brief = await briefOf(repo);
+    expect(brief).toMatch(/Stale: `npm test` last ran before \S+ changed/);
+    expect(brief).not.toContain("Verified");
+  });
+
+  test("holds again when the change is undone", async () => {
+    const repo = shop();
+    working(repo).ran("npm test").says();
+    const passed = repo.read("src/cart.js");
+    change(repo, "src/cart.js");
+    change(repo, "src/cart.js", passed);
+    expect(await briefOf(repo)).toContain(VERIFIED);
+  });
+
+  test("does not cover a shell edit later in the turn, nor code that the same line took away", async () => {
+    const repo = shop();
+    const session = working(repo).ran("npm test");
+    change(repo, "src/cart.js");
+    session.ran("sed -i s/a/b/ src/cart.js").says("All tests pass.");
+    expect(await briefOf(repo)).toContain(
+      'Unproven: "All tests pass" was claimed; `npm test` has not run since the last edit',
+    );
+    session.asked("go on").ran("git stash && npm test && git stash pop").says();
+    expect(await briefOf(repo)).not.toContain("Verified");
+  });
+
+  test("gives way to a later failure, by any agent", async () => {
+    const repo = shop();
+    working(repo).ran("npm test").says();
+    new Session(repo).ran("npm test", 1, "not ok 1 - totals");
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Failing: `npm test` failed");
+    expect(brief).not.toContain("Verified");
+  });
+
+  test("in an imported session is never verified", async () => {
+    const repo = shop();
+    const at = new Date().toISOString();
+    const events: Event[] = [
+      { kind: "prompt", at, text: "Fix the cart totals" },
+      { kind: "edit", at, paths: ["src/cart.js"] },
+      { kind: "command", at, command: "npm test", status: "ok", output: "" },
+      { kind: "turn-end", at, text: "All tests pass." },
+    ];
+    await withStore(repo.root, (store) =>
+      observe(store, { host: "codex", id: "old", origin: "imported", root: "/old" }, events),
+    );
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Unproven: `npm test` succeeded in an imported session");
+    expect(brief).not.toMatch(/Verified|was claimed/);
+  });
+
+  test("is seen through `run`, for an agent with no hooks", async () => {
+    const repo = shop();
+    change(repo, "src/cart.js");
+    expect((await guarded(repo)).reasons).toEqual(["validation not observed: `npm test`"]);
+    tick();
+    repo.cli("run", "--", "node", "--test");
+    expect(await briefOf(repo)).toContain("Verified: `node --test`");
+    expect(await guarded(repo)).toEqual({ verdict: "allow", reasons: [] });
+  });
+});
+
+describe("a claim", () => {
+  test("of all tests is not borne out by a narrower run, until the whole suite passes", async () => {
+    const repo = shop();
+    working(repo).ran("npm test -- test/cart.test.js").says("Fixed. All tests pass.");
+    const brief = await briefOf(repo);
+    expect(brief).toContain("Verified: `npm test -- test/cart.test.js`");
+    expect(brief).toMatch(/Unproven: "All tests pass" was claimed; `npm test` was not seen to pass/);
+
+    new Session(repo).ran("npm test").says();
+    expect(await briefOf(repo)).not.toMatch(/Unproven|cart\.test/);
+  });
+
+  test("that was true when it was made is not held against the agent", async () => {
+    const repo = shop();
+    working(repo).ran("npm test").says("All tests pass.");
+    change(repo, "src/cart.js");
+    expect(await briefOf(repo)).not.toContain("was claimed");
+  });
+
+  test("sends the agent back only when that is turned on, and only once", () => {
+    expect(working(shop()).closes("All tests pass.").sendBack).toBeUndefined();
+    const repo = shop({ ".carryover/config.json": '{ "sendBack": true }' });
+    const session = working(repo);
+    expect(session.closes("I have not run the tests.").sendBack).toBeUndefined();
+    expect(session.closes("All tests pass.").sendBack).toContain("`npm test` was not seen to pass");
+    expect(session.closes("All tests pass.").sendBack).toBeUndefined();
+    expect(working(repo).ran("npm test").closes("All tests pass.").sendBack).toBeUndefined();
+  });
+});
+
+test.each([
+  ["npm test", "whole"],
+  ["CI=1 npx vitest run --reporter dot", "whole"],
+  ["uv run pytest -q tests/", "whole"],
+  ["go test -count=1 ./...", "whole"],
+  ["cargo test --workspace", "whole"],
+  ["./scripts/test.sh", "whole"],
+  ["npm run test:unit", "narrow"],
+  ["npm test -w web", "narrow"],
+  ["pnpm --filter web test", "narrow"],
+  ["npx jest cart", "narrow"],
+  ["pytest -k totals", "narrow"],
+  ["pytest --lf", "narrow"],
+  ["go test ./cart", "narrow"],
+  ["cargo test totals", "narrow"],
+  ["pytest --collect-only", "none"],
+  ["cd /tmp/other && npm test", "none"],
+  ["npm install jest", "none"],
+  ['git commit -m "npm test"', "none"],
+  ["test -f build", "none"],
+])("`%s` as a check: %s", (command, expected) => {
+  const [check] = checksIn(command);
+  expect(check ? (check.narrow ? "narrow" : "whole") : "none").toBe(expected);
+});
+
+test.each<[Record<string, string>, string[]]>([
+  [
+    { "package.json": '\uFEFF{"scripts":{"test":"x","lint":"y"}}', "pnpm-lock.yaml": "" },
+    ["pnpm test", "pnpm run lint"],
+  ],
+  [{ "package.json": '{"scripts":{"test":"echo \\"Error: no test specified\\""}}' }, []],
+  [{ "package.json": "{ broken" }, []],
+  [{ "pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": "" }, ["uv run pytest"]],
+  [{ Makefile: "all:\r\ntest: all\r\n", "go.mod": "" }, ["make test", "go test ./..."]],
+  [{ "Cargo.toml": "" }, ["cargo test"]],
+])("the manifests %j declare %j", (files, commands) => {
+  const folder = new Scratch(scratchFolder());
+  folder.write(files);
+  expect(declaredChecks(locateProject(folder.root)).map(({ command }) => command)).toEqual(commands);
+});
