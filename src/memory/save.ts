@@ -62,14 +62,14 @@ export function fileNameOf({ kind, text, id }: MemoryRecord): string {
 }
 
 /** Writes a record's file in one place. */
-export function writeRecord(store: Store, place: Place, record: MemoryRecord): void {
+export function writeRecord(store: Store, place: Place, record: MemoryRecord, existingFile?: string): void {
   const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
   const safe = mapStrings(record, clean);
   const text = formatRecord(safe);
   if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
   }
-  const file = fileNameOf(safe);
+  const file = existingFile ?? fileNameOf(safe);
   // File first: after a crash, the index can be rebuilt from it.
   writeText(join(place.folder, file), text);
   indexFile(store, place, file);

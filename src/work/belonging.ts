@@ -1,6 +1,6 @@
 import type { Store } from "../memory/store.ts";
 import { branchAtWork, branchExists, lineageOf } from "./branches.ts";
-import type { TreeNow } from "./checks/validation.ts";
+import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { filesOfEpisode } from "./episode.ts";
 import type { PastEpisode } from "./episodes.ts";
 import type { Handoff } from "./handoffs.ts";
@@ -14,9 +14,9 @@ export interface Belonging {
   episode(episode: PastEpisode): boolean;
 }
 
-export function belongingOf({ project }: Store, { snapshot, deadline }: TreeNow): Belonging {
+export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
   const current = branchAtWork(project);
-  const lineage = current === undefined ? undefined : lineageOf(project, current, deadline);
+  const lineage = current === undefined ? undefined : lineageOf(project, current, tree.deadline);
   const isHere = (branch: string | undefined, since: string): boolean =>
     branch === undefined || branch === (current ?? "HEAD") || lineage?.absorbed(branch, since) === true;
   return {
@@ -37,7 +37,7 @@ export function belongingOf({ project }: Store, { snapshot, deadline }: TreeNow)
       if (branch === undefined ? origin === "imported" || (!current && isThisTree) : isHere(branch, startedAt))
         return true;
       // Uncommitted edits go along to a branch that is created for them.
-      const isCarried = isThisTree && filesOfEpisode(episode).some((path) => snapshot?.dirty[path] !== undefined);
+      const isCarried = isThisTree && filesOfEpisode(episode).some((path) => isUncommitted(tree, path));
       return isCarried && lineage?.createdAfter(lastAt) === true;
     },
   };

@@ -13,6 +13,12 @@ export interface Contract {
   validation?: string;
 }
 
+/** A contract, and when it was given. */
+export interface Route {
+  contract: Contract;
+  at: string;
+}
+
 const ID_PREFIX = "route:";
 
 /** The id that a contract is told under holds all of it, so the journal shows exactly what was agreed. */

@@ -26,7 +26,7 @@ export interface Episode {
   committed: boolean;
   plan: PlanEvent["steps"];
   /** The checks that passed after its last edit. */
-  passed: Check[];
+  passed: Pick<Check, "command" | "kind" | "narrow">[];
   claims: MadeClaim[];
   /** Paths that it changed against the user's word. */
   trespassed: string[];

@@ -32,6 +32,11 @@ interface Owner {
   progress: Progress;
 }
 
+/** Names an episode in a handoff. */
+export function episodeKey({ session, number }: PastEpisode): string {
+  return `${session}/${number}`;
+}
+
 export function pastEpisode({ key, session, progress }: Owner, episode: Episode = progress.episode): PastEpisode {
   const { host, origin, worktree } = session;
   const asked = episode === progress.episode && progress.midTurn ? progress.request?.text : undefined;

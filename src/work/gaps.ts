@@ -1,11 +1,10 @@
 import type { Store } from "../memory/store.ts";
 import { checksIn } from "./checks/check.ts";
 import { validationFor } from "./checks/history.ts";
-import { type Doubt, doubtOn, isVerified, type Validation } from "./checks/validation.ts";
+import { isProse } from "./checks/ledger.ts";
+import { type Doubt, doubtsOn, isVerified, type Validation } from "./checks/validation.ts";
 import type { Thread } from "./threads.ts";
 import { claimsIn } from "./words/claims.ts";
-
-const PROSE = /\.(?:md|mdx|rst|txt|adoc)$|(?:^|\/)(?:LICENSE|NOTICE)$/i;
 
 /** The check that these edits call for and that has not passed on this code. */
 export function missingValidation(
@@ -14,9 +13,7 @@ export function missingValidation(
   known: readonly Validation[],
   agreed?: string,
 ): string | undefined {
-  const wanted = agreed
-    ? checksIn(agreed)[0]
-    : edited.some((path) => !PROSE.test(path)) && validationFor(store, edited);
+  const wanted = agreed ? checksIn(agreed)[0] : edited.some((path) => !isProse(path)) && validationFor(store, edited);
   return wanted && !isVerified(wanted, known) ? wanted.command : undefined;
 }
 
@@ -29,5 +26,9 @@ export function doubtsIn(store: Store, { episodes, handoff }: Thread, known: rea
     ...episodes.flatMap(({ claims }) => claims),
   ];
   const latest = new Map(made.map((claim) => [claim.kind, claim]));
-  return [...latest.values()].flatMap((claim) => (claim.supported ? [] : (doubtOn(store, claim, known) ?? [])));
+  return doubtsOn(
+    store,
+    [...latest.values()].filter(({ supported }) => !supported),
+    known,
+  );
 }

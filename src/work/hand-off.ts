@@ -5,6 +5,7 @@ import type { Store } from "../memory/store.ts";
 import { listSome } from "../project/text.ts";
 import { placeOfWork } from "./branches.ts";
 import { openSteps } from "./episode.ts";
+import { episodeKey } from "./episodes.ts";
 import { PROTECTS } from "./handoffs.ts";
 import type { Review } from "./review.ts";
 import { frontMatter, isOpen } from "./tasks.ts";
@@ -21,10 +22,10 @@ function draftOf(
 ): NewRecord | undefined {
   const { task, handoff, episodes = [] } = thread ?? {};
   const last = episodes.at(-1);
-  const isOwn = handoff && (task !== undefined || (last !== undefined && handoff.session === last.session));
-  const isContinued = handoff && last !== undefined && last.lastAt > handoff.created;
+  const isOwn =
+    task !== undefined || (last && (last.session === handoff?.session || last.lastAt > (handoff?.created ?? "")));
   // With nothing observed, two agents may be at work: the earlier one's open item goes only when this closes the work.
-  const replaced = isOwn || isContinued || !next || !summary ? handoff : undefined;
+  const replaced = isOwn || !summary || (handoff?.next && !next) ? handoff : undefined;
   const notes = task ?? replaced;
   const steps = openSteps(last?.plan ?? []);
   const files = [...new Set([...edited, ...(task?.files ?? []), ...(replaced?.files ?? [])])];
@@ -35,13 +36,8 @@ function draftOf(
     (files.length > 0 ? `Changed ${listSome(files, 3)}` : next || steps[0]);
   if (!text) return undefined;
   const guarded = thread ? [...new Set(constraintsOf(thread).flatMap(({ paths }) => paths))] : [];
-  const carried = task
-    ? replaced && replaced.created > task.updated
-      ? replaced.next
-      : task.next
-    : summary
-      ? undefined
-      : replaced?.next;
+  const isNoted = task && !(replaced && replaced.created > task.updated);
+  const standing = isNoted ? task.next : task || !summary ? replaced?.next : undefined;
   return {
     kind: "handoff",
     basis: "claimed",
@@ -54,8 +50,7 @@ function draftOf(
       goal: task?.goal ?? replaced?.goal,
       status: task?.status,
       branch: placeOfWork(store.project),
-      episode: last?.number ? String(last.number) : undefined,
-      next: next || (task && !isOpen(task) ? undefined : carried),
+      next: next || (task && !isOpen(task) ? undefined : standing),
       steps,
       hypothesis: notes?.hypothesis,
       discarded: notes?.discarded,
@@ -65,6 +60,7 @@ function draftOf(
       protected: guarded,
       passed: known.flatMap(({ state, command }) => (state === "verified" ? command : [])).slice(0, MOST.passed),
       gaps,
+      episodes: episodes.map(episodeKey),
     }),
   };
 }

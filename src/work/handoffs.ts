@@ -12,7 +12,8 @@ export interface Handoff extends WorkState, Pick<StoredRecord, "id" | "basis" | 
   host?: string;
   /** The session's key. */
   session?: string;
-  episode?: number;
+  /** The keys of the episodes that it sums up. */
+  episodes: string[];
   /** The id of the task that it is a snapshot of, or of the one that takes it over. */
   task: string;
   goal?: string;
@@ -35,7 +36,7 @@ export function handoffOf(record: StoredRecord): Handoff {
   return {
     ...workStateOf(record),
     ...{ id, basis, origin, shared, summary, created, host: source?.host, session: source?.session },
-    episode: Number(textField(record, "episode") ?? 0),
+    episodes: listField(record, "episodes"),
     task: textField(record, "task") ?? fingerprint(`task:${id}`).slice(0, 10),
     goal: textField(record, "goal"),
     steps: listField(record, "steps"),

@@ -1,17 +1,17 @@
-import { readRun } from "../evidence/outcome.ts";
+import { type RanCommand, readRun } from "../evidence/outcome.ts";
 import { headOf } from "../evidence/programs.ts";
 import type { CommandEvent, Event, PlanEvent, TreeEvent, TreeSnapshot } from "../journal/event.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
-import { includes } from "./checks/check.ts";
-import { awaitsSnapshot, bearsOut, type CheckRun, runsIn } from "./checks/runs.ts";
-import { type Contract, contractAmong } from "./contract.ts";
+import { isSupported, outdateRuns, tieRuns, withRun } from "./checks/ledger.ts";
+import { type CheckRun, runsIn } from "./checks/runs.ts";
+import { contractAmong, type Route } from "./contract.ts";
 import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
-import { type Claim, claimsIn } from "./words/claims.ts";
+import { claimsAmong } from "./words/claims.ts";
 import { type Constraint, constraintsIn, permissionsIn, protects, withConstraints } from "./words/constraints.ts";
 import { followsUp, nextStepIn, opensFollowUp, requestOf } from "./words/goal.ts";
-import { isQuestion } from "./words/prose.ts";
+import { isQuestion, sentencesOf } from "./words/prose.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
 export interface Progress {
@@ -23,6 +23,7 @@ export interface Progress {
   ended: boolean;
   commands: number;
   edited: string[];
+  editedAt?: string;
   /** The latest run of each check. */
   checks: CheckRun[];
   closingWords?: string;
@@ -34,7 +35,7 @@ export interface Progress {
   constraints: Constraint[];
   permissions: string[];
   /** The route that it was last given. */
-  route?: { contract: Contract; at: string };
+  route?: Route;
   midTurn: boolean;
   snapshot?: TreeSnapshot;
   /** The session has run or edited something since its last snapshot. */
@@ -47,7 +48,7 @@ export interface Progress {
   unsettled: CommandEvent[];
 }
 
-const MOST = { checks: 12, unsettled: 10, permissions: 4 };
+const MOST = { unsettled: 10, permissions: 4 };
 
 export function emptyProgress(at: string): Progress {
   const flags = {
@@ -88,8 +89,9 @@ function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed
   progress.editedSinceSnapshot = true;
   if (how === "noticed") return;
   episode.committed = false;
-  Object.assign(episode, { passed: [], closingWords: undefined, next: undefined });
-  for (const run of progress.checks) run.outdated = true;
+  Object.assign(episode, { closingWords: undefined, next: undefined });
+  progress.editedAt = progress.lastAt;
+  outdateRuns(progress.checks, inside, progress.lastAt);
 }
 
 function notePlan(progress: Progress, event: PlanEvent): void {
@@ -109,21 +111,17 @@ function noteCommand(progress: Progress, event: CommandEvent, root: string): voi
   progress.actedSinceSnapshot = true;
 
   const result = readRun(event, root);
-  if (result.commands.some((command) => command.outcome !== "failed" && /\bgit commit$/.test(headOf(command)))) {
+  const commits = (command: RanCommand): boolean =>
+    command.outcome !== "failed" && /\bgit commit$/.test(headOf(command));
+  if (event.command.includes("commit") && event.status !== "rejected" && result.commands.some(commits)) {
     progress.committedSinceSnapshot = true;
     progress.episode.committed = true;
   }
-  for (const run of runsIn(result, event.at)) {
-    const stands = (other: CheckRun): boolean =>
-      !(run.outcome === "passed" ? includes(run, other) : run.key === other.key);
-    progress.checks = [...progress.checks.filter(stands), run].slice(-MOST.checks);
+  for (const run of runsIn(result, event)) {
+    // A host may report a result only after later edits.
+    progress.checks = withRun(progress.checks, run.at < (progress.editedAt ?? "") ? { ...run, outdated: true } : run);
+    for (const claim of progress.episode.claims) claim.supported ||= isSupported(progress.checks, claim);
   }
-}
-
-function isSupported({ checks }: Progress, claim: Claim): boolean {
-  const fresh = checks.filter((run) => !run.outdated);
-  const lastPass = fresh.findLastIndex((run) => run.outcome === "passed" && bearsOut(run, claim));
-  return lastPass >= 0 && !fresh.slice(lastPass).some((run) => run.outcome === "failed" && run.kind === claim.kind);
 }
 
 function keepClosingWords({ episode, closingWords, next }: Progress): void {
@@ -132,10 +130,15 @@ function keepClosingWords({ episode, closingWords, next }: Progress): void {
 
 function noteTurnEnd(progress: Progress, text: string, at: string): void {
   const { episode } = progress;
-  const made = claimsIn(text).map((claim) => ({ ...claim, at, supported: isSupported(progress, claim) }));
+  const sentences = sentencesOf(text);
+  const made = claimsAmong(sentences).map((claim) => ({
+    ...claim,
+    at,
+    supported: isSupported(progress.checks, claim),
+  }));
   episode.claims = [...episode.claims.filter(({ kind }) => !made.some((claim) => claim.kind === kind)), ...made];
-  progress.closingWords = oneLine(text, 400);
-  progress.next = nextStepIn(text);
+  progress.closingWords = oneLine(sentences.filter((sentence) => !sentence.startsWith("|")).join(" "), 400);
+  progress.next = nextStepIn(sentences);
   // The answer to a question on the side says nothing of where the work stands.
   if (!progress.request) keepClosingWords(progress);
 }
@@ -144,15 +147,10 @@ function noteTree(progress: Progress, event: TreeEvent): void {
   noteEdits(progress, event.changed, "noticed");
   const { episode } = progress;
   if (!progress.midTurn && event.changed.length > 0) keepClosingWords(progress);
-  for (const run of progress.checks) {
-    if (awaitsSnapshot(run) && event.lastChangeAt !== undefined) {
-      run.outdated = event.lastChangeAt > run.at;
-      run.code = (!run.outdated && event.snapshot) || "unknown";
-    } else if (awaitsSnapshot(run)) run.code = "unknown";
-    else if (run.outcome === "passed" && event.changed.length > 0) run.outdated = true;
-  }
+  tieRuns(progress.checks, event);
   // Only now is it known whether the shell changed the code between a run and the claim that followed it.
-  for (const claim of episode.claims) if (claim.at === progress.lastAt) claim.supported = isSupported(progress, claim);
+  for (const claim of episode.claims)
+    if (claim.at === progress.lastAt) claim.supported = isSupported(progress.checks, claim);
   // Work moves to the branch that it is edited or committed on, and stays behind when the agent only leaves.
   const isHere =
     progress.editedSinceSnapshot || progress.committedSinceSnapshot || filesOfEpisode(episode).length === 0;
@@ -233,5 +231,5 @@ export function advance(progress: Progress, event: Event, root: string): void {
   if (event.kind === "command" || event.kind === "turn-end") episode.lastAt = progress.lastAt;
   episode.passed = progress.checks
     .filter((run) => run.outcome === "passed" && !run.outdated)
-    .map(({ command, name, key, kind, narrow, folder }) => ({ command, name, key, kind, narrow, folder }));
+    .map(({ command, kind, narrow }) => ({ command, kind, narrow }));
 }

@@ -5,14 +5,16 @@ import type { Store } from "../memory/store.ts";
 import type { Project } from "../project/project.ts";
 import { fingerprint, listSome, oneLine } from "../project/text.ts";
 import { placeOfWork } from "./branches.ts";
-import { doubtOn, type TreeNow, type Validation, validations } from "./checks/validation.ts";
-import { isInScope } from "./contract.ts";
+import { doubtsOn, type TreeNow, type Validation, validations } from "./checks/validation.ts";
+import { isInScope, type Route } from "./contract.ts";
+import { filesOfEpisode } from "./episode.ts";
 import { doubtsIn, missingValidation } from "./gaps.ts";
 import { recentHandoffs } from "./handoffs.ts";
 import type { Progress } from "./progress.ts";
 import { readSteps } from "./session-lookup.ts";
 import { findSession, selectSessions } from "./sessions.ts";
-import { editedIn, goalOf, isAbout, type Thread, workHere } from "./threads.ts";
+import { isOpen } from "./tasks.ts";
+import { editedIn, goalOf, hasUncommitted, isAbout, latestFirst, type Thread, workHere } from "./threads.ts";
 import { changedPaths } from "./tree.ts";
 import { claimsIn } from "./words/claims.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
@@ -26,6 +28,8 @@ export interface Review {
 }
 
 const MOST_SESSIONS_READ = 5;
+const MOST_DOUBTS = 2;
+const RECENT_MS = 3_600_000;
 
 /** A command has no session of its own, so the routes that `resume` gives on one branch share a journal. */
 export function routeSession(project: Project): Pick<Session, "host" | "id"> {
@@ -43,23 +47,29 @@ export function pendingRoute(store: Store): Progress | undefined {
     : progress;
 }
 
-/** The caller does not say who it is, so this is the work that its words are about, or the latest not yet handed off. */
+/**
+ * The caller does not say who it is. So this is the work, among that which is under way and has moved since its
+ * last handoff, that the words fit best; failing that, the work that they are plainly about.
+ */
 function threadToFinish(store: Store, tree: TreeNow, words: string): Thread | undefined {
-  const { threads } = workHere(store, tree);
-  const isOurs = ({ episodes }: Thread): boolean =>
-    episodes.every(({ worktree = "" }, index) => index < episodes.length - 1 || worktree === store.project.worktree);
-  const latestFirst = threads
-    .filter((thread) => isOurs(thread) && thread.task?.status !== "paused")
-    .sort((a, b) => (a.lastAt < b.lastAt ? 1 : -1));
-  const isNew = ({ handoff, task, episodes }: Thread): boolean =>
-    [task?.updated, episodes.findLast(({ origin }) => origin === "live")?.lastAt].some(
-      (time) => time && time > (handoff?.created ?? ""),
-    );
-  // Words alone do not make another agent's handoff ours to replace.
-  const about = latestFirst.filter((thread) => isAbout(thread, words));
-  const [latest] = latestFirst;
-  const isRunning = latest && (isNew(latest) || !words || latest.episodes.at(-1)?.midTurn);
-  return about.find(isNew) ?? about.find(({ task }) => task) ?? (isRunning ? latest : about[0]);
+  const isOurs = ({ task, episodes }: Thread): boolean =>
+    task?.status !== "paused" && episodes.slice(-1).every(({ worktree = "" }) => worktree === store.project.worktree);
+  const threads = workHere(store, tree).threads.filter(isOurs).sort(latestFirst);
+  const isUnderWay = (thread: Thread): boolean => {
+    const { handoff, task, episodes, lastAt } = thread;
+    const times = [task?.updated, episodes.findLast(({ origin }) => origin === "live")?.lastAt];
+    const isRecent = store.now().getTime() - Date.parse(lastAt) < RECENT_MS;
+    const isAlive = isRecent || (task && isOpen(task)) || hasUncommitted(thread, tree);
+    return isAlive && times.some((time) => time && time > (handoff?.created ?? ""));
+  };
+  const subject = subjectOf(words);
+  const overlap = (thread: Thread): number =>
+    subjectOf([goalOf(thread), ...editedIn(thread)].join(" ")).filter((word) => subject.includes(word)).length;
+  // An agent that is calling this is in the middle of its turn.
+  const isCalling = ({ episodes }: Thread): number => Number(episodes.at(-1)?.midTurn === true);
+  const [best] = threads.filter(isUnderWay).sort((a, b) => isCalling(b) - isCalling(a) || overlap(b) - overlap(a));
+  const about = threads.find((thread) => (words ? isAbout(thread, words) : true));
+  return best && (overlap(best) > 0 || isCalling(best) || !words) ? best : (about ?? best);
 }
 
 function routeOf(store: Store, thread: Thread | undefined): Progress | undefined {
@@ -78,53 +88,55 @@ function routeOf(store: Store, thread: Thread | undefined): Progress | undefined
 }
 
 function wasOpened(store: Store, path: string, since: string): boolean {
-  const touches = (event: Event): boolean =>
-    event.kind === "command"
-      ? event.command.includes(path)
-      : "paths" in event && event.paths?.some((seen) => covers(path, seen)) === true;
+  const touches = (event: Event): boolean => {
+    if (event.kind === "command") return event.command.includes(path);
+    return (event.kind === "read" || event.kind === "edit") && event.paths.some((seen) => covers(path, seen));
+  };
   return selectSessions(store, "last_at >= ?", [since], MOST_SESSIONS_READ).some(({ key }) =>
     readSteps(store, key).some(({ event }) => touches(event)),
   );
 }
 
+/** What was changed under the route, or else in the whole work. */
 function editsOf(store: Store, { snapshot, deadline }: TreeNow, thread?: Thread, routed?: Progress): string[] {
-  const observed = thread ? editedIn(thread) : [];
-  if (thread?.episodes.some(({ goal, edited }) => goal || edited.length > 0) || !snapshot) return observed;
+  const episodes = thread?.episodes.filter(({ lastAt }) => lastAt >= (routed?.route?.at ?? "")) ?? [];
+  const observed = episodes.flatMap(filesOfEpisode);
+  if (!snapshot || episodes.some(({ goal, edited }) => goal || edited.length > 0)) return [...new Set(observed)];
   // No hook watched this agent, so the tree is all there is to go by.
-  const baseline = routed?.snapshot && changedPaths(store.project, routed.snapshot, snapshot, deadline);
-  return [...new Set([...observed, ...(baseline ?? (store.project.gitDir ? Object.keys(snapshot.dirty) : []))])];
+  const sinceRoute = routed?.snapshot && changedPaths(store.project, routed.snapshot, snapshot, deadline);
+  return [...new Set([...observed, ...(sinceRoute ?? (store.project.gitDir ? Object.keys(snapshot.dirty) : []))])];
+}
+
+function contractGaps(store: Store, { contract, at }: Route, edited: readonly string[]): string[] {
+  const outside = edited.filter((path) => !isInScope(contract, path));
+  const isSkipped = !edited.some((path) => covers(contract.first, path)) && !wasOpened(store, contract.first, at);
+  return [
+    ...(outside.length > 0 ? [`edits outside the scope: ${listSome(outside, 2)}`] : []),
+    ...(isSkipped ? [`first action skipped: ${contract.first}`] : []),
+  ];
 }
 
 /** Compares the work at hand, and a summary of it, with its contract and with the runs. */
 export function reviewWork(store: Store, tree: TreeNow, summary = ""): Review {
   const thread = threadToFinish(store, tree, summary);
   const routed = routeOf(store, thread);
-  const { contract, at = "" } = routed?.route ?? {};
+  const route = routed?.route;
   const edited = editsOf(store, tree, thread, routed);
   const known = validations(store, tree);
 
   const claims = claimsIn(summary);
-  const doubts =
-    claims.length > 0
-      ? claims.flatMap((claim) => doubtOn(store, claim, known) ?? [])
-      : thread
-        ? doubtsIn(store, { ...thread, handoff: undefined }, known)
-        : [];
-  const missing = missingValidation(store, edited, known, contract?.validation);
-  const since = thread?.episodes[0]?.startedAt ?? at;
-  const failing = known.find((run) => run.state === "failing" && run.at >= since);
-  const outside = contract ? edited.filter((path) => !isInScope(contract, path)) : [];
-  const trespassed = thread?.episodes.flatMap((episode) => episode.trespassed) ?? [];
-  const isSkipped =
-    contract && !edited.some((path) => covers(contract.first, path)) && !wasOpened(store, contract.first, at);
-  const isNamed = (command: string): boolean => doubts.some(({ text }) => text.includes(`\`${command}\``));
-  const gaps = [
-    ...doubts.slice(0, 2).map(({ verdict, text }) => `${verdict}: ${text}`),
-    failing && !isNamed(failing.command) && `validation failed: \`${oneLine(failing.command, 60)}\``,
-    missing && missing !== failing?.command && `validation not observed: \`${oneLine(missing, 60)}\``,
-    trespassed.length > 0 && `edits against a constraint: ${listSome(trespassed, 2)}`,
-    outside.length > 0 && `edits outside the scope: ${listSome(outside, 2)}`,
-    isSkipped && `first action skipped: ${contract.first}`,
-  ];
-  return { thread, edited, known, gaps: gaps.filter((gap) => typeof gap === "string" && gap !== "") as string[] };
+  const earlier = thread && claims.length === 0 ? doubtsIn(store, { ...thread, handoff: undefined }, known) : [];
+  const doubts = [...doubtsOn(store, claims, known), ...earlier].slice(0, MOST_DOUBTS);
+  const gaps = doubts.map(({ verdict, text }) => `${verdict}: ${text}`);
+
+  const since = thread?.episodes[0]?.startedAt ?? route?.at ?? "";
+  const failing = known.find((run) => run.state === "failing" && !run.outdated && run.at >= since)?.command;
+  const missing = failing ? undefined : missingValidation(store, edited, known, route?.contract.validation);
+  const isContradicted = doubts.some(({ verdict }) => verdict === "contradicted");
+  if (failing && !isContradicted) gaps.push(`validation failed: \`${oneLine(failing, 60)}\``);
+  if (missing) gaps.push(`validation not observed: \`${oneLine(missing, 60)}\``);
+
+  const trespassed = [...new Set(thread?.episodes.flatMap((episode) => episode.trespassed))];
+  if (trespassed.length > 0) gaps.push(`edits against a constraint: ${listSome(trespassed, 2)}`);
+  return { thread, edited, known, gaps: route ? [...gaps, ...contractGaps(store, route, edited)] : gaps };
 }

@@ -23,10 +23,12 @@ export const sessionDigester: Digester = {
     if (!steps[0]) return;
     const progress = findSession(store, key)?.progress ?? emptyProgress(steps[0].event.at);
     const state = { key, session, progress };
+    // A trial of a benchmark task is no work of the user's.
+    const isWork = session.task === undefined;
     for (const { event } of steps) {
       const { episode } = progress;
       advance(progress, event, session.root);
-      if (progress.episode !== episode) indexEpisode(store, state, episode);
+      if (isWork && progress.episode !== episode) indexEpisode(store, state, episode);
     }
     store.db.run(
       "insert or replace into sessions values (?, ?, ?, ?, ?, ?)",
@@ -34,7 +36,7 @@ export const sessionDigester: Digester = {
       ...[Number(session.origin === "live" && progress.actedSinceSnapshot)],
       ...[JSON.stringify(session), JSON.stringify(progress)],
     );
-    if (steps.every(({ event }) => event.kind === "told" || event.kind === "read")) return;
+    if (!isWork || steps.every(({ event }) => event.kind === "told" || event.kind === "read")) return;
     indexEpisode(store, state, progress.episode);
     indexRuns(store, key, session, progress.checks);
   },

@@ -150,7 +150,12 @@ function change(store: Store, options: TaskOptions, basis: Basis, cwd?: string):
     usage(`${record.id} is a ${record.kind}, not a task. List tasks with: carryover task list`);
   const before = taskOf(record);
   const state = applied(store, options.action === "start" ? { ...before, status: "active" } : before, options, cwd);
-  writeTask(store, record, { ...before, ...state, goal: goal || before.goal, updated: store.now().toISOString() });
+  writeTask(store, record, {
+    ...before,
+    ...state,
+    goal: (options.action !== "start" && goal) || before.goal,
+    updated: store.now().toISOString(),
+  });
   return taskOf(getRecord(store, record.id));
 }
 
@@ -163,7 +168,7 @@ export function task(store: Store, options: TaskOptions, basis: Basis = "claimed
   if (action === "close" && options.status && isOpen({ status: oneOf("status", options.status, TASK_STATUSES) })) {
     usage("A task is closed as done or as abandoned. Use `task update --status` for the others.");
   }
-  if (action === "list") return { tasks: readTasks(store, { closed: options.all }) };
+  if (action === "list") return { tasks: readTasks(store, { which: options.all ? "all" : "open" }) };
   // The index's write lock keeps two agents from overwriting each other's changes to the file.
   return { tasks: [store.db.transaction(() => change(store, { ...options, action }, basis, cwd))] };
 }

@@ -1,14 +1,9 @@
-import { join } from "node:path";
-import { redact } from "../journal/redact.ts";
 import type { Basis, StoredRecord } from "../memory/record.ts";
-import { formatRecord, MAX_RECORD_BYTES } from "../memory/record-format.ts";
-import { indexFile } from "../memory/record-index.ts";
 import { filesOf, findRecord, selectRecords } from "../memory/records.ts";
-import { placeFor, publishable } from "../memory/save.ts";
+import { placeFor, writeRecord } from "../memory/save.ts";
 import { isInForce, standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { writeText } from "../project/files.ts";
 import { asString, asStrings, type JsonObject } from "../project/json.ts";
 
 export const TASK_STATUSES = ["active", "paused", "blocked", "done", "abandoned"] as const;
@@ -36,7 +31,7 @@ export interface Task extends WorkState {
 }
 
 /** People type keys in any letter case. */
-export function fieldOf({ extra }: StoredRecord, key: string): unknown {
+function fieldOf({ extra }: StoredRecord, key: string): unknown {
   return Object.entries(extra).find(([name]) => name.toLowerCase() === key)?.[1];
 }
 
@@ -77,13 +72,19 @@ export function frontMatter(fields: object): JsonObject {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value?.length > 0));
 }
 
-/** Tasks on every branch, the most recently changed first. */
-export function readTasks(store: Store, { closed = false, limit = -1 } = {}): Task[] {
-  const open = "coalesce(json ->> '$.extra.status', '') not in ('done', 'abandoned')";
-  return [...selectRecords(store, `kind = 'task' and ${closed || open}`, [], limit)]
+interface TaskFilter {
+  which?: "open" | "closed" | "all";
+  limit?: number;
+}
+
+/** Tasks on every branch, the most recently changed first. `limit` keeps those that were started last. */
+export function readTasks(store: Store, { which = "open", limit = -1 }: TaskFilter = {}): Task[] {
+  const closed = "coalesce(json ->> '$.extra.status', '') in ('done', 'abandoned')";
+  const where = { open: `not ${closed}`, closed, all: "true" }[which];
+  return [...selectRecords(store, `kind = 'task' and ${where}`, [], limit)]
     .filter((record) => isInForce(standingOf(store, record)))
     .map(taskOf)
-    .filter((task) => closed || isOpen(task))
+    .filter((task) => which !== "open" || isOpen(task))
     .sort((a, b) => (a.updated < b.updated ? 1 : a.updated > b.updated ? -1 : 0));
 }
 
@@ -97,21 +98,10 @@ export function writeTask(store: Store, record: StoredRecord, { id, goal, basis,
   const unknownKeys = Object.entries(record.extra).filter(([key]) => !Object.hasOwn(state, key.toLowerCase()));
   const files = state.files.filter((file) => !record.paths.some(({ path }) => path === file));
   const extra = { ...Object.fromEntries(unknownKeys), ...frontMatter({ ...state, files }) };
-  const changed = JSON.stringify({ ...record, text: goal, extra });
   const copies = filesOf(store, id);
   if (copies.length === 0) throw new CarryoverError("REFUSED", `Task ${id} is a library's. Start one of your own.`);
+  // In a sandbox the place is the inbox, whose file replaces the store's own when it is collected.
   for (const { place, file } of copies) {
-    const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
-    const text = formatRecord(JSON.parse(changed, (_, field) => (typeof field === "string" ? clean(field) : field)));
-    if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
-      throw new CarryoverError(
-        "TOO_LARGE",
-        `A task holds at most ${MAX_RECORD_BYTES / 1024} KB. Close it and start another.`,
-      );
-    }
-    // In a sandbox this is the inbox, whose file replaces the store's own when it is collected.
-    const target = placeFor(store, place.role, place.scope);
-    writeText(join(target.folder, file), text);
-    indexFile(store, target, file);
+    writeRecord(store, placeFor(store, place.role, place.scope), { ...record, text: goal, extra }, file);
   }
 }

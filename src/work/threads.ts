@@ -1,9 +1,9 @@
 import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
-import { belongingOf } from "./belonging.ts";
-import type { TreeNow } from "./checks/validation.ts";
+import { type Belonging, belongingOf } from "./belonging.ts";
+import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { filesOfEpisode, openSteps } from "./episode.ts";
-import { type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
+import { episodeKey, type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
 import { type Handoff, recentHandoffs } from "./handoffs.ts";
 import { findSession } from "./sessions.ts";
 import { findTask, isOpen, readTasks, type Task } from "./tasks.ts";
@@ -21,7 +21,7 @@ export interface Thread {
   open: boolean;
 }
 
-const MOST = { tasks: 30, episodes: 12, fromOtherBranches: 8 };
+const MOST = { tasks: 30, closedTasks: 3, episodes: 12, fromOtherBranches: 8 };
 
 /** Work without a task lapses once other work is this much newer. The clock plays no part, so a brief is stable. */
 const LAPSE_DAYS = { session: 14, handoff: 45 };
@@ -35,12 +35,20 @@ export function editedIn({ episodes }: Thread): string[] {
   return [...new Set(episodes.flatMap(filesOfEpisode))];
 }
 
-export function hasUncommitted(thread: Thread, { snapshot }: TreeNow): boolean {
-  return editedIn(thread).some((path) => snapshot?.dirty[path] !== undefined);
+export function hasUncommitted(thread: Thread, tree: TreeNow): boolean {
+  return editedIn(thread).some((path) => isUncommitted(tree, path));
+}
+
+/** Whether someone has closed its task, here or in the clone that its handoff came from. */
+export function isClosed({ task, handoff }: Thread): boolean {
+  const state = task ?? handoff;
+  return state !== undefined && !isOpen(state);
 }
 
 /** What the user ruled out for it, and has not allowed again in a later session. */
-export function constraintsOf({ episodes, handoff }: Thread): Constraint[] {
+export function constraintsOf(thread: Thread): Constraint[] {
+  const { episodes, handoff } = thread;
+  if (isClosed(thread)) return [];
   const handedOn = (handoff?.protected ?? []).map((path) => ({ text: `do not edit ${path}`, paths: [path] }));
   const isOwnHandoff = episodes.some(({ session }) => session === handoff?.session);
   return episodes.reduce<Constraint[]>(
@@ -75,33 +83,42 @@ function withoutOthersEdits(episode: PastEpisode, all: readonly PastEpisode[]): 
   return { ...episode, noticed: episode.noticed.filter((path) => !others.some(({ edited }) => edited.includes(path))) };
 }
 
+/** Work that was finished and committed is history: a later request about the same thing is new work. */
+function isConcluded(thread: Thread, tree: TreeNow): boolean {
+  const last = thread.episodes.at(-1);
+  if (!last || isUnfinished(thread, () => true) || thread.task) return false;
+  return last.committed || (tree.snapshot !== undefined && !hasUncommitted(thread, tree));
+}
+
 /** The work that an episode carries on. */
-function threadFor(episode: PastEpisode, threads: readonly Thread[]): Thread | undefined {
-  const files = filesOfEpisode(episode);
-  const begun = threads.filter(({ task, handoff, episodes }) =>
-    [task?.created, handoff?.created, episodes[0]?.startedAt].some(
-      (time) => time !== undefined && time <= episode.lastAt,
-    ),
-  );
-  const isItsOwn = ({ handoff }: Thread): boolean =>
-    handoff?.session === episode.session && handoff.episode === episode.number;
+function threadFor(episode: PastEpisode, all: readonly Thread[], tree: TreeNow): Thread | undefined {
+  const { goal, startedAt, lastAt } = episode;
+  const threads = all.filter((thread) => !isClosed(thread) || startedAt <= (thread.task?.updated ?? ""));
   // An agent that starts a task is naming what it was asked to do.
-  const startedIt = ({ task }: Thread): boolean => task !== undefined && task.created >= episode.startedAt;
-  const own = threads.find(isItsOwn) ?? begun.find(startedIt);
+  const own =
+    all.find(({ handoff }) => handoff?.episodes.includes(episodeKey(episode))) ??
+    threads.find(({ task }) => task && task.created >= startedAt && task.created <= lastAt);
   if (own) return own;
-  const { goal } = episode;
-  if (goal) return threads.find((thread) => isAbout(thread, goal));
+  if (goal) return threads.find((thread) => isAbout(thread, goal) && !isConcluded(thread, tree));
+
   // Told only to continue, an agent takes up what was open.
+  const files = filesOfEpisode(episode);
   const sharesFiles = (thread: Thread): boolean =>
-    [...editedIn(thread), ...(thread.task?.files ?? []), ...(thread.handoff?.files ?? [])].some((file) =>
-      files.includes(file),
-    );
-  const latestFirst = begun.toSorted((a, b) => (a.lastAt < b.lastAt ? 1 : -1));
+    [editedIn(thread), thread.task?.files, thread.handoff?.files].flat().some((file) => file && files.includes(file));
+  const earlier = threads
+    .filter(
+      ({ task, handoff, episodes }) => (episodes[0]?.startedAt ?? task?.created ?? handoff?.created ?? "") <= lastAt,
+    )
+    .sort(latestFirst);
   return (
-    latestFirst.find(sharesFiles) ??
-    latestFirst.find((thread) => isUnfinished(thread, () => true)) ??
-    latestFirst.find(({ task }) => !task)
+    earlier.find(sharesFiles) ??
+    earlier.find((thread) => isUnfinished(thread, () => true)) ??
+    earlier.find((thread) => !thread.task && !isConcluded(thread, tree))
   );
+}
+
+export function latestFirst(a: { lastAt: string }, b: { lastAt: string }): number {
+  return a.lastAt < b.lastAt ? 1 : a.lastAt > b.lastAt ? -1 : 0;
 }
 
 function isUnfinished({ task, handoff, episodes }: Thread, mayLinger: (episode: PastEpisode) => boolean): boolean {
@@ -125,53 +142,74 @@ export interface Work {
   elsewhere: Task[];
 }
 
+/** A thread for each task and for each handoff, with a task's own handoff beside it. */
+function writtenThreads(store: Store, tasks: readonly Task[], handoffs: readonly Handoff[]): Thread[] {
+  const threads: Thread[] = tasks.map((task) => ({ task, episodes: [], lastAt: task.updated, open: false }));
+  for (const handoff of handoffs) {
+    const thread = threads.find(({ task }) => task?.id === handoff.task);
+    const task = thread?.task ?? findTask(store, handoff.task);
+    if (thread && !thread.handoff) {
+      thread.handoff = handoff;
+      if (handoff.created > thread.lastAt) thread.lastAt = handoff.created;
+      // A teammate took the task over and closed it.
+      if (task && !isOpen(handoff) && handoff.created > task.updated) thread.task = { ...task, status: handoff.status };
+    } else if (!task || !isOpen(task))
+      threads.push({ task, handoff, episodes: [], lastAt: handoff.created, open: false });
+  }
+  return threads;
+}
+
+/** The recent episodes of this branch, oldest first, and the session's own whatever it has done so far. */
+function episodesHere(store: Store, belongs: Belonging, own: PastEpisode | undefined): PastEpisode[] {
+  const branch = belongs.branch ?? null;
+  const others = [
+    ...selectEpisodes(store, "branch is ?", [branch], MOST.episodes),
+    ...selectEpisodes(store, "branch is not ?", [branch], MOST.fromOtherBranches),
+  ].filter((episode) => (!own || episodeKey(episode) !== episodeKey(own)) && belongs.episode(episode));
+  const hasBegun = own && (own.goal || filesOfEpisode(own).length + own.plan.length > 0);
+  return [...others, ...(hasBegun ? [own] : [])].sort(latestFirst).reverse();
+}
+
+/** A session that changed and planned nothing does not displace work that did, nor does a paused task. */
+function rankOf({ task, handoff, episodes, open }: Thread): number {
+  const isThin = !task && !handoff && episodes.every((one) => filesOfEpisode(one).length + one.plan.length === 0);
+  return task?.status === "paused" ? 0 : isThin ? 1 : open ? 3 : 2;
+}
+
 /** The work on this branch. A session's own work is always there, and first. */
 export function workHere(store: Store, tree: TreeNow, sessionKey?: string): Work {
   const belongs = belongingOf(store, tree);
-  const tasks = readTasks(store, { limit: MOST.tasks });
+  const openTasks = readTasks(store, { limit: MOST.tasks });
+  const tasks = [...openTasks, ...readTasks(store, { which: "closed", limit: MOST.closedTasks })].filter(belongs.task);
   const handoffs = recentHandoffs(store).filter(belongs.handoff);
   const state = sessionKey === undefined ? undefined : findSession(store, sessionKey);
   const own = state && pastEpisode(state);
-  const isOwn = (episode: PastEpisode): boolean => episode.session === own?.session && episode.number === own.number;
-  const branch = belongs.branch ?? null;
-  const episodes = [
-    ...selectEpisodes(store, "branch is ?", [branch], MOST.episodes),
-    ...selectEpisodes(store, "branch is not ?", [branch], MOST.fromOtherBranches),
-  ].filter((episode) => !isOwn(episode) && belongs.episode(episode));
-  if (own && (own.goal || filesOfEpisode(own).length + own.plan.length > 0)) episodes.push(own);
+  const episodes = episodesHere(store, belongs, own);
 
   const newest = Math.max(
-    ...[...episodes.map(({ lastAt }) => lastAt), ...handoffs.map(({ created }) => created)].map(
-      (time) => Date.parse(time) || 0,
-    ),
+    ...[episodes.at(-1)?.lastAt, handoffs[0]?.created].map((time) => Date.parse(time ?? "") || 0),
   );
   const hasLapsed = (time: string, days: number): boolean => newest - Date.parse(time) > days * DAY_MS;
-  const threads: Thread[] = tasks
-    .filter(belongs.task)
-    .map((task) => ({ task, episodes: [], lastAt: task.updated, open: false }));
-  for (const handoff of handoffs.filter(({ created }) => !hasLapsed(created, LAPSE_DAYS.handoff))) {
-    const task = findTask(store, handoff.task);
-    const thread = threads.find((candidate) => candidate.task?.id === task?.id && task && !candidate.handoff);
-    if (thread) Object.assign(thread, { handoff, lastAt: [handoff.created, thread.lastAt].sort()[1] });
-    // A task that was closed since takes its handoff's open items with it.
-    else if (!task || !isOpen(task))
-      threads.push({ task, handoff, episodes: [], lastAt: handoff.created, open: false });
-  }
-  for (const episode of episodes.toSorted((a, b) => (a.lastAt < b.lastAt ? -1 : 1))) {
-    if (hasLapsed(episode.lastAt, LAPSE_DAYS.session)) continue;
-    const thread = threadFor(episode, threads) ?? { episodes: [], lastAt: "", open: false };
+  const threads = writtenThreads(
+    store,
+    tasks,
+    handoffs.filter(({ created }) => !hasLapsed(created, LAPSE_DAYS.handoff)),
+  );
+  let ownThread: Thread | undefined;
+  for (const episode of episodes.filter((one) => one === own || !hasLapsed(one.lastAt, LAPSE_DAYS.session))) {
+    const thread = threadFor(episode, threads, tree) ?? { episodes: [], lastAt: "", open: false };
     if (!threads.includes(thread)) threads.push(thread);
     thread.episodes.push(withoutOthersEdits(episode, episodes));
     if (episode.lastAt > thread.lastAt) thread.lastAt = episode.lastAt;
+    if (episode === own) ownThread = thread;
   }
 
   // An interrupted session is open while it is the latest, or while its edits are uncommitted.
   const mayLinger = (episode: PastEpisode): boolean =>
-    Date.parse(episode.lastAt) >= newest ||
-    filesOfEpisode(episode).some((path) => tree.snapshot?.dirty[path] !== undefined);
+    Date.parse(episode.lastAt) >= newest || filesOfEpisode(episode).some((path) => isUncommitted(tree, path));
   for (const thread of threads) thread.open = isUnfinished(thread, mayLinger);
-  const rank = (thread: Thread): number =>
-    thread.episodes.some(isOwn) ? 3 : thread.open ? 2 : thread.task?.status === "paused" ? 0 : 1;
-  threads.sort((a, b) => rank(b) - rank(a) || (a.lastAt < b.lastAt ? 1 : -1));
-  return { threads, elsewhere: tasks.filter((task) => !belongs.task(task)) };
+  threads.sort(
+    (a, b) => Number(b === ownThread) - Number(a === ownThread) || rankOf(b) - rankOf(a) || latestFirst(a, b),
+  );
+  return { threads, elsewhere: openTasks.filter((task) => !tasks.includes(task)) };
 }

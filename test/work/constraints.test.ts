@@ -102,6 +102,19 @@ describe('"use X, not Y"', () => {
   });
 });
 
+test("a standing order is kept for this user alone, until they change their mind", async () => {
+  const repo = shop();
+  new Session(repo).asked("Good. Always write log messages in lower case. Never edit src/auth/login.js");
+  new Session(repo).asked("Actually, from now on log messages start with a capital");
+  deleteIndex(repo);
+  const later = new Session(repo).asked("Translate the checkout page");
+  expect(later.brief).toContain("log messages start with a capital [user]");
+  expect(later.brief).not.toContain("lower case");
+  expect(later.reads("src/auth/login.js")).toContain("Never edit src/auth/login.js");
+  expect(repo.cli("share")).not.toContain("log messages");
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
 describe("guard", () => {
   test("warns of what cannot be undone, and of nothing like it", async () => {
     const repo = shop();

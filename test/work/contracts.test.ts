@@ -12,11 +12,12 @@ function fixCart(repo: Scratch, goal = "Fix the cart totals"): Scratch {
 
 test("with too little evidence there is no contract", async () => {
   const repo = shop();
-  expect(await briefOf(repo, "Fix the cart totals")).not.toContain("Route");
+  expect(await briefOf(repo, "Speed up the monthly report")).toBe("");
   fixCart(repo);
-  for (const task of ["Translate the checkout page", "continue", "Restyle the cart badge"]) {
+  for (const task of ["Translate the checkout page", "continue"]) {
     expect(await briefOf(repo, task)).not.toContain("Route");
   }
+  expect(new Session(repo).hear("Restyle the cart badge")).toBe("");
 });
 
 test("finalize names each departure from the route that resume gave, and still writes the handoff", async () => {

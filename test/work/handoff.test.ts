@@ -156,6 +156,17 @@ describe("finalize", () => {
     expect(brief).toMatch(/Also open: Fix the cart totals.*next: Cover refunds/);
   });
 
+  test("agents that run side by side each hand off their own work", async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js");
+    new Session(repo).asked("Rate-limit the login form").edits("src/auth/login.js");
+    const cart = await finalized(repo, { summary: "The cart rounds each line", next: "Cover refunds" });
+    const login = await finalized(repo, { summary: "A counter is in place", next: "Add the lockout message" });
+    expect(readFileSync(cart.file ?? "", "utf8")).toMatch(/files:\n {2}- src\/cart.js\n/);
+    expect(readFileSync(login.file ?? "", "utf8")).toMatch(/files:\n {2}- src\/auth\/login.js\n/);
+    expect(await briefOf(repo)).toMatch(/Cover refunds.*Next: Add the lockout message/s);
+  });
+
   test("the session that carries a handoff on replaces it", async () => {
     const repo = shop();
     new Session(repo).asked("Fix the cart totals").edits("src/cart.js");

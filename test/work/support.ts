@@ -59,7 +59,7 @@ export class Session {
   }
 
   send(event: Untimed<Event> | undefined, moment: Moment = { kind: "observe" }): Reply {
-    const events = event ? [{ ...event, at: new Date().toISOString() } as Event] : [];
+    const events = event ? [{ at: new Date().toISOString(), ...event } as Event] : [];
     const call = { host: this.host, sessionId: this.id, cwd: this.repo.root, events, moment };
     return respond(locateProject(this.repo.root), call);
   }

@@ -72,6 +72,28 @@ describe("a pass", () => {
     expect(brief).not.toContain("Verified");
   });
 
+  test("that is reported only after a later edit does not cover it", async () => {
+    const repo = shop();
+    const session = working(repo);
+    const early = {
+      kind: "command",
+      callId: "1",
+      command: "npm test",
+      output: "",
+      at: new Date().toISOString(),
+    } as const;
+    session.send({ ...early, status: "unknown" });
+    session.edits("src/cart.js").send({ ...early, status: "ok" });
+    session.says("All tests pass.");
+    expect(await briefOf(repo)).toContain("`npm test` has not run since the last edit");
+  });
+
+  test("is not put in doubt by a command that never ran its check", async () => {
+    const repo = shop();
+    working(repo).ran("npm run test:all", 1, 'npm error Missing script: "test:all"').ran("npm test").says();
+    expect(await briefOf(repo)).not.toContain("Failing");
+  });
+
   test("in an imported session is never verified", async () => {
     const repo = shop();
     const at = new Date().toISOString();
@@ -117,6 +139,16 @@ describe("a claim", () => {
     working(repo).ran("npm test").says("All tests pass.");
     change(repo, "src/cart.js");
     expect(await briefOf(repo)).not.toContain("was claimed");
+  });
+
+  test("stands when only the changelog followed the run, or when it counts the tests that ran", async () => {
+    const repo = shop();
+    working(repo).ran("npm test").edits("CHANGELOG.md").says("All tests pass.");
+    expect(await briefOf(repo)).not.toMatch(/was claimed|Verified/);
+    const session = working(repo).ran("npm test -- test/cart.test.js", 0, "# pass 3").says("All 3 tests pass.");
+    expect(await briefOf(repo)).not.toContain("was claimed");
+    session.asked("go on").says("All 40 tests pass.");
+    expect(await briefOf(repo)).toContain('"All 40 tests pass" was claimed');
   });
 
   test("sends the agent back only when that is turned on, and only once", () => {

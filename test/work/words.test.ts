@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { standingOrdersIn } from "../../src/work/rules/standing.ts";
 import { toolRulesIn } from "../../src/work/rules/statements.ts";
 import { claimsIn } from "../../src/work/words/claims.ts";
 import { constraintsIn, protects } from "../../src/work/words/constraints.ts";
@@ -104,4 +105,20 @@ test.each([
   ["修复购物车总价", "修复购物车总价"],
 ])("the request in %j is %j", (prompt, request) => {
   expect(requestOf(prompt)).toBe(request);
+});
+
+test.each<[string, boolean]>([
+  ["From now on, dates are written in UTC.", true],
+  ["Always run the formatter before you finish", true],
+  ["No exclamation marks in error messages. Ever.", true],
+  ["I prefer early returns to nested blocks", true],
+  ["Never edit db/schema.sql", true],
+  ["Always show the total in the header", false],
+  ["The retry never runs", false],
+  ["I prefer the second option", false],
+  ["Never use the cache for this task", false],
+  ["Should we always use UTC?", false],
+  ["Never mind, go on", false],
+])("%j is a standing order: %s", (text, expected) => {
+  expect(standingOrdersIn(text)).toHaveLength(Number(expected));
 });

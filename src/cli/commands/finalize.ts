@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { type FinalizeOptions, finalize } from "../../lifecycle/finalize.ts";
 import { withStore } from "../../lifecycle/open.ts";
+import { finalizeText } from "../../lifecycle/readable.ts";
 import { type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath } from "../output.ts";
+import { print } from "../output.ts";
 
 export function define(command: Command): void {
   reporting(
@@ -14,9 +15,6 @@ export function define(command: Command): void {
     .option("--next <text>", "what the next agent should do first")
     .action(async (flags: JsonFlag & FinalizeOptions) => {
       const result = await withStore(undefined, (store) => finalize(store, flags));
-      print(flags, result, ({ file, gaps }) => {
-        const saved = file ? `Handoff: ${shortPath(file)}` : "Nothing to hand off. Say what was done with --summary.";
-        return [saved, ...gaps.map((gap) => `- ${gap}`)].join("\n");
-      });
+      print(flags, result, finalizeText);
     });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { guard } from "../../lifecycle/guard.ts";
 import { withStore } from "../../lifecycle/open.ts";
+import { guardText } from "../../lifecycle/readable.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 
@@ -17,6 +18,6 @@ export function define(command: Command): void {
     .action(async (flags: JsonFlag & { command?: string; path?: string[] }) => {
       const options = { command: flags.command, paths: flags.path };
       const result = await withStore(undefined, (store) => guard(store, options, process.cwd()));
-      print(flags, result, ({ verdict, reasons }) => [verdict, ...reasons.map((reason) => `- ${reason}`)].join("\n"));
+      print(flags, result, guardText);
     });
 }

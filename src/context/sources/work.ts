@@ -5,10 +5,11 @@ import { deadlineIn } from "../../project/deadline.ts";
 import { count } from "../../project/text.ts";
 import { entryPoints } from "../../repo-map/entry-points.ts";
 import { observedCheck } from "../../work/checks/history.ts";
-import { doubtOn, validations } from "../../work/checks/validation.ts";
+import { doubtsOn, validations } from "../../work/checks/validation.ts";
 import { type Contract, contractId } from "../../work/contract.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
+import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
 import { requestOf } from "../../work/words/goal.ts";
 import { isQuestion } from "../../work/words/prose.ts";
@@ -48,7 +49,9 @@ function routeLines(store: Store, task: string, thread: Thread | undefined, said
 }
 
 export function workBrief(store: Store, request: BriefRequest): Line[] {
-  const { threads, elsewhere } = workHere(store, request, request.listener?.key);
+  const { threads: all, elsewhere } = workHere(store, request, request.listener?.key);
+  // A closed task is worth a word only for what was done under it.
+  const threads = all.filter(({ task, handoff, episodes }) => !task || isOpen(task) || handoff || episodes.length > 0);
   const asked = request.task && requestOf(request.task);
   const isWanted = (one: Thread): boolean => (asked ? isAbout(one, asked) : one.task?.status !== "paused");
   const thread = threads.find(isWanted);
@@ -115,7 +118,7 @@ export function workForTurnEnd(store: Store, { key }: Listener): Line[] {
   const claims = progress?.episode.claims.filter(({ at, supported }) => !supported && at === progress.lastAt) ?? [];
   if (!progress || claims.length === 0) return [];
   const known = validations(store, { snapshot: progress.snapshot, deadline: deadlineIn(GIT_DEADLINE_MS) });
-  const [doubt] = claims.flatMap((claim) => doubtOn(store, claim, known) ?? []);
+  const [doubt] = doubtsOn(store, claims, known);
   if (!doubt) return [];
   const line = doubtLine(doubt);
   const text = `${line.text}. Make the check pass, or correct the claim.`;

@@ -1,5 +1,5 @@
 import { checkName, covers, extentOf, isFixer, type Purpose, purposeOf } from "../../evidence/checks.ts";
-import { subcommandsOf } from "../../evidence/programs.ts";
+import { isInterpreter, subcommandsOf } from "../../evidence/programs.ts";
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { parseCommand } from "../../evidence/shell/parse.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
@@ -34,6 +34,9 @@ export function checkOf(command: SimpleCommand): Check | undefined {
   const isElsewhere = folder === UNKNOWN_FOLDER || isAbsolutePath(folder) || /^(?:~|\.\.)/.test(folder);
   if (!kind || isElsewhere || isFixer(command) || args.some((word) => NOT_A_RUN.test(word))) return undefined;
   const { options, targets } = extentOf(command);
+  const isSetting = (word: string): boolean =>
+    (word === "--test" && isInterpreter(command)) ||
+    /^--(?:reporter|tb|color)$/.test(args[args.indexOf(word) - 1] ?? "");
   const name = checkName(command);
   return {
     command: folder === "." ? text : `cd ${/\s/.test(folder) ? JSON.stringify(folder) : folder} && ${text}`,
@@ -41,7 +44,7 @@ export function checkOf(command: SimpleCommand): Check | undefined {
     key: [name, ...options, ...targets].join(" "),
     kind,
     narrow:
-      targets.some((word) => !EVERYTHING.test(word)) ||
+      targets.some((word) => !EVERYTHING.test(word) && !isSetting(word)) ||
       options.some((word) => PICKS_A_PART.test(word)) ||
       (kind === "test" && !WHOLE_SUITE.test(subcommandsOf(command).at(-1) ?? "run")),
     folder,

@@ -1,7 +1,7 @@
 import type { Outcome, Run } from "../../evidence/outcome.ts";
 import { headOf, isPassive } from "../../evidence/programs.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
-import type { TreeSnapshot } from "../../journal/event.ts";
+import type { CommandEvent, TreeSnapshot } from "../../journal/event.ts";
 import type { Claim } from "../words/claims.ts";
 import { type Check, checkOf } from "./check.ts";
 
@@ -11,6 +11,10 @@ export interface CheckRun extends Check {
   at: string;
   /** The session went on to change the code. */
   outdated?: boolean;
+  /** When the session last edited only prose after it. */
+  proseEditedAt?: string;
+  /** How many tests a narrow run says have passed. */
+  counts?: string[];
   /** The code that it passed on; `unknown` once that can no longer be established, and absent until it is tried. */
   code?: TreeSnapshot | "unknown";
 }
@@ -22,14 +26,23 @@ export function mayChangeCode(command: SimpleCommand): boolean {
   return !onlyRecords && !isPassive(command) && !checkOf(command);
 }
 
+/** The numbers of passed tests that a summary gives. */
+function countsIn(output: string): string[] {
+  const counts = output.slice(-2_000).matchAll(/\b(\d{1,7}) (?:tests? )?pass|\b(?:pass|Ran) (\d{1,7})\b/g);
+  return [...counts].map((match) => match[1] ?? match[2] ?? "").slice(-4);
+}
+
 /** The checks in a command line. In `git stash && npm test && git stash pop`, the pass is of code that is gone. */
-export function runsIn({ commands }: Run, at: string): CheckRun[] {
+export function runsIn({ commands, blame }: Run, { at, output }: CommandEvent): CheckRun[] {
   return commands.flatMap((command, index) => {
     const { outcome } = command;
-    const check = (outcome === "passed" || outcome === "failed") && checkOf(command);
+    // A command that is itself at fault, for a missing script or an unknown flag, never got to check anything.
+    const hasRun = outcome === "passed" || (outcome === "failed" && blame?.command !== command);
+    const check = hasRun && checkOf(command);
     if (!check) return [];
-    const outdated = outcome === "passed" && commands.slice(index + 1).some(mayChangeCode);
-    return { ...check, outcome, at, ...(outdated && { outdated, code: "unknown" as const }) };
+    const run: CheckRun = { ...check, outcome, at, counts: check.narrow ? countsIn(output) : undefined };
+    const isOutdated = outcome === "passed" && commands.slice(index + 1).some(mayChangeCode);
+    return isOutdated ? { ...run, outdated: true, code: "unknown" } : run;
   });
 }
 
@@ -38,8 +51,10 @@ export function awaitsSnapshot(run: CheckRun): boolean {
 }
 
 /** Whether a check is the sort that a claim speaks of, and wide enough to bear it out. */
-export function bearsOut({ kind, narrow }: Check, claim: Claim): boolean {
-  if (claim.kind === "test") return kind === "test" && !(claim.whole && narrow);
+export function bearsOut({ kind, narrow, counts }: CheckRun, claim: Claim): boolean {
+  // "All 12 tests pass" after a run of 12 says no more than that.
+  const isAsWide = !claim.whole || !narrow || counts?.includes(claim.count ?? "") === true;
+  if (claim.kind === "test") return kind === "test" && isAsWide;
   return (
     kind === claim.kind || kind === "check" || (claim.kind !== "lint" && (kind === "build" || kind === "typecheck"))
   );

@@ -1,6 +1,7 @@
 import type { TreeSnapshot } from "../../journal/event.ts";
 import type { Store } from "../../memory/store.ts";
 import type { Deadline } from "../../project/deadline.ts";
+import { oneLine } from "../../project/text.ts";
 import { changedPaths } from "../tree.ts";
 import type { Claim } from "../words/claims.ts";
 import { type Check, includes } from "./check.ts";
@@ -11,6 +12,10 @@ import { bearsOut } from "./runs.ts";
 export interface TreeNow {
   snapshot?: TreeSnapshot;
   deadline: Deadline;
+}
+
+export function isUncommitted({ snapshot }: TreeNow, path: string): boolean {
+  return snapshot !== undefined && Object.hasOwn(snapshot.dirty, path);
 }
 
 /** What the latest run of a check says about the code as it is now. */
@@ -62,17 +67,25 @@ export interface Doubt {
 }
 
 /** What is wrong with a claim, given the runs; undefined when one of them bears it out. */
-export function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doubt | undefined {
+function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doubt | undefined {
   const deciding = known.find((run) => (run.state === "failing" ? run.kind === claim.kind : bearsOut(run, claim)));
   if (deciding?.state === "verified") return undefined;
   const said = `"${claim.quote}" was claimed`;
+  const name = ({ command }: Check): string => `\`${oneLine(command, 80)}\``;
   if (deciding?.state === "failing" && !deciding.outdated) {
-    return { verdict: "contradicted", text: `${said}; \`${deciding.command}\` failed` };
+    return { verdict: "contradicted", text: `${said}; ${name(deciding)} failed` };
   }
   const wanted = deciding ?? projectCheck(store, claim.kind);
-  const part = known.find((run) => run.state === "verified" && run.kind === claim.kind);
-  const missing = !wanted
-    ? "no such check was seen to pass"
-    : `\`${wanted.command}\` ${deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code"}`;
-  return { verdict: "unproven", text: `${said}; ${missing}${part ? ` (only \`${part.command}\`)` : ""}` };
+  if (!wanted) return { verdict: "unproven", text: `${said}; no such check was seen to pass` };
+  const why =
+    deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code";
+  return { verdict: "unproven", text: `${said}; ${name(wanted)} ${why}` };
+}
+
+/** One doubt for each sentence that claims too much, a contradiction before a lack of proof. */
+export function doubtsOn(store: Store, claims: readonly Claim[], known: readonly Validation[]): Doubt[] {
+  return [...new Set(claims.map(({ quote }) => quote))].flatMap((quote) => {
+    const doubts = claims.flatMap((claim) => (claim.quote === quote && doubtOn(store, claim, known)) || []);
+    return doubts.find(({ verdict }) => verdict === "contradicted") ?? doubts[0] ?? [];
+  });
 }

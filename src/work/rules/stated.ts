@@ -40,10 +40,7 @@ export function statedRules(store: Store, triggers: readonly string[]): StatedRu
 /** The rules that speak of this command's tool, for or against. One that a person wrote has no trigger, only words. */
 export function rulesAbout(store: Store, spellings: readonly string[]): StatedRule[] {
   const programs = spellings.map((spelling) => spelling.split(" ", 1)[0] ?? "");
-  const filed = statedRules(
-    store,
-    programs.map((not) => triggerOf({ use: "", not })),
-  );
+  const filed = statedRules(store, programs.map(triggerOf));
   const known = programs.filter(familyOf).map((program) => `"${program}"`);
   if (known.length === 0) return filed;
   const match = `(${known.join(" OR ")}) AND ("not" OR never OR instead OR rather OR "over" OR don OR moved OR switched OR migrated OR replaced)`;

@@ -1,4 +1,4 @@
-import { isQuestion, sentencesOf, withoutQuotations } from "../words/prose.ts";
+import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "../words/prose.ts";
 import { familyOf } from "./families.ts";
 
 /** "Use X, not Y". Each is a program, with any subcommand: `uv`, `make test`. */
@@ -9,8 +9,10 @@ export interface ToolRule {
 
 const tool = (name: string): string => `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: (?:install|add|test|run)\\b)?)`;
 const [USE, NOT] = [tool("use"), tool("not")];
-const OPENING = /(?:^|[,:;] |[-—–] |\b(?:please|always|just|we|you should|you must|no|and|but|project|repo) )/.source;
-const ALWAYS = "(?: (?:here|in this (?:repo|repository|project|codebase)|for everything|now))?";
+const OPENING = /(?:^|[,:;] |[-—–] |\b(?:please|always|just|we|you should|you must|no|and|but|project|repo|now on) )/
+  .source;
+const ALWAYS =
+  "(?: (?:here|in this (?:repo|repository|project|codebase)|for everything|now|(?:to|for) [a-z]+(?: [a-z]+)?))?";
 
 const FORMS = [
   `${OPENING}(?:uses?|prefers?|run) ${USE}${ALWAYS}(?:,| [-—–]| and)? \\(?(?:not|never|instead of|rather than|over|(?:don'?t|do not|never) use) ${NOT}`,
@@ -29,10 +31,7 @@ const CUE = /\b(?:not|never|instead|rather|over|don'?t|stop|longer|moved|switche
 
 /** A wish for the moment, a condition, a report or a part of the project is no lasting rule for all of it. */
 const NOT_LASTING =
-  /\b(?:for now|this (?:time|once|one|task|step|test|script|run)|just once|temporar\w+|today|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|in (?!this (?:repo|project|codebase))\S)/i;
-
-/** A pasted plan or document says much that is not addressed to the agent. */
-const LONG_PROMPT = 1_500;
+  /\b(?:for now|this (?:time|once|one|task|step|test|script|run)|just once|temporar\w+|today|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|for (?:this|that|the)|in (?!this (?:repo|project|codebase))\S)/i;
 
 function commandOf(written = ""): string {
   return written
@@ -84,6 +83,6 @@ export function toolRulesIn(text: string, ran: () => readonly string[] = () => [
     });
 }
 
-export function triggerOf({ not }: ToolRule): string {
+export function triggerOf(not: string): string {
   return `program:${programOf(not)}`;
 }

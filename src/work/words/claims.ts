@@ -7,6 +7,8 @@ export interface Claim {
   kind: Purpose;
   /** It speaks of the whole check ("all tests"), so a narrower run does not bear it out. */
   whole: boolean;
+  /** The number in "all 12 tests". */
+  count?: string;
   quote: string;
 }
 
@@ -32,31 +34,39 @@ const ADMISSION =
 const WHOLE =
   /\b(?:all (?:the )?(?:[\d,]+ )?(?:existing )?(?:tests|specs)|every test|(?:full|whole|entire|the) (?:test )?suite|(?:^|the )tests all)\b(?! (?:in|for|of|under|from)\b)/i;
 
-function claimsOfClause(clause: string, before: string): Claim[] {
+function claimsOfClause(clause: string): Claim[] {
   const success = SUCCESS.exec(clause);
-  if (!success || HEDGE.test(before + clause.slice(0, success.index + success[0].length))) return [];
+  if (!success || HEDGE.test(clause.slice(0, success.index + success[0].length))) return [];
   if (/\b(?:if|once|unless|before|on main)\b/i.test(clause.slice(success.index))) return [];
-  // The subject stands shortly before its verdict.
-  const subject = clause.slice(0, success.index).split(" ").slice(-8).join(" ");
-  return SUBJECTS.filter(([, pattern]) => pattern.test(subject.replace(/\S*[/_.]\w\S*/g, ""))).map(([kind]) => ({
+  // The subject stands shortly before its verdict, and a file's name is not one.
+  const words = clause.slice(0, success.index).split(" ").slice(-8);
+  const subject = words.filter((word) => !/[/_.]\w/.test(word)).join(" ");
+  return SUBJECTS.filter(([, pattern]) => pattern.test(subject)).map(([kind]) => ({
     kind,
     whole: kind === "test" && WHOLE.test(clause),
+    count: /\b(\d[\d,]*) (?:existing )?(?:tests|specs)\b/i.exec(subject)?.[1]?.replaceAll(",", ""),
     quote: oneLine(clause.replace(/^[^\w`]+|[.!;:]$/g, ""), 70),
   }));
 }
 
-/** The successes that closing words assert, the widest of each kind. */
-export function claimsIn(text: string): Claim[] {
-  const claims = sentencesOf(text)
+const CONDITIONAL = /^(?:if|once|when|unless|until|after you|make sure|ensure|verify|confirm)\b/i;
+const BETWEEN_CLAUSES =
+  / [-—–] |, (?:and|but|so) | and (?=all |the )|(?<=pass|passes|passed|passing|clean|green)(?:,| and) /;
+
+/** The successes that these sentences assert, the widest of each kind. */
+export function claimsAmong(sentences: readonly string[]): Claim[] {
+  const claims = sentences
+    .filter((sentence) => /pass|succe|green|clean/i.test(sentence))
     .map(withoutQuotations)
-    .filter((sentence) => !isQuestion(sentence) && !ADMISSION.test(sentence))
-    .flatMap((sentence) => {
-      const condition = /^(?:if|once|when|unless|until|after you|make sure|ensure|verify|confirm)\b/i.test(sentence);
-      const clauses = sentence.split(/ [-—–] |, (?:and|but|so) | and (?=all |the )|(?<=pass|passes|passed|clean), /);
-      return clauses.flatMap((clause) => claimsOfClause(clause, condition ? "if " : ""));
-    });
+    .filter((sentence) => !isQuestion(sentence) && !CONDITIONAL.test(sentence))
+    .filter((sentence) => !ADMISSION.test(sentence.replace(/\bfixed (?:the |a |\d+ )?fail\w+/i, "")))
+    .flatMap((sentence) => sentence.split(BETWEEN_CLAUSES).flatMap(claimsOfClause));
   return SUBJECTS.flatMap(([kind]) => {
     const ofKind = claims.filter((claim) => claim.kind === kind);
     return ofKind.find((claim) => claim.whole) ?? ofKind[0] ?? [];
   });
+}
+
+export function claimsIn(text: string): Claim[] {
+  return claimsAmong(sentencesOf(text));
 }

@@ -1,7 +1,7 @@
 import { covers } from "../../memory/anchors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { oneLine } from "../../project/text.ts";
-import { isQuestion, pathsIn, sentencesOf, withoutQuotations } from "./prose.ts";
+import { isQuestion, LONG_PROMPT, pathsIn, sentencesOf, withoutQuotations } from "./prose.ts";
 
 /** Something that the user ruled out for the work at hand. */
 export interface Constraint {
@@ -31,8 +31,6 @@ const FORMS = [
 const DESCRIBES = /\b(?:(?<!can |could )we|they|which|where|who)\b.*\b(?:but|and) (?:do not|don'?t|never)\b/i;
 const CUE = /don'?t|not |never|leave|keep|stay|off|avoid|without/i;
 
-/** A prompt this long is a plan or a pasted document, in which only a path marks an order as one for the agent. */
-const LONG_PROMPT = 1_500;
 const MOST_CONSTRAINTS = 12;
 
 const END_OF_OBJECT =
@@ -79,6 +77,7 @@ export function constraintsIn(text: string, root: string, refused: readonly stri
       ...(git ?? []).map((verb) => ({ text: `do not ${verb}`, paths: [], git: verb })),
     ];
   });
+  // In a plan, only a path marks an order as one for the agent.
   return text.length > LONG_PROMPT ? found.filter(({ paths }) => paths.length > 0) : found;
 }
 

@@ -1,6 +1,5 @@
 import { keywords } from "../../memory/terms.ts";
 import { oneLine } from "../../project/text.ts";
-import { sentencesOf } from "./prose.ts";
 
 /** Words of any request, whatever it is about: assent, steering and the commonest verbs. */
 const EMPTY_WORDS = new Set(
@@ -9,7 +8,9 @@ const EMPTY_WORDS = new Set(
   remaining try retry still now first second both one option step everything anything something thing things stuff
   commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use
   run check look see need want like think know get take work working task plan following new code file files src
-  bug issue problem session agent yesterday earlier stopped started please touch edit lets half`.split(/\s+/),
+  bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead`.split(
+    /\s+/,
+  ),
 );
 
 const OPENS_FOLLOW_UP =
@@ -22,7 +23,9 @@ function stem(word: string): string {
 
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {
-  const words = keywords(text.slice(0, 400)).filter((word) => !EMPTY_WORDS.has(word) && !/^(?:\d+|[a-z])$/.test(word));
+  const words = keywords(text.slice(0, 400)).filter(
+    (word) => !EMPTY_WORDS.has(word) && !/^(?:\d\d?|[a-z])$/.test(word),
+  );
   return [...new Set(words.map(stem))];
 }
 
@@ -57,8 +60,7 @@ const NEXT_STEP =
   /^(?:(?:the )?next steps?(?::| is| are| would be)|next[:,]|remaining(?: work)?:|still to do:|todo:|(?:i|we) still need to) ?(.*)/i;
 
 /** What closing words say is left to do, in a sentence of their own or under a heading. */
-export function nextStepIn(text: string): string | undefined {
-  const sentences = sentencesOf(text);
+export function nextStepIn(sentences: readonly string[]): string | undefined {
   const index = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
   const step = index < 0 ? undefined : NEXT_STEP.exec(sentences[index] ?? "")?.[1] || sentences[index + 1];
   return step && !/^(?:none|nothing)\b/i.test(step) ? oneLine(step) : undefined;

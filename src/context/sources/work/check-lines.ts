@@ -1,3 +1,4 @@
+import type { Basis } from "../../../memory/record.ts";
 import type { Store } from "../../../memory/store.ts";
 import { listSome, oneLine } from "../../../project/text.ts";
 import type { Doubt, Validation } from "../../../work/checks/validation.ts";
@@ -8,7 +9,7 @@ import { workLine } from "./thread-lines.ts";
 
 const MOST = { verified: 3, failing: 2, stale: 2, doubts: 3 };
 
-function quoted({ command }: { command: string }): string {
+function quoted(command: string): string {
   return `\`${oneLine(command, 160)}\``;
 }
 
@@ -17,73 +18,52 @@ export function doubtLine({ verdict, text }: Doubt): Line {
   return verdict === "unproven" ? line : { ...line, state: "contradicted" };
 }
 
-function staleLine(run: Validation): Line {
-  const what = run.changed.length > 0 ? listSome(run.changed, 3) : "the code";
-  return {
-    ...workLine("unproven", `Stale: ${quoted(run)} last ran before ${what} changed`, "observed", 82),
-    state: "stale",
-  };
+function runLine({ state, command, outdated, changed }: Validation): Line {
+  if (state === "verified")
+    return workLine("verified", `Verified: ${quoted(command)} passed on this code`, "observed", 92);
+  if (state === "failing") {
+    const when = outdated ? "before the last edit and has not run since" : "when it last ran";
+    return workLine("unproven", `Failing: ${quoted(command)} failed ${when}`, "observed", 89);
+  }
+  const text = `Stale: ${quoted(command)} last ran before ${listSome(changed, 3) || "the code"} changed`;
+  return { ...workLine("unproven", text, "observed", 82), state: "stale" };
+}
+
+/** Passes that we have only from a transcript or from another clone. */
+function hearsayOf({ episodes, handoff }: Thread): { commands: string[]; where: string; basis: Basis } {
+  const last = episodes.at(-1);
+  if (!last) return { commands: handoff?.passed ?? [], where: "for the handoff's author", basis: "claimed" };
+  const commands = last.origin === "imported" ? last.passed.map(({ command }) => command) : [];
+  return { commands, where: "in an imported session", basis: "observed" };
 }
 
 /** What is known to hold on this code, and what is only said to. `thread` is the work at hand. */
 export function checkLines(store: Store, known: Validation[], threads: Thread[], thread?: Thread): Line[] {
-  // The widest checks say the most.
-  const inState = (state: Validation["state"]): Validation[] =>
-    known.filter((run) => run.state === state).sort((a, b) => Number(a.narrow) - Number(b.narrow));
-  const lines = [
-    ...inState("verified")
-      .slice(0, MOST.verified)
-      .map((run) => workLine("verified", `Verified: ${quoted(run)} passed on this code`, "observed", 92)),
-    ...threads
-      .flatMap((one) => doubtsIn(store, one, known))
-      .slice(0, MOST.doubts)
-      .map(doubtLine),
-  ];
-  const add = (command: string, line: Line): void => {
-    if (!lines.some(({ text }) => text.includes(quoted({ command })))) lines.push(line);
-  };
-
-  // A failure or a stale pass is news only until other work has come after it.
-  const since = thread?.episodes[0]?.startedAt ?? threads[0]?.episodes[0]?.startedAt ?? "";
-  for (const run of inState("failing")
-    .filter(({ at }) => at >= since)
-    .slice(0, MOST.failing)) {
-    const when = run.outdated ? "before the last edit and has not run since" : "when it last ran";
-    add(run.command, workLine("unproven", `Failing: ${quoted(run)} failed ${when}`, "observed", 89));
-  }
-  for (const run of inState("stale")
-    .filter(({ at }) => at >= since)
-    .slice(0, MOST.stale))
-    add(run.command, staleLine(run));
+  // A failure or a stale pass is news only until other work has come after it. The widest checks say the most.
+  const since = (thread ?? threads[0])?.episodes[0]?.startedAt ?? "";
+  const runs = (state: keyof typeof MOST): Validation[] =>
+    known
+      .filter((run) => run.state === state && (state === "verified" || run.at >= since))
+      .sort((a, b) => Number(a.narrow) - Number(b.narrow))
+      .slice(0, MOST[state]);
+  const doubts = threads.flatMap((one) => doubtsIn(store, one, known)).slice(0, MOST.doubts);
+  const lines = [...runs("verified").map(runLine), ...doubts.map(doubtLine)];
+  const isUnsaid = (command: string): boolean => !lines.some(({ text }) => text.includes(quoted(command)));
+  lines.push(...[...runs("failing"), ...runs("stale")].filter(({ command }) => isUnsaid(command)).map(runLine));
   if (!thread) return lines;
 
-  const last = thread.episodes.at(-1);
-  const elsewhere =
-    last?.origin === "imported" ? last.passed.map(({ command }) => command) : last ? [] : thread.handoff?.passed;
-  for (const command of elsewhere?.slice(0, MOST.verified) ?? []) {
-    const [where, basis] = last
-      ? (["in an imported session", "observed"] as const)
-      : (["for the handoff's author", "claimed"] as const);
-    add(
-      command,
-      workLine(
-        "unproven",
-        `Unproven: ${quoted({ command })} succeeded ${where}, but was not seen on this code`,
-        basis,
-        78,
-      ),
-    );
-  }
+  const { commands, where, basis } = hearsayOf(thread);
+  const heard = listSome(commands.filter(isUnsaid).map(quoted), MOST.verified);
+  if (heard)
+    lines.push(workLine("unproven", `Unproven: ${heard} succeeded ${where}, but not yet on this code`, basis, 78));
   const missing = missingValidation(store, editedIn(thread), known);
-  if (missing)
-    add(
-      missing,
-      workLine("unproven", `Unproven: ${quoted({ command: missing })} has not passed on this code`, "observed", 78),
-    );
-  // Here the runs are known, so what the handoff says of them has been worked out afresh.
-  const gaps = thread.handoff?.gaps.filter(
-    (gap) => !/^(?:validation|unproven|contradicted)/.test(gap) || (!last && known.length === 0),
-  );
-  if (gaps?.length) lines.push(workLine("unproven", `Gaps at handoff: ${gaps.join("; ")}`, "claimed", 72));
-  return lines;
+  if (missing && isUnsaid(missing) && !known.some((run) => run.state === "failing" && run.at >= since)) {
+    lines.push(workLine("unproven", `Unproven: ${quoted(missing)} has not run on this code`, "observed", 78));
+  }
+  // Where the runs are known, what the handoff says of them has been worked out afresh.
+  const isAfresh = (gap: string): boolean =>
+    /^(?:unproven|contradicted)/.test(gap) ||
+    (gap.startsWith("validation") && thread.episodes.length + known.length > 0);
+  const gaps = thread.handoff?.gaps.filter((gap) => !isAfresh(gap)).join("; ");
+  return gaps ? [...lines, workLine("unproven", `Gaps at handoff: ${gaps}`, "claimed", 72)] : lines;
 }

@@ -3,9 +3,8 @@ import type { Basis } from "../../../memory/record.ts";
 import { dayOf } from "../../../project/dates.ts";
 import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
-import { openSteps } from "../../../work/episode.ts";
-import { isOpen } from "../../../work/tasks.ts";
-import { editedIn, goalOf, hasUncommitted, type Thread } from "../../../work/threads.ts";
+import { nextAction } from "../../../work/next-action.ts";
+import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
 import { subjectOf } from "../../../work/words/goal.ts";
 import type { Line, Section } from "../../line.ts";
 
@@ -43,91 +42,52 @@ function labelOf(thread: Thread, tree: TreeNow): string {
   return thread.open || (!status && hasUncommitted(thread, tree)) ? "Active" : "Last work";
 }
 
-/** The next action, from whichever of the task, the handoff and the agent's plan spoke last. */
-export function nextOf({ task, handoff, episodes }: Thread): { text: string; basis: Basis } | undefined {
-  if (task && !isOpen(task)) return undefined;
-  const last = episodes.at(-1);
-  const steps = (list: string[]): string | undefined =>
-    list.length > 0
-      ? list
-          .slice(0, 4)
-          .map((step) => oneLine(step, 100))
-          .join("; then ") + (list.length > 4 ? ` (${list.length - 4} more steps)` : "")
-      : undefined;
-  const said = [
-    task && { text: task.next, basis: task.basis, at: task.updated },
-    handoff && { text: handoff.next ?? steps(handoff.steps), basis: handoff.basis, at: handoff.created },
-    // What an agent says as it signs off only repeats the handoff that it has just written.
-    last &&
-      !(handoff?.next && handoff.session === last.session && last.plan.length === 0) && {
-        text: steps(openSteps(last.plan)) ?? last.next,
-        basis: "claimed" as const,
-        at: last.lastAt,
-      },
-  ].flatMap((entry) => (typeof entry === "object" && entry.text ? { ...entry, text: entry.text } : []));
-  const [latest, earlier] = said.sort((a, b) => (a.at < b.at ? 1 : -1));
-  if (!latest) return undefined;
-  // An action that was written down on purpose is not lost to a later to-do list.
-  const isWritten = earlier && latest.at === last?.lastAt && earlier.text !== latest.text;
-  const isOvertaken = last && last.startedAt > latest.at && last.edited.length + last.noticed.length > 0;
-  const note = isWritten ? `; noted before: ${earlier.text}` : isOvertaken ? " (noted before the latest edits)" : "";
-  return { text: latest.text + note, basis: latest.basis };
+/** A handoff's summary, unless it already serves as the title. */
+function summaryOf(thread: Thread): string | undefined {
+  const [goal, summary] = [goalOf(thread), thread.handoff?.summary];
+  return goal && goal !== summary ? summary : undefined;
+}
+
+/** Every basis but observation is spelled out. Without a text there is no line. */
+function labelled(section: Section, label: string, text: string | undefined, basis: Basis, priority: number): Line[] {
+  const tag = basis === "observed" ? "" : ` [${basis}]`;
+  return text ? [workLine(section, `${label}: ${oneLine(text, 600)}${tag}`, basis, priority)] : [];
 }
 
 /** All that is known about the work at hand. */
 export function threadLines(thread: Thread, tree: TreeNow): Line[] {
   const { task, handoff, episodes } = thread;
   const last = episodes.at(-1);
-  const notes = task ?? handoff;
+  const notes = isClosed(thread) ? undefined : (task ?? handoff);
   const noted = notes?.basis ?? "claimed";
-  const next = nextOf(thread);
+  const next = nextAction(thread);
   const edited = editedIn(thread);
-  const listed = [...new Set([...(task?.files ?? []), ...(handoff?.files ?? [])])].filter(
-    (path) => !edited.includes(path),
-  );
-  const said = !handoff || (last && last.session !== handoff.session) ? last?.closingWords : undefined;
-  const line = (section: Section, label: string, text: string | undefined, basis: Basis, priority: number): Line[] =>
-    text
-      ? [
-          workLine(
-            section,
-            `${label}: ${oneLine(text, 600)}${basis === "observed" ? "" : ` [${basis}]`}`,
-            basis,
-            priority,
-          ),
-        ]
-      : [];
+  const listed = new Set([...(task?.files ?? []), ...(handoff?.files ?? [])].filter((path) => !edited.includes(path)));
+  const laterGoal = episodes.length > 1 && last?.goal !== goalOf(thread) ? last?.goal : undefined;
   const done = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
+  const said = (last?.session !== handoff?.session && last?.closingWords) || "";
+  const title = labelled("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread), 99);
   return [
-    line("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread), 99).map((first) => ({
-      ...first,
-      id: idOf(thread),
-    })),
-    line("work", "Latest request", last?.asked ?? last?.followUp, "user", 88),
-    line(
-      "work",
-      "Handoff",
-      goalOf(thread) && goalOf(thread) !== handoff?.summary ? handoff?.summary : undefined,
-      handoff?.basis ?? noted,
-      94,
-    ),
-    line("work", "Edited", listSome(edited, 8), "observed", 95),
-    line("work", "Files", listSome(listed, 8), noted, 86),
-    line("work", "Steps done", listSome(done.reverse(), 4), "claimed", 55),
-    line("work", "Hypothesis", notes?.hypothesis, noted, 87),
-    line("work", "Ruled out", notes?.discarded.slice(-5).join("; "), noted, 87),
-    line("work", "Risks", notes?.risks.slice(-4).join("; "), noted, 80),
-    line("work", "Last said", said && subjectOf(said).length > 2 ? oneLine(said, 240) : undefined, "claimed", 50),
-    line("next", "Next", next?.text, next?.basis ?? noted, 97),
-    line("next", "Open questions", notes?.questions.slice(-4).join("; "), noted, 80),
+    title.map((line) => ({ ...line, id: idOf(thread) })),
+    labelled("work", "Latest request", last?.asked ?? last?.followUp ?? laterGoal, "user", 88),
+    labelled("work", "Handoff", summaryOf(thread), handoff?.basis ?? noted, 94),
+    labelled("work", "Edited", listSome(edited, 8), "observed", 95),
+    labelled("work", "Files", listSome([...listed], 8), noted, 86),
+    labelled("work", "Steps done", done.slice(-4).join("; "), "claimed", 55),
+    labelled("work", "Hypothesis", notes?.hypothesis, noted, 87),
+    labelled("work", "Ruled out", notes?.discarded.slice(-5).join("; "), noted, 87),
+    labelled("work", "Risks", notes?.risks.slice(-4).join("; "), noted, 80),
+    labelled("work", "Last said", subjectOf(said).length > 2 ? oneLine(said, 240) : undefined, "claimed", 50),
+    labelled("next", "Next", next?.text, next?.basis ?? noted, 97),
+    labelled("next", "Open questions", notes?.questions.slice(-4).join("; "), noted, 80),
   ].flat();
 }
 
 /** Other work, in one line. What has nothing to do with the request is only named. */
 export function otherWorkLine(thread: Thread, isUnrelated: boolean, priority: number): Line {
   const label = thread.task?.status === "paused" ? "Paused" : thread.open ? "Also open" : "Also recent";
-  const summary = goalOf(thread) && thread.handoff?.summary !== goalOf(thread) && thread.handoff?.summary;
-  const next = nextOf(thread);
+  const summary = summaryOf(thread);
+  const next = nextAction(thread);
   const files = editedIn(thread);
   const details = [
     summary && oneLine(summary, 120),
