@@ -37,6 +37,8 @@ export interface Progress {
   /** The route that it was last given. */
   route?: Route;
   midTurn: boolean;
+  /** The agent has done more than hear a prompt. */
+  begun: boolean;
   snapshot?: TreeSnapshot;
   /** The session has run or edited something since its last snapshot. */
   actedSinceSnapshot: boolean;
@@ -54,6 +56,7 @@ export function emptyProgress(at: string): Progress {
   const flags = {
     ended: false,
     midTurn: false,
+    begun: false,
     actedSinceSnapshot: false,
     editedSinceSnapshot: false,
     committedSinceSnapshot: false,
@@ -222,6 +225,7 @@ export function advance(progress: Progress, event: Event, root: string): void {
   if (event.kind === "told" || event.kind === "probe") return;
   if (event.kind !== "tree") {
     progress.ended = event.kind === "end";
+    progress.begun ||= event.kind !== "start" && event.kind !== "prompt";
     if (event.at > progress.lastAt) progress.lastAt = event.at;
   }
   fold(progress, event, root);

@@ -107,11 +107,15 @@ function editsOf(store: Store, { snapshot, deadline }: TreeNow, thread?: Thread,
   return [...new Set([...observed, ...(sinceRoute ?? (store.project.gitDir ? Object.keys(snapshot.dirty) : []))])];
 }
 
+function somePaths(paths: readonly string[]): string {
+  return listSome(paths, paths.slice(0, 2).join().length > 50 ? 1 : 2);
+}
+
 function contractGaps(store: Store, { contract, at }: Route, edited: readonly string[]): string[] {
   const outside = edited.filter((path) => !isInScope(contract, path));
   const isSkipped = !edited.some((path) => covers(contract.first, path)) && !wasOpened(store, contract.first, at);
   return [
-    ...(outside.length > 0 ? [`edits outside the scope: ${listSome(outside, 2)}`] : []),
+    ...(outside.length > 0 ? [`edits outside the scope: ${somePaths(outside)}`] : []),
     ...(isSkipped ? [`first action skipped: ${contract.first}`] : []),
   ];
 }
@@ -127,16 +131,19 @@ export function reviewWork(store: Store, tree: TreeNow, summary = ""): Review {
   const claims = claimsIn(summary);
   const earlier = thread && claims.length === 0 ? doubtsIn(store, { ...thread, handoff: undefined }, known) : [];
   const doubts = [...doubtsOn(store, claims, known), ...earlier].slice(0, MOST_DOUBTS);
-  const gaps = doubts.map(({ verdict, text }) => `${verdict}: ${text}`);
 
   const since = thread?.episodes[0]?.startedAt ?? route?.at ?? "";
   const failing = known.find((run) => run.state === "failing" && !run.outdated && run.at >= since)?.command;
   const missing = failing ? undefined : missingValidation(store, edited, known, route?.contract.validation);
+  // The reply has few tokens, so a check that is about to be named as missing is not named twice.
+  const gaps = doubts.map(({ verdict, text, quote }) =>
+    verdict === "unproven" && text.includes(`; \`${missing}\``) ? `unproven: "${quote}"` : `${verdict}: ${text}`,
+  );
   const isContradicted = doubts.some(({ verdict }) => verdict === "contradicted");
   if (failing && !isContradicted) gaps.push(`validation failed: \`${oneLine(failing, 60)}\``);
   if (missing) gaps.push(`validation not observed: \`${oneLine(missing, 60)}\``);
 
   const trespassed = [...new Set(thread?.episodes.flatMap((episode) => episode.trespassed))];
-  if (trespassed.length > 0) gaps.push(`edits against a constraint: ${listSome(trespassed, 2)}`);
+  if (trespassed.length > 0) gaps.push(`edits against a constraint: ${somePaths(trespassed)}`);
   return { thread, edited, known, gaps: route ? [...gaps, ...contractGaps(store, route, edited)] : gaps };
 }

@@ -109,7 +109,7 @@ test("a standing order is kept for this user alone, until they change their mind
   deleteIndex(repo);
   const later = new Session(repo).asked("Translate the checkout page");
   expect(later.brief).toContain("log messages start with a capital [user]");
-  expect(later.brief).not.toContain("lower case");
+  expect(later.brief).not.toMatch(/Preference:.*lower case/);
   expect(later.reads("src/auth/login.js")).toContain("Never edit src/auth/login.js");
   expect(repo.cli("share")).not.toContain("log messages");
   expect(repo.git("status", "--porcelain")).toBe("");

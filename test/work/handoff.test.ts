@@ -73,6 +73,12 @@ describe("the automatic handoff", () => {
     );
   });
 
+  test("a prompt that comes before the brief is not echoed, until a compaction has dropped it", () => {
+    const session = new Session(shop()).asked("Fix the cart totals");
+    expect(session.send({ kind: "start" }, { kind: "brief" }).context).toBeUndefined();
+    expect(session.compacts()).toContain("Active: Fix the cart totals");
+  });
+
   test('"continue" carries on the earlier goal', async () => {
     const repo = shop();
     new Session(repo).asked("Fix the cart totals").edits("src/cart.js");

@@ -7,10 +7,12 @@ import { entryPoints } from "../../repo-map/entry-points.ts";
 import { observedCheck } from "../../work/checks/history.ts";
 import { doubtsOn, validations } from "../../work/checks/validation.ts";
 import { type Contract, contractId } from "../../work/contract.ts";
+import type { PastEpisode } from "../../work/episodes.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
 import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
+import type { Constraint } from "../../work/words/constraints.ts";
 import { requestOf } from "../../work/words/goal.ts";
 import { isQuestion } from "../../work/words/prose.ts";
 import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
@@ -30,12 +32,11 @@ function routeLine(contract: Contract): Line {
 }
 
 /** A constraint ends with its work, and "don't commit" with its session. */
-function constraintLines(store: Store, request: BriefRequest, thread: Thread | undefined): Line[] {
-  const own = request.listener && findSession(store, request.listener.key)?.progress.constraints;
+function constraintLines(request: BriefRequest, thread: Thread | undefined, own: Constraint[] = []): Line[] {
   const isLive =
     thread && (thread.open || request.task || hasUncommitted(thread, request) || editedIn(thread).length === 0);
   const inherited = isLive ? constraintsOf(thread).filter(({ git }) => !git) : [];
-  return [...(own ?? []), ...inherited].map(constraintLine);
+  return [...own, ...inherited].map(constraintLine);
 }
 
 /** A route for the request or, when there is too little evidence for one, at least the check that is known to work. */
@@ -50,8 +51,12 @@ function routeLines(store: Store, task: string, thread: Thread | undefined, said
 
 export function workBrief(store: Store, request: BriefRequest): Line[] {
   const { threads: all, elsewhere } = workHere(store, request, request.listener?.key);
-  // A closed task is worth a word only for what was done under it.
-  const threads = all.filter(({ task, handoff, episodes }) => !task || isOpen(task) || handoff || episodes.length > 0);
+  const own = request.listener && findSession(store, request.listener.key);
+  // Some hosts report the first prompt before they ask for the brief, and it is no news to its own session.
+  const isNews = ({ session }: PastEpisode): boolean => session !== own?.key || own.progress.begun;
+  const threads = all.filter(
+    ({ task, handoff, episodes }) => (task && isOpen(task)) || handoff || episodes.some(isNews),
+  );
   const asked = request.task && requestOf(request.task);
   const isWanted = (one: Thread): boolean => (asked ? isAbout(one, asked) : one.task?.status !== "paused");
   const thread = threads.find(isWanted);
@@ -72,7 +77,7 @@ export function workBrief(store: Store, request: BriefRequest): Line[] {
       otherWorkLine(one, Boolean(asked) && !isWanted(one), (one.open ? 90 : 65) - index * 5),
     ),
     ...checkLines(store, validations(store, request), [...new Set([thread ?? threads[0] ?? [], shown].flat())], thread),
-    ...constraintLines(store, request, thread),
+    ...constraintLines(request, thread, own?.progress.constraints),
     ...lockFileBrief(store),
     ...(more.length > 0 ? [workLine("warnings", `Other work: ${more.join("; ")}`, "observed", 35)] : []),
   ];

@@ -62,6 +62,7 @@ export function isVerified(check: Check, known: readonly Validation[]): boolean 
 
 export interface Doubt {
   verdict: "unproven" | "contradicted";
+  quote: string;
   /** "\"All tests pass\" was claimed; `npm test` failed". */
   text: string;
 }
@@ -70,16 +71,17 @@ export interface Doubt {
 function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doubt | undefined {
   const deciding = known.find((run) => (run.state === "failing" ? run.kind === claim.kind : bearsOut(run, claim)));
   if (deciding?.state === "verified") return undefined;
-  const said = `"${claim.quote}" was claimed`;
+  const { quote } = claim;
+  const said = `"${quote}" was claimed`;
   const name = ({ command }: Check): string => `\`${oneLine(command, 80)}\``;
   if (deciding?.state === "failing" && !deciding.outdated) {
-    return { verdict: "contradicted", text: `${said}; ${name(deciding)} failed` };
+    return { verdict: "contradicted", quote, text: `${said}; ${name(deciding)} failed` };
   }
   const wanted = deciding ?? projectCheck(store, claim.kind);
-  if (!wanted) return { verdict: "unproven", text: `${said}; no such check was seen to pass` };
+  if (!wanted) return { verdict: "unproven", quote, text: `${said}; no such check was seen to pass` };
   const why =
     deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code";
-  return { verdict: "unproven", text: `${said}; ${name(wanted)} ${why}` };
+  return { verdict: "unproven", quote, text: `${said}; ${name(wanted)} ${why}` };
 }
 
 /** One doubt for each sentence that claims too much, a contradiction before a lack of proof. */
