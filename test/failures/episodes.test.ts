@@ -87,6 +87,31 @@ test("a set-up step is the fix when the same command then passes", () => {
   expect(second.fail("npm test", missing)).toContain("fixed by running `npm ci`");
 });
 
+test("a form that gets as far as failing tests is the trap's fix once it passes, and the edits are the tests'", async () => {
+  const repo = createRepo();
+  const session = new Session(repo);
+  session.fail("pytest", "PermissionError: [Errno 1] Operation not permitted: '/var/cache'");
+  session.fail("pytest", FAILED_TEST, { escalated: true });
+  session.edit("cart.py").pass("pytest", "", { escalated: true });
+  const fixes = (await failures(repo)).map(({ problem, fix }) => [problem.kind, fix]);
+  expect(Object.fromEntries(fixes)).toMatchObject({ permission: { escalated: true }, test: { paths: ["cart.py"] } });
+});
+
+test("a fix that belonged to one file or one path is not offered for another", () => {
+  const repo = createRepo();
+  const missing = (folder: string) => `Error: Cannot find module 'left-pad' from '${folder}/a.test.js'`;
+  const first = new Session(repo);
+  first.fail("npx tsc", TYPE_ERROR);
+  first.edit("src/cart.ts").pass("npx tsc").fail("npm test", missing("copies/one"));
+  first.pass("rm -r copies/one").pass("npm test");
+
+  expect(new Session(repo).fail("npx tsc", TYPE_ERROR.replace("cart", "tax"))).toMatch(
+    /in src\/cart\.ts \(.*\) \[observed\]/,
+  );
+  expect(new Session(repo).fail("npm test", missing("copies/one"))).toContain("`rm -r copies/one`");
+  expect(new Session(repo).fail("npm test", missing("copies/two"))).not.toContain("rm -r");
+});
+
 test("a check's fixer reaches the brief once two sessions have needed it", () => {
   const repo = createRepo();
   for (const file of ["a.ts", "b.ts"]) {
@@ -113,7 +138,7 @@ test("a failure whose cause was cut off is answered with what its check usually 
     );
     session.pass("bun run lint:fix").pass("bun run lint");
   }
-  expect(new Session(repo).fail("bun run lint | tail -1", cut)).toMatch(/shows no cause.*`bun run lint:fix`/);
+  expect(new Session(repo).fail("bun run lint | tail -1", cut)).toMatch(/names no cause.*`bun run lint:fix`/);
 });
 
 test("a check that fails and passes on the same code is flaky, unless the user had a turn between", async () => {

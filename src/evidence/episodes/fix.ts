@@ -22,8 +22,16 @@ export interface WorkingForm {
   without?: string;
 }
 
+/** Commands after which the same command passed. */
+export interface SetUp {
+  kind: "setup";
+  steps: string[];
+  /** A path that both the error and a step name. The steps are of no use for another. */
+  about?: string;
+}
+
 /** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
-export type Fix = WorkingForm | { kind: "setup"; steps: string[] } | { kind: "edit"; paths: string[]; diff?: string };
+export type Fix = WorkingForm | SetUp | { kind: "edit"; paths: string[]; diff?: string };
 
 /** Something that happened in a session and may explain why a result changed. */
 export type Change =
@@ -73,7 +81,10 @@ export function changeBy(command: SimpleCommand, root: string): Change | undefin
 export function fixFrom(changes: readonly Change[], problem: Problem): Fix | undefined {
   const setup = (kind: Change["kind"]): Fix | undefined => {
     const steps = changes.flatMap((change) => (change.kind === kind && "command" in change ? change.command : []));
-    return steps.length > 0 ? { kind: "setup", steps: [...new Set(steps)].slice(-MOST.steps) } : undefined;
+    const about = steps
+      .flatMap((step) => step.split(" "))
+      .find((word) => /\w\/./.test(word) && problem.message.includes(word));
+    return steps.length > 0 ? { kind: "setup", steps: [...new Set(steps)].slice(-MOST.steps), about } : undefined;
   };
   const edits = changes.filter((change) => change.kind === "edit");
   const isNamed = (path: string): boolean =>

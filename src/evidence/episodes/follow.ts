@@ -8,7 +8,7 @@ import type { Problem } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
 import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
 import { condense, faultsCode, type Sighting } from "./sighting.ts";
-import { findWorkaround } from "./workaround.ts";
+import { findWorkaround, type Workaround } from "./workaround.ts";
 
 /** A failure that its session has not yet seen end. */
 interface OpenEpisode {
@@ -20,6 +20,8 @@ interface OpenEpisode {
   changes: Change[];
   /** Its check has since failed with other errors, so later changes are no part of its fix. */
   gone?: boolean;
+  /** Another form of the command has got past it, as far as faults in the code. It is the fix once it passes. */
+  lead?: { command: SimpleCommand; workaround: Workaround };
 }
 
 /** What one session must remember to link failures to their ends. It is plain data, kept between hook calls. */
@@ -102,11 +104,21 @@ function isSecondTry({ sighting, agent, age, changes }: OpenEpisode, event: Comm
   );
 }
 
+function secondTry(
+  episode: OpenEpisode,
+  other: SimpleCommand,
+  event: CommandEvent,
+  root: string,
+): Workaround | undefined {
+  if (!isSecondTry(episode, event)) return undefined;
+  return findWorkaround(episode.sighting, other, { escalated: event.escalated, root });
+}
+
 function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent, root: string): Finding | undefined {
   const { sighting, changes, age } = episode;
   const { id, command, problem } = sighting;
-  const workaround =
-    isSecondTry(episode, event) && findWorkaround(sighting, passed, { escalated: event.escalated, root });
+  const led = episode.lead && covers(passed, episode.lead.command) ? episode.lead.workaround : undefined;
+  const workaround = led ?? secondTry(episode, passed, event, root);
   if (workaround) return { kind: "ended", id, ...workaround };
   if (!provesOver(passed, sighting, root)) return undefined;
   const flaky = changes.length === 0 && !episode.gone && mayBeFlaky(sighting) && runName(passed) === runName(command);
@@ -130,18 +142,21 @@ function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, roo
   return findings;
 }
 
-function noteFailure(trail: Trail, sighting: Sighting, agent: string | undefined): Finding {
+function noteFailure(trail: Trail, sighting: Sighting, event: CommandEvent, root: string): Finding {
   const earlier = trail.open.find((episode) => episode.sighting.id === sighting.id);
   const others = trail.open.filter((episode) => episode !== earlier);
   const namesErrors = Object.keys(sighting.errors).length > 0;
   for (const episode of others) {
+    const gotFurther = faultsCode(sighting.problem.kind) && !faultsCode(episode.sighting.problem.kind);
+    const workaround = gotFurther && secondTry(episode, sighting.command, event, root);
+    if (workaround) episode.lead ??= { command: sighting.command, workaround };
     if (checkName(episode.sighting.command) !== checkName(sighting.command) || !namesErrors) continue;
     const remains = Object.keys(episode.sighting.errors).some((signature) => signature in sighting.errors);
     // An error of another kind may only have stopped the check before it reached this one.
     const isComparable = episode.sighting.problem.kind === sighting.problem.kind;
     if (!remains && isComparable && episode.changes.length > 0) episode.gone = true;
   }
-  trail.open = [...others, { sighting, agent, age: 0, changes: [] }].slice(-MOST.open);
+  trail.open = [...others, { sighting, agent: event.agent, age: 0, changes: [] }].slice(-MOST.open);
   const attempt = earlier && !earlier.gone ? fixFrom(earlier.changes, sighting.problem) : undefined;
   const flaky = mayBeFlaky(sighting) && trail.passing.includes(runName(sighting.command));
   return { kind: "failed", sighting, attempt, flaky };
@@ -169,7 +184,7 @@ export function followRun(
   for (const episode of trail.open) if (episode.agent === event.agent) episode.age++;
   for (const command of run.commands) {
     if (command === run.culprit) {
-      if (sighting) findings.push(noteFailure(trail, sighting, event.agent));
+      if (sighting) findings.push(noteFailure(trail, sighting, event, root));
       // A fixer fails when it leaves something for a person to mend, but it has mended the rest.
       const change = changeBy(command, root);
       if (change?.kind === "fixer" && !run.blame) noteChange(trail, change);

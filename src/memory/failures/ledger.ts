@@ -63,7 +63,7 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
   }
   for (const [signature, { file = null }] of Object.entries(sighting.errors)) {
     store.db.run(
-      "insert or ignore into failure_errors values (?, ?, ?, ?, ?, null)",
+      "insert into failure_errors values (?1, ?2, ?3, ?4, ?5, null) on conflict do update set file = ?5 where fix is null",
       signature,
       batch.key,
       id,

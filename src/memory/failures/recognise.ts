@@ -47,7 +47,9 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
 }
 
 /** When the output names no cause: what this check usually needs, or what it has been failing with since before. */
-function byCommand(store: Store, { command, trigger }: Sighting, key: string): Match[] {
+function byCommand(store: Store, { id, command, trigger }: Sighting, key: string): Match[] {
+  const same = findFailure(store, id);
+  if (same?.fix?.kind === "command") return [withSessions(store, same, key)];
   const usual = failuresByKeys(store, [setUpKey(trigger)])
     .map((failure) => withSessions(store, failure, key))
     .filter(({ sessions }) => sessions > 1);
@@ -69,6 +71,12 @@ function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
   return known?.fix?.kind === "edit" && shared.length > 0 ? shared : [...same, ...shared];
 }
 
+/** The name of another file is no help without the change, nor is a step that dealt with another path. */
+function fitsNow({ fix, problem, elsewhere }: Match): boolean {
+  if (fix?.kind === "edit") return !elsewhere || fix.diff !== undefined;
+  return fix?.kind !== "setup" || !fix.about || problem?.message.includes(fix.about) === true;
+}
+
 /** What is known of a failed run: from this clone's other sessions, or else from a teammate's record. */
 export function recognise(
   store: Store,
@@ -78,9 +86,9 @@ export function recognise(
 ): Recognition | StoredRecord | undefined {
   const sighting = sightingOf(event, readRun(event, root), root, (signature) => isNoise(store, signature));
   if (!sighting) return undefined;
-  const matches = matchesOf(store, sighting, key).filter(
-    ({ sessions, failure }) => sessions > 0 && isHeeded(store, failure),
-  );
+  const matches = matchesOf(store, sighting, key)
+    .map((match) => (fitsNow(match) ? match : { ...match, fix: undefined }))
+    .filter(({ sessions, failure }) => sessions > 0 && isHeeded(store, failure));
   const best = matches.find(({ fix, failure }) => fix || failure.flaky) ?? matches[0];
   if (best) return { ...best, command: sighting.command.text };
   const record = savedRecordOf(store, sighting.id);

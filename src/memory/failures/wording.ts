@@ -73,11 +73,15 @@ export function warningsOf(story: Story, atHand: string): string[] {
 export function describeRecognition(known: Recognition, errorLength: number): string {
   const { failure, problem, sessions, command, fix, elsewhere } = known;
   const earlier = count(sessions, "earlier session");
-  if (!problem) return `The output shows no cause. In ${earlier}: ${describeFailure(failure, errorLength)}`;
+  if (!problem) {
+    const ending = fix ? `; ${describeFix(fix, command)}` : "";
+    return `This output names no cause. In ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
+  }
   const error = errorOf(problem, errorLength);
   const seen = `Seen in ${earlier}${elsewhere ? `, in ${elsewhere}` : ""} (${error})`;
   if (failure.flaky) return `${seen}: ${FLAKY}`;
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}`;
+  if (elsewhere || failure.fix) return seen;
   const tried = failure.attempts.at(-1);
   return `${seen}: no fix is known${tried ? `; it was not ${describeFix(tried)}` : ""}`;
 }
