@@ -10,6 +10,8 @@ import { isQuestion } from "./words/prose.ts";
 /** An episode with what it takes from its session. */
 export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | "worktree"> {
   session: string;
+  /** The words that its goal is about. */
+  subject: string[];
   constraints: Constraint[];
   permissions: string[];
   /** A request that the agent had begun on, without yet changing anything, when it was last heard from. */
@@ -17,7 +19,8 @@ export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | 
 }
 
 export const EPISODES_SCHEMA = `
-  create table episodes(session text, number integer, last_at text, branch text, subject text, constrained integer, json text,
+  create table episodes(session text, number integer, last_at text, branch text, subject text, constrained integer,
+    json text,
     primary key(session, number));
   create index episodes_by_time on episodes(last_at, subject);
   create index episodes_by_branch on episodes(branch, last_at);
@@ -46,6 +49,7 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
   return {
     ...episode,
     goal,
+    subject: subjectOf(goal ?? ""),
     asked: asked === goal ? undefined : asked,
     session: key,
     host,
@@ -77,7 +81,7 @@ export function indexEpisode(store: Store, owner: Owner, episode: Episode): void
       past.number,
       past.lastAt,
       past.branch ?? null,
-      subjectOf(goal ?? "").join(" "),
+      past.subject.join(" "),
       Number(constraints.length > 0),
       JSON.stringify(past),
     ],

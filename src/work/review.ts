@@ -68,7 +68,7 @@ function threadToFinish(store: Store, tree: TreeNow, words: string): Thread | un
   // An agent that is calling this is in the middle of its turn.
   const isCalling = ({ episodes }: Thread): number => Number(episodes.at(-1)?.midTurn === true);
   const [best] = threads.filter(isUnderWay).sort((a, b) => isCalling(b) - isCalling(a) || overlap(b) - overlap(a));
-  const about = threads.find((thread) => (words ? isAbout(thread, words) : true));
+  const about = threads.find((thread) => (words ? isAbout(thread, subject) : true));
   return best && (overlap(best) > 0 || isCalling(best) || !words) ? best : (about ?? best);
 }
 

@@ -57,18 +57,21 @@ export function constraintsOf(thread: Thread): Constraint[] {
   );
 }
 
-/** Whether a request is about this work. */
-export function isAbout({ task, handoff, episodes }: Thread, request: string): boolean {
-  const subject = subjectOf(request);
-  const texts = [
-    task?.goal,
-    task?.next,
-    handoff?.goal,
-    handoff?.summary,
-    handoff?.next,
-    ...episodes.map(({ goal }) => goal),
-  ];
-  return texts.some((text) => text && sharesSubject(subject, subjectOf(text)));
+/** Every episode is compared with every thread, so what a task or a handoff is about is worked out once. */
+const writtenSubjects = new WeakMap<Task | Handoff, string[][]>();
+
+function subjectsOf(written: Task | Handoff | undefined): string[][] {
+  if (!written) return [];
+  const texts = [written.goal, written.next, "summary" in written && written.summary];
+  const subjects = writtenSubjects.get(written) ?? texts.map((text) => (text ? subjectOf(text) : []));
+  writtenSubjects.set(written, subjects);
+  return subjects;
+}
+
+/** Whether a request with this subject is about this work. */
+export function isAbout({ task, handoff, episodes }: Thread, subject: readonly string[]): boolean {
+  const subjects = [...subjectsOf(task), ...subjectsOf(handoff), ...episodes.map((episode) => episode.subject)];
+  return subjects.some((own) => sharesSubject(subject, own));
 }
 
 /** What a shell was seen to change is another agent's work, if that one edited it with a tool at the time. */
@@ -99,7 +102,7 @@ function threadFor(episode: PastEpisode, all: readonly Thread[], tree: TreeNow):
     all.find(({ handoff }) => handoff?.episodes.includes(episodeKey(episode))) ??
     threads.find(({ task }) => task && task.created >= startedAt && task.created <= lastAt);
   if (own) return own;
-  if (goal) return threads.find((thread) => isAbout(thread, goal) && !isConcluded(thread, tree));
+  if (goal) return threads.find((thread) => isAbout(thread, episode.subject) && !isConcluded(thread, tree));
 
   // Told only to continue, an agent takes up what was open.
   const files = filesOfEpisode(episode);

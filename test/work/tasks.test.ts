@@ -1,5 +1,9 @@
-import { chmodSync, existsSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { finalize } from "../../src/lifecycle/finalize.ts";
+import { openStore } from "../../src/lifecycle/open.ts";
+import { inboxOf, locateProject } from "../../src/project/project.ts";
+import { task } from "../../src/work/task.ts";
 import { briefOf } from "../support/store.ts";
 import { deleteIndex, Session, shop, startTask, tasks } from "./support.ts";
 
@@ -95,16 +99,15 @@ test("bad input gets a clear error and changes nothing", async () => {
   expect(before).toHaveLength(1);
 });
 
-test.skipIf(process.platform === "win32" || process.getuid?.() === 0)(
-  "a task is updated where .git is read-only",
-  async () => {
-    const repo = shop();
-    await startTask(repo, "Fix the cart totals");
-    chmodSync(repo.path(".git/carryover"), 0o500);
-    await tasks(repo, { action: "update", next: "Log each line" }).finally(() =>
-      chmodSync(repo.path(".git/carryover"), 0o700),
-    );
-    expect(existsSync(repo.path(".carryover/local/memory"))).toBe(true);
-    expect(await tasks(repo, { action: "list" })).toMatchObject([{ next: "Log each line" }]);
-  },
-);
+test("a task that is updated and finalized from a sandbox arrives through the inbox", async () => {
+  const repo = shop();
+  await startTask(repo, "Fix the cart totals");
+  // This is the project as it is located where `.git` cannot be written, which a test run as root cannot arrange.
+  const store = openStore({ ...locateProject(repo.root), writableDir: inboxOf(repo.root) });
+  task(store, { action: "update", goal: "Correct rounding", next: "Log each line" });
+  finalize(store, { summary: "Lines are rounded" });
+  store.close();
+  expect(readdirSync(repo.path(".carryover/local/memory/project/tasks"))).toHaveLength(1);
+  expect(await tasks(repo, { action: "list" })).toMatchObject([{ goal: "Correct rounding", next: "Log each line" }]);
+  expect(await briefOf(repo)).toContain("Handoff: Lines are rounded");
+});

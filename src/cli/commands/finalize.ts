@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { type FinalizeOptions, finalize } from "../../lifecycle/finalize.ts";
-import { withStore } from "../../lifecycle/open.ts";
 import { finalizeText } from "../../lifecycle/readable.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
+import { withRecords } from "../store.ts";
 
 export function define(command: Command): void {
   reporting(
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .option("--summary <text>", "what was done")
     .option("--next <text>", "what the next agent should do first")
     .action(async (flags: JsonFlag & FinalizeOptions) => {
-      const result = await withStore(undefined, (store) => finalize(store, flags));
+      const result = await withRecords((store) => finalize(store, flags));
       print(flags, result, finalizeText);
     });
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { guard } from "../../lifecycle/guard.ts";
-import { withStore } from "../../lifecycle/open.ts";
 import { guardText } from "../../lifecycle/readable.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
+import { withRecords } from "../store.ts";
 
 export function define(command: Command): void {
   reporting(
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .option("--path <path>", "a path that you are about to change; repeatable", collect)
     .action(async (flags: JsonFlag & { command?: string; path?: string[] }) => {
       const options = { command: flags.command, paths: flags.path };
-      const result = await withStore(undefined, (store) => guard(store, options, process.cwd()));
+      const result = await withRecords((store) => guard(store, options, process.cwd()));
       print(flags, result, guardText);
     });
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { withStore } from "../../lifecycle/open.ts";
 import { type TaskOptions, task } from "../../work/task.ts";
 import { TASK_STATUSES, type Task } from "../../work/tasks.ts";
 import { collect, described, type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print } from "../output.ts";
+import { withRecords } from "../store.ts";
 
 type Flags = JsonFlag &
   Pick<TaskOptions, "goal" | "status" | "next" | "hypothesis" | "settled" | "all"> &
@@ -26,7 +26,7 @@ async function run(flags: Flags, own: Pick<TaskOptions, "action" | "id" | "goal"
   const options = { ...flags, discarded, files, risks, questions, ...own };
   // Without a terminal, it is most likely an agent that speaks.
   const basis = hasTerminal() ? "user" : "claimed";
-  const { tasks } = await withStore(undefined, (store) => task(store, options, basis, process.cwd()));
+  const { tasks } = await withRecords((store) => task(store, options, basis, process.cwd()));
   print(flags, own.action === "list" ? { tasks } : tasks[0], () => tasks.map(readable).join("\n") || "No open tasks.");
 }
 

@@ -13,7 +13,7 @@ import { findSession } from "../../work/sessions.ts";
 import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
 import type { Constraint } from "../../work/words/constraints.ts";
-import { requestOf } from "../../work/words/goal.ts";
+import { requestOf, subjectOf } from "../../work/words/goal.ts";
 import { isQuestion } from "../../work/words/prose.ts";
 import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
 import { checkLines, doubtLine } from "./work/check-lines.ts";
@@ -58,7 +58,8 @@ export function workBrief(store: Store, request: BriefRequest): Line[] {
     ({ task, handoff, episodes }) => (task && isOpen(task)) || handoff || episodes.some(isNews),
   );
   const asked = request.task && requestOf(request.task);
-  const isWanted = (one: Thread): boolean => (asked ? isAbout(one, asked) : one.task?.status !== "paused");
+  const subject = subjectOf(asked || "");
+  const isWanted = (one: Thread): boolean => (asked ? isAbout(one, subject) : one.task?.status !== "paused");
   const thread = threads.find(isWanted);
   const isRecent = (one: Thread): boolean =>
     !one.task && (hasUncommitted(one, request) || (one.handoff !== undefined && threads.indexOf(one) <= MOST_OTHERS));
@@ -89,7 +90,8 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   const asked = requestOf(prompt);
   if (!asked || isQuestion(asked)) return [];
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
-  const thread = threads.find((one) => isAbout(one, asked));
+  const subject = subjectOf(asked);
+  const thread = threads.find((one) => isAbout(one, subject));
   // A session needs no reminder of its own work.
   if (thread?.episodes.some((episode) => episode.session === listener?.key && editedIn(thread).length > 0)) return [];
   const isOthers = thread?.task || thread?.handoff || thread?.episodes.some(({ session }) => session !== listener?.key);

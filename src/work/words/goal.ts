@@ -23,7 +23,8 @@ function stem(word: string): string {
 
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {
-  const words = keywords(text.slice(0, 400)).filter(
+  // Typographic marks would send plain English down the slower path for other scripts.
+  const words = keywords(text.slice(0, 400).replace(/[…’“”–—]/g, " ")).filter(
     (word) => !EMPTY_WORDS.has(word) && !/^(?:\d\d?|[a-z])$/.test(word),
   );
   return [...new Set(words.map(stem))];
@@ -31,7 +32,10 @@ export function subjectOf(text: string): string[] {
 
 /** What a prompt asks for, in a line. "Yes", "continue" and "commit this" ask for nothing new. */
 export function requestOf(prompt: string): string | undefined {
-  const [first = "", second = ""] = prompt.split("\n").filter((line) => line.trim());
+  const [first = "", second = ""] = prompt
+    .slice(0, 8_000)
+    .split("\n")
+    .filter((line) => line.trim());
   // A pasted plan opens with a lead-in, and its heading says more.
   const opening = !first.trimEnd().endsWith(":") ? first : second.startsWith("#") ? second : `${first} ${second}`;
   const title = [opening, prompt]

@@ -5,8 +5,10 @@ import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
 import { nextAction } from "../../../work/next-action.ts";
 import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
-import { subjectOf } from "../../../work/words/goal.ts";
 import type { Line, Section } from "../../line.ts";
+
+/** Closing words shorter than this only say "done". */
+const LEAST_SAID = 24;
 
 export function workLine(section: Section, text: string, basis: Basis, priority: number): Line {
   return { section, text, basis, state: "current", priority };
@@ -77,7 +79,7 @@ export function threadLines(thread: Thread, tree: TreeNow): Line[] {
     labelled("work", "Hypothesis", notes?.hypothesis, noted, 87),
     labelled("work", "Ruled out", notes?.discarded.slice(-5).join("; "), noted, 87),
     labelled("work", "Risks", notes?.risks.slice(-4).join("; "), noted, 80),
-    labelled("work", "Last said", subjectOf(said).length > 2 ? oneLine(said, 240) : undefined, "claimed", 50),
+    labelled("work", "Last said", said.length >= LEAST_SAID ? oneLine(said, 240) : undefined, "claimed", 50),
     labelled("next", "Next", next?.text, next?.basis ?? noted, 97),
     labelled("next", "Open questions", notes?.questions.slice(-4).join("; "), noted, 80),
   ].flat();
