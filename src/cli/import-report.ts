@@ -39,6 +39,9 @@ export function describeImport(report: ImportReport, { dryRun = false } = {}): s
     events > 0 ? `${imported} ${count(events, "new event")} of ${count(sessions, "session")} from:` : "Nothing new in:";
   return [
     ...(files.length > 0 ? [headline, formatRows(files)] : []),
+    ...files.flatMap(({ path, lostLines }) =>
+      lostLines ? `Left out ${count(lostLines, "damaged line")} of ${shortPath(path)}.` : [],
+    ),
     ...migrated.map(
       ({ path, notes, added }) => `${copied} ${added} of the ${count(notes, "note")} in ${shortPath(path)}, as claims.`,
     ),

@@ -8,7 +8,7 @@ import { findBookmark, importedSpans, saveBookmark } from "../transcripts/bookma
 import type { Collection, Skipped } from "../transcripts/collect.ts";
 import { gather } from "../transcripts/discover.ts";
 import { groupBySession } from "../transcripts/merge.ts";
-import type { Entry } from "../transcripts/reading.ts";
+import type { Counts, Entry } from "../transcripts/reading.ts";
 import { newEntries, type Past } from "../transcripts/sift.ts";
 import type { Source } from "../transcripts/source.ts";
 import type { Tally, Transcript } from "../transcripts/transcript.ts";
@@ -34,6 +34,8 @@ export interface ImportedFile {
   errored: number;
   filesEdited: number;
   prompts: number;
+  /** Lines too damaged to read, if there are any. */
+  lostLines?: number;
 }
 
 export interface ImportReport {
@@ -86,8 +88,7 @@ function filesOf(tallies: Map<Source, Tally | undefined>): ImportedFile[] {
   const byPath = new Map<string, Tally[]>();
   for (const [{ path }, tally] of tallies) if (tally) byPath.set(path, [...(byPath.get(path) ?? []), tally]);
   return [...byPath].map(([path, parts]) => {
-    const sum = (key: "commands" | "errored" | "prompts"): number =>
-      parts.reduce((total, part) => total + part[key], 0);
+    const sum = (key: keyof Counts): number => parts.reduce((total, part) => total + part[key], 0);
     const filesEdited = new Set(parts.flatMap(({ edited }) => edited)).size;
     return {
       path,
@@ -96,6 +97,7 @@ function filesOf(tallies: Map<Source, Tally | undefined>): ImportedFile[] {
       errored: sum("errored"),
       filesEdited,
       prompts: sum("prompts"),
+      ...(sum("lostLines") > 0 && { lostLines: sum("lostLines") }),
     };
   });
 }

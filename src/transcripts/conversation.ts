@@ -162,6 +162,10 @@ export class Conversation {
     state.inTurn = false;
   }
 
+  lostLine(): void {
+    this.state.counts.lostLines++;
+  }
+
   compaction(): void {
     this.emit({ at: this.state.at, agent: this.state.agent, kind: "compaction" });
   }

@@ -32,6 +32,8 @@ export interface Counts {
   /** Commands for which the host reported an error or a non-zero exit code. */
   errored: number;
   prompts: number;
+  /** Lines too damaged to read. */
+  lostLines: number;
 }
 
 /** All that is remembered between one record and the next. It is plain data, so that an import can save it. */
@@ -59,7 +61,14 @@ export interface Reading {
 }
 
 export function newReading(at: string): Reading {
-  return { at, open: [], seen: [], edited: [], counts: { commands: 0, errored: 0, prompts: 0 }, notes: {} };
+  return {
+    at,
+    open: [],
+    seen: [],
+    edited: [],
+    counts: { commands: 0, errored: 0, prompts: 0, lostLines: 0 },
+    notes: {},
+  };
 }
 
 /** Nearly every record's time is already written as a journal writes it. */

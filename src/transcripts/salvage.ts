@@ -1,5 +1,10 @@
 import { type JsonObject, parseObject } from "../project/json.ts";
 
+/** Python's encoder, which most harnesses use, writes `NaN` and `Infinity` bare, and JSON has neither. */
+export function withoutBareNumbers(json: string): string {
+  return json.replace(/(?:NaN|-?Infinity)(?=\s{0,80}[,}\]])(?<=[:,[]\s{0,80}-?\w{3,8})/g, "null");
+}
+
 function isEscaped(line: string, index: number): boolean {
   let backslashes = 0;
   while (line[index - backslashes - 1] === "\\") backslashes++;
@@ -22,7 +27,7 @@ function pairedBrace(line: string, from: number, step: 1 | -1): number {
 
 /** The whole records that a line starts with, and how many of its characters they take up. */
 export function leadingRecords(line: string): { records: JsonObject[]; length: number } {
-  const whole = parseObject(line);
+  const whole = parseObject(line) ?? parseObject(withoutBareNumbers(line));
   if (whole) return { records: [whole], length: line.length };
   const records: JsonObject[] = [];
   for (let length = 0; ; ) {

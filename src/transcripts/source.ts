@@ -2,16 +2,18 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { decodeText, readBytes } from "../project/files.ts";
-import { isObject, type JsonObject } from "../project/json.ts";
+import { isObject, type JsonObject, parseObject } from "../project/json.ts";
 import { fingerprint } from "../project/text.ts";
 import type { Candidate } from "./format.ts";
 import { chunksOf, isCompressed, linesOf } from "./lines.ts";
-import { leadingRecords, recordsOnLine } from "./salvage.ts";
+import { leadingRecords, recordsOnLine, withoutBareNumbers } from "./salvage.ts";
 
 /** Records that were read together, and the byte at which reading can resume after them, if it can. */
 export interface Portion {
   records: JsonObject[];
   end?: number;
+  /** It was a line from which nothing could be read. */
+  damaged?: boolean;
 }
 
 /** Something that holds records: a file, a folder of events, or one session of a database. */
@@ -32,7 +34,8 @@ function* jsonLines(file: string, offset: number): Generator<Portion> {
   for (const line of linesOf(chunksOf(file, offset), offset)) {
     if (line.closed) {
       end = line.end;
-      yield { records: recordsOnLine(line.text), end };
+      const records = recordsOnLine(line.text);
+      yield { records, end, damaged: records.length === 0 && line.text.trim() !== "" };
     } else {
       const { records, length } = leadingRecords(line.text);
       const isWhole = length > 0 && length === line.text.length;
@@ -47,7 +50,7 @@ function* textLines(file: string): Generator<Portion> {
 }
 
 /** Refuses a document that is too large to parse at once, or is not valid. */
-export function readDocument(file: string): unknown {
+function readDocument(file: string): unknown {
   const chunks: Buffer[] = [];
   let length = 0;
   for (const chunk of chunksOf(file)) {
@@ -58,8 +61,9 @@ export function readDocument(file: string): unknown {
     }
     chunks.push(chunk);
   }
+  const text = decodeText(Buffer.concat(chunks));
   try {
-    return JSON.parse(decodeText(Buffer.concat(chunks)));
+    return parseObject(text) ?? JSON.parse(withoutBareNumbers(text));
   } catch (error) {
     // The parser quotes the text, which may hold a secret.
     const where = /position \d+/.exec(messageOf(error))?.[0];
@@ -96,7 +100,7 @@ export function fileSource({ path, cwd }: Candidate): Source {
       layout ??= layoutOf(path);
       if (layout === "text") yield* textLines(path);
       else if (layout === "document") yield { records: [readDocument(path)].flat().filter(isObject) };
-      else if (isCompressed(path)) for (const { records } of jsonLines(path, 0)) yield { records };
+      else if (isCompressed(path)) for (const portion of jsonLines(path, 0)) yield { ...portion, end: undefined };
       else yield* jsonLines(path, offset);
     },
   };

@@ -84,9 +84,10 @@ export class Transcript {
   /** Returns the byte at which a later reading can resume. */
   *#read(log: Recorder, from: number, willResume = false): Generator<Entry, number | undefined> {
     let offset = from || undefined;
-    for (const { records, end } of this.source.portions(from)) {
+    for (const { records, end, damaged } of this.source.portions(from)) {
       for (const record of records) this.format.read(record, log);
       offset = end;
+      if (damaged) log.lostLine();
       yield* log.take();
     }
     this.format.end?.(log);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
+import type { ImportedFile } from "../../src/lifecycle/import.ts";
 import { toSlashes } from "../../src/project/paths.ts";
 import { Database } from "../../src/project/sqlite.ts";
 import { BIN, cleanEnv, createRepo, hasShared, SHARED, scratchFolder } from "../support/scratch.ts";
@@ -16,7 +17,10 @@ describe.skipIf(!hasShared("corpus"))("the corpus", () => {
   test("import --json matches the expected counts of every file, and again adds nothing", () => {
     const repo = createRepo();
     const { files, skipped } = repo.json("import", corpus);
-    const counted = files.map(({ path, ...counts }: { path: string }) => [toSlashes(relative(corpus, path)), counts]);
+    const counted = files.map(({ path, lostLines: _lost, ...counts }: ImportedFile) => [
+      toSlashes(relative(corpus, path)),
+      counts,
+    ]);
     const expected = Object.entries<Record<string, unknown>>(readJson("corpus/expected.json")).map(([path, file]) => [
       path,
       {

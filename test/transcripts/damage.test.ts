@@ -7,7 +7,7 @@ import { readTranscripts } from "../../src/transcripts/read.ts";
 import { recordsOnLine } from "../../src/transcripts/salvage.ts";
 import { createRepo } from "../support/scratch.ts";
 import { eventsIn, fileOf, folderOf, importInto, outline, STORY } from "./support.ts";
-import { claudeStory, STORIES, textOfStory } from "./writers.ts";
+import { atifStory, claudeStory, STORIES, textOfStory } from "./writers.ts";
 
 const seed = 20260304;
 const LINE_STORIES = STORIES.filter(({ content }) => "lines" in content && content.lines.length > 1);
@@ -113,6 +113,14 @@ test("what cannot be read is named with its cause, and the rest go on", async ()
     "missing.jsonl": "There is no such file or folder.",
   });
   expect(files.map(({ path }) => path)).toEqual([folder.path("good.jsonl")]);
+});
+
+test("Python's bare numbers are read, and a line that is lost is reported", async () => {
+  const [first = "", ...rest] = claudeStory().text.split("\n");
+  const lines = [first.replace("null", "NaN"), '{"cut', ...rest];
+  const document = JSON.stringify(atifStory({ cost: null }), null, 2).replace("null", "-Infinity");
+  const { files } = await importInto(createRepo(), [fileOf(lines.join("\n")), fileOf(document)]);
+  expect(files).toMatchObject([{ prompts: 1, lostLines: 1 }, { commands: 2 }]);
 });
 
 test("in a folder, only what looks like a transcript is named", () => {

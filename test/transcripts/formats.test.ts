@@ -272,6 +272,12 @@ test("Copilot's background command takes its exit code from a later read", () =>
   expect(read(lines)).toEqual(["make -> unknown", "make -> error"]);
 });
 
+test("a heading or a quote in Aider's reply is neither a prompt nor a command", () => {
+  const history =
+    "# aider chat started at 2026-03-04 09:00:00\n> Aider v1  \n#### Explain.  \n\n#### Steps\n> Running is slow\n";
+  expect(outline(eventsIn(fileOf(history)))).toEqual(["prompt Explain.", "turn-end #### Steps\n> Running is slow"]);
+});
+
 test("an OpenHands conversation folder is read in the order of its numbers", () => {
   const files = openHandsSdkStory().map((event, index) => [
     `c1/events/event-${index * 3}-ab.json`,

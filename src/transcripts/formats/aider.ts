@@ -63,9 +63,13 @@ export const aider: Format = {
       return;
     }
     log.time();
-    if (/^####(?: |$)/.test(line)) gather("input", line.slice(5).trimEnd(), log);
-    // A reply's edit blocks end in a line of `>`, with no space after the first.
-    else if (/^>(?: |$)/.test(line)) readNotice(line.slice(2).trim(), log);
+    // It ends its own lines with two spaces, which tells them from a reply's headings and quotes, unless an editor
+    // has stripped them all.
+    const isPadded = line.endsWith("  ");
+    log.notes.pads ||= isPadded && line.startsWith("> ");
+    const isOwn = isPadded || !log.notes.pads;
+    if (isOwn && /^####(?: |$)/.test(line)) gather("input", line.slice(5).trimEnd(), log);
+    else if (isOwn && /^>(?: |$)/.test(line)) readNotice(line.slice(2).trim(), log);
     else gather("reply", line, log);
   },
 

@@ -33,12 +33,15 @@ export interface MemoryFormat {
 
 const MOST_BYTES = 16 * 1024 * 1024;
 
-/** A memory file's text, with plain line ends. */
+/** A memory file's text, with plain line ends and no trailing spaces. */
 export function readMemoryFile(file: string): string {
   if (statSync(file).size > MOST_BYTES) {
     throw new CarryoverError("TOO_LARGE", `It is over ${MOST_BYTES / 1024 / 1024} MB, too large for a memory file.`);
   }
   const text = readText(file) ?? "";
   if (/[\0\ufffd]/.test(text)) throw new CarryoverError("INVALID_FILE", "It is not UTF-8 text. Save it as UTF-8.");
-  return text.replace(/\r\n?/g, "\n");
+  return text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join("\n");
 }
