@@ -1,31 +1,15 @@
 import type { CommandEvent } from "../journal/event.ts";
 import { readBytes } from "../project/files.ts";
 import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
-import type { Call, Result } from "../transcripts/calls/call.ts";
+import type { Result } from "../transcripts/calls/call.ts";
 import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../transcripts/calls/claude-code.ts";
 import { tagged, textOf } from "../transcripts/calls/content.ts";
 import { withStepId } from "../transcripts/calls/plan.ts";
-import { describeCall } from "../transcripts/calls/tools.ts";
 import type { HostAdapter } from "./adapter.ts";
-import {
-  afterTool,
-  beforeTool,
-  ended,
-  nestedReply,
-  OBSERVE,
-  type Origin,
-  originOf,
-  prompted,
-  type Reading,
-  started,
-  turnEnded,
-} from "./reading.ts";
+import { callOf, claudeProtocol, readSharedEvent } from "./claude-protocol.ts";
+import { afterTool, OBSERVE, type Origin, prompted, type Reading } from "./reading.ts";
 
 const TAIL_BYTES = 12_000;
-
-function callOf(use: JsonObject): Call | undefined {
-  return describeCall(asString(use.tool_name) ?? "", use.tool_input);
-}
 
 /** The end of an output that the host saved to a file: a test run's summary is there. Its first line may be cut. */
 function endOfOutput(file: string | undefined): string {
@@ -66,15 +50,10 @@ function refusals(origin: Origin, uses: JsonObject[]): Reading | undefined {
 
 function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
-    case "SessionStart":
-    case "SubagentStart":
-      return started(origin, payload.source === "compact" ? "compaction" : "start");
     case "UserPromptSubmit": {
       const text = asString(payload.prompt) ?? "";
       return isClaudePrompt(text) ? prompted(origin, text) : backgroundEnd(text);
     }
-    case "PreToolUse":
-      return beforeTool(callOf(payload));
     case "PostToolUse":
     case "PostToolUseFailure": {
       const call = callOf(payload);
@@ -84,19 +63,9 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
     }
     case "PostToolBatch":
       return refusals(origin, asArray(payload.tool_calls).map(asObject));
-    case "Stop":
-      return turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true);
-    case "SessionEnd":
-      return ended(origin);
+    default:
+      return readSharedEvent(payload, origin);
   }
 }
 
-export const claudeCode: HostAdapter = {
-  parse(payload) {
-    const origin = originOf("claude-code", payload.session_id, payload.cwd, payload.agent_id);
-    const reading = read(payload, origin);
-    const occasion = [payload.hook_event_name, payload.source, payload.tool_use_id ?? payload.prompt_id].join();
-    return reading && { ...origin, ...reading, occasion };
-  },
-  render: nestedReply,
-};
+export const claudeCode: HostAdapter = claudeProtocol("claude-code", read);

@@ -4,21 +4,10 @@ import { asArray, asObject, asString, asStrings, type JsonObject } from "../proj
 import { codexExecution, codexOutput } from "../transcripts/calls/codex.ts";
 import { textOf } from "../transcripts/calls/content.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
-import { describeCall } from "../transcripts/calls/tools.ts";
 import type { HostAdapter } from "./adapter.ts";
+import { callOf, claudeProtocol, readSharedEvent } from "./claude-protocol.ts";
 import { lastRecord } from "./look-back.ts";
-import {
-  afterTool,
-  beforeTool,
-  ended,
-  nestedReply,
-  type Origin,
-  originOf,
-  prompted,
-  type Reading,
-  started,
-  turnEnded,
-} from "./reading.ts";
+import { afterTool, type Origin, type Reading, turnEnded } from "./reading.ts";
 
 /** A payload cannot tell `exit 3` from `true`. The transcript's account of the same call can. */
 function executionOf(payload: JsonObject, callId: string | undefined): JsonObject | undefined {
@@ -38,7 +27,7 @@ function filesRead(execution: JsonObject, cwd: string): string[] {
 }
 
 function toolEnded(payload: JsonObject, origin: Origin): Reading | undefined {
-  const call = describeCall(asString(payload.tool_name) ?? "", payload.tool_input);
+  const call = callOf(payload);
   const callId = asString(payload.tool_use_id);
   const output = textOf(payload.tool_response);
   if (call?.kind !== "command") return afterTool(origin, call, codexOutput(output), callId);
@@ -54,7 +43,7 @@ function toolEnded(payload: JsonObject, origin: Origin): Reading | undefined {
 }
 
 /** That the transcript is written before the hook runs is not promised, so what was missing is looked for again. */
-function settling(payload: JsonObject, reading: Reading): Reading {
+function settling(payload: JsonObject, reading: Reading | undefined): Reading | undefined {
   const settle = (unsettled: CommandEvent[]): CommandEvent[] =>
     unsettled.flatMap((event) => {
       const execution = executionOf(payload, event.callId);
@@ -63,35 +52,21 @@ function settling(payload: JsonObject, reading: Reading): Reading {
         ? { ...event, ...result, output: withoutInjected(result.output) }
         : [];
     });
-  return { ...reading, settle };
+  return reading && { ...reading, settle };
 }
 
 function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
-    case "SessionStart":
-    case "SubagentStart":
-      return started(origin, payload.source === "compact" ? "compaction" : "start");
-    case "UserPromptSubmit":
-      return prompted(origin, payload.prompt);
-    case "PreToolUse":
-      return beforeTool(describeCall(asString(payload.tool_name) ?? "", payload.tool_input));
     case "PostToolUse":
       return toolEnded(payload, origin);
-    case "Stop":
-      return settling(payload, turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true));
     case "Interrupt":
       return settling(payload, turnEnded(origin, undefined, false));
+    case "Stop":
     case "SessionEnd":
-      return settling(payload, ended(origin));
+      return settling(payload, readSharedEvent(payload, origin));
+    default:
+      return readSharedEvent(payload, origin);
   }
 }
 
-export const codex: HostAdapter = {
-  parse(payload) {
-    const origin = originOf("codex", payload.session_id, payload.cwd, payload.agent_id);
-    const reading = read(payload, origin);
-    const occasion = [payload.hook_event_name, payload.source, payload.tool_use_id ?? payload.turn_id].join();
-    return reading && { ...origin, ...reading, occasion };
-  },
-  render: nestedReply,
-};
+export const codex: HostAdapter = claudeProtocol("codex", read);

@@ -1,9 +1,9 @@
 import type { Event } from "../journal/event.ts";
-import { asString, type JsonObject } from "../project/json.ts";
+import { asString } from "../project/json.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { type Call, eventsOfCall, type Result } from "../transcripts/calls/call.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
-import type { HookCall, Moment, Reply } from "./adapter.ts";
+import type { HookCall, Moment } from "./adapter.ts";
 
 // The parts from which every adapter builds its calls.
 
@@ -89,13 +89,4 @@ export function turnEnded(origin: Origin, words: unknown, maySendBack: boolean):
 
 export function ended(origin: Origin): Reading {
   return { events: [{ ...stamp(origin), kind: "end" }], moment: { kind: "end" } };
-}
-
-/** The reply of Claude Code's hooks, which Codex shares. Codex drops all of a reply that has one unknown key. */
-export function nestedReply({ context, deny, sendBack }: Reply, payload: JsonObject): JsonObject | undefined {
-  const hookEventName = payload.hook_event_name;
-  if (sendBack) return { decision: "block", reason: sendBack };
-  if (deny)
-    return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: deny } };
-  return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
 }

@@ -1,0 +1,47 @@
+import { asString, type JsonObject } from "../project/json.ts";
+import type { Call } from "../transcripts/calls/call.ts";
+import { describeCall } from "../transcripts/calls/tools.ts";
+import type { HostAdapter } from "./adapter.ts";
+import { beforeTool, ended, type Origin, originOf, prompted, type Reading, started, turnEnded } from "./reading.ts";
+
+// The hook protocol that Claude Code introduced and Codex took up. They differ in how they report results.
+
+export function callOf(use: JsonObject): Call | undefined {
+  return describeCall(asString(use.tool_name) ?? "", use.tool_input);
+}
+
+export function readSharedEvent(payload: JsonObject, origin: Origin): Reading | undefined {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+    case "SubagentStart":
+      return started(origin, payload.source === "compact" ? "compaction" : "start");
+    case "UserPromptSubmit":
+      return prompted(origin, payload.prompt);
+    case "PreToolUse":
+      return beforeTool(callOf(payload));
+    case "Stop":
+      return turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true);
+    case "SessionEnd":
+      return ended(origin);
+  }
+}
+
+export function claudeProtocol(host: string, read: typeof readSharedEvent): HostAdapter {
+  return {
+    parse(payload) {
+      const origin = originOf(host, payload.session_id, payload.cwd, payload.agent_id);
+      const reading = read(payload, origin);
+      const id = payload.tool_use_id ?? payload.prompt_id ?? payload.turn_id;
+      return reading && { ...origin, ...reading, occasion: [payload.hook_event_name, payload.source, id].join() };
+    },
+
+    // Codex drops all of a reply that has one unknown key.
+    render({ context, deny, sendBack }, { hook_event_name: hookEventName }) {
+      if (sendBack) return { decision: "block", reason: sendBack };
+      const verdict = deny
+        ? { permissionDecision: "deny", permissionDecisionReason: deny }
+        : context && { additionalContext: context };
+      return verdict ? { hookSpecificOutput: { hookEventName, ...verdict } } : undefined;
+    },
+  };
+}
