@@ -169,7 +169,7 @@ describe("a file that cannot be changed is named and left untouched", () => {
   test.skipIf(process.platform === "win32")("a link that leaves the repository is not followed", () => {
     const [repo, elsewhere] = [bare(), scratchFolder()];
     symlinkSync(elsewhere, repo.path(".codex"));
-    expect(wireIn(repo, ["codex"]).problems).toHaveLength(2);
+    expect(wireIn(repo, ["codex"]).problems).toHaveLength(3);
     expect(snapshot(elsewhere)).toEqual({});
   });
 });

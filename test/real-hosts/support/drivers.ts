@@ -81,6 +81,8 @@ const codex: Driver = {
       model_provider: '"scripted"',
       "model_providers.scripted": `{name="scripted",base_url="${url}/v1",env_key="SCRIPTED_KEY",wire_api="responses",stream_max_retries=0}`,
       check_for_update_on_startup: "false",
+      // Or its sandbox would make mount points in the machine's own /tmp.
+      "sandbox_workspace_write.exclude_slash_tmp": "true",
       "analytics.enabled": "false",
       "feedback.enabled": "false",
     };
