@@ -6,7 +6,6 @@ import { session, shop, told, withoutNotes } from "./support/session.ts";
 
 const LESSON = {
   cause: "The tests import generated code that is not checked in.",
-  evidence: [2],
   hasLesson: true,
   when: "running the tests in a fresh checkout",
   do: ["Run `npm run generate` first."],
@@ -24,7 +23,10 @@ test.each<[RealHost, RealHost]>([
     "generate.js": 'require("node:fs").writeFileSync("generated.js", "");\n',
     "shop.test.js": 'require("./generated.js");\n',
   });
-  const author = await startModel(() => ({ text: JSON.stringify(LESSON) }));
+  const author = await startModel(({ text }) => {
+    const failedStep = Number(/\[(\d+)\].*FAILED/.exec(text)?.[1]);
+    return { text: JSON.stringify({ ...LESSON, evidence: [failedStep] }) };
+  });
   onTestFinished(author.close);
   repo.cli("learn", "--auto", "on", "--model", "openai-compatible:scripted", "--base-url", `${author.url}/v1`);
 

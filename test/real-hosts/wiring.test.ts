@@ -1,9 +1,10 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { eventsOf } from "../support/journals.ts";
 import { BIN, CHECKOUT, cleanEnv, Scratch, scratchFolder } from "../support/scratch.ts";
+import { trustInCodex } from "./support/codex-trust.ts";
 import { DRIVERS, REAL_HOSTS } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
 import { notesIn, session, shop, told } from "./support/session.ts";
@@ -83,4 +84,19 @@ test("doctor follows Codex from untrusted and silent to trusted and firing", asy
     { message: "Trusted." },
     { message: expect.stringContaining("last fired") },
   ]);
+});
+
+test("Codex still runs the hooks that it trusted after a switch of Node, and carries on when we are gone", async () => {
+  const repo = shop(["codex"]);
+  repo.cli("remember", FACT);
+  await trustInCodex(repo.home, repo.root);
+  const options = { cwd: repo.root, env: cleanEnv(repo.home), extendEnv: false };
+  const { stdout } = await execa(await installed("node22"), [BIN, "init", "--host", "codex", "--json"], options);
+  expect(JSON.parse(stdout)).toMatchObject({ files: [], hosts: [{ approvals: [] }] });
+  expect(told((await session(repo, "codex", script)).main[0])).toContain(FACT);
+
+  rmSync(join(repo.home, ".local/share/carryover"), { recursive: true });
+  const { main } = await session(repo, "codex", script);
+  expect(main[1]).toContain("42x");
+  expect(told(main[1])).toBe("");
 });

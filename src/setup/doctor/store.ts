@@ -1,23 +1,20 @@
 import { existsSync } from "node:fs";
 import { clearTroubles, readTroubles } from "../../journal/troubles.ts";
-import { INDEX_SCHEMA } from "../../lifecycle/digest.ts";
 import { indexFileOf } from "../../lifecycle/open.ts";
-import { isCorruption, openDatabase, removeDatabase } from "../../memory/database.ts";
+import { isCorruption, removeDatabase } from "../../memory/database.ts";
 import { brokenRecords } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
 import { messageOf } from "../../project/errors.ts";
 import type { Project } from "../../project/project.ts";
-import type { Database } from "../../project/sqlite.ts";
+import { Database } from "../../project/sqlite.ts";
 import { count } from "../../project/text.ts";
 import { type Check, FIX } from "./finding.ts";
-
-const BUSY_MS = 30_000;
 
 function damageIn(file: string): string | undefined {
   let db: Database | undefined;
   try {
-    db = openDatabase(file, INDEX_SCHEMA, BUSY_MS);
+    db = new Database(file);
     const verdict = db.get<{ quick_check: string }>("pragma quick_check(1)")?.quick_check;
     return verdict === "ok" ? undefined : verdict;
   } catch (error) {
