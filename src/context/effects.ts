@@ -1,8 +1,11 @@
 import { checkName } from "../evidence/checks.ts";
-import { type Run, readRun } from "../evidence/outcome.ts";
+import { readRun } from "../evidence/outcome.ts";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
 import type { CommandEvent, ToldEvent } from "../journal/event.ts";
+import { failureIdOf } from "../memory/failures/records.ts";
+import { findFailure } from "../memory/failures/tables.ts";
+import { loadRecords } from "../memory/records.ts";
 import type { Batch, Digester, Store } from "../memory/store.ts";
 
 /**
@@ -15,6 +18,8 @@ interface Watched {
   step: number;
   command: string;
   text: string;
+  /** A JSON list. */
+  ids: string;
 }
 
 /** Later than this many commands, a pass says little about the warning. */
@@ -35,19 +40,31 @@ function isWorkingForm(ran: SimpleCommand, warned: SimpleCommand[], quoted: stri
   });
 }
 
-function sequelOf({ command, text }: Watched, event: CommandEvent, run: Run, root: string): Sequel | undefined {
-  if (event.command === command) return run.outcome === "passed" || run.outcome === "failed" ? run.outcome : undefined;
-  const warned = parseCommand({ command, cwd: event.cwd, shell: event.shell }, root);
-  const quoted = text.split("`").filter((_, index) => index % 2 === 1);
-  const passed = run.commands.filter(({ outcome }) => outcome === "passed");
-  return passed.some((ran) => isWorkingForm(ran, warned, quoted)) ? "followed" : undefined;
+/** Some fixes leave a command as it is and run it elsewhere: in another folder, or outside the sandbox. */
+function isInWorkingPlace(store: Store, ids: string[], ran: SimpleCommand, { escalated }: CommandEvent): boolean {
+  return [...loadRecords(store, ids)].some((record) => {
+    const fix = findFailure(store, failureIdOf(record))?.fix;
+    return fix?.kind === "command" && (fix.escalated ? escalated : fix.folder === ran.folder);
+  });
 }
 
-function followWarnings({ db }: Store, { key, session }: Batch, event: CommandEvent): void {
+function sequelOf(store: Store, { command, text, ids }: Watched, event: CommandEvent, root: string): Sequel | null {
+  const { outcome, commands } = readRun(event, root);
+  const warned = parseCommand({ command, cwd: event.cwd, shell: event.shell }, root);
+  const passed = commands.filter((ran) => ran.outcome === "passed");
+  const again = passed.findLast((ran) => warned.some((one) => one.text === ran.text));
+  if (again && isInWorkingPlace(store, JSON.parse(ids), again, event)) return "followed";
+  if (event.command === command) return outcome === "passed" || outcome === "failed" ? outcome : null;
+  const quoted = text.split("`").filter((_, index) => index % 2 === 1);
+  return passed.some((ran) => isWorkingForm(ran, warned, quoted)) ? "followed" : null;
+}
+
+function followWarnings(store: Store, { key, session }: Batch, event: CommandEvent): void {
   if (event.status === "rejected" || event.status === "not-run") return;
-  const sql = "select step, command, text from warnings where session = ? and agent = ? and watched > 0";
+  const { db } = store;
+  const sql = "select step, command, text, ids from warnings where session = ? and agent = ? and watched > 0";
   for (const warning of db.all<Watched>(sql, key, event.agent ?? "")) {
-    const sequel = sequelOf(warning, event, readRun(event, session.root), session.root) ?? null;
+    const sequel = sequelOf(store, warning, event, session.root);
     db.run(
       `update warnings set sequel = coalesce(?1, sequel), hit = hit or ?1 is 'failed',
         watched = iif(?1 in ('followed', 'passed'), 0, watched - 1) where session = ?2 and step = ?3`,
@@ -65,8 +82,8 @@ function noteTold({ db }: Store, key: string, step: number, event: ToldEvent): v
   );
   if (moment !== "guard" || !command) return;
   db.run(
-    "insert or replace into warnings values (?, ?, ?, ?, ?, ?, ?, 'unknown', 0, ?)",
-    ...[key, step, agent, at, command, text, Number(denied), COMMANDS_WATCHED],
+    "insert or replace into warnings values (?, ?, ?, ?, ?, ?, ?, ?, 'unknown', 0, ?)",
+    ...[key, step, agent, at, command, text, JSON.stringify(event.ids), Number(denied), COMMANDS_WATCHED],
   );
 }
 
@@ -76,7 +93,7 @@ export const effectsDigester: Digester = {
     create table told_costs(
       session text, moment text, notes integer, tokens integer, primary key(session, moment)) without rowid;
     create table warnings(
-      session text, step integer, agent text, at text, command text, text text, denied integer,
+      session text, step integer, agent text, at text, command text, text text, ids text, denied integer,
       sequel text, hit integer, watched integer, primary key(session, step))`,
 
   digest(store, batch) {

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { effectsDigester } from "../context/effects.ts";
 import { toldDigester } from "../context/told.ts";
 import type { Event, Session } from "../journal/event.ts";
 import { appendEvents, journalFile, listJournals, readJournal, sessionKey } from "../journal/journal.ts";
@@ -17,6 +18,7 @@ const DIGESTERS: Digester[] = [
   remarkDigester,
   toldDigester,
   ...learningDigesters,
+  effectsDigester,
 ];
 
 export const INDEX_SCHEMA: string = [

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { dayOf } from "../../project/dates.ts";
-import { readText } from "../../project/files.ts";
+import { listFolder, readText } from "../../project/files.ts";
 import { asNumber, parseObject } from "../../project/json.ts";
 import { userDataFolder } from "../../project/user-folders.ts";
 import type { LearningSettings } from "../settings.ts";
@@ -12,8 +12,8 @@ export interface Spend {
 }
 
 /** One file a day (UTC), for all of the user's repositories: it is the account that the cap protects. */
-function ledgerFile(): string {
-  return join(userDataFolder(), "model-usage", `${dayOf(new Date().toISOString())}.jsonl`);
+function ledgerFile(day = dayOf(new Date().toISOString())): string {
+  return join(userDataFolder(), "model-usage", `${day}.jsonl`);
 }
 
 export function recordSpend(spend: Spend): void {
@@ -22,10 +22,20 @@ export function recordSpend(spend: Spend): void {
   appendFileSync(file, `\n${JSON.stringify(spend)}`);
 }
 
-export function spentToday(): Spend {
-  const entries = (readText(ledgerFile()) ?? "").split("\n").map((line) => parseObject(line) ?? {});
+function spentIn(file: string): Spend {
+  const entries = (readText(file) ?? "").split("\n").map((line) => parseObject(line) ?? {});
   const total = (key: keyof Spend): number => entries.reduce((sum, entry) => sum + (asNumber(entry[key]) ?? 0), 0);
   return { calls: total("calls"), tokens: total("tokens") };
+}
+
+export function spentToday(): Spend {
+  return spentIn(ledgerFile());
+}
+
+/** The days on which a model was called, oldest first. */
+export function spendByDay(): (Spend & { day: string })[] {
+  const days = listFolder(dirname(ledgerFile())).flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []);
+  return days.sort().map((day) => ({ day, ...spentIn(ledgerFile(day)) }));
 }
 
 export function leftToday({ dailyCalls, dailyTokens }: LearningSettings): Spend {

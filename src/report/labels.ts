@@ -1,0 +1,51 @@
+import type { Sequel } from "../context/effects.ts";
+import type { Moment } from "./activity.ts";
+import type { Estimated, Observed } from "./figures.ts";
+
+// The report and the viewer's page call things by the same names.
+
+export const OBSERVED_LABELS: Record<keyof Observed, string> = {
+  sessions: "Sessions",
+  commands: "Commands",
+  failures: "Failures",
+  repeats: "Failures that an earlier session had met",
+  warnings: "Warnings before a command",
+  followed: "Warnings followed by the working command",
+  wrongWarnings: "Warnings about a command that then passed",
+  notes: "Briefs and notes given",
+  modelCalls: "Model calls, in all your repositories",
+};
+
+export const ESTIMATED_LABELS: Record<Exclude<keyof Estimated, "tokensByMoment">, string> = {
+  tokensTold: "Tokens added to agents' contexts",
+  modelTokens: "Model tokens, in all your repositories",
+  failuresAvoided: "Failed runs avoided",
+};
+
+export const ESTIMATE_METHOD =
+  "Tokens are estimated from the text, except where a model's provider reported them. A run counts as avoided " +
+  "when it was stopped and the working command passed in its place.";
+
+export const SEQUEL_LABELS: Record<Sequel, string> = {
+  followed: "the working command passed",
+  failed: "run anyway, and failed",
+  passed: "run anyway, and passed",
+  unknown: "no working command was seen",
+};
+
+export const MOMENT_LABELS: Record<Moment, string> = {
+  brief: "Brief",
+  prompt: "On a prompt",
+  guard: "Before a command",
+  failure: "After a failure",
+  path: "On a path",
+  "send-back": "Sent back",
+};
+
+/** Each figure beside its label, in the labels' order. */
+export function labelled<Key extends string>(
+  labels: Record<Key, string>,
+  figures: NoInfer<Record<Key, number>>,
+): [label: string, figure: string][] {
+  return (Object.keys(labels) as Key[]).map((key) => [labels[key], figures[key].toLocaleString("en")]);
+}

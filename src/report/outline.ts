@@ -1,0 +1,105 @@
+import { dayOf } from "../project/dates.ts";
+import { count, listSome, oneLine } from "../project/text.ts";
+import type { BranchReport, MemoryChange } from "./branch.ts";
+import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, SEQUEL_LABELS } from "./labels.ts";
+import { workDiagram } from "./mermaid.ts";
+import type { Report } from "./report.ts";
+import type { OpenWork } from "./work.ts";
+
+/** Every string but the diagram is plain text, on one line. */
+export interface Section {
+  title: string;
+  note?: string;
+  items?: string[];
+  figures?: [label: string, figure: string][];
+  /** Mermaid source, for a format that can draw it. */
+  diagram?: string;
+}
+
+/** What a report says, before it is laid out for a terminal or as Markdown. */
+export interface Outline {
+  title: string;
+  summary: string;
+  sections: Section[];
+}
+
+const TEXT_LENGTH = 240;
+
+/** A reviewer needs more of a record than its author does. */
+const REVIEWED_LENGTH = 600;
+
+function learnedSection({ byKind, records, failures, skills }: Report["learned"]): Section {
+  const kinds = Object.entries(byKind).map(([kind, amount]) => count(amount, kind));
+  const kept = [...kinds, ...(skills.length > 0 ? [count(skills.length, "skill")] : [])];
+  const items = [
+    ...failures.map(({ text, sessions }) => `failure: ${text} (observed in ${count(sessions, "session")})`),
+    ...records.map(({ kind, text, basis }) => `${kind}: ${oneLine(text, TEXT_LENGTH)} (${basis})`),
+    ...skills.map(({ name, status, trust }) => `skill: ${name} (${status === "pending" ? "to review" : trust})`),
+  ];
+  const nothing = items.length > 0 ? undefined : "Nothing yet. To learn from past sessions: `carryover import`";
+  return { title: "What was learned", note: kept.length > 0 ? `Kept: ${kept.join(", ")}.` : nothing, items };
+}
+
+function warningSection({ warnings, observed }: Report): Section {
+  const shown = warnings.length < observed.warnings ? ` The latest ${warnings.length}:` : "";
+  const note = `${observed.followed} of ${observed.warnings} followed by the working command.${shown}`;
+  return {
+    title: "Warnings",
+    note: warnings.length > 0 ? note : "No agent has been warned before a command yet.",
+    items: warnings.map(({ at, command, denied, sequel }) => {
+      return `${dayOf(at)} ${denied ? "stopped" : "advised against"} \`${oneLine(command, 80)}\`: ${SEQUEL_LABELS[sequel]}`;
+    }),
+  };
+}
+
+function workItem({ goal, status, branch, agents, edited, next }: OpenWork): string {
+  const where = [...(branch ? [`branch ${branch}`] : []), ...agents].join(", ");
+  const parts = [
+    `${status}: ${oneLine(goal, TEXT_LENGTH)}${where && ` (${where})`}`,
+    edited.length > 0 && `edited ${listSome(edited, 4)}`,
+    next && `next: ${oneLine(next, TEXT_LENGTH)}`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+function workSection({ work }: Report): Section {
+  const title = "Work in progress";
+  if (work.open.length === 0) return { title, note: "Nothing is open." };
+  const checks = work.checks.map(({ command, state }) => `check: \`${oneLine(command, 80)}\` is ${state}`);
+  return { title, items: [...work.open.map(workItem), ...checks], diagram: workDiagram(work) };
+}
+
+export function outlineOf(report: Report): Outline {
+  const { sessions, failures, repeats } = report.observed;
+  return {
+    title: "Carryover report",
+    summary: `${count(sessions, "session")} met ${count(failures, "failure")}, ${repeats} of them seen before.`,
+    sections: [
+      learnedSection(report.learned),
+      warningSection(report),
+      workSection(report),
+      { title: "Observed", figures: labelled(OBSERVED_LABELS, report.observed) },
+      { title: "Estimated", note: ESTIMATE_METHOD, figures: labelled(ESTIMATED_LABELS, report.estimated) },
+    ],
+  };
+}
+
+function changeItem({ kind, text, basis, supersedes, committed }: MemoryChange): string {
+  const notes = [basis, supersedes.length > 0 && `replaces ${supersedes.join(", ")}`, !committed && "not committed"];
+  const known = notes.filter(Boolean).join(", ");
+  return `${kind}: ${oneLine(text, REVIEWED_LENGTH)}${known && ` (${known})`}`;
+}
+
+export function branchOutlineOf({ since, changes, broken }: BranchReport): Outline {
+  const itemsOf = (wanted: MemoryChange["change"]): string[] =>
+    changes.filter(({ change }) => change === wanted).map(changeItem);
+  const sections = [
+    { title: "Added", items: itemsOf("added") },
+    { title: "Changed", items: itemsOf("changed") },
+    { title: "Archived", items: itemsOf("archived") },
+    { title: "Removed", items: itemsOf("removed") },
+    { title: "Unreadable", items: broken.map(({ file, problem }) => `${file}: ${problem}`) },
+  ].filter(({ items }) => items.length > 0);
+  const counts = sections.map(({ title, items }) => `${items.length} ${title.toLowerCase()}`).join(", ");
+  return { title: "Memory on this branch", summary: `Since ${since}: ${counts || "no change"}.`, sections };
+}
