@@ -1,0 +1,133 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { redact } from "../../journal/redact.ts";
+import { exactText } from "../../learning/history.ts";
+import { forget, pin, rewriteRecord, setArchived, share } from "../../memory/curate.ts";
+import { FORGOTTEN_FILE } from "../../memory/forgotten.ts";
+import { DERIVED, type Place } from "../../memory/places.ts";
+import type { MemoryRecord, StoredRecord } from "../../memory/record.ts";
+import { MAX_RECORD_BYTES, parseRecord, splitFrontMatter } from "../../memory/record-format.ts";
+import { indexDerived, indexFile } from "../../memory/record-index.ts";
+import { filesOf, getRecord, twinIds } from "../../memory/records.ts";
+import { publishable } from "../../memory/save.ts";
+import type { Store } from "../../memory/store.ts";
+import { CarryoverError } from "../../project/errors.ts";
+import { readText, writeText } from "../../project/files.ts";
+import { oneLine } from "../../project/text.ts";
+import { requireUnchanged, type Undoable } from "./undo-stack.ts";
+
+export const RECORD_CHANGE = z.discriminatedUnion("action", [
+  z.object({ action: z.enum(["pin", "unpin", "share", "archive", "restore", "forget"]) }),
+  z.object({ action: z.literal("edit"), text: z.string(), was: z.string() }),
+]);
+export type RecordChange = z.infer<typeof RECORD_CHANGE>;
+export type RecordAction = RecordChange["action"];
+
+type Copies = Map<string, { place: Place; file: string; text?: string }>;
+
+const DONE: Record<RecordAction, string> = {
+  edit: "Edited",
+  pin: "Pinned",
+  unpin: "Unpinned",
+  share: "Shared",
+  archive: "Archived",
+  restore: "Restored",
+  forget: "Forgot",
+};
+
+/** What can be done to a record. One that comes from the journals or a library has no file of ours to change. */
+export function actionsOn(store: Store, record: StoredRecord): RecordAction[] {
+  const hasFile = filesOf(store, record.id).length > 0;
+  const offered: Record<RecordAction, boolean> = {
+    edit: hasFile,
+    pin: !record.pinned && !record.archived,
+    unpin: record.pinned,
+    share: !record.shared && !record.archived,
+    archive: hasFile && !record.archived,
+    restore: hasFile && record.archived,
+    forget: true,
+  };
+  return (Object.keys(offered) as RecordAction[]).filter((action) => offered[action]);
+}
+
+function edit(store: Store, record: StoredRecord, text: string): void {
+  const body = (record.shared ? publishable(store.project, text) : redact(text)).replace(/\r\n?/g, "\n").trim();
+  if (!body) throw new CarryoverError("USAGE", "A record needs some text. To remove it, forget it.");
+  rewriteRecord(store, record, (source) => {
+    // Only the body is replaced, which keeps a person's comments and key order.
+    const edited = `${source.trimEnd().slice(0, -splitFrontMatter(source).body.length)}${body}\n`;
+    if (Buffer.byteLength(edited) > MAX_RECORD_BYTES) {
+      throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+    }
+    // Throws before a file is written that could not be read back.
+    parseRecord(edited, record.id);
+    return edited;
+  });
+}
+
+function apply(store: Store, record: StoredRecord, change: RecordChange): void {
+  const { action } = change;
+  if (action === "edit") {
+    requireUnchanged(record.text, change.was);
+    edit(store, record, change.text);
+  } else if (action === "pin" || action === "unpin") pin(store, record.id, action === "pin");
+  else if (action === "archive" || action === "restore") setArchived(store, record.id, action === "archive");
+  else if (action === "share") share(store, [record.id]);
+  else forget(store, record.id);
+}
+
+function copiesOf(store: Store, ids: string[]): Copies {
+  return new Map(
+    ids
+      .flatMap((id) => filesOf(store, id))
+      .map((copy) => {
+        const path = join(copy.place.folder, copy.file);
+        return [path, { ...copy, text: exactText(path) }];
+      }),
+  );
+}
+
+function restoreFiles(store: Store, before: Copies, after: Copies): void {
+  const changed = [...new Map([...before, ...after])].filter(
+    ([path]) => before.get(path)?.text !== after.get(path)?.text,
+  );
+  for (const [path] of changed) {
+    if (exactText(path) === after.get(path)?.text) continue;
+    throw new CarryoverError("REFUSED", `${path} was changed since. Undoing would lose that, so it stays as it is.`);
+  }
+  for (const [path, { place, file }] of changed) {
+    const text = before.get(path)?.text;
+    if (text === undefined) rmSync(path);
+    else writeText(path, text);
+    indexFile(store, place, file);
+  }
+}
+
+function derivedRecords(store: Store, ids: string[]): MemoryRecord[] {
+  const sql = "select json from records where place = ? and file in (select value from json_each(?))";
+  return store.db.all<{ json: string }>(sql, DERIVED, JSON.stringify(ids)).map(({ json }) => JSON.parse(json));
+}
+
+/** Makes one change to a record, and notes what that did to its files so that it can be taken back. */
+export function changeRecord(store: Store, id: string, change: RecordChange): Undoable {
+  const record = getRecord(store, id);
+  if (!actionsOn(store, record).includes(change.action)) {
+    throw new CarryoverError("REFUSED", `"${change.action}" does not apply to this record as it is now.`);
+  }
+  const ids = twinIds(store, record);
+  const forgottenFile = join(store.project.localDir, FORGOTTEN_FILE);
+  const forgotten = (): string => readText(forgottenFile) ?? "";
+  const [before, derived, forgottenBefore] = [copiesOf(store, ids), derivedRecords(store, ids), forgotten()];
+  apply(store, record, change);
+  const [after, marks] = [copiesOf(store, ids), forgotten().slice(forgottenBefore.length)];
+  return {
+    label: `${DONE[change.action]} “${oneLine(record.text, 60)}”`,
+    undo(later) {
+      restoreFiles(later, before, after);
+      if (change.action !== "forget") return;
+      writeText(forgottenFile, forgotten().replace(marks, ""));
+      for (const draft of derived) indexDerived(later, draft);
+    },
+  };
+}

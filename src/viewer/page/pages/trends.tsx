@@ -1,0 +1,111 @@
+import type { JSX } from "preact";
+import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, SEQUEL_LABELS } from "../../../report/labels.ts";
+import type { Period, TrendsView } from "../../views/trends.ts";
+import { day, dayAndClock } from "../format.ts";
+import { Badge, series } from "../parts/badges.tsx";
+import { Await, Empty, Header, Row, Section } from "../parts/layout.tsx";
+import { type Column, Plot } from "../parts/plot.tsx";
+import { href } from "../route.ts";
+import { useView } from "../server.ts";
+
+const SERIES = {
+  failures: [
+    { name: "Seen in an earlier session", colour: "var(--bad)" },
+    { name: "New", colour: "var(--faint)" },
+  ],
+  tokens: [
+    { name: "Briefs", colour: series(1) },
+    { name: "Notes along the way", colour: series(2) },
+  ],
+  spend: [{ name: "Tokens", colour: series(4) }],
+};
+
+const TONES = { followed: "good", failed: "bad", passed: "warn", unknown: undefined } as const;
+
+function columnsOf(periods: Period[], ...keys: Exclude<keyof Period, "from" | "session">[]): Column[] {
+  return periods.map((period) => ({
+    label: day(period.from),
+    values: keys.map((key) => period[key]),
+    to: period.session && href("sessions", period.session),
+  }));
+}
+
+function Tiles({ figures }: { figures: [label: string, figure: string][] }): JSX.Element {
+  return (
+    <dl class="tiles">
+      {figures.map(([label, figure]) => (
+        <div key={label} class="card">
+          <dt>{label}</dt>
+          <dd>{figure}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Warnings({ warnings }: Pick<TrendsView, "warnings">): JSX.Element {
+  return (
+    <Section title="Latest warnings">
+      <ul class="list card">
+        {warnings.map(({ session, step, at, command, denied, sequel }) => (
+          <Row
+            key={`${session} ${step}`}
+            to={href("sessions", session, { step })}
+            meta={`${denied ? "Stopped" : "Advised against"}, ${dayAndClock(at)}`}
+            end={<Badge tone={TONES[sequel]}>{SEQUEL_LABELS[sequel]}</Badge>}
+          >
+            <span class="mono clipped">{command}</span>
+          </Row>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Trends({ view: { periods, spend, warnings, observed, estimated } }: { view: TrendsView }): JSX.Element {
+  if (periods.length === 0) {
+    return <Empty title="Nothing to plot yet">Trends need sessions. `carryover import` adds the past ones.</Empty>;
+  }
+  const size = periods[0]?.sessions ?? 1;
+  const each = size > 1 ? `Each column is the mean of up to ${size} sessions.` : "Each column is one session.";
+  return (
+    <>
+      <Section title="Repeated failures per session" note={`Observed. ${each}`}>
+        <Plot series={SERIES.failures} columns={columnsOf(periods, "repeats", "newFailures")} />
+      </Section>
+      <Section title="Tokens that Carryover added per session" note={`Estimated. ${each}`}>
+        {estimated.tokensTold > 0 ? (
+          <Plot series={SERIES.tokens} columns={columnsOf(periods, "briefTokens", "noteTokens")} />
+        ) : (
+          <Empty title="No agent has been told anything yet">
+            Imported sessions cost nothing. Live ones appear here.
+          </Empty>
+        )}
+      </Section>
+      {spend.length > 0 && (
+        <Section
+          title="Model tokens spent on learning"
+          note="Partly estimated. Each column is a day with a call, in any of your repositories."
+        >
+          <Plot series={SERIES.spend} columns={spend.map((one) => ({ label: one.day, values: [one.tokens] }))} />
+        </Section>
+      )}
+      <Section title="Observed">
+        <Tiles figures={labelled(OBSERVED_LABELS, observed)} />
+      </Section>
+      <Section title="Estimated" note={ESTIMATE_METHOD}>
+        <Tiles figures={labelled(ESTIMATED_LABELS, estimated)} />
+      </Section>
+      {warnings.length > 0 && <Warnings warnings={warnings} />}
+    </>
+  );
+}
+
+export function TrendsPage(): JSX.Element {
+  return (
+    <>
+      <Header title="Trends">Whether agents repeat their mistakes, and what memory costs.</Header>
+      <Await loaded={useView<TrendsView>("trends")}>{(view) => <Trends view={view} />}</Await>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { figure, percent } from "../format.ts";
+import { Swatch } from "./badges.tsx";
+
+export interface Column {
+  label: string;
+  /** One for each series, stacked from the bottom. */
+  values: number[];
+  to?: string;
+}
+
+interface PlotProps {
+  series: { name: string; colour: string }[];
+  columns: Column[];
+}
+
+/** The least even number of the form 2, 4, 6, 8, 10, 20… that is not below the value, so that its half is round too. */
+function axisTop(value: number): number {
+  const step = 2 * 10 ** Math.max(0, Math.floor(Math.log10(value)));
+  return Math.max(step, Math.ceil(value / step) * step);
+}
+
+export function Plot({ series, columns }: PlotProps): JSX.Element {
+  const top = axisTop(Math.max(1, ...columns.map(({ values }) => values.reduce((sum, value) => sum + value, 0))));
+  const describe = ({ label, values }: Column): string =>
+    [label, ...series.map(({ name }, index) => `${name}: ${figure(values[index] ?? 0)}`)].join("\n");
+  return (
+    <figure class="plot card">
+      <figcaption class="meta">
+        {series.map(({ name, colour }) => (
+          <Swatch key={name} colour={colour}>
+            {name}
+          </Swatch>
+        ))}
+      </figcaption>
+      <div class="scale" aria-hidden="true">
+        {[top, top / 2, 0].map((mark) => (
+          <span key={mark}>{figure(mark)}</span>
+        ))}
+      </div>
+      <div class="columns">
+        {columns.map((column, index) => (
+          <a key={index} class="column" href={column.to} title={describe(column)} tabIndex={-1}>
+            {series.map(({ name, colour }, layer) => (
+              <i key={name} style={{ height: percent(column.values[layer] ?? 0, top), background: colour }} />
+            ))}
+          </a>
+        ))}
+      </div>
+      <div class="axis">
+        <span>{columns[0]?.label}</span>
+        <span>{columns.length > 1 && columns.at(-1)?.label}</span>
+      </div>
+    </figure>
+  );
+}

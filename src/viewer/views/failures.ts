@@ -1,0 +1,112 @@
+import { episodesOf } from "../../evidence/episodes/episodes.ts";
+import type { Fix } from "../../evidence/episodes/fix.ts";
+import type { Failure, FailureEvent } from "../../memory/failures/failure.ts";
+import { historyOf } from "../../memory/failures/list.ts";
+import { recordOf } from "../../memory/failures/records.ts";
+import { findFailure, isForgotten } from "../../memory/failures/tables.ts";
+import { isProven, isTrap } from "../../memory/failures/traps.ts";
+import { describeFix, subjectOf } from "../../memory/failures/wording.ts";
+import type { Store } from "../../memory/store.ts";
+import { CarryoverError } from "../../project/errors.ts";
+import { oneLine } from "../../project/text.ts";
+import { readSteps } from "../../work/session-lookup.ts";
+import { findSession } from "../../work/sessions.ts";
+import { goalOf } from "./sessions.ts";
+
+export interface FailuresQuery {
+  q?: string;
+  only?: "open" | "resolved" | "repeated";
+  limit: number;
+}
+
+export interface ListedFailure
+  extends Pick<Failure, "id" | "status" | "flaky" | "occurrences" | "sessions" | "firstAt" | "lastAt"> {
+  /** The part of the command that is at fault. */
+  subject: string;
+  error: string;
+  /** A `proven` trap can stop a command. */
+  trap?: "proven" | "suspected";
+  fix?: string;
+}
+
+export interface FailuresView {
+  failures: ListedFailure[];
+  matching: number;
+}
+
+export interface FailureView extends ListedFailure {
+  folder: string;
+  platform?: string;
+  first?: { session: string; step: number; at: string; command: string; output: string };
+  /** What was tried and did not help. */
+  attempts: Fix[];
+  remedy?: Fix;
+  /** Oldest first. */
+  history: FailureEvent[];
+  /** What each of those sessions was asked to do. */
+  goals: Record<string, string | undefined>;
+  /** The id of its record. */
+  record?: string;
+}
+
+const SELECTIONS = {
+  open: "json ->> 'status' = 'open'",
+  resolved: "json ->> 'status' = 'resolved'",
+  repeated: "json ->> 'sessions' > 1",
+};
+const SEARCHED = "lower(json_extract(json, '$.command.text', '$.problem.message', '$.problem.failingTests', '$.fix'))";
+
+function listed(failure: Failure): ListedFailure {
+  const { id, status, flaky, occurrences, sessions, firstAt, lastAt, problem, fix } = failure;
+  return {
+    ...{ id, status, flaky, occurrences, sessions, firstAt, lastAt },
+    subject: oneLine(subjectOf(failure), 160),
+    error: [...new Set([...problem.failingTests.slice(0, 1), problem.message])].join(": "),
+    trap: isProven(failure) ? "proven" : isTrap(failure) ? "suspected" : undefined,
+    fix: fix && describeFix(fix.kind === "edit" ? { ...fix, diff: undefined } : fix),
+  };
+}
+
+export function failuresView(store: Store, { q = "", only, limit }: FailuresQuery): FailuresView {
+  // The searched text is JSON, so each word is written as it would stand there.
+  const words = (q.match(/\S+/g) ?? []).slice(0, 10).map((word) => JSON.stringify(word).slice(1, -1));
+  const where = [only ? SELECTIONS[only] : "true", ...words.map(() => `instr(${SEARCHED}, lower(?))`)].join(" and ");
+  const order = only === "repeated" ? "json ->> 'sessions' desc, last_at desc" : "last_at desc";
+  const ids = store.db
+    .all<{ id: string }>(`select id from failures where ${where} order by ${order}, id`, ...words)
+    .filter(({ id }) => !isForgotten(store, id));
+  const failures = ids.slice(0, limit).flatMap(({ id }) => findFailure(store, id) ?? []);
+  return { failures: failures.map(listed), matching: ids.length };
+}
+
+/** How the session that first met a failure saw it, and what that session tried in vain. */
+function firstSighting(store: Store, id: string, { session, step, at }: FailureEvent): Partial<FailureView> {
+  const steps = readSteps(store, session);
+  const event = steps[step - 1]?.event;
+  if (event?.kind !== "command") return {};
+  const root = findSession(store, session)?.session.root ?? store.project.root;
+  const attempts = episodesOf(steps, root).flatMap((episode) => (episode.id === id ? episode.attempts : []));
+  return { first: { session, step, at, command: event.command, output: event.output }, attempts };
+}
+
+export function failureView(store: Store, id: string): FailureView {
+  const failure = findFailure(store, id);
+  if (!failure) throw new CarryoverError("NOT_FOUND", `No failure has the id "${id}". It may have been forgotten.`);
+  const history = historyOf(store, id);
+  const { first, attempts = [] } = history[0] ? firstSighting(store, id, history[0]) : {};
+  // The ledger keeps only the latest attempts, of any session.
+  const tried = new Map([...attempts, ...failure.attempts].map((attempt) => [JSON.stringify(attempt), attempt]));
+  return {
+    ...listed(failure),
+    folder: failure.command.folder,
+    platform: failure.platform,
+    first,
+    attempts: [...tried.values()],
+    remedy: failure.fix,
+    history,
+    goals: Object.fromEntries(
+      [...new Set(history.map(({ session }) => session))].map((key) => [key, goalOf(store, key)]),
+    ),
+    record: recordOf(store, failure)?.id,
+  };
+}

@@ -1,0 +1,31 @@
+import { findSkill } from "../../learning/skills/catalog.ts";
+import { skillId } from "../../learning/skills/match.ts";
+import { failureIdOf } from "../../memory/failures/records.ts";
+import { findFailure } from "../../memory/failures/tables.ts";
+import { findRecord } from "../../memory/records.ts";
+import type { Store } from "../../memory/store.ts";
+import { relativeTo } from "../../project/paths.ts";
+import { oneLine } from "../../project/text.ts";
+
+/** An item that has a page of its own. */
+export interface Link {
+  page: "memory" | "failures" | "skills";
+  id: string;
+  title: string;
+}
+
+/** What stands behind the id of something that an agent is told, if it still exists. */
+export function linkTo(store: Store, id: string): Link | undefined {
+  const skill = id.startsWith(skillId("")) && findSkill(store, id.slice(skillId("").length));
+  if (skill) return { page: "skills", id: skill.name, title: skill.name };
+  const record = findRecord(store, id);
+  if (!record) return undefined;
+  const failure = record.kind === "failure" && findFailure(store, failureIdOf(record));
+  const title = oneLine(record.text, 70);
+  return failure ? { page: "failures", id: failure.id, title } : { page: "memory", id, title };
+}
+
+/** A file as the page names it: from the root where it is below it. */
+export function fileName({ project }: Store, file: string): string {
+  return relativeTo(project.root, file) ?? file;
+}

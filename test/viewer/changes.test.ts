@@ -1,0 +1,143 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { startViewer } from "../../src/viewer/server.ts";
+import { Session } from "../failures/session.ts";
+import { createRepo, type Scratch } from "../support/scratch.ts";
+import { briefOf, keep, texts } from "../support/store.ts";
+import { clientOf } from "./client.ts";
+import { addSkill, playHistory } from "./history.ts";
+
+const FILE = ".carryover/memory/cents.md";
+const BY_HAND =
+  "\uFEFF---\r\n# Ask finance first.\r\nid: cents\r\nKind: Fact\r\n---\r\n\r\nPrices are in cents\r\n\r\n";
+
+async function view(repo: Scratch) {
+  const viewer = await startViewer({ cwd: repo.root });
+  onTestFinished(() => viewer.close());
+  return clientOf(viewer.url);
+}
+
+/** Every record and skill, in the tree and in the clone's own store. */
+function markdownFiles(repo: Scratch): Record<string, string> {
+  const files = readdirSync(repo.root, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".md"));
+  return Object.fromEntries(files.map((file) => [file, readFileSync(join(repo.root, file), "hex")]));
+}
+
+test("each change to a record is undone to the byte, the latest first", async () => {
+  const repo = createRepo({ [FILE]: BY_HAND });
+  const personal = await keep(repo, "I like short commits", { scope: "personal" });
+  const { get, post } = await view(repo);
+  const changes: [string, object, object?][] = [
+    [
+      "cents",
+      { action: "edit", was: "Prices are in cents", text: "Prices are in $& pence" },
+      { text: "Prices are in $& pence" },
+    ],
+    ["cents", { action: "pin" }, { pinned: true }],
+    ["cents", { action: "unpin" }, { pinned: false }],
+    ["cents", { action: "archive" }, { state: "archived" }],
+    ["cents", { action: "restore" }, { state: "current" }],
+    [personal.id, { action: "share" }, { shared: true }],
+    [personal.id, { action: "forget" }],
+    ["cents", { action: "forget" }],
+  ];
+  const states = [];
+  for (const [id, change, expected] of changes) {
+    states.push(markdownFiles(repo));
+    await post(`memory/${id}`, change);
+    if (expected) expect(await get(`memory/${id}`)).toMatchObject(expected);
+  }
+  expect(markdownFiles(repo)).toEqual({});
+  for (const state of states.reverse()) {
+    await post("undo");
+    expect(markdownFiles(repo)).toEqual(state);
+  }
+  expect(await briefOf(repo)).toContain("Prices are in cents");
+  await expect(post("undo")).rejects.toThrow("Nothing is left to undo");
+});
+
+test("an edit keeps the file's header and line endings, and leaves out secrets", async () => {
+  const repo = createRepo({ [FILE]: BY_HAND });
+  const { post } = await view(repo);
+  await post("memory/cents", {
+    action: "edit",
+    was: "Prices are in cents",
+    text: "Set DB_PASSWORD=hunter2hunter2\nfirst",
+  });
+  expect(repo.read(FILE)).toMatch(
+    /# Ask finance first\.\r\nid: cents\r\nKind: Fact\r\n---\r\n\r\nSet .*\r\nfirst\r\n$/,
+  );
+  expect(repo.read(FILE)).not.toContain("hunter2");
+});
+
+test("a bad edit changes nothing, and no change overwrites someone else's", async () => {
+  const repo = createRepo({ [FILE]: BY_HAND });
+  const { post } = await view(repo);
+  const edit = (text: string, was = "Prices are in cents") => post("memory/cents", { action: "edit", was, text });
+  await expect(edit(" \n")).rejects.toThrow("needs some text");
+  await expect(edit("word ".repeat(20_000))).rejects.toThrow("at most 64 KB");
+  await expect(edit("<<<<<<< ours\na\n>>>>>>> theirs")).rejects.toThrow("conflict markers");
+  await expect(edit("Pence", "An older text")).rejects.toThrow("changed while you were editing");
+  expect(repo.read(FILE)).toBe(BY_HAND);
+
+  await post("memory/cents", { action: "pin" });
+  repo.write({ [FILE]: BY_HAND.replace("in cents", "in yen") });
+  await expect(post("undo")).rejects.toThrow("was changed since");
+  expect(await texts(repo)).toEqual(["Prices are in yen"]);
+});
+
+test("forgotten failures stop warning, and are back after an undo", async () => {
+  const repo = createRepo({ "package.json": "{}" });
+  playHistory(repo);
+  const { get, post } = await view(repo);
+  const before = (await get("memory?kind=failure")).records;
+  expect(before.map((record: any) => record.shared)).toEqual([false, true]);
+  for (const { id } of before) await post(`memory/${id}`, { action: "forget" });
+  expect((await get("failures")).matching).toBe(0);
+  expect(new Session(repo).before("npm test").deny).toBeUndefined();
+
+  await post("undo");
+  await post("undo");
+  expect((await get("memory?kind=failure")).records).toEqual(before);
+  expect(new Session(repo).before("npm test").deny).toContain("npm run test:unit");
+});
+
+test("a skill is approved, edited, retired and brought back, and each step is undone", async () => {
+  const repo = createRepo();
+  await addSkill(repo, "release", "Tag first.", ["needs a look"]);
+  const { get, post } = await view(repo);
+  const states: Record<string, string>[] = [];
+  const act = async (action: string, more = {}) => {
+    states.push(markdownFiles(repo));
+    await post("skills/release", { action, ...more });
+    return get("skills/release");
+  };
+  const { status, source } = await act("approve");
+  expect(status).toBe("active");
+  await expect(post("skills/release", { action: "edit", was: source, text: "No header" })).rejects.toThrow(
+    "description",
+  );
+  const edited = await act("edit", { was: source, text: source.replace("Tag first", "Test first") });
+  expect(edited).toMatchObject({ body: "Test first.", authorship: "edited", trust: "untested" });
+  expect(edited.history[0].diff).toContain("+Test first.");
+  expect((await act("retire")).status).toBe("retired");
+  expect(existsSync(repo.path(".agents/skills/release"))).toBe(false);
+  expect((await act("approve")).status).toBe("active");
+  expect((await act("undo")).body).toBe("Tag first.");
+  for (const state of states.reverse()) {
+    await post("undo");
+    expect(markdownFiles(repo)).toEqual(state);
+  }
+  expect((await get("skills")).skills).toMatchObject([{ name: "release", status: "pending" }]);
+});
+
+test("a waiting revision is shown as a diff, and refusing it keeps the skill", async () => {
+  const repo = createRepo();
+  await addSkill(repo, "release", "Tag first.");
+  await addSkill(repo, "release", "Tag last.", ["needs a look"]);
+  const { get, post } = await view(repo);
+  expect((await get("skills/release")).revision.diff).toContain("+Tag last.");
+  expect((await post("skills/release", { action: "retire" })).message).toBe("Refused the change to release");
+  expect((await get("skills")).skills).toMatchObject([{ status: "active" }]);
+});
