@@ -1,9 +1,9 @@
-import { nextOf } from "../context/sources/work/thread-lines.ts";
 import { hostTitle } from "../hosts/names.ts";
 import { treeNow } from "../lifecycle/tree-now.ts";
 import type { Store } from "../memory/store.ts";
 import { currentBranch } from "../project/project.ts";
 import { type Validation, validations } from "../work/checks/validation.ts";
+import { nextAction } from "../work/next-action.ts";
 import type { TaskStatus } from "../work/tasks.ts";
 import { editedIn, goalOf, hasUncommitted, workHere } from "../work/threads.ts";
 
@@ -39,7 +39,7 @@ export function workInProgress(store: Store): WorkInProgress {
         branch,
         agents: [...new Set(thread.episodes.map(({ host }) => hostTitle(host)))],
         edited: editedIn(thread),
-        next: nextOf(thread)?.text,
+        next: nextAction(thread)?.text,
       }),
     );
   const others = elsewhere.map(({ goal, status, branch, next }) => ({ goal, status, branch, next }));
