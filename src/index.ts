@@ -1,1 +1,134 @@
+// The library. Whatever is exported here is a promise to every later release.
+import { resolve } from "node:path";
+import { type DreamOptions, type DreamResult, dream as dreamOver } from "./learning/dream/dream.ts";
+import { type LearnOptions, type LearnResult, learn as learnFrom } from "./learning/learn.ts";
+import { type Backtest, type BacktestOptions, backtest as replayHistory } from "./lifecycle/backtest.ts";
+import { type Finalized, type FinalizeOptions, finalize as finalizeWork } from "./lifecycle/finalize.ts";
+import { forgetById } from "./lifecycle/forget.ts";
+import { type Guarded, type GuardOptions, guard as guardStep } from "./lifecycle/guard.ts";
+import { type ImportOptions, type ImportReport, importHistory as importInto } from "./lifecycle/import.ts";
+import { withStore } from "./lifecycle/open.ts";
+import { type PruneResult, prune as pruneStore } from "./lifecycle/prune.ts";
+import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
+import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memory/curate.ts";
+import {
+  describeRecord,
+  type Recalled,
+  type RecallOptions,
+  type RecallResult,
+  recall as recallRecords,
+  show as showRecord,
+} from "./memory/recall.ts";
+import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
+import { task as changeTask, type TaskOptions, type TaskResult } from "./work/task.ts";
+
+export type { Basis, Kind, Scope, State } from "./memory/record.ts";
 export { CarryoverError, type ErrorCode } from "./project/errors.ts";
+export type { Task } from "./work/tasks.ts";
+export type {
+  Backtest,
+  BacktestOptions,
+  Brief,
+  DreamOptions,
+  DreamResult,
+  Finalized,
+  FinalizeOptions,
+  Forgotten,
+  Guarded,
+  GuardOptions,
+  ImportOptions,
+  ImportReport,
+  LearnOptions,
+  LearnResult,
+  PruneResult,
+  Recalled,
+  RecallOptions,
+  RecallResult,
+  Remembered,
+  RememberOptions,
+  ResumeOptions,
+  TaskOptions,
+  TaskResult,
+};
+
+export interface Where {
+  /** A folder in the project, from which paths in the project are also taken. Default: the process's own. */
+  cwd?: string;
+}
+
+const folderOf = ({ cwd = "." }: Where): string => resolve(cwd);
+
+/** The brief that the next agent gets. */
+export function resume(options: ResumeOptions & Where = {}): Promise<Brief> {
+  return withStore(options.cwd, (store) => resumeWork(store, options));
+}
+
+/** Writes a handoff to the working tree, and names what the work left unproven. */
+export function finalize(options: FinalizeOptions & Where = {}): Promise<Finalized> {
+  return withStore(options.cwd, (store) => finalizeWork(store, options));
+}
+
+/** Whether a command or an edit is safe. Given neither, whether it is safe to finish. */
+export function guard(options: GuardOptions & Where = {}): Promise<Guarded> {
+  return withStore(options.cwd, (store) => guardStep(store, options, folderOf(options)));
+}
+
+/** Starts, changes or lists tasks. */
+export function task(options: TaskOptions & Where): Promise<TaskResult> {
+  return withStore(options.cwd, (store) => changeTask(store, options, "claimed", folderOf(options)));
+}
+
+/** Saves a record, with the basis `claimed`. */
+export function remember(options: RememberOptions & Where): Promise<Remembered> {
+  return withStore(options.cwd, (store) => rememberText(store, options, "claimed", folderOf(options)));
+}
+
+/** Searches memory, or lists the newest records. */
+export function recall(options: RecallOptions & Where = {}): Promise<RecallResult> {
+  return withStore(options.cwd, (store) => recallRecords(store, options, folderOf(options)));
+}
+
+export function show({ id, cwd }: { id: string } & Where): Promise<Recalled> {
+  return withStore(cwd, (store) => showRecord(store, id));
+}
+
+/** Puts a record in every brief; with `off`, stops doing so. */
+export function pin({ id, off, cwd }: { id: string; off?: boolean } & Where): Promise<Recalled> {
+  return withStore(cwd, (store) => describeRecord(store, pinRecord(store, id, !off)));
+}
+
+/** Writes local records to the working tree: those named, or all unshared project knowledge. */
+export function share({ ids, cwd }: { ids?: string[] } & Where = {}): Promise<{ shared: Remembered[] }> {
+  return withStore(cwd, (store) => ({ shared: shareRecords(store, ids) }));
+}
+
+/** Deletes a record, and keeps it from being learned again. */
+export function forget({ id, cwd }: { id: string } & Where): Promise<Forgotten> {
+  return withStore(cwd, (store) => forgetById(store, id));
+}
+
+/** Proposes what to set aside, and with `apply` does it. */
+export function prune({ apply, cwd }: { apply?: boolean } & Where = {}): Promise<PruneResult> {
+  return withStore(cwd, (store) => pruneStore(store, { apply }));
+}
+
+/** Learns from transcripts, or from another tool's memory folder. */
+export function importHistory(options: ImportOptions & Where = {}): Promise<ImportReport> {
+  return withStore(options.cwd, (store) => importInto(store, options));
+}
+
+/** Replays history to show what would have been caught. It changes nothing. */
+export async function backtest(options: BacktestOptions = {}): Promise<Backtest> {
+  return replayHistory(options);
+}
+
+/** Turns sessions that failed or struggled into skills. When the model fails, the result has a `failure`. */
+export function learn(options: LearnOptions & Where = {}): Promise<LearnResult> {
+  return withStore(options.cwd, (store) => learnFrom(store, options));
+}
+
+/** Consolidates many sessions into memory. With both `paths` and `out`, no project is touched. */
+export function dream(options: DreamOptions & Where = {}): Promise<DreamResult> {
+  const standsAlone = options.out !== undefined && Boolean(options.paths?.length);
+  return standsAlone ? dreamOver(undefined, options) : withStore(options.cwd, (store) => dreamOver(store, options));
+}

@@ -1,40 +1,12 @@
-import { Command, CommanderError } from "commander";
-import { packageVersion } from "../installation.ts";
+import { CommanderError } from "commander";
 import { CarryoverError, messageOf } from "../project/errors.ts";
-
-/** Each is a file in `commands/`, loaded only when it is needed. */
-const GROUPS: Record<string, string[]> = {
-  "Set up:": ["init", "status", "doctor", "uninstall"],
-  "Work:": ["resume", "finalize", "task", "guard", "run", "map"],
-  "Memory:": ["remember", "recall", "show", "pin", "share", "forget", "prune"],
-  "History:": ["log", "import", "export", "backtest"],
-  "Learning:": ["learn", "dream", "skills", "bench"],
-  "Inspect and share:": ["view", "report", "audit", "library"],
-  "For agents:": ["hook", "mcp"],
-};
-
-const program = new Command("carryover")
-  .description("Continuity and learning for coding agents.")
-  .version(packageVersion())
-  .enablePositionalOptions()
-  .showHelpAfterError("Run it with --help to see its usage.")
-  .exitOverride();
-
-const asked = process.argv[2] ?? "";
-const isKnown = Object.values(GROUPS).some((names) => names.includes(asked));
+import { createProgram } from "./program.ts";
 
 // A reader such as `head` may close the pipe early, which is no fault of ours.
 process.stdout.on("error", () => process.exit());
 
 try {
-  for (const [heading, names] of Object.entries(GROUPS)) {
-    for (const name of isKnown ? names.filter((candidate) => candidate === asked) : names) {
-      const loaded = await (async () => import(`./commands/${name}.ts`))().catch((error) => {
-        if (isKnown) throw error;
-      });
-      loaded?.define(program.command(name).helpGroup(heading));
-    }
-  }
+  const program = await createProgram(process.argv[2]);
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -52,13 +52,13 @@ export function unsharedRecords(store: Store): StoredRecord[] {
 }
 
 /** Writes records to the working tree: those named, or all unshared project knowledge. Nothing is staged. */
-export function share(store: Store, ids: readonly string[] = []): StoredRecord[] {
+export function share(store: Store, ids: readonly string[] = []): { id: string; file: string }[] {
   const records = ids.length > 0 ? ids.map((id) => getRecord(store, id)) : unsharedRecords(store);
   for (const record of records.filter(({ shared }) => !shared)) {
     if (!record.file) writeRecord(store, placeFor(store, "local", "project"), record);
     writeRecord(store, placeFor(store, "tree", "project"), record);
   }
-  return records.map((record) => getRecord(store, record.id));
+  return records.map(({ id }) => ({ id, file: getRecord(store, id).file ?? "" }));
 }
 
 /** Moves a record's files into or out of the archive folder beside them. */

@@ -9,7 +9,7 @@ export function define(command: Command): void {
   reporting(command, "Write local records to the working tree, ready to commit", "share", "share 3f9a1c07be")
     .argument("[id...]", "records to share (default: all project knowledge that only this clone has)")
     .action(async (ids: string[], flags: JsonFlag) => {
-      const shared = await withRecords((store) => share(store, ids).map(({ id, file = "" }) => ({ id, file })));
+      const shared = await withRecords((store) => share(store, ids));
       print(flags, { shared }, () => {
         if (shared.length === 0) return "Nothing to share: the working tree has all of the project's records.";
         const files = shared.map(({ file }) => `  ${shortPath(file)}`);

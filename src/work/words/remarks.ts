@@ -13,7 +13,8 @@ const LASTING =
   /\b(?:from now on|in future|going forward|everywhere|every (?:time|new)|convention|policy|i prefer|decided|agreed|let's go with|third time|told you)\b|(?:^|\b(?:we|i|please) )(?:always|never)\b/i;
 
 /** A rule of the speaker's own team, or of someone outside the repository. */
-const WHOSE = /\b(?:our|all my|we can only|told (?:me|us))\b|^(?!it |this |that )\w+ (?:says|wants|requires|expects)\b/i;
+const WHOSE =
+  /\b(?:our|all my|we can only|told (?:me|us))\b|^(?!it |this |that )\w+ (?:says|wants|requires|expects)\b/i;
 const RULE = /\b(?:must|should|ha(?:s|ve) to|needs?|expects?|requires?|wants?|only|is|are)\b/i;
 
 /** How a request or a report of today's bug opens or reads. Both are out of date once the session has done its work. */
