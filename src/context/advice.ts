@@ -1,7 +1,7 @@
 import type { CommandEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { Line, Listener, PlannedCommand } from "./line.ts";
-import { failureGuard, failureRecall } from "./sources/failures.ts";
+import { failureGuard, failureRecall, failuresForPrompt } from "./sources/failures.ts";
 import { knowledgeForPaths, knowledgeForPrompt } from "./sources/knowledge.ts";
 import { remarksForPrompt } from "./sources/remarks.ts";
 import { skillsForFailure, skillsForPrompt } from "./sources/skills.ts";
@@ -12,6 +12,7 @@ import { workForCommand, workForPaths, workForPrompt } from "./sources/work.ts";
 export function adviceOnPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
   return [
     ...workForPrompt(store, prompt, listener),
+    ...failuresForPrompt(store, prompt, listener),
     ...knowledgeForPrompt(store, prompt),
     ...remarksForPrompt(store, prompt, listener),
     ...skillsForPrompt(store, prompt),

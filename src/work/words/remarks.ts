@@ -1,4 +1,5 @@
 import { keywords } from "../../memory/terms.ts";
+import { standingOrdersIn } from "../rules/standing.ts";
 import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";
 import { isQuestion, sentencesOf } from "./prose.ts";
@@ -35,8 +36,10 @@ export function remarkIn(prompt: string, root: string): string | undefined {
   const statements = sentences.filter((sentence) => {
     if (isQuestion(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
     const isKept = LASTING.test(sentence) || !(REQUEST.test(sentence) || COMPLAINT.test(sentence));
-    // These two have a life of their own, in which they end or are replaced.
-    return isKept && toolRulesIn(sentence).length === 0 && constraintsIn(sentence, root).length === 0;
+    // These have a life of their own, in which they end or are replaced.
+    return (
+      isKept && [toolRulesIn(sentence), constraintsIn(sentence, root), standingOrdersIn(sentence)].flat().length === 0
+    );
   });
   return statements.some(isMarked) ? statements.join(" ") : undefined;
 }
