@@ -24,7 +24,7 @@ import { task as changeTask, type TaskOptions, type TaskResult } from "./work/ta
 
 export type { Basis, Kind, Scope, State } from "./memory/record.ts";
 export { CarryoverError, type ErrorCode } from "./project/errors.ts";
-export type { Task } from "./work/tasks.ts";
+export type { Task, TaskStatus } from "./work/tasks.ts";
 export type {
   Backtest,
   BacktestOptions,

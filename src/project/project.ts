@@ -36,7 +36,9 @@ function canWrite(folder: string): boolean {
 function gitDirAt(folder: string): string | undefined {
   const entry = join(folder, ".git");
   const stats = statSync(entry, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) return stats && entry;
+  if (!stats) return undefined;
+  // A sandbox leaves an empty `.git` in folders that are no repository.
+  if (stats.isDirectory()) return existsSync(join(entry, "HEAD")) ? entry : undefined;
   const target = readText(entry)?.match(/^gitdir: (.+)/)?.[1];
   return target && resolve(folder, target.trim());
 }

@@ -127,6 +127,12 @@ test("a global record reaches the user's other repositories", () => {
   expect(new Scratch(createRepo().root, repo.home).cli("resume")).toContain("Preference: Answer briefly [claimed]");
 });
 
+test("an empty .git folder above is no repository", async () => {
+  const folder = new Scratch(join(scratchFolder(), "notes"));
+  folder.write({ "../.git/.keep": "", "todo.txt": "" });
+  expect((await keep(folder, "No git here")).file).toContain(folder.root);
+});
+
 test("a folder without git keeps its local files out of any later repository", async () => {
   const folder = new Scratch(scratchFolder());
   await keep(folder, "No git here", { scope: "personal" });
