@@ -38,7 +38,7 @@ test.each<[RealHost, RealHost]>([
 
   const [name = ""] = skills();
   const [request = ""] = (await session(repo, second, { prompt: "Run the tests in this fresh checkout" })).main;
-  expect(told(request)).toContain(name);
+  expect(told(request)).toMatch(/Skill .*fresh checkout.*npm run generate/);
   // The host's own list of skills has it too.
   expect(withoutNotes(request)).toContain(name);
 });

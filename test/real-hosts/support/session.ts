@@ -116,7 +116,7 @@ export function shop(hosts: RealHost[], files: Record<string, string> = {}, ...f
   return repo;
 }
 
-const NOTE = /<carryover[ >].*?<\/carryover>/gs;
+const NOTE = /<carryover[^>\n]*>\n.*?<\/carryover>/gs;
 
 /** Gemini CLI escapes angle brackets. */
 const unescaped = (request = ""): string => request.replaceAll("&lt;", "<").replaceAll("&gt;", ">");
