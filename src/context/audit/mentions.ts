@@ -30,18 +30,12 @@ export function warnsAgainst(line: MarkdownLine, code: string): boolean {
   return (WARNING.test(before) && !REMINDER.test(before)) || WARNING_AFTER.test(after);
 }
 
-const parsed = new WeakMap<MarkdownLine, SimpleCommand[]>();
-
-/** The commands that a line tells the agent to run. */
-export function commandsIn(line: MarkdownLine): SimpleCommand[] {
+/** The commands that a line tells the agent to run. Parsing is slow, so only the `wanted` code is read. */
+export function commandsIn(line: MarkdownLine, wanted: (code: string) => boolean): SimpleCommand[] {
   if (line.text.length > LONGEST_LINE) return [];
-  const commands =
-    parsed.get(line) ??
-    codeIn(line)
-      .filter((code) => /^[\w.]\S*\s/.test(code) && !warnsAgainst(line, code))
-      .flatMap((command) => parseCommand({ command: command.replace(/\s/g, " ") }));
-  parsed.set(line, commands);
-  return commands;
+  return codeIn(line)
+    .filter((code) => /^[\w.]\S*\s/.test(code) && wanted(code) && !warnsAgainst(line, code))
+    .flatMap((command) => parseCommand({ command: command.replace(/\s/g, " ") }));
 }
 
 /** The file that a command runs: `scripts/release.py` for `python scripts/release.py --dry`. */
@@ -62,7 +56,7 @@ export function pathsIn(line: MarkdownLine): PathMention[] {
   const words = prose.includes("/") ? prose.split(/[\s(),;]+/) : [];
   const candidates = [
     ...codeIn(line).map((code) => code.replace(/:\d+(?:[-:]\d+)?$/, "")),
-    ...commandsIn(line).map(scriptOf),
+    ...commandsIn(line, (code) => /[./]/.test(code)).map(scriptOf),
     ...[...prose.matchAll(/\]\(([^()\s#]{1,300})[^()\s]{0,100}\)/g)].map((link) => link[1] ?? ""),
     ...words.flatMap((word) => /^([\w.-]+\/[\w./-]*\.[a-z]{1,4})[.:]?$/.exec(word.slice(0, 300))?.[1] ?? []),
   ];

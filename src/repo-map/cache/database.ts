@@ -4,7 +4,7 @@ import { isCorruption, openDatabase, removeDatabase } from "../../memory/databas
 import { localFolder, type Project } from "../../project/project.ts";
 import { Database } from "../../project/sqlite.ts";
 
-/** Raise it when the schema, a query, or the way that tags or the graph are made, changes. */
+/** Raise it when a query, or the way that tags or the graph are made, changes. That starts a new cache. */
 const VERSION = 1;
 
 const SEARCH = "content = '', contentless_delete = 1, tokenize = 'porter unicode61'";
@@ -12,6 +12,7 @@ const SEARCH = "content = '', contentless_delete = 1, tokenize = 'porter unicode
 // All worktrees share `contents`, so a new one parses only what differs. A skipped file has a row in `files`, so that
 // it is not read again, and none in `paths`. A file that is not parsed has no content.
 const SCHEMA = `
+  /* version ${VERSION} */
   create table files(id integer primary key, worktree text, path text, stamp text, mapped integer, content integer,
     weight real, unique(worktree, path));
   create index files_by_content on files(content, worktree);
@@ -30,7 +31,7 @@ export interface MapCache {
 export const CACHE_FOLDER = "map";
 
 function cacheFile(folder: string): string {
-  return join(folder, CACHE_FOLDER, `symbols-${VERSION}.db`);
+  return join(folder, CACHE_FOLDER, "symbols.db");
 }
 
 /** Runs `work` on the cache, which is created if it is absent and started anew if it is damaged. */

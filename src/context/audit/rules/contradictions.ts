@@ -12,8 +12,8 @@ const BLANKET = /\b(?:prefix|prepend|wrap)\w*\b|\b(?:every|all|each|any)\b.{0,30
 const DIRECTIVE = /\b(?:always|use|prefer|must)\b/i;
 
 /** The line gives a command that has the very part on which the trap turns, and no mark of the working form. */
-function givesCommand(line: MarkdownLine, { trigger, unless }: Failure): boolean {
-  return commandsIn(line).some(
+function givesCommand(line: MarkdownLine, { command: failed, trigger, unless }: Failure): boolean {
+  return commandsIn(line, (code) => code.includes(failed.program)).some(
     (command) =>
       triggersOf(command).some(({ key }) => key === trigger.key) &&
       !marksOf(command).some((mark) => unless.includes(mark)),

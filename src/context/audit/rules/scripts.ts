@@ -8,6 +8,7 @@ import type { InstructionFile } from "../loads.ts";
 import { commandsIn } from "../mentions.ts";
 import type { Tree } from "../tree.ts";
 
+const RUNNER = /\b(?:npm|pnpm|yarn|bun|make|just)\s/;
 /** Without `run`, a package manager's first word may be its own command or an installed program. These are neither. */
 const SURELY_A_SCRIPT = /:|^(?:test|start|build|dev|lint|format|typecheck|e2e)$/;
 /** A makefile or justfile with any of these has targets that its text does not spell out. */
@@ -39,7 +40,7 @@ export function findMissingScripts(tree: Tree, files: readonly InstructionFile[]
   return files.flatMap((file) => {
     const seen = new Set<string>();
     return file.lines.flatMap((line) =>
-      commandsIn(line).flatMap((command): AuditFinding[] => {
+      commandsIn(line, (code) => RUNNER.test(code)).flatMap((command): AuditFinding[] => {
         const { program } = command;
         const name = scriptOf(command);
         if (!name || seen.has(`${program} ${name}`)) return [];
