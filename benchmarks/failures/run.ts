@@ -34,9 +34,7 @@ for (const corrected of [false, true]) {
   const labels = readLabels({ corrected });
   const rows = groups.map(([name, calls]) => [name, ...Object.values(figuresOf(calls, labels)).map(show)]);
   console.log(`\nAgainst the labels ${corrected ? "with corrections.json" : "as published"} (model-labelled)`);
-  console.log(
-    table([["", "commands warned", "warnings right", "repeats caught", "with a fix", "hidden seen"], ...rows]),
-  );
+  console.log(table([["", "guard spoke", "warnings right", "repeats caught", "with a fix", "hidden seen"], ...rows]));
   console.log(`Sessions in which \`rtk bun\` failed and was warned of: ${show(dominantTrapSessions(all, labels))}`);
 }
 

@@ -23,8 +23,8 @@ export interface Project {
 export type Share = [part: number, whole: number];
 
 export interface Figures {
-  /** Commands that the guard stopped. */
-  warned: Share;
+  /** Commands before which the guard spoke, to stop them or to advise. */
+  spoke: Share;
   /** Warnings before a command that failed. */
   right: Share;
   /** Repeats that were warned of or recognised, and those of them that came with a fix. */
@@ -76,7 +76,7 @@ export function figuresOf(calls: Replayed[], labels: Labels): Figures {
   const repeats = calls.filter(labelled(labels.repeats));
   const caught = ({ warning, recall }: Replayed) => warning ?? recall;
   return {
-    warned: share(calls, ({ warning }) => warning),
+    spoke: share(calls, ({ spoke }) => spoke),
     right: share(
       calls.filter(({ warning }) => warning),
       labelled(labels.failed),

@@ -21,6 +21,8 @@ const BLAMED: Partial<Record<ProblemKind, Role[]>> = {
   permission: ["program"],
 };
 
+const MOST_PROBLEMS = 5;
+
 /** The words that a message points at. The name of the program that is speaking is not one of them. */
 function namedBy({ message, kind }: Problem): string[] {
   const speaks = kind !== "missing-command" && message.split(": ").length > 2;
@@ -41,7 +43,9 @@ function namesPath(word: string, named: string[], { kind, message }: Problem): b
   if (kind === "repository") return /ignored/.test(message) && named.some((name) => `${path}/`.startsWith(`${name}/`));
   if (/[./]/.test(word)) return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
   // A plain word may be part of the sentence, unless it is set off from it.
-  return new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`).test(message);
+  return (
+    message.includes(path) && new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`).test(message)
+  );
 }
 
 function namesProgram(word: string, named: string[], { kind, toolchain }: Problem): boolean {
@@ -82,17 +86,17 @@ export function findBlame<Command extends SimpleCommand>(
   commands: readonly Command[],
   root?: string,
 ): Blame<Command> | undefined {
-  for (const problem of problems) {
-    const roles = BLAMED[problem.kind];
-    if (!roles || commands.length === 0) continue;
+  const blaming = problems.filter(({ kind }) => BLAMED[kind]).slice(0, MOST_PROBLEMS);
+  if (blaming.length === 0) return undefined;
+  const all = commands.flatMap((command) => triggersOf(command, root).map((trigger) => ({ command, trigger })));
+  for (const problem of blaming) {
     const named = namedBy(problem);
-    const speaker = commands.filter(({ program }) => problem.message.startsWith(`${program}: `));
-    const suspects = [...speaker, ...commands].flatMap((command) =>
-      triggersOf(command, root).map((trigger) => ({ problem, command, trigger })),
-    );
-    for (const role of roles) {
-      const blame = suspects.find(({ trigger }) => trigger.role === role && isNamed(trigger, named, problem));
-      if (blame) return blame;
+    const ofSpeaker = all.filter(({ command }) => problem.message.startsWith(`${command.program}: `));
+    for (const role of BLAMED[problem.kind] ?? []) {
+      const blamed = [...ofSpeaker, ...all].find(
+        ({ trigger }) => trigger.role === role && isNamed(trigger, named, problem),
+      );
+      if (blamed) return { problem, ...blamed };
     }
   }
   return undefined;

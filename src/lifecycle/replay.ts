@@ -18,8 +18,10 @@ export interface Replayed {
   event: CommandEvent;
   outcome: Outcome;
   hidden: boolean;
-  /** The guard's denial, and the trap behind it. */
-  warning?: FailureLine;
+  /** The guard said something before it, if only to advise. */
+  spoke: boolean;
+  /** The guard's denial. */
+  warning?: Pick<FailureLine, "id" | "text" | "fix">;
   /** What was known of its failure. A context is told that only once, but it is recognised every time. */
   recall?: FailureLine;
   fix?: string;
@@ -52,14 +54,13 @@ function timeAround(events: readonly Event[], index: number): number {
   return gap(events[index - 1], events[index]) + gap(events[index], events[index + 1]);
 }
 
-function warn(store: Store, listener: Listener, event: CommandEvent): FailureLine | undefined {
+function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Replayed, "spoke" | "warning"> {
   const told = noteOnCommand(store, listener, event);
-  if (!told) return undefined;
-  const warning = told.denied
-    ? failureGuard(store, event, listener).find(({ id }) => id && told.ids.includes(id))
-    : undefined;
+  if (!told) return { spoke: false };
+  // The guard also enforces the user's rules, which have no trap behind them.
+  const trap = failureGuard(store, event, listener).find(({ id }) => id && told.ids.includes(id));
   observe(store, listener.session, [told]);
-  return warning;
+  return { spoke: true, warning: told.denied ? (trap ?? { text: told.text }) : undefined };
 }
 
 /** Plays sessions through the hook's own steps, interleaved by time, so that each knows only what came before it. */
@@ -85,12 +86,22 @@ export function replay(store: Store, sessions: readonly ReadSession[]): Replayed
     const listener: Listener = { key, session, agent: event.agent };
     const call = `${key} ${event.callId ?? index}`;
     // A second event for one call settles a command that was left running.
-    const warning = calls.has(call) ? calls.get(call)?.warning : warn(then, listener, event);
+    const { spoke, warning } = calls.get(call) ?? guard(then, listener, event);
     observe(then, session, [event]);
     const { outcome, hidden } = readRun(event, session.root);
     const [recall] = outcome === "failed" ? failureRecall(then, event, listener) : [];
     const fix = warning?.fix ?? recall?.fix;
-    calls.set(call, { session: key, event, outcome, hidden, warning, recall, fix, spentMs: timeAround(events, index) });
+    calls.set(call, {
+      session: key,
+      event,
+      outcome,
+      hidden,
+      spoke,
+      warning,
+      recall,
+      fix,
+      spentMs: timeAround(events, index),
+    });
   }
   return [...calls.values()];
 }

@@ -33,7 +33,7 @@ describe.skipIf(!hasShared("corpus/series"))("failure memory on recorded session
 
   test("the guard is quiet where there is little to say, and not where there is much", () => {
     const quiet = projects.filter(({ calls }) => !calls.some(isDominantTrap)).flatMap(({ calls }) => calls);
-    expect(ratio(figures(quiet).warned)).toBeLessThanOrEqual(0.01);
+    expect(ratio(figures(quiet).spoke)).toBeLessThanOrEqual(0.01);
     expect(dominantTrapSessions(all, readLabels({ corrected: false }))[0]).toBeGreaterThanOrEqual(50);
   });
 

@@ -87,6 +87,14 @@ test("a set-up step is the fix when the same command then passes", () => {
   expect(second.fail("npm test", missing)).toContain("fixed by running `npm ci`");
 });
 
+test("a step of the project's own that a check depends on is briefed", () => {
+  const repo = createRepo();
+  const session = new Session(repo);
+  session.fail("node shop.test.js", "Error: Cannot find module './generated.js'\nRequire stack:\n- /shop/a.js");
+  session.pass("node generate.js").pass("node shop.test.js");
+  expect(new Session(repo).brief()).toMatch(/Known: .*fixed by running `node generate.js`/);
+});
+
 test("a form that gets as far as failing tests is the trap's fix once it passes, and the edits are the tests'", async () => {
   const repo = createRepo();
   const session = new Session(repo);

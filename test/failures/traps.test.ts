@@ -304,3 +304,12 @@ test.each([
   learn(repo, failing, output, bypass);
   expect(new Session(repo).fail(failing, output)).toContain("no fix is known");
 });
+
+test("a working form that has stopped working is no longer given", () => {
+  const repo = createRepo();
+  learn(repo, "npm test", MISSING_SCRIPT, "npm run test:unit");
+  new Session(repo).fail("npm run test:unit", MISSING_SCRIPT.replace("test", "test:unit"));
+  const session = new Session(repo);
+  expect(session.brief()).not.toContain("`npm run test:unit` works");
+  expect(session.before("npm test")).toEqual({});
+});

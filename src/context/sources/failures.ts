@@ -14,8 +14,17 @@ import {
   savedFailureRecords,
   savedRecordOf,
 } from "../../memory/failures/records.ts";
+import { withCurrentFix } from "../../memory/failures/remedy.ts";
 import { failuresByKeys } from "../../memory/failures/tables.ts";
-import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
+import {
+  briefRank,
+  isBeingRepaired,
+  isExemptFrom,
+  isKnownBad,
+  isProven,
+  isTrap,
+  ONE_OFF,
+} from "../../memory/failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
@@ -119,6 +128,7 @@ export function failuresForPrompt(store: Store, prompt: string, listener?: Liste
     store,
     [...words].map((word) => `named:${word}`),
   )
+    .map((failure) => withCurrentFix(store, failure))
     .filter((failure) => isProven(failure) && isHeeded(store, failure) && canBite(store, failure, listener?.session))
     .sort((a, b) => Date.parse(b.lastAt) - Date.parse(a.lastAt))
     .slice(0, MOST.oneOffs)
@@ -128,7 +138,8 @@ export function failuresForPrompt(store: Store, prompt: string, listener?: Liste
 function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureLine[] {
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
-    .filter((failure) => isProven(failure) && !failure.unless.some((mark) => marks.includes(mark)))
+    .map((failure) => withCurrentFix(store, failure))
+    .filter((failure) => isProven(failure) && !isExemptFrom(failure, marks))
     .filter((failure) => !isBeingRepaired(failure, listener?.key))
     .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
   if (traps.length === 0) {

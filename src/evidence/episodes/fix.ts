@@ -4,6 +4,7 @@ import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../p
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
 import { resolvePath } from "../shell/parse.ts";
 import type { Problem } from "../toolchains/problem.ts";
+import { commandTriggers } from "../triggers.ts";
 import { shortText } from "./sighting.ts";
 import type { Swap } from "./swap.ts";
 
@@ -36,7 +37,7 @@ export type Fix = WorkingForm | SetUp | { kind: "edit"; paths: string[]; diff?: 
 /** Something that happened in a session and may explain why a result changed. */
 export type Change =
   | { kind: "edit"; paths: string[]; diff?: string }
-  | { kind: "fixer" | "install" | "step"; command: string; head: string }
+  | { kind: "fixer" | "install" | "step"; command: string; program: string; key: string }
   // The user took a turn, or git moved the code: anything may have changed.
   | { kind: "unseen" };
 
@@ -66,7 +67,7 @@ export function changeBy(command: SimpleCommand, root: string): Change | undefin
   if (inside.length > 0) return { kind: "edit", paths: inside };
   if (isPassive(command) && command.program !== "sleep") return undefined;
 
-  const step = { command: shortText(command, root), head: headOf(command) };
+  const step = { command: shortText(command, root), program: command.program, key: commandTriggers(command)[0].key };
   if (isFixer(command)) return { kind: "fixer", ...step };
   if (installs(command)) return { kind: "install", ...step };
   const purpose = purposeOf(command);

@@ -2,7 +2,7 @@ import type { CommandEvent, Event } from "../../journal/event.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import { checkName, covers, purposeOf } from "../checks.ts";
 import type { Run } from "../outcome.ts";
-import { headOf } from "../programs.ts";
+import { isInterpreter } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import type { Problem } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
@@ -58,7 +58,7 @@ export function emptyTrail(): Trail {
 function noteChange(trail: Trail, change: Change): void {
   trail.passing = [];
   for (const episode of trail.open) {
-    const isRerun = change.kind === "step" && change.head === headOf(episode.sighting.command);
+    const isRerun = change.kind === "step" && change.key === episode.sighting.trigger.key;
     if (episode.gone || isRerun) continue;
     episode.changes.push(change);
     // After this much work, nobody could say which part of it was the fix.
@@ -98,7 +98,9 @@ function isSecondTry({ sighting, agent, age, changes }: OpenEpisode, event: Comm
   if (agent !== event.agent) return false;
   if (sighting.trigger.role !== "command") return age <= SECOND_TRY.blamed;
   const onlyLooks = (change: Change): boolean =>
-    change.kind === "step" ? change.head.split(" ")[0] === sighting.command.program : change.kind === "unseen";
+    change.kind === "step"
+      ? change.program === sighting.command.program && !isInterpreter(sighting.command)
+      : change.kind === "unseen";
   return (
     age <= SECOND_TRY.unblamed && (faultsCode(sighting.problem.kind) ? changes.length === 0 : changes.every(onlyLooks))
   );

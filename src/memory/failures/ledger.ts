@@ -1,9 +1,8 @@
-import type { Fix, WorkingForm } from "../../evidence/episodes/fix.ts";
+import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Finding } from "../../evidence/episodes/follow.ts";
-import { applySwap } from "../../evidence/episodes/swap.ts";
 import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
-import { failuresByKeys, findFailure, isForgotten, saveFailure } from "./tables.ts";
+import { findFailure, isForgotten, saveFailure } from "./tables.ts";
 
 /** One step of one session, at which the ledger is written. */
 export interface Entry {
@@ -96,20 +95,6 @@ export function recordEnd(entry: Entry, { id, fix, fixes = {}, unless, flaky }: 
   if (unless && failure.streak) failure.streak.workedAround = true;
   if (!unless && entry.at >= failure.lastAt) Object.assign(failure, { streak: undefined, retiredAt: entry.at });
   write(entry, failure, "resolved");
-  if (unless && fix?.kind === "command") replaceRemedy(entry, failure, fix);
-}
-
-/** The command that has just been worked around may itself be the working form of an older trap. */
-function replaceRemedy({ store, changed }: Entry, { id, command }: Failure, newer: WorkingForm): void {
-  for (const trap of failuresByKeys(store, [`runs:${command.program}`])) {
-    if (trap.id === id || trap.fix?.kind !== "command" || newer.folder !== undefined) continue;
-    const old = trap.fix.command;
-    const hasFault = old === command.text || (newer.swap !== undefined && applySwap(old, newer.swap) !== undefined);
-    if (!hasFault || old === newer.command) continue;
-    trap.fix = { kind: "command", command: newer.command, folder: trap.fix.folder, escalated: trap.fix.escalated };
-    saveFailure(store, trap);
-    changed.set(trap.id, trap);
-  }
 }
 
 /** The cause of a trap is gone. That proves no pass, so an open failure stays open. */

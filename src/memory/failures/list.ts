@@ -2,8 +2,9 @@ import { isInForce, standingOf } from "../state.ts";
 import type { Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
 import { recordOf } from "./records.ts";
+import { withCurrentFix } from "./remedy.ts";
 import { selectFailures } from "./tables.ts";
-import { isProven } from "./traps.ts";
+import { briefRank, isProven } from "./traps.ts";
 
 /** False once the user has archived or replaced its record. */
 export function isHeeded(store: Store, failure: Failure): boolean {
@@ -19,7 +20,10 @@ export function listFailures(store: Store, limit = -1): Failure[] {
 /** What is most likely to bite the next session, the likeliest first. */
 export function likelyFailures(store: Store, limit = -1): Failure[] {
   const sql = "select json from failures where rank > 0 order by rank desc, last_at desc limit ?";
-  return selectFailures(store, sql, limit).filter((failure) => isHeeded(store, failure));
+  return selectFailures(store, sql, limit)
+    .filter((failure) => isHeeded(store, failure))
+    .map((failure) => withCurrentFix(store, failure))
+    .filter((failure) => briefRank(failure) > 0);
 }
 
 /** The proven traps that still stand. */

@@ -9,6 +9,7 @@ import type { Store } from "../store.ts";
 import type { Failure, Recognition } from "./failure.ts";
 import { isHeeded } from "./list.ts";
 import { savedRecordOf } from "./records.ts";
+import { withCurrentFix } from "./remedy.ts";
 import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
 
 type Match = Omit<Recognition, "command">;
@@ -22,7 +23,8 @@ interface ErrorRow {
 
 const MOST_SIGHTINGS = 200;
 
-function withSessions(store: Store, failure: Failure, key: string): Match {
+function withSessions(store: Store, known: Failure, key: string): Match {
+  const failure = withCurrentFix(store, known);
   const sql = "select 1 from failure_history where failure = ? and session = ? and what = 'failed'";
   return { failure, fix: failure.fix, sessions: failure.sessions - (store.db.get(sql, failure.id, key) ? 1 : 0) };
 }

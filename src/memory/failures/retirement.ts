@@ -11,6 +11,7 @@ import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
 import { disproveRecords } from "./records.ts";
 import { failuresByKeys, passKey } from "./tables.ts";
+import { isExemptFrom } from "./traps.ts";
 
 // How any session, not only the one that met it, shows that a failure is over.
 
@@ -68,9 +69,9 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
   if (!mayDisprove && !isWatched(entry, `runs:${command.program}`)) return;
   const keys = triggersOf(command, batch.session.root).map((trigger) => trigger.key);
   const marks = marksOf(command, event.escalated);
-  retireWhere(entry, keys, ({ unless, trigger }) => {
+  retireWhere(entry, keys, (trap) => {
     // A blamed word that drew no complaint is right, even if the command then failed for another reason.
-    return (trigger.role !== "command" || command.outcome === "passed") && !unless.some((mark) => marks.includes(mark));
+    return (trap.trigger.role !== "command" || command.outcome === "passed") && !isExemptFrom(trap, marks);
   });
   if (mayDisprove) disproveRecords(store, keys, marks, at);
 }
@@ -84,8 +85,7 @@ function resolveByPass(entry: Entry, command: RanCommand, event: CommandEvent): 
   const marks = marksOf(command, event.escalated);
   for (const failure of failuresByKeys(store, [key])) {
     if (!provesOver(passed, failure, batch.session.root)) continue;
-    const isAsItFailed =
-      hasTrigger(passed, failure.trigger, batch.session.root) && !failure.unless.some((mark) => marks.includes(mark));
+    const isAsItFailed = hasTrigger(passed, failure.trigger, batch.session.root) && !isExemptFrom(failure, marks);
     if (isAsItFailed) recordEnd(entry, { kind: "ended", id: failure.id });
     else if (failure.fix?.kind === "command")
       recordEnd(entry, { kind: "ended", id: failure.id, unless: failure.unless });

@@ -1,7 +1,8 @@
-import { purposeOf } from "../../evidence/checks.ts";
+import { installs, purposeOf } from "../../evidence/checks.ts";
 import { faultsCode } from "../../evidence/episodes/sighting.ts";
 import { isInterpreter, isSystemTool, operandsOf, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
 import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
+import { parseCommand } from "../../evidence/shell/parse.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
 
@@ -65,6 +66,11 @@ export function isProven(failure: Failure): boolean {
   return trigger.role !== "command" || !mayBeLuck(failure) || streak.occurrences > 1;
 }
 
+/** Whether a command has a mark of the working form, such as its flag or variable. */
+export function isExemptFrom({ unless }: Failure, marks: readonly string[]): boolean {
+  return unless.some((mark) => marks.includes(mark));
+}
+
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */
 export function isBeingRepaired(failure: Failure, session: string | undefined): boolean {
   const { streak } = failure;
@@ -95,6 +101,12 @@ export function needsSetUp({ fix, sessions, problem, command }: Failure): boolea
   return fix?.kind === "setup" && sessions > 1 && problem.kind !== "summary" && purposeOf(command) !== undefined;
 }
 
+/** A check lacked something that a step of the project's own makes, such as generated code. Nobody could guess that step. */
+function isPrerequisite({ fix, problem, command }: Failure): boolean {
+  if (fix?.kind !== "setup" || !purposeOf(command) || !/^missing-(?:module|path)$/.test(problem.kind)) return false;
+  return parseCommand({ command: fix.steps.join(";") }).every((step) => !installs(step) && !isSystemTool(step));
+}
+
 /** A test that has failed in several sessions and has not passed since. */
 export function isKnownBad({ status, sessions, problem, fix }: Failure): boolean {
   return status === "open" && sessions > 1 && !fix && problem.failingTests.length > 0;
@@ -112,6 +124,7 @@ export function briefRank(failure: Failure): number {
     return failure.fix && failure.trigger.role !== "path" ? ONE_OFF : 0;
   }
   if (needsSetUp(failure)) return recurrence - 1;
+  if (isPrerequisite(failure)) return ONE_OFF;
   return isKnownBad(failure) || (failure.flaky && failure.occurrences > 1) ? 2 : 0;
 }
 
