@@ -29,7 +29,7 @@ export function differenceOf({ passed, failed }: Contrast): Finding | undefined 
   const texts = [...new Set(latest?.deeds.map((deed) => deed.text))];
   const decisive = texts.filter((text) => passed.every(ran(text)) && !failed.some(ran(text)));
   // Runs that differ in much say nothing of which difference mattered.
-  if (!latest || !decisive[0] || decisive.length > MOST_DIFFERENCES) return undefined;
+  if (!latest || !decisive[0] || decisive.length > Math.min(MOST_DIFFERENCES, passed.length)) return undefined;
   const commands = decisive.map((text) => `\`${text}\``).join(" and ");
   const runs = `${count(passed.length, "passing run")} used ${commands}; ${count(failed.length, "failing run")} did not`;
   return {

@@ -6,13 +6,16 @@ import { type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
 import { subjectOf } from "../wording.ts";
 import type { Finding, MemoryType } from "./finding.ts";
 
-/** Words that make a wish outlast the task, wherever they stand. */
+/** Words that make a wish outlast the task. */
 const LASTING =
-  /\b(?:from now on|(?:in|for) (?:the )?future|going forward|next time|as a rule|I(?: always| really| much| strongly)? (?:prefer|hate|dislike)|I(?:'d| would) rather|I (?:always|never) want|my preference|(?:our|team|house|project) (?:convention|rule|policy|style)|remember(?: that|:)|keep in mind)/i;
+  /\b(?:from now on|going forward|next time|as a (?:general )?rule|I(?: always| really| much| strongly)? (?:prefer|hate|dislike)|I(?:'d| would) rather|I (?:always|never) want|my preference|(?:our|team|house|project) (?:convention|rule|policy|style)(?: is|:))|(?:^|, )(?:(?:in|for) (?:the )?future|remember(?: that|:))|\bin (?:the )?future[.,!]/i;
 
 /** Standing orders. In a pasted plan or a task's specification, the same words describe that one piece of work. */
 const STANDING =
-  /(?:^|[,:;-] |\b(?:please|and|but|we|you|you should|you must) )(?:always|never)\b(?! mind)|\bwhenever you\b|\bevery time you\b|\bwe (?:only |no longer |now )?(?:use|don't|do not|keep|name|write|put|prefer)\b|\bin (?:this|our) (?:repo|repository|project|codebase|team)\b|\bI (?:like|want) (?:all|every|my)\b/i;
+  /(?:^|[,:;-] |\b(?:please|we|you|should|must) )(?:always|never)\b(?! mind)|\b(?:whenever|every time) you\b|(?:^|[,:;.-] |\bhere )we (?:only |no longer |now )?(?:use|don't|do not|keep|name|write|put|prefer)\b|\bin (?:this|our) (?:repo|repository|project|codebase|team),? (?:we|all|every|use)\b|\bI (?:like|want) (?:all|every|my)\b/i;
+
+/** Asks for a piece of work, whatever else it says. */
+const REQUEST = /^(?:(?:ok|okay|now|and|also)\W+)?(?:(?:can|could|would) (?:we|you)|let's)\b/i;
 
 /** A correction that states a requirement, as opposed to steering the work at hand. */
 const REQUIREMENT =
@@ -45,7 +48,7 @@ export function statementsOf(trajectory: Trajectory): Finding[] {
     const sentences = sentencesOf(visibleText(event.text));
     const kept = sentences.filter((sentence) => {
       const own = withoutQuotations(sentence);
-      if (isQuestion(sentence) || FOR_NOW.test(own)) return false;
+      if (isQuestion(sentence) || FOR_NOW.test(own) || (REQUEST.test(own) && !/\balways\b/.test(own))) return false;
       return isSpecification ? LASTING.test(own) : isLasting(own) || (event !== said[0] && REQUIREMENT.test(own));
     });
     // A short correction is one thought: its other sentences give the reason, or the right value.

@@ -21,7 +21,7 @@ export const FAILED_MARK = " -> FAILED: ";
 
 function commandLine(event: CommandEvent, room: number): string {
   const run = readRun(event);
-  const ran = `RAN \`${oneLine(event.command, LENGTH.command * room)}\``;
+  const ran = `RAN \`${oneLine(event.command.replace(/^#.*\n/gm, ""), LENGTH.command * room)}\``;
   if (event.status === "rejected") return `${ran} -> REFUSED`;
   if (run.outcome === "failed") {
     const errors = run.problems.slice(0, 2).map((problem) => problem.message);

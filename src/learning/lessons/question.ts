@@ -40,9 +40,11 @@ const MOST_POINTERS = 3;
 
 /** Tells the model where to look, which a small one cannot find for itself. */
 function pointersOf({ reasons, corrections, setbacks }: Struggle): string[] {
+  // What the agent got past on the way is not why it failed in the end.
+  if (reasons.includes("failed verifier"))
+    return ["The work failed its verifier: look for what the task asked and did not get."];
   const latest = setbacks.toReversed();
   return [
-    ...(reasons.includes("failed verifier") ? ["The work failed its verifier."] : []),
     ...corrections.map(({ step }) => `The user objected at [${step}].`).reverse(),
     ...latest
       .filter(({ isTrap }) => isTrap)

@@ -1,3 +1,4 @@
+import { isPassive } from "../../evidence/programs.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
 import { briefRank, isAboutMachine } from "../../memory/failures/traps.ts";
 import { describeFailure } from "../../memory/failures/wording.ts";
@@ -38,7 +39,8 @@ function trapPoints(sessions: readonly Habits[]): Point[] {
     const problem = { ...latest.problem, message: symptom ?? "an error", failingTests: [] };
     const trap = { ...latest, sessions: keys.size, streak, problem };
     // A set-up step that an error plainly called for needs no second session to prove it.
-    const wasMissing = trap.fix?.kind === "setup" && /^(?:missing-|dependency)/.test(problem.kind);
+    const wasMissing =
+      trap.fix?.kind === "setup" && !isPassive(trap.command) && /^(?:missing-|dependency)/.test(problem.kind);
     // A wrong path, or whatever git refused, may have been a matter of the moment.
     const mayBeChance = (trap.trigger.role === "path" && !wasMissing) || /^(?:git|gh)$/.test(trap.command.program);
     const isProven = briefRank(trap) > 0 ? keys.size > 1 || !mayBeChance : wasMissing;

@@ -1,0 +1,221 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { tokensOf } from "../../src/learning/models/model.ts";
+import { LEARNER_MARK } from "../../src/transcripts/calls/injected.ts";
+import { Scratch, scratchFolder } from "../support/scratch.ts";
+import { SECRETS } from "../support/secrets.ts";
+import {
+  type Act,
+  author,
+  CODEGEN,
+  configure,
+  edits,
+  FILE,
+  fails,
+  LESSON,
+  learnIn,
+  learningRepo,
+  MISSING_CLIENT,
+  NAME,
+  record,
+  replies,
+  runs,
+  saveFile,
+  says,
+  scores,
+  skillsOf,
+  taught,
+  transcript,
+} from "./support.ts";
+
+const TEST_FAILS = fails("npm test", "AssertionError: expected 3 to equal 4");
+const PLAN = { model: "claude", dryRun: true };
+
+test("a lesson becomes a short skill that says when to use it and where it came from", async () => {
+  const repo = learningRepo();
+  const { session } = await taught(repo, CODEGEN);
+  const [skill] = await skillsOf(repo);
+  expect(skill).toMatchObject({
+    ...{ name: NAME, file: repo.path(FILE), basis: "observed-fix", trust: "well-formed", sessions: [session] },
+    ...{ author: "openai-compatible:scripted", failing: "npm test", remedy: "npm run codegen" },
+  });
+  expect(skill?.description).toMatch(/^Use when running the tests in a fresh checkout, or when .*generated\/client/);
+  expect(skill?.body.split("\n")).toEqual([
+    "Why: The tests import generated code that is not checked in.",
+    "",
+    "1. Run `npm run codegen` before the tests.",
+    "",
+    "Check: `npm test`",
+    "Basis: this was seen to fix the failure.",
+  ]);
+});
+
+test.each<[string, Act[]]>([
+  ["failed verifier", [says("Fix it"), runs("make"), scores(0)]],
+  ["open failure", [says("Fix it"), TEST_FAILS]],
+  ["correction", [says("Fix it"), edits("a.ts"), says("No, prices go through the money helper.")]],
+  ["trap", CODEGEN],
+  ["long detour", [TEST_FAILS, edits("a.ts"), TEST_FAILS, edits("b.ts"), TEST_FAILS, edits("c.ts"), runs("npm test")]],
+  [
+    "nothing went wrong",
+    [says("Don't touch the API. Fix it."), TEST_FAILS, edits("a.ts"), runs("npm test"), replies()],
+  ],
+])("a session is judged: %s", async (reason, acts) => {
+  const repo = learningRepo();
+  record(repo, acts);
+  expect((await learnIn(repo, PLAN)).sessions).toMatchObject([{ reason }]);
+});
+
+describe("the checks", () => {
+  test.each([
+    ["an invented command", { do: ["Run `npm run generate` first."] }, "`npm run generate` occurs in neither"],
+    ["one without backticks", { do: ["Run npm run bootstrap first."] }, "`npm run bootstrap` occurs in neither"],
+    ["an invented path", { do: ["Create config/client.json."] }, "`config/client.json` occurs in neither"],
+    ["an invented flag", { do: ["Pass --fresh to the tests."] }, "`--fresh` occurs in neither"],
+    ["a step that does not exist", { evidence: [40] }, "cites no step"],
+    ["a trigger from one run", { when: "testing commit 4f9a2c1d" }, "accident"],
+    ["a trigger that is a path", { when: "using ../../x" }, "accident"],
+    ["general advice", { do: ["Think carefully and verify assumptions."] }, "general advice"],
+  ])("reject %s", async (_, changes, reason) => {
+    const repo = learningRepo();
+    expect(await taught(repo, CODEGEN, changes)).toMatchObject({
+      outcome: "rejected",
+      reason: expect.stringContaining(reason),
+    });
+    expect(await skillsOf(repo)).toEqual([]);
+  });
+
+  test("a remedy that the repository has but nobody ran is a hypothesis", async () => {
+    const repo = learningRepo({ "package.json": '{ "scripts": { "codegen": "gen" } }' });
+    await taught(repo, CODEGEN.slice(0, 2));
+    expect(await skillsOf(repo)).toMatchObject([
+      { basis: "hypothesis", body: expect.stringContaining("never seen to work") },
+    ]);
+  });
+
+  test("a remedy from a run that failed its verifier is a hypothesis", async () => {
+    const repo = learningRepo();
+    await taught(repo, [...CODEGEN, scores(0)]);
+    expect(await skillsOf(repo)).toMatchObject([{ basis: "hypothesis" }]);
+  });
+
+  test("a browser that was missing, was installed and then worked is never to be avoided", async () => {
+    const repo = learningRepo();
+    const session = [
+      says("Check the page"),
+      fails("npx playwright test", "Error: browserType.launch: Executable doesn't exist at /cache/chromium"),
+      runs("npx playwright install"),
+      runs("npx playwright test", "3 passed"),
+    ];
+    const lesson = { when: "running browser tests", avoid: "npx playwright test", check: "" };
+    expect(await taught(repo, session, { ...lesson, do: ["Do not use the browser; it is missing."] })).toMatchObject({
+      reason: "it says to avoid something that worked once it was set up",
+    });
+    await taught(repo, session, { ...lesson, do: ["Run `npx playwright install` first."] });
+    const [skill] = await skillsOf(repo);
+    expect(skill?.body).toContain("npx playwright install");
+    expect(skill?.body).not.toMatch(/avoid/i);
+  });
+
+  test("a lesson in the user's own words stays out of the tree", async () => {
+    const repo = learningRepo();
+    const words = "prices always go through the money helper in this shop";
+    await taught(repo, [says("Fix it"), edits("a.ts"), says(`No, ${words}`)], {
+      when: "changing prices",
+      do: [words],
+      check: "",
+    });
+    expect(await skillsOf(repo)).toMatchObject([{ basis: "user-said", shared: false, status: "active" }]);
+    expect(repo.git("status", "--porcelain")).toBe("");
+  });
+});
+
+test('"no lesson" is an answer, and is not asked for twice', async () => {
+  const repo = learningRepo();
+  const model = await author({ cause: "A typo.", evidence: [], hasLesson: false });
+  record(repo, CODEGEN);
+  expect((await learnIn(repo, model.options)).sessions).toMatchObject([{ outcome: "no-lesson" }]);
+  await learnIn(repo, model.options);
+  expect(model.requests).toHaveLength(1);
+  expect(await skillsOf(repo)).toEqual([]);
+});
+
+test("a near twin is revised, a weaker telling changes nothing, and a known trap costs no call", async () => {
+  const repo = learningRepo({ "package.json": '{ "scripts": { "codegen": "gen" } }' });
+  const guess = await taught(repo, CODEGEN.slice(0, 2));
+  const proof = await taught(repo, CODEGEN, {
+    when: "testing after a clone",
+    do: ["Generate the client: `npm run codegen`."],
+  });
+  expect(await skillsOf(repo)).toMatchObject([
+    { name: NAME, basis: "observed-fix", sessions: [guess.session, proof.session] },
+  ]);
+  const proven = repo.read(FILE);
+  expect(await taught(repo, CODEGEN.slice(0, 2))).toMatchObject({ outcome: "known" });
+  expect(await taught(repo, CODEGEN)).toMatchObject({ outcome: "skipped" });
+  expect(repo.read(FILE)).toBe(proven);
+});
+
+test("a trivial session makes no call and changes no skill", async () => {
+  const repo = learningRepo();
+  await taught(repo, CODEGEN);
+  repo.commit();
+  const model = await author({ ...LESSON, do: ["Run `ls`."] });
+  record(repo, [says("What is in here?"), runs("ls"), replies()]);
+  await learnIn(repo, model.options);
+  await learnIn(repo, { sources: ["last"] });
+  expect(model.requests).toEqual([]);
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("a long session fits a small window with its decisive steps", async () => {
+  const repo = learningRepo();
+  configure(repo, { contextTokens: 2048 });
+  const noise = (from: number) =>
+    Array.from({ length: 400 }, (_, index) => runs(`node tools/report-${from + index}.js`));
+  record(repo, [CODEGEN[0]!, ...noise(0), ...CODEGEN.slice(1), ...noise(400)]);
+  const request = (await learnIn(repo, PLAN)).sessions[0]!.request!;
+  expect(tokensOf(request)).toBeLessThan(2048 * 0.6);
+  for (const kept of ["Add a discount", "[402] RAN `npm test` -> FAILED", "[403] RAN `npm run codegen`"]) {
+    expect(request.prompt).toContain(kept);
+  }
+});
+
+test("a dry run shows exactly what is then sent, and no secret is in it", async () => {
+  const repo = learningRepo();
+  const model = await author(LESSON);
+  record(repo, [...CODEGEN, ...SECRETS.map(({ text }) => says(text))]);
+  const { request } = (await learnIn(repo, { ...model.options, dryRun: true })).sessions[0]!;
+  expect(model.requests).toEqual([]);
+  await learnIn(repo, model.options);
+  const { messages, response_format } = model.requests[0]!.body;
+  expect([messages[0].content, messages[1].content, response_format.json_schema.schema]).toEqual(
+    Object.values(request!),
+  );
+  expect(SECRETS.filter(({ secret }) => request?.prompt.includes(secret))).toEqual([]);
+});
+
+test("--failed-only sends nothing of a passing run, and works where there is no repository", async () => {
+  const folder = new Scratch(scratchFolder());
+  const trials = scratchFolder();
+  saveFile(join(trials, "a.json"), transcript([...CODEGEN, scores(0)]));
+  saveFile(join(trials, "b.json"), transcript([...CODEGEN, runs("node the-solution.js"), scores(1)]));
+  saveFile(join(trials, "c.json"), transcript([...CODEGEN, runs("node the-solution.js")]));
+  saveFile(join(trials, "learner.json"), transcript([says(`${LEARNER_MARK} node the-solution.js`), TEST_FAILS]));
+  const model = await author((request) => ({ ...LESSON, evidence: [Number(/\[(\d+)\] RAN/.exec(request.text)?.[1])] }));
+  const { stdout } = await folder.runAsync(["learn", trials, "--failed-only", "--json", ...model.flags]);
+  expect(JSON.parse(stdout).skills).toMatchObject([{ name: NAME, file: folder.path(FILE) }]);
+  expect(model.requests).toHaveLength(1);
+  expect(model.requests[0]?.text).toContain(MISSING_CLIENT.slice(7));
+  expect(model.requests[0]?.text).not.toContain("the-solution");
+});
+
+test.each([
+  [{ sources: ["missing.jsonl"] }, 'no file or folder "missing.jsonl"'],
+  [{ sources: ["nobody"] }, 'no session "nobody"'],
+  [{ model: "gpt:5" }, 'Unknown provider "gpt"'],
+  [{ model: "openai-compatible:qwen" }, "--base-url"],
+  [{ model: "openai-compatible:qwen", baseUrl: "localhost:11434" }, "is not an address"],
+])("%j is refused with its cause", async (options, message) => {
+  await expect(learnIn(learningRepo(), options)).rejects.toThrow(message);
+});
