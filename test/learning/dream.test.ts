@@ -87,9 +87,10 @@ describe("with no model", () => {
     record(repo, [...CODEGEN, says(WRAP_72)]);
     expect((await dreamIn(repo)).skills).toHaveLength(1);
     await dreamIn(repo);
+    expect(await found(repo, { kind: "preference" })).toHaveLength(1);
     await withStore(repo.root, (store) => undoLatestDream(destinationOf(store, undefined)));
     expect(await skillsOf(repo)).toEqual([]);
-    expect(await briefOf(repo)).not.toContain("72 columns");
+    expect(await found(repo, { kind: "preference" })).toEqual([]);
   });
 });
 

@@ -41,7 +41,7 @@ test("once on, a failed session's end leaves a skill that the next session is to
     `charged to the server at ${model.url}, with no key`,
   );
   const id = record(repo, CODEGEN).slice("generic-".length);
-  repo.hook("generic", { session_id: id, cwd: repo.root, event: "end" });
+  repo.hook("generic", { session: id, cwd: repo.root, event: "end" });
   await expect.poll(() => existsSync(repo.path(FILE)), PATIENCE).toBe(true);
   await drained(repo);
   expect(new Agent(repo).start()).toContain("Run `npm run codegen` before the tests.");
@@ -83,7 +83,7 @@ test.skipIf(process.platform === "win32")(
     );
     configure(repo, { model: "claude", automatic: [repo.root] });
     const id = record(repo, CODEGEN).slice("generic-".length);
-    repo.run(["hook", "generic"], { env, input: JSON.stringify({ session_id: id, cwd: repo.root, event: "end" }) });
+    repo.run(["hook", "generic"], { env, input: JSON.stringify({ session: id, cwd: repo.root, event: "end" }) });
     await expect.poll(() => existsSync(repo.path(FILE)), PATIENCE).toBe(true);
     await drained(repo);
     expect(readText(calls)?.trim().split("\n")).toEqual([expect.not.stringContaining(repo.root)]);

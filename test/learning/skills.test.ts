@@ -94,7 +94,7 @@ test("a change to an edited skill waits as a diff, and its approval can be undon
 test.each([
   ["hand-written", "---\nname: x\ndescription: Ours.\n---\nDo it our way.\n"],
   ["unreadable", "Notes, with no front matter"],
-])("a %s skill is never overwritten", async (_, text) => {
+])("a skill that is %s is never overwritten", async (_, text) => {
   const repo = learningRepo({ [FILE]: text });
   expect((await taught(repo, CODEGEN)).skill?.outcome).toBe("held");
   expect(repo.read(FILE)).toBe(text);

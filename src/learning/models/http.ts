@@ -1,5 +1,6 @@
 import type { LanguageModel } from "ai";
 import { CarryoverError } from "../../project/errors.ts";
+import { patientFetch } from "./patient-fetch.ts";
 import { type Endpoint, PassingFault, type Provider, type ProviderReply, type ProviderRequest } from "./provider.ts";
 
 async function generate(model: LanguageModel, request: ProviderRequest): Promise<ProviderReply> {
@@ -43,7 +44,7 @@ export const anthropic: Provider = {
     // Anthropic's own tools take the address without its version, and the SDK takes it with.
     const address = endpoint.baseUrl ?? (process.env.ANTHROPIC_BASE_URL || "https://api.anthropic.com");
     const baseURL = address.replace(/(?:\/v1)?\/?$/, "/v1");
-    return generate(createAnthropic({ baseURL, apiKey: process.env[anthropicKey(endpoint)] })(endpoint.name), request);
+    return generate(createAnthropic({ baseURL, apiKey: process.env[anthropicKey(endpoint)], fetch: patientFetch })(endpoint.name), request);
   },
 };
 
@@ -67,6 +68,7 @@ export const openAiCompatible: Provider = {
       name: "openai-compatible",
       baseURL: endpoint.baseUrl ?? "",
       apiKey: process.env[openAiKey(endpoint)],
+      fetch: patientFetch,
       supportsStructuredOutputs: true,
     });
     return generate(provider(endpoint.name), request);
