@@ -15,7 +15,7 @@ export const STEP_NUMBER: z.ZodNumber = z.number().meta({ type: "integer" });
 /** The diagnosis comes first, so that a model has reasoned before it decides and prescribes. */
 const LESSON = z.object({
   cause: shortText(300),
-  evidence: z.array(STEP_NUMBER).meta({ maxItems: 4 }),
+  evidence: z.array(STEP_NUMBER),
   hasLesson: z.boolean(),
   when: shortText(100).default(""),
   do: z.array(shortText(240)).meta({ maxItems: 3 }).default([]),
@@ -34,7 +34,9 @@ hasLesson: false if it was a typo, bad luck or an ordinary bug, or if you cannot
 when: the kind of task that needs the lesson, in 3 to 10 words, starting with an -ing verb. Nothing peculiar to this run.
 do: one to three short orders. Put commands and paths in backticks, and use only those that the session shows. If something was missing, say how to get it; do not say to avoid it.
 avoid: a command that failed and never worked, or "".
-check: a command from the session that shows whether it worked, or "".`;
+check: a command from the session that shows whether it worked, or "".
+An answer for some other session:
+{"cause":"The server read an old schema.","evidence":[7,9],"hasLesson":true,"when":"changing a database table","do":["Run \`make migrate\` before starting the server."],"avoid":"","check":"make smoke"}`;
 
 const MOST_POINTERS = 3;
 
@@ -61,5 +63,10 @@ export function lessonQuestion(
 ): { question: Question<Lesson>; digest: Digest } {
   const ask = [...pointersOf(struggle), "What is the one lesson?"].join(" ");
   const digest = condense(trajectory, struggle, inputTokens - estimateTokenCount(SYSTEM + ask));
-  return { question: { system: SYSTEM, prompt: `${digest.text}\n${ask}`, schema: LESSON }, digest };
+  // Left to choose any number, a small model cites steps that do not exist.
+  const shown = STEP_NUMBER.meta({ type: "integer", enum: digest.lines.map(({ step }) => step) });
+  const schema = LESSON.extend({
+    evidence: z.array(digest.lines.length > 0 ? shown : STEP_NUMBER).meta({ maxItems: 4 }),
+  });
+  return { question: { system: SYSTEM, prompt: `${digest.text}\n${ask}`, schema }, digest };
 }

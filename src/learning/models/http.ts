@@ -44,7 +44,10 @@ export const anthropic: Provider = {
     // Anthropic's own tools take the address without its version, and the SDK takes it with.
     const address = endpoint.baseUrl ?? (process.env.ANTHROPIC_BASE_URL || "https://api.anthropic.com");
     const baseURL = address.replace(/(?:\/v1)?\/?$/, "/v1");
-    return generate(createAnthropic({ baseURL, apiKey: process.env[anthropicKey(endpoint)], fetch: patientFetch })(endpoint.name), request);
+    return generate(
+      createAnthropic({ baseURL, apiKey: process.env[anthropicKey(endpoint)], fetch: patientFetch })(endpoint.name),
+      request,
+    );
   },
 };
 

@@ -11,5 +11,8 @@ export const patientFetch: typeof fetch = async (address, { method, headers, bod
   const [response] = await once(request, "response");
   // From here on, a fault shows in reading the response.
   request.on("error", () => {});
-  return new Response(new Uint8Array(await buffer(response)), { status: response.statusCode, headers: response.headers });
+  return new Response(new Uint8Array(await buffer(response)), {
+    status: response.statusCode,
+    headers: response.headers,
+  });
 };
