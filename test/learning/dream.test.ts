@@ -87,10 +87,11 @@ describe("with no model", () => {
     record(repo, [...CODEGEN, says(WRAP_72)]);
     expect((await dreamIn(repo)).skills).toHaveLength(1);
     await dreamIn(repo);
-    expect(await found(repo, { kind: "preference" })).toHaveLength(1);
+    const dreamt = await found(repo, { kind: "preference" });
+    expect(dreamt).toHaveLength(1);
     await withStore(repo.root, (store) => undoLatestDream(destinationOf(store, undefined)));
     expect(await skillsOf(repo)).toEqual([]);
-    expect(await found(repo, { kind: "preference" })).toEqual([]);
+    expect((await found(repo, { all: true })).map(({ id }) => id)).not.toContain(dreamt[0]?.id);
   });
 });
 
@@ -119,8 +120,9 @@ describe("with a model", () => {
     const model = await author(({ text }) => (isDown && text.includes("tabs") ? "Quota exceeded" : { findings: [] }));
     record(repo, tells(WRAP_72));
     record(repo, tells("I prefer tabs over spaces."));
+    const before = await found(repo);
     await expect(dreamIn(repo, model.options)).rejects.toThrow("No memory changed");
-    expect(await found(repo)).toEqual([]);
+    expect(await found(repo)).toEqual(before);
     isDown = false;
     expect((await dreamIn(repo, model.options)).changes).toHaveLength(2);
     expect(model.requests.filter(({ text }) => text.includes("72 columns"))).toHaveLength(1);

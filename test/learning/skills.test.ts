@@ -137,6 +137,8 @@ describe("pushing", () => {
       ]);
       expect(pushed("Speed up the database query for orders")).toEqual([]);
       expect(pushed("Add a button to the cart")).toEqual([]);
+      saveSkill(store, { ...DRAFT, description: "Use when packing, or when about to run `pack src/price.js`." });
+      expect(pushed("Export a check from src/coupons.js")).toEqual([]);
     });
   });
 

@@ -28,6 +28,10 @@ export interface Item extends Finding {
   id: string;
   /** Every session that shows it. */
   sessions: string[];
+  /** Every step that bears on it, as `session:step`. */
+  turns: string[];
+  /** The ids of records that were saved from those steps as they happened, and that it takes the place of. */
+  absorbs?: string[];
   supersedes?: string;
   /** Why it is no longer in force. */
   ended?: string;

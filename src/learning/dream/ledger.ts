@@ -82,7 +82,9 @@ export class Ledger {
   }
 
   apply(finding: Finding, edit: Edit): void {
-    const added: Item = { ...finding, id: findingId(finding), sessions: [finding.session], hold: holdOf(finding) };
+    const turn = `${finding.session}:${finding.step}`;
+    const seen = { sessions: [finding.session], turns: [turn] };
+    const added: Item = { ...finding, id: findingId(finding), ...seen, hold: holdOf(finding) };
     if (edit.op === "add" || edit.item.ended) {
       this.items.push(added);
       return;
@@ -92,11 +94,13 @@ export class Ledger {
       const sessions = [...new Set([...item.sessions, finding.session])];
       const reworded = edit.text && outranks(finding, item) && { ...finding, text: edit.text, inferred: true };
       Object.assign(item, reworded, { sessions, tentative: item.tentative && finding.tentative });
+      item.turns.push(turn);
       if (finding.at > item.at) item.at = finding.at;
     } else if (!outranks(finding, item)) {
       // An old transcript that arrives late is history, and a weaker word stands beside the stronger.
       this.items.push(finding.at < item.at ? { ...added, ended: `superseded by ${item.id}` } : added);
     } else if (edit.op === "retire") {
+      item.turns.push(turn);
       item.ended = `retired by ${finding.session}, step ${finding.step}`;
     } else {
       item.ended = `superseded by ${added.id}`;

@@ -1,4 +1,5 @@
 import { oneLine } from "../../project/text.ts";
+import { standingOrdersIn } from "../../work/rules/standing.ts";
 import { isQuestion, sentencesOf, withoutQuotations } from "../../work/words/prose.ts";
 import { correctionsOf } from "../lessons/struggle.ts";
 import { visibleText } from "../skills/hazards.ts";
@@ -8,7 +9,7 @@ import type { Finding, MemoryType } from "./finding.ts";
 
 /** Words that make a wish outlast the task. */
 const LASTING =
-  /\b(?:from now on|going forward|next time|as a (?:general )?rule|I(?: always| really| much| strongly)? (?:prefer|hate|dislike)|I(?:'d| would) rather|I (?:always|never) want|my preference|(?:our|team|house|project) (?:convention|rule|policy|style)(?: is|:))|(?:^|, )(?:(?:in|for) (?:the )?future|remember(?: that|:))|\bin (?:the )?future[.,!]/i;
+  /\b(?:from now on|going forward|(?:second|third|last) time I|I keep (?:saying|telling)|do (?:that|this|it) everywhere|next time|as a (?:general )?rule|I(?: always| really| much| strongly)? (?:prefer|hate|dislike)|I(?:'d| would) rather|I (?:always|never) want|my preference|(?:our|team|house|project) (?:convention|rule|policy|style)(?: is|:))|(?:^|, )(?:(?:in|for) (?:the )?future|remember(?: that|:))|\bin (?:the )?future[.,!]/i;
 
 /** Standing orders. In a pasted plan or a task's specification, the same words describe that one piece of work. */
 const STANDING =
@@ -30,7 +31,10 @@ const LONGEST = { typedPrompt: 1_200, statement: 400 };
 const MOST_PER_SESSION = 8;
 
 export function isLasting(sentence: string): boolean {
-  return (LASTING.test(sentence) || STANDING.test(sentence)) && !FOR_NOW.test(sentence);
+  return (
+    (LASTING.test(sentence) || STANDING.test(sentence) || standingOrdersIn(sentence).length > 0) &&
+    !FOR_NOW.test(sentence)
+  );
 }
 
 function typeOf(sentence: string): MemoryType {

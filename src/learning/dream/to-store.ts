@@ -1,14 +1,17 @@
 import { join } from "node:path";
 import { forgottenIds } from "../../memory/forgotten.ts";
-import { localRecordFolder } from "../../memory/places.ts";
+import { ARCHIVE_FOLDER, localRecordFolder } from "../../memory/places.ts";
 import type { MemoryRecord } from "../../memory/record.ts";
 import { formatRecord } from "../../memory/record-format.ts";
 import { syncRecords, twinKeyOf } from "../../memory/record-index.ts";
+import { recordsByTriggers } from "../../memory/records.ts";
 import { completeRecord } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
+import { STANDING_ORDER } from "../../work/rules/learn.ts";
 import { exactText, type Writes } from "../history.ts";
 import { linkSkills } from "../skills/links.ts";
 import { saveTemplateSkills } from "../templates/skills.ts";
+import { sharedCount, subjectOf } from "../wording.ts";
 import type { Destination } from "./destination.ts";
 import { type Item, isInUse } from "./finding.ts";
 
@@ -20,22 +23,37 @@ function recordOf(store: Store, item: Item): MemoryRecord {
     text: item.text,
     created: item.at,
     source: { session: item.session, step: String(item.step) },
-    supersedes: item.supersedes ? [item.supersedes] : [],
+    supersedes: [item.supersedes ?? [], item.absorbs ?? []].flat(),
     extra: { memory: item.type, quote: item.quote },
   });
 }
 
-/** Each item's file and text. One that was superseded stays on file, so that the past can still be asked about. */
+/** The user's plainest wishes were saved when they were said. A dream's item replaces those, not stands beside them. */
+function adopt(store: Store, items: Item[]): void {
+  const said = [...recordsByTriggers(store, [STANDING_ORDER])].filter((record) => record.kind === "preference");
+  for (const item of items) {
+    const subject = subjectOf(item.text);
+    const same = said.filter(({ source, text }) => {
+      const words = subjectOf(text);
+      return item.turns.includes(`${source?.session}:${source?.step}`) && sharedCount(words, subject) * 2 >= words.size;
+    });
+    item.absorbs = [...new Set([...(item.absorbs ?? []), ...same.map(({ id }) => id)])];
+  }
+}
+
+/** Each item's file and text. One that has ended stays on file, so that the past can still be asked about. */
 function filesOf(store: Store, items: readonly Item[]): Map<string, string> {
   const forgotten = forgottenIds(store);
-  const replaced = new Set(items.filter(isInUse).map((item) => item.supersedes));
+  const kept = items.filter((item) => isInUse({ ...item, ended: undefined }));
+  const replaced = new Set(kept.map((item) => item.supersedes));
   const files = new Map<string, string>();
-  for (const item of items.filter((item) => isInUse(replaced.has(item.id) ? { ...item, ended: undefined } : item))) {
+  for (const item of kept) {
     const record = recordOf(store, item);
     if (forgotten.has(item.id) || forgotten.has(twinKeyOf(record))) continue;
     // Whatever quotes the user is personal, so that `share` does not offer it to the team.
     const folder = localRecordFolder(store.project.localDir, item.origin === "user" ? "personal" : "project");
-    files.set(join(folder, `${record.kind}s`, `dream-${item.id}.md`), formatRecord(record));
+    const shelf = item.ended && !replaced.has(item.id) ? ARCHIVE_FOLDER : "";
+    files.set(join(folder, shelf, `${record.kind}s`, `dream-${item.id}.md`), formatRecord(record));
   }
   return files;
 }
@@ -45,6 +63,7 @@ export function storeDestination(store: Store): Destination {
   return {
     project: store.project,
     now: store.now,
+    adopt: (items) => adopt(store, items),
     isIntact: () => true,
     writes(before, after) {
       const [old, next] = [filesOf(store, before.items), filesOf(store, after.items)];

@@ -15,7 +15,9 @@ const stemsOf = (text: string): Set<string> => new Set(keywords(text).map(stem))
 /** The moments that a description names, without its exclusions. */
 function occasionsOf({ description }: SkillDraft): string[] {
   const wanted = description.split(/\b(?:not for|do not use|don't use)\b/i)[0] ?? "";
-  return wanted.replace(/\buse\b|\ba command fails with\b/gi, "").split(/,? or when |[.;] /i);
+  // A path's folders and extension are shared by too much else, so only its name counts.
+  const named = wanted.replace(/(?<![\w.-])[\w.-]+\/|(?<=\w)\.[a-z]{1,4}\b/g, "");
+  return named.replace(/\buse\b|\ba command fails with\b|\babout to run\b/gi, "").split(/,? or when |[.;] /i);
 }
 
 function best<T>(skills: readonly T[], score: (skill: T) => number): T[] {

@@ -25,7 +25,7 @@ interface Saying extends Pick<Batch, "key" | "session"> {
 }
 
 const MOST = { recalledCommands: 8, orders: 60 };
-const STANDING_ORDER = "said:standing-order";
+export const STANDING_ORDER = "said:standing-order";
 
 /** What the agent ran, or was refused, shortly before. */
 function ranBefore(store: Store, { key, number }: Saying): string[] {
