@@ -5,6 +5,7 @@ import { withStore } from "../lifecycle/open.ts";
 import { BASES, KINDS } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError, type ErrorCode, messageOf } from "../project/errors.ts";
+import { forgetQuotedRemark } from "./changes/forgetting.ts";
 import { changeRecord, RECORD_CHANGE } from "./changes/records.ts";
 import { changeSkill, SKILL_CHANGE } from "./changes/skills.ts";
 import { UndoStack } from "./changes/undo-stack.ts";
@@ -12,6 +13,7 @@ import { failuresView, failureView } from "./views/failures.ts";
 import { memoryView, recordView } from "./views/memory.ts";
 import { nowView } from "./views/now.ts";
 import { projectView } from "./views/project.ts";
+import { remarksView } from "./views/remarks.ts";
 import { replayView } from "./views/replay.ts";
 import { sessionsView } from "./views/sessions.ts";
 import { skillsView, skillView } from "./views/skills.ts";
@@ -72,6 +74,7 @@ export function createApi(cwd: string): Hono {
   read("/failures/:id", (store, _, id) => failureView(store, id));
   read("/memory", (store, query) => memoryView(store, QUERIES.memory.parse(query)));
   read("/memory/:id", (store, _, id) => recordView(store, id));
+  read("/remarks", (store, query) => remarksView(store, list.parse(query)));
   read("/skills", skillsView);
   read("/skills/:id", (store, _, id) => skillView(store, id));
   read("/trends", trendsView);
@@ -83,6 +86,10 @@ export function createApi(cwd: string): Hono {
   api.post("/skills/:id", async (context) => {
     const change = await bodyOf(context, SKILL_CHANGE);
     return answer(context, (store) => undos.push(changeSkill(store, context.req.param("id"), change)));
+  });
+  api.post("/remarks/:id", async (context) => {
+    await bodyOf(context, z.object({ action: z.literal("forget") }));
+    return answer(context, (store) => undos.push(forgetQuotedRemark(store, context.req.param("id"))));
   });
   api.post("/undo", (context) => answer(context, (store) => undos.undo(store)));
   return api;

@@ -7,7 +7,7 @@ import { launchChromium, visit } from "../viewer/browser.ts";
 import { clientOf, runView } from "../viewer/client.ts";
 import { addSkill, playHistory } from "../viewer/history.ts";
 
-const LISTS = ["now", "sessions", "failures", "memory", "skills", "trends"];
+const LISTS = ["now", "sessions", "failures", "memory", "remarks", "skills", "trends"];
 
 const browser = await launchChromium();
 afterAll(() => browser.close());

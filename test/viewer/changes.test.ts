@@ -141,3 +141,20 @@ test("a waiting revision is shown as a diff, and refusing it keeps the skill", a
   expect((await post("skills/release", { action: "retire" })).message).toBe("Refused the change to release");
   expect((await get("skills")).skills).toMatchObject([{ status: "active" }]);
 });
+
+test("a remark that a brief quotes is forgotten, and is quoted again after an undo", async () => {
+  const repo = createRepo();
+  const text = "By the way, we decided that invoice numbers are stored as strings in the ledger.";
+  new Session(repo).send([{ kind: "prompt", at: new Date().toISOString(), text }]);
+  const { get, post } = await view(repo);
+  const quoted = async () =>
+    (await get("now?task=add+invoice+numbers+to+the+ledger")).kept.filter((line: any) => line.link?.page === "remarks");
+  const [{ link }] = await quoted();
+  const listed = await get(`remarks?q=${link.id}`);
+  expect(listed.remarks).toMatchObject([{ text: expect.stringContaining("invoice numbers") }]);
+  await post(`remarks/${link.id}`, { action: "forget" });
+  expect(await quoted()).toEqual([]);
+  await post("undo");
+  expect(await quoted()).toHaveLength(1);
+  expect(await get("remarks")).toEqual(listed);
+});

@@ -4,7 +4,6 @@ import * as z from "zod";
 import { redact } from "../../journal/redact.ts";
 import { exactText } from "../../learning/history.ts";
 import { forget, pin, rewriteRecord, setArchived, share } from "../../memory/curate.ts";
-import { FORGOTTEN_FILE } from "../../memory/forgotten.ts";
 import { DERIVED, type Place } from "../../memory/places.ts";
 import type { MemoryRecord, StoredRecord } from "../../memory/record.ts";
 import { MAX_RECORD_BYTES, parseRecord, splitFrontMatter } from "../../memory/record-format.ts";
@@ -13,8 +12,9 @@ import { filesOf, getRecord, twinIds } from "../../memory/records.ts";
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
-import { readText, writeText } from "../../project/files.ts";
+import { writeText } from "../../project/files.ts";
 import { oneLine } from "../../project/text.ts";
+import { notingMarks } from "./forgetting.ts";
 import { requireUnchanged, type Undoable } from "./undo-stack.ts";
 
 export const RECORD_CHANGE = z.discriminatedUnion("action", [
@@ -116,17 +116,15 @@ export function changeRecord(store: Store, id: string, change: RecordChange): Un
     throw new CarryoverError("REFUSED", `"${change.action}" does not apply to this record as it is now.`);
   }
   const ids = twinIds(store, record);
-  const forgottenFile = join(store.project.localDir, FORGOTTEN_FILE);
-  const forgotten = (): string => readText(forgottenFile) ?? "";
-  const [before, derived, forgottenBefore] = [copiesOf(store, ids), derivedRecords(store, ids), forgotten()];
-  apply(store, record, change);
-  const [after, marks] = [copiesOf(store, ids), forgotten().slice(forgottenBefore.length)];
+  const [before, derived] = [copiesOf(store, ids), derivedRecords(store, ids)];
+  const liftMarks = notingMarks(store, () => apply(store, record, change));
+  const after = copiesOf(store, ids);
   return {
     label: `${DONE[change.action]} “${oneLine(record.text, 60)}”`,
     undo(later) {
       restoreFiles(later, before, after);
       if (change.action !== "forget") return;
-      writeText(forgottenFile, forgotten().replace(marks, ""));
+      liftMarks();
       for (const draft of derived) indexDerived(later, draft);
     },
   };

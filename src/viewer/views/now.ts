@@ -11,6 +11,7 @@ import type { Store } from "../../memory/store.ts";
 import { count, oneLine } from "../../project/text.ts";
 import { fileName, type Link, linkTo } from "./links.ts";
 import { memoryView } from "./memory.ts";
+import { findRemark } from "./remarks.ts";
 
 export interface ExplainedLine extends Pick<Line, "section" | "text" | "priority"> {
   tokens: number;
@@ -50,6 +51,7 @@ const WHY_OF_SECTION: Record<Section, string> = {
 function whyOffered(store: Store, { id, section, basis, state }: Line): string {
   const record = id === undefined ? undefined : findRecord(store, id);
   if (record?.pinned) return "Pinned, so it comes first";
+  if (id && findRemark(store, id)) return "You said it earlier, and the task is about it";
   const failure = record && findFailure(store, failureIdOf(record));
   if (failure) {
     return `Failed ${count(failure.occurrences, "time")} in ${count(failure.sessions, "session")}, and is likely to again`;

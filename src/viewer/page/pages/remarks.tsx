@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useContext } from "preact/hooks";
+import type { RemarksView } from "../../views/remarks.ts";
+import { dayAndClock } from "../format.ts";
+import { Field, isFiltered, ShowMore } from "../parts/filters.tsx";
+import { Await, Empty, Header, NoMatch, Row } from "../parts/layout.tsx";
+import { Prose } from "../parts/text.tsx";
+import { href, type ListProps, pathOf } from "../route.ts";
+import { ChangesContext, useView } from "../server.ts";
+
+function Remarks({ view: { remarks, more }, query }: ListProps & { view: RemarksView }): JSX.Element {
+  const { send } = useContext(ChangesContext);
+  if (remarks.length === 0 && isFiltered(query)) return <NoMatch />;
+  if (remarks.length === 0) {
+    return (
+      <Empty title="No remarks yet">
+        A convention or a decision that you mention to an agent appears here. `carryover import` finds earlier ones.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <ul class="list card">
+        {remarks.map(({ id, session, at, text }) => (
+          <Row
+            key={id}
+            meta={<a href={href("sessions", session)}>{dayAndClock(at)}</a>}
+            end={
+              <button
+                type="button"
+                data-action="forget"
+                onClick={() => send(pathOf("remarks", id), { action: "forget" })}
+              >
+                Forget
+              </button>
+            }
+          >
+            <Prose text={text} />
+          </Row>
+        ))}
+      </ul>
+      {more && <ShowMore query={query} />}
+    </>
+  );
+}
+
+/** A remark has no more to show than its row, so its own address is the list narrowed to it. */
+export function RemarksPage({ id, query: given }: ListProps & { id?: string }): JSX.Element {
+  const query = id ? { q: id, ...given } : given;
+  const loaded = useView<RemarksView>(pathOf("remarks", undefined, query));
+  return (
+    <>
+      <Header title="Remarks">
+        What you said in passing. It is quoted when a later prompt is about it, and never leaves this clone.
+      </Header>
+      <div class="filters">
+        <Field query={query} name="q" label="Search remarks" />
+      </div>
+      <Await loaded={loaded}>{(view) => <Remarks view={view} query={query} />}</Await>
+    </>
+  );
+}
