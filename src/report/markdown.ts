@@ -17,7 +17,7 @@ export function asMarkdown(text: string): string {
     result += `${between}\`${span ?? word}\``;
     end = index + whole.length;
   }
-  return (result + escapePlain(line.slice(end))).replace(/^(\d+(?=[.)] )|(?=[-+]))/, "$1\\");
+  return (result + escapePlain(line.slice(end))).replace(/^(\d+(?=[.)](?: |$))|(?=[-+]))/, "$1\\");
 }
 
 function blocksOf({ title, note, items = [], figures, diagram }: Section): (string | undefined)[] {

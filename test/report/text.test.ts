@@ -30,6 +30,7 @@ test.each([
   ["one\n\n# two ` three", "one \\# two &#96; three"],
   ["1. first", "1\\. first"],
   ["- first", "\\- first"],
+  ["1.", "1\\."],
 ])("Markdown keeps %j as text", (text, expected) => expect(asMarkdown(text)).toBe(expected));
 
 test("outside code spans, no text leaves a character that Markdown would read", () => {

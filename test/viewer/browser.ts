@@ -3,6 +3,8 @@ import { delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { cleanEnv, scratchFolder } from "../support/scratch.ts";
 
+export const LOADED = ".loaded[aria-busy=false]";
+
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 export function launchChromium(): Promise<Browser> {
@@ -18,5 +20,5 @@ export function launchChromium(): Promise<Browser> {
 export async function visit(page: Page, url: string, path: string): Promise<void> {
   await page.goto("about:blank");
   await page.goto(`${url}#/${path}`);
-  await page.waitForSelector(".loaded[aria-busy=false]");
+  await page.waitForSelector(LOADED);
 }
