@@ -10,7 +10,7 @@ import { createFixture } from "../speed/fixture.ts";
 
 const TARGET_MS = 1_000;
 const RECORDS = 10_000;
-const ROUNDS = 3;
+const ROUNDS = 5;
 
 /** Each address, and what it must show, so that an empty page is never timed as a fast one. */
 const LISTS = {
@@ -45,11 +45,11 @@ async function cpuTimes(): Promise<Map<number, number>> {
   return times.set(process.pid, (user + system) / 1_000);
 }
 
-async function timeVisit(page: Page, path: string) {
+async function timeVisit(page: Page, address: string, ready: string) {
   await page.goto("about:blank");
   const before = await cpuTimes();
-  await page.goto(`${viewer.url}#/${path}`);
-  await page.waitForSelector(LOADED);
+  await page.goto(viewer.url + address);
+  await page.waitForSelector(ready);
   // The page's own clock starts with its navigation, and this waits for the frame that paints the rows.
   const wall = await page.evaluate<number>("new Promise(requestAnimationFrame).then(() => performance.now())");
   const used = new Map([...(await cpuTimes())].map(([id, ms]) => [id, ms - (before.get(id) ?? 0)]));
@@ -60,23 +60,21 @@ const median = (values: number[]): number => values.toSorted((a, b) => a - b)[va
 const row = (name: string, cells: string[]): string =>
   name.padEnd(26) + cells.map((cell) => cell.padStart(12)).join("");
 
+async function measure(page: Page, name: string, address: string, ready: string): Promise<void> {
+  const visits: Awaited<ReturnType<typeof timeVisit>>[] = [];
+  for (let round = 0; round < ROUNDS; round++) visits.push(await timeVisit(page, address, ready));
+  const medians = (["wall", "cpu", "server"] as const).map((key) => median(visits.map((one) => one[key])));
+  const cells = medians.map((ms) => ms.toFixed(0));
+  console.log(row(name, cells) + (medians[0]! > TARGET_MS ? "  missed" : ""));
+}
+
 try {
   const page = await browser.newPage();
   const { observed } = await clientOf(viewer.url).get("trends");
   console.log(`${RECORDS} records, ${observed.sessions} sessions, ${observed.failures} failures`);
   console.log(row(`Median ms; target ${TARGET_MS}`, ["elapsed", "all CPU", "server CPU"]));
-  for (const [path, content] of Object.entries(LISTS)) {
-    const visits: Awaited<ReturnType<typeof timeVisit>>[] = [];
-    for (let round = 0; round < ROUNDS; round++) visits.push(await timeVisit(page, path));
-    if ((await page.locator(content).count()) === 0) throw new Error(`${path} shows no ${content}`);
-    const medians = (["wall", "cpu", "server"] as const).map((key) => median(visits.map((one) => one[key])));
-    console.log(
-      row(
-        path,
-        medians.map((ms) => ms.toFixed(0)),
-      ) + (medians[0]! > TARGET_MS ? "  missed" : ""),
-    );
-  }
+  await measure(page, "baseline: a bare icon", "icon.svg", "svg");
+  for (const [path, content] of Object.entries(LISTS)) await measure(page, path, `#/${path}`, `${LOADED} ${content}`);
   console.log(`Load average ${loadavg()[0]?.toFixed(1)} on ${availableParallelism()} cores`);
 } finally {
   await browser.close();

@@ -80,6 +80,12 @@ test("memory is searched and filtered, and a record shows its history", async ()
   });
 });
 
+test("records that contradict each other are found by their state", async () => {
+  const rivals = [await keep(repo, "Always use tabs"), await keep(repo, "Never use tabs")];
+  const { records } = await get("memory?state=contradicted");
+  expect(records.map((record: any) => record.id).sort()).toEqual(rivals.map(({ id }) => id).sort());
+});
+
 test("trends have a column for each session", async () => {
   const { periods, observed } = await get("trends");
   expect(periods).toMatchObject([

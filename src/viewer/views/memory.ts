@@ -58,7 +58,8 @@ const keyed = (prefix: string): string => `from record_keys where key > '${prefi
 const MAY_BE: Record<State, string> = {
   current: "true",
   stale: `row in (select row ${keyed("path")})`,
-  contradicted: `row in (select row ${keyed("claim")})`,
+  contradicted: `row in (select row from record_keys where key in (
+    select key ${keyed("claim")} group by key having count(*) > 1 union select key ${keyed("supersedes")}))`,
   superseded: `twin in (select twin from records where id in (select substr(key, 12) ${keyed("supersedes")}))`,
   archived: `file like '${ARCHIVE_FOLDER}/%'`,
 };
