@@ -20,13 +20,14 @@ export type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: 
 
 /** Some benchmarks append their verdict to a trial, as if the user had said it. */
 const VERDICT = /^# Verifier result\s+(PASS|FAIL)$/;
-const MOST_SAVED_IDS = 100;
+/** A repeat follows its original closely, so a long session need not remember every id. */
+const MOST_IDS = { held: 40_000, keptWhenFull: 10_000, saved: 100 };
 
 /** Turns who said what into events. It follows the session, the time and the folder, and tells closing words from others. */
 export class Conversation {
   readonly setting: Setting;
   protected readonly state: Reading;
-  readonly #seen: Set<string>;
+  #seen: Set<string>;
   readonly #entries: Entry[] = [];
   #contentId: string | undefined;
 
@@ -97,6 +98,7 @@ export class Conversation {
 
   /** False when this id has been met before. */
   isNew(id: string | undefined): boolean {
+    if (this.#seen.size > MOST_IDS.held) this.#seen = new Set([...this.#seen].slice(-MOST_IDS.keptWhenFull));
     return !id || this.#seen.size < this.#seen.add(id).size;
   }
 
@@ -192,6 +194,6 @@ export class Conversation {
 
   /** What a later reading needs to go on from here. */
   save(): Reading {
-    return { ...this.state, seen: [...this.#seen].slice(-MOST_SAVED_IDS) };
+    return { ...this.state, seen: [...this.#seen].slice(-MOST_IDS.saved) };
   }
 }

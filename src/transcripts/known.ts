@@ -20,22 +20,36 @@ function isSettled(event: Event): boolean {
   return event.kind !== "command" || event.status !== "unknown";
 }
 
+/** Nearly every event is one of these, so they are shared. */
+const SETTLED = { withId: { hasId: true, settled: true }, withoutId: { hasId: false, settled: true } };
+
+function twinOf(event: Event): Twin {
+  const hasId = callIdOf(event) !== undefined;
+  if (!isSettled(event)) return { hasId, settled: false };
+  return hasId ? SETTLED.withId : SETTLED.withoutId;
+}
+
 /** Words that closed a transcript may prove, when it has grown, not to have closed the turn. */
 function kindOf({ kind }: Event): string {
   return kind === "turn-end" ? "message" : kind;
 }
 
+/** A session can hold a million events, and a number takes a fraction of a string's memory. */
+function keyOf(text: string): number {
+  return Number.parseInt(fingerprint(text).slice(3), 16);
+}
+
 /** Equal for two copies of one record, in whichever files they stand. */
-function exactKey(event: Event): string | undefined {
+function exactKey(event: Event): number | undefined {
   const id = callIdOf(event);
-  if (CALL_KINDS.has(event.kind)) return id && `${event.kind} ${id}`;
-  return `${kindOf(event)} ${event.at} ${"text" in event ? fingerprint(event.text?.slice(0, 24) ?? "") : ""}`;
+  if (CALL_KINDS.has(event.kind)) return id ? keyOf(`${event.kind} ${id}`) : undefined;
+  return keyOf(`${kindOf(event)} ${event.at} ${"text" in event ? event.text?.slice(0, 24) : ""}`);
 }
 
 /** Equal for a stored event and another report of it that has no id in common, nor the same time. */
-function contentKey(event: Event): string {
+function contentKey(event: Event): number {
   const content = ["command", "text", "paths", "reward"].map((key) => event[key as keyof Event] ?? "");
-  return fingerprint(
+  return keyOf(
     `${kindOf(event)} ${content
       .join(" ")
       .replace(/[\s"]+/g, " ")
@@ -56,8 +70,8 @@ function mayComeLate(event: Event): boolean {
 
 /** What one session's journal holds already, from hooks or from an earlier import, so that nothing counts twice. */
 export class Known {
-  readonly #exact = new Map<string, Twin>();
-  readonly #byContent = new Map<string, Twin[]>();
+  readonly #exact = new Map<number, Twin>();
+  readonly #byContent = new Map<number, Twin[]>();
   readonly #inherited = new Set<string>();
   #root = "";
   #seenByHooks = false;
@@ -87,7 +101,7 @@ export class Known {
   }
 
   #note(event: Event, key = exactKey(event)): Twin {
-    const twin = { hasId: callIdOf(event) !== undefined, settled: isSettled(event) };
+    const twin = twinOf(event);
     if (key && !this.#exact.get(key)?.settled) this.#exact.set(key, twin);
     return twin;
   }
@@ -104,7 +118,7 @@ export class Known {
   admit(event: Event): Event[] {
     if (this.#inherited.size > 0 && this.#inherited.has(inheritedKey(event))) return [];
     const key = exactKey(event);
-    const exact = this.#exact.get(key ?? "");
+    const exact = key === undefined ? undefined : this.#exact.get(key);
     const twin = exact?.hasId ? exact : (this.#claimByContent(event) ?? exact);
     const settles = twin?.hasId === true && callIdOf(event) !== undefined && !twin.settled && isSettled(event);
     this.#note(event, key);
