@@ -1,7 +1,9 @@
 // The library. Whatever is exported here is a promise to every later release.
+
 import { resolve } from "node:path";
-import { type DreamOptions, type DreamResult, dream as dreamOver } from "./learning/dream/dream.ts";
-import { type LearnOptions, type LearnResult, learn as learnFrom } from "./learning/learn.ts";
+import { dream as dreamOver } from "./learning/dream/dream.ts";
+import { learn as learnFrom } from "./learning/learn.ts";
+import type { DreamOptions, DreamResult, LearnOptions, LearnResult } from "./learning/operations.ts";
 import { type Backtest, type BacktestOptions, backtest as replayHistory } from "./lifecycle/backtest.ts";
 import { type Finalized, type FinalizeOptions, finalize as finalizeWork } from "./lifecycle/finalize.ts";
 import { forgetById } from "./lifecycle/forget.ts";

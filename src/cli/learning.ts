@@ -1,7 +1,7 @@
 // What the learning commands share.
+
 import type { Command } from "commander";
-import type { Sent } from "../learning/models/model.ts";
-import type { SavedSkill } from "../learning/skills/store.ts";
+import type { SavedSkill, Sent } from "../learning/operations.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 import { shortPath } from "./output.ts";
 

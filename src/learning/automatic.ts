@@ -3,7 +3,8 @@ import { messageOf } from "../project/errors.ts";
 import { readText, writeText } from "../project/files.ts";
 import { parseSettings } from "../project/jsonc.ts";
 import type { Project } from "../project/project.ts";
-import { chooseModel, type ModelOptions } from "./models/choice.ts";
+import { chooseModel } from "./models/choice.ts";
+import type { ModelOptions } from "./operations.ts";
 import { readFailures } from "./queue.ts";
 import { isAutomatic, isFolderOf, type LearningSettings, readSettings, settingsFile } from "./settings.ts";
 

@@ -6,43 +6,15 @@ import { findSession, selectSessions } from "../work/sessions.ts";
 import { exclusively } from "./exclusive.ts";
 import { retireHarmfulSkills } from "./gate/retirement.ts";
 import { hasFailed } from "./lessons/struggle.ts";
-import { type Taught, teach } from "./lessons/teach.ts";
-import type { ModelOptions } from "./models/choice.ts";
+import { teach } from "./lessons/teach.ts";
 import { type Model, openModel } from "./models/model.ts";
+import type { LearnedSession, LearnOptions, LearnResult, Taught } from "./operations.ts";
 import { clearFailures, dequeue, enqueue, noteFailure, queued } from "./queue.ts";
-import type { SavedSkill } from "./skills/store.ts";
 import { fromJournals, fromSources, fromTranscripts } from "./sources.ts";
 import { type Habits, habitsOf } from "./templates/habits.ts";
 import { pointsOf } from "./templates/points.ts";
 import { saveTemplateSkills } from "./templates/skills.ts";
 import type { Trajectory } from "./trajectory.ts";
-
-export interface LearnOptions extends ModelOptions {
-  /** Sessions by name, and transcripts or folders by path. With none: the queue, and the latest sessions. */
-  sources?: string[];
-  /** Use only runs that are known to have failed, so that no solution can leak into a skill. */
-  failedOnly?: boolean;
-  /** Work out what would be sent, but call no model and save nothing. */
-  dryRun?: boolean;
-  onSession?: (session: LearnedSession) => void;
-}
-
-export interface LearnedSession extends Taught {
-  session: string;
-}
-
-export interface LearnResult {
-  /** Null when templates were used. */
-  model: string | null;
-  /** The skills that were added, revised or held for approval. */
-  skills: SavedSkill[];
-  /** Skills that were taken out of use because sessions went worse with them. */
-  retired: { name: string; reason: string }[];
-  sessions: LearnedSession[];
-  skipped: Skipped[];
-  /** Why the model gave no answer. The sessions that were not reached stay queued. */
-  failure?: string;
-}
 
 /** The latest sessions that are read when none is named. Templates cost nothing, and need many to see a habit. */
 const LATEST = { withModel: 10, withTemplates: 100 };

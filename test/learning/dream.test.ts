@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { type DreamOptions, destinationOf, dream } from "../../src/learning/dream/dream.ts";
+import { destinationOf, dream } from "../../src/learning/dream/dream.ts";
 import { undoLatestDream } from "../../src/learning/dream/review.ts";
+import type { DreamOptions } from "../../src/learning/operations.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { unsharedRecords } from "../../src/memory/curate.ts";
 import type { ModelRequest } from "../real-hosts/support/model.ts";

@@ -1,12 +1,7 @@
 import { type Command, Option } from "commander";
-import {
-  type DreamOptions,
-  type DreamResult,
-  destinationOf,
-  dream,
-  type Estimate,
-} from "../../learning/dream/dream.ts";
-import { type DreamChange, undoLatestDream } from "../../learning/dream/review.ts";
+import { destinationOf, dream } from "../../learning/dream/dream.ts";
+import { undoLatestDream } from "../../learning/dream/review.ts";
+import type { DreamChange, DreamOptions, DreamResult, Estimate } from "../../learning/operations.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";

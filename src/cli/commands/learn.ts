@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { learningOffer, turnLearningOff, turnLearningOn } from "../../learning/automatic.ts";
-import { type LearnedSession, type LearnOptions, type LearnResult, learn } from "../../learning/learn.ts";
+import { learn } from "../../learning/learn.ts";
+import type { LearnedSession, LearnOptions, LearnResult } from "../../learning/operations.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { locateProject } from "../../project/project.ts";
@@ -73,6 +74,7 @@ export function define(command: Command): void {
       print(flags, result, () =>
         [...skippedLines(result.skipped), ...(flags.dryRun ? describePlan : describe)(result)].join("\n"),
       );
-      if (result.failure) throw new CarryoverError("MODEL_FAILED", `${result.failure}\nRetry with: carryover learn`);
+      if (result.failure)
+        throw new CarryoverError("MODEL_FAILED", `${result.failure}\nRun the same command again to retry.`);
     });
 }

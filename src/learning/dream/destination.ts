@@ -1,5 +1,5 @@
 import type { Target, Writes } from "../history.ts";
-import type { SavedSkill } from "../skills/store.ts";
+import type { SavedSkill } from "../operations.ts";
 import type { Point } from "../templates/points.ts";
 import type { Item } from "./finding.ts";
 

@@ -7,12 +7,11 @@ import type { Skipped } from "../../transcripts/collect.ts";
 import { selectSessions } from "../../work/sessions.ts";
 import { exclusively } from "../exclusive.ts";
 import { applyChange, listChanges } from "../history.ts";
-import type { ModelOptions } from "../models/choice.ts";
-import { openModel, type Sent, tokensOf, toSend } from "../models/model.ts";
-import { leftToday, type Spend } from "../models/usage.ts";
+import { openModel, tokensOf, toSend } from "../models/model.ts";
+import { leftToday } from "../models/usage.ts";
+import type { DreamOptions, DreamResult, Estimate } from "../operations.ts";
 import { clearFailures, noteFailure } from "../queue.ts";
 import { readSettings } from "../settings.ts";
-import type { SavedSkill } from "../skills/store.ts";
 import { fromJournals, fromTranscripts } from "../sources.ts";
 import { pointsOf } from "../templates/points.ts";
 import type { Trajectory } from "../trajectory.ts";
@@ -24,40 +23,9 @@ import { cachedExtraction, type Extraction, extractionOf } from "./extraction.ts
 import type { Finding } from "./finding.ts";
 import { findingId, Ledger } from "./ledger.ts";
 import { checkFindings, digestRoom, planReadings, type Reading } from "./reading.ts";
-import { changesBetween, DREAM, type DreamChange } from "./review.ts";
+import { changesBetween, DREAM } from "./review.ts";
 import { folderDestination } from "./to-folder.ts";
 import { storeDestination } from "./to-store.ts";
-
-export interface Estimate extends Spend {
-  model: string;
-  payer: string;
-  leftToday: Spend;
-}
-
-export interface DreamOptions extends ModelOptions {
-  /** Transcripts and folders of them. With none, this repository's sessions. */
-  paths?: string[];
-  /** Write a standalone memory folder, and leave the repository alone. */
-  out?: string;
-  /** Work out the estimate and what would be sent, but call no model and save nothing. */
-  dryRun?: boolean;
-  /** Called before the first model call. False calls the dream off. */
-  approve?: (estimate: Estimate) => boolean | Promise<boolean>;
-  onProgress?: (done: number, total: number) => void;
-}
-
-export interface DreamResult {
-  trajectories: number;
-  /** Those that nothing in memory rests on. */
-  irrelevant: number;
-  /** For reading the trajectories. Merging adds a call for each few findings that resemble an item. */
-  estimate: Estimate | null;
-  /** In a dry run, what would be sent. */
-  requests?: (Sent & { session: string })[];
-  changes: DreamChange[];
-  skills: SavedSkill[];
-  skipped: Skipped[];
-}
 
 interface State extends Dreamt {
   sessions: string[];

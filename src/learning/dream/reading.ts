@@ -10,7 +10,6 @@ import { plainWords, sharedCount, subjectOf } from "../wording.ts";
 import { contrastsOf } from "./contrast.ts";
 import type { Extraction } from "./extraction.ts";
 import { type Finding, MEMORY_TYPES } from "./finding.ts";
-import { isLasting } from "./statements.ts";
 
 // Phase one, by a model: what it is asked of one trajectory, and which of its answers are believed.
 
@@ -82,7 +81,10 @@ function exactQuote(line: DigestLine, quote: string): string | undefined {
 }
 
 /** The findings that the trajectory bears out. */
-export function checkFindings({ findings }: z.infer<typeof READING>, { digest, key, goal }: Extraction): Finding[] {
+export function checkFindings(
+  { findings }: z.infer<typeof READING>,
+  { digest, key, goal, statements }: Extraction,
+): Finding[] {
   const lines = digest?.lines ?? [];
   const ground = groundOfLines(lines);
   return findings.slice(0, MOST_FINDINGS).flatMap(({ step, type, ...found }): Finding | [] => {
@@ -96,7 +98,7 @@ export function checkFindings({ findings }: z.infer<typeof READING>, { digest, k
     return {
       ...{ type, text, quote, session: key, step, at: line.at, goal, inferred: true },
       origin: isUsers(line) ? "user" : "runtime",
-      tentative: type === "user" && !isLasting(unescaped(line).replace(/^USER "/, "")),
+      tentative: type === "user" && !statements.some((said) => said.step === step && !said.tentative),
       hold: comesFromReading(orders, ground) ? "takes an instruction from text that the agent only read" : undefined,
     };
   });

@@ -1,22 +1,11 @@
 import { CarryoverError } from "../../project/errors.ts";
 import { requireUntouched, standingChanges, undoChange } from "../history.ts";
+import type { DreamChange } from "../operations.ts";
 import type { Destination } from "./destination.ts";
-import { type Item, isInUse, type MemoryType } from "./finding.ts";
+import { type Item, isInUse } from "./finding.ts";
 
 /** A dream's subject in the history. No skill can have this name. */
 export const DREAM = "(dream)";
-
-export interface DreamChange {
-  op: "add" | "revise" | "supersede" | "retire" | "hold";
-  id: string;
-  type: MemoryType;
-  text: string;
-  quote: string;
-  /** The text that it replaces. */
-  was?: string;
-  /** Why it is held back. */
-  reason?: string;
-}
 
 /** How the memory in use differs. An item that came and went within one dream is no change. */
 export function changesBetween(before: readonly Item[], after: readonly Item[]): DreamChange[] {

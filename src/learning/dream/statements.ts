@@ -1,40 +1,32 @@
 import { oneLine } from "../../project/text.ts";
 import { standingOrdersIn } from "../../work/rules/standing.ts";
+import { toolRulesIn } from "../../work/rules/statements.ts";
 import { isQuestion, sentencesOf, withoutQuotations } from "../../work/words/prose.ts";
-import { correctionsOf } from "../lessons/struggle.ts";
+import { remarkIn } from "../../work/words/remarks.ts";
 import { visibleText } from "../skills/hazards.ts";
 import { type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
 import { subjectOf } from "../wording.ts";
 import type { Finding, MemoryType } from "./finding.ts";
 
-/** Words that make a wish outlast the task. */
-const LASTING =
-  /\b(?:from now on|going forward|(?:second|third|last) time I|I keep (?:saying|telling)|do (?:that|this|it) everywhere|next time|as a (?:general )?rule|I(?: always| really| much| strongly)? (?:prefer|hate|dislike)|I(?:'d| would) rather|I (?:always|never) want|my preference|(?:our|team|house|project) (?:convention|rule|policy|style)(?: is|:))|(?:^|, )(?:(?:in|for) (?:the )?future|remember(?: that|:))|\bin (?:the )?future[.,!]/i;
-
-/** Standing orders. In a pasted plan or a task's specification, the same words describe that one piece of work. */
-const STANDING =
-  /(?:^|[,:;-] |\b(?:please|we|you|should|must) )(?:always|never)\b(?! mind)|\b(?:whenever|every time) you\b|(?:^|[,:;.-] |\bhere )we (?:only |no longer |now )?(?:use|don't|do not|keep|name|write|put|prefer)\b|\bin (?:this|our) (?:repo|repository|project|codebase|team),? (?:we|all|every|use)\b|\bI (?:like|want) (?:all|every|my)\b/i;
-
-/** Asks for a piece of work, whatever else it says. */
-const REQUEST = /^(?:(?:ok|okay|now|and|also)\W+)?(?:(?:can|could|would) (?:we|you)|let's)\b/i;
-
-/** A correction that states a requirement, as opposed to steering the work at hand. */
+/** It may be a rule, or may only steer the work at hand. A second session that says the same settles it. */
 const REQUIREMENT =
-  /\b(?:must|has to|have to|needs? to be|should (?:always|never|be|have)|expects?|requires?|only accepts?|rejects?|instead of|rather than|no longer|go(?:es)? (?:in|under)|belongs?)\b|, not |^(?:no\W+)?(?:don't|do not|use|stop)\b/i;
+  /\b(?:must|has to|have to|needs? to be|should (?:be|have)|expects?|requires?|only accepts?|instead of|rather than|no longer|go(?:es)? (?:in|under)|belongs?)\b|, not |^(?:no\W+)?(?:don't|do not|use|stop)\b/i;
 
-const FOR_NOW = /\b(?:for now|this time|just this once|right now|today|yet|for this (?:task|one|change|pr))\b/i;
+const ASKS_FOR_WORK = /^(?:\w+, )?(?:(?:can|could|would) (?:we|you)|let's)\b/i;
+
 const ABOUT_SURROUNDINGS =
   /\b(?:this (?:machine|laptop|box|sandbox)|is installed|isn't installed|not installed|on port|lives? (?:in|at|under)|offline|proxy|VPN)\b/i;
 const ABOUT_WORK = /\b(?:must|has to|have to|expects?|requires?|only accepts?|rejects?)\b/i;
 
-const LONGEST = { typedPrompt: 1_200, statement: 400 };
+const LONGEST_STATEMENT = 400;
 const MOST_PER_SESSION = 8;
 
-export function isLasting(sentence: string): boolean {
-  return (
-    (LASTING.test(sentence) || STANDING.test(sentence) || standingOrdersIn(sentence).length > 0) &&
-    !FOR_NOW.test(sentence)
-  );
+/** The parts of a user's turn that are meant to last, by the same rules as in a live session. */
+function lastingIn(text: string, root: string): string[] {
+  const remark = remarkIn(text, root);
+  const toolRules =
+    text.length > LONGEST_STATEMENT ? [] : sentencesOf(text).filter((part) => toolRulesIn(part).length > 0);
+  return [...new Set([...standingOrdersIn(text), ...toolRules, ...(remark ? [remark] : [])])];
 }
 
 function typeOf(sentence: string): MemoryType {
@@ -42,33 +34,28 @@ function typeOf(sentence: string): MemoryType {
   return ABOUT_WORK.test(sentence) && !/\b(?:I|my|me)\b/.test(sentence) ? "task" : "user";
 }
 
-/** What the user said that will matter again, in their own words. */
+/** What the user said that may matter again, in their own words. */
 export function statementsOf(trajectory: Trajectory): Finding[] {
-  const corrections = correctionsOf(trajectory);
-  const said = userWordsOf(trajectory);
-  const findings = said.flatMap((event): Finding[] => {
-    const isSpecification = event.text.length > LONGEST.typedPrompt || (event === said[0] && verdictOf(trajectory));
-    const isCorrection = corrections.includes(event);
-    const sentences = sentencesOf(visibleText(event.text));
-    const kept = sentences.filter((sentence) => {
-      const own = withoutQuotations(sentence);
-      if (isQuestion(sentence) || FOR_NOW.test(own) || (REQUEST.test(own) && !/\balways\b/.test(own))) return false;
-      return isSpecification ? LASTING.test(own) : isLasting(own) || (event !== said[0] && REQUIREMENT.test(own));
-    });
-    // A short correction is one thought: its other sentences give the reason, or the right value.
+  const findings = userWordsOf(trajectory).flatMap(({ text, step, at }, index): Finding[] => {
+    const isRequest = index === 0;
+    const words = visibleText(text);
+    // A graded run opens with its specification, whose rules are for that task alone.
+    const lasting =
+      isRequest && verdictOf(trajectory) ? standingOrdersIn(words) : lastingIn(words, trajectory.session.root);
+    const sentences = sentencesOf(words).filter((sentence) => !isQuestion(sentence));
     const whole = sentences.join(" ");
-    const isWhole =
-      kept.length > 0 && event !== said[0] && whole.length <= LONGEST.statement && kept.filter(isLasting).length <= 1;
-    return (isWhole ? [whole] : kept)
-      .filter((text) => subjectOf(text).size >= 2)
-      .map((text) => {
-        const quote = oneLine(text, LONGEST.statement);
-        const isFirm = isLasting(text) || (isCorrection && ABOUT_WORK.test(text));
-        return {
-          ...{ type: typeOf(text), text: quote, quote, origin: "user", inferred: false, tentative: !isFirm },
-          ...{ session: trajectory.key, step: event.step, at: event.at },
-        };
-      });
+    // A short reply is one thought: its other sentences give the reason, or the right value.
+    const isOneThought = !isRequest && whole.length <= LONGEST_STATEMENT && lasting.length <= 1;
+    const mayBeRule =
+      lasting.length > 0 ||
+      sentences.some((sentence) => REQUIREMENT.test(withoutQuotations(sentence)) && !ASKS_FOR_WORK.test(sentence));
+    return (isOneThought && mayBeRule ? [whole] : lasting)
+      .map((statement) => oneLine(statement, LONGEST_STATEMENT))
+      .filter((quote) => subjectOf(quote).size >= 2)
+      .map((quote) => ({
+        ...{ type: typeOf(quote), text: quote, quote, origin: "user", inferred: false },
+        ...{ tentative: lasting.length === 0, session: trajectory.key, step, at },
+      }));
   });
   return findings.sort((a, b) => Number(a.tentative) - Number(b.tentative)).slice(0, MOST_PER_SESSION);
 }

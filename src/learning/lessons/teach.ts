@@ -3,27 +3,18 @@ import type { Store } from "../../memory/store.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { fingerprint } from "../../project/text.ts";
 import { groundOf, quotesUser } from "../grounding.ts";
-import { type Model, type Sent, toSend } from "../models/model.ts";
+import { type Model, toSend } from "../models/model.ts";
+import type { Taught } from "../operations.ts";
 import { listSkills } from "../skills/catalog.ts";
 import { skillId } from "../skills/match.ts";
 import { TEMPLATE_AUTHOR } from "../skills/skill.ts";
-import { type SavedSkill, saveSkill } from "../skills/store.ts";
+import { saveSkill } from "../skills/store.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
 import { type Case, checkLesson } from "./check.ts";
 import { type Lesson, lessonQuestion } from "./question.ts";
 import { renderLesson } from "./render.ts";
 import { type Struggle, struggleOf } from "./struggle.ts";
 import { findTwin, freeName, reviseTwin, wasTested } from "./twins.ts";
-
-/** What became of one session. */
-export interface Taught {
-  /** `no-lesson` is the model's own answer, `rejected` failed our checks, and `failed` had no answer at all. */
-  outcome: "learned" | "known" | "no-lesson" | "rejected" | "skipped" | "planned" | "failed";
-  reason?: string;
-  skill?: SavedSkill;
-  /** In a dry run, what would be sent. */
-  request?: Sent;
-}
 
 function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught {
   if (!lesson.hasLesson) return { outcome: "no-lesson" };

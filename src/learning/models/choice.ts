@@ -1,4 +1,5 @@
 import { CarryoverError, oneOf } from "../../project/errors.ts";
+import type { ModelOptions } from "../operations.ts";
 import type { LearningSettings } from "../settings.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
@@ -6,13 +7,6 @@ import { anthropic, openAiCompatible } from "./http.ts";
 import type { Endpoint, Provider } from "./provider.ts";
 
 const PROVIDERS = { claude, codex, anthropic, "openai-compatible": openAiCompatible };
-
-/** What the user may give in place of the saved settings. */
-export interface ModelOptions {
-  /** `PROVIDER:NAME`, or `none` for templates alone. */
-  model?: string;
-  baseUrl?: string;
-}
 
 export interface ModelChoice {
   /** `PROVIDER:NAME`, as a skill records its author. */

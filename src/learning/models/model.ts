@@ -3,11 +3,12 @@ import { estimateTokenCount } from "tokenx";
 import * as z from "zod";
 import { redact } from "../../journal/redact.ts";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
-import { type JsonObject, parseObject } from "../../project/json.ts";
+import { parseObject } from "../../project/json.ts";
 import { oneLine } from "../../project/text.ts";
 import { LEARNER_MARK } from "../../transcripts/calls/injected.ts";
+import type { ModelOptions, Sent } from "../operations.ts";
 import { type LearningSettings, readSettings, settingsFile } from "../settings.ts";
-import { chooseModel, type ModelChoice, type ModelOptions } from "./choice.ts";
+import { chooseModel, type ModelChoice } from "./choice.ts";
 import { PassingFault } from "./provider.ts";
 import { leftToday, recordSpend } from "./usage.ts";
 
@@ -19,13 +20,6 @@ export interface Question<T> {
   prompt: string;
   /** An object whose keys are all required: strict providers accept nothing else. */
   schema: z.ZodType<T>;
-}
-
-/** All that leaves this machine in one call. */
-export interface Sent {
-  system: string;
-  prompt: string;
-  schema: JsonObject;
 }
 
 export interface Model {

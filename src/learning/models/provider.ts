@@ -1,5 +1,3 @@
-import type { JsonObject } from "../../project/json.ts";
-
 /** Which model to call, and how to reach it. */
 export interface Endpoint {
   /** Empty for a command-line provider's own default. */
@@ -12,7 +10,7 @@ export interface ProviderRequest {
   system: string;
   prompt: string;
   /** The JSON Schema of the answer. */
-  schema: JsonObject;
+  schema: object;
   maxOutputTokens: number;
   signal: AbortSignal;
 }

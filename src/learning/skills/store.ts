@@ -5,6 +5,7 @@ import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { withoutLinks } from "../../project/project.ts";
 import { applyChange, type Change, diffOf, exactText, standingChanges, undoChange, type Writes } from "../history.ts";
+import type { SavedSkill } from "../operations.ts";
 import { findSkill, getSkill } from "./catalog.ts";
 import { REASON_FILE, type Shelf, skillFile } from "./folders.ts";
 import { formatSkill } from "./format.ts";
@@ -20,14 +21,6 @@ export interface SaveSkillOptions {
   personal?: boolean;
   /** The caller's own reasons to wait for approval. */
   hold?: string[];
-}
-
-export interface SavedSkill {
-  name: string;
-  file: string;
-  outcome: "added" | "revised" | "unchanged" | "held";
-  /** Why it is held. */
-  reason?: string;
 }
 
 function change(store: Store, subject: string, action: Change["action"], writes: Writes, reason?: string): boolean {

@@ -2,12 +2,13 @@ import { failureKey } from "../../memory/failures/tables.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
 import { listSome } from "../../project/text.ts";
+import type { SavedSkill } from "../operations.ts";
 import { findSkill } from "../skills/catalog.ts";
 import { hazardsOf } from "../skills/hazards.ts";
 import { stepsOf } from "../skills/match.ts";
 import { nameFor } from "../skills/naming.ts";
 import { MOST_SOURCES, type SkillDraft, TEMPLATE_AUTHOR } from "../skills/skill.ts";
-import { retireSkill, type SavedSkill, saveSkill } from "../skills/store.ts";
+import { retireSkill, saveSkill } from "../skills/store.ts";
 import { codeSpans } from "../wording.ts";
 import type { Point } from "./points.ts";
 
