@@ -116,7 +116,8 @@ export function shop(hosts: RealHost[], files: Record<string, string> = {}, ...f
   return repo;
 }
 
-const NOTE = /<carryover[^>\n]*>\n.*?<\/carryover>/gs;
+/** OpenCode 2 passes a denial on as JSON, so its line breaks are escaped. */
+const NOTE = /<carryover[^>\n]*>(?:\n|\\n).*?<\/carryover>/gs;
 
 /** Gemini CLI escapes angle brackets. */
 const unescaped = (request = ""): string => request.replaceAll("&lt;", "<").replaceAll("&gt;", ">");
