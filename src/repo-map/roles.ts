@@ -1,7 +1,7 @@
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|testdata|testscripts|(?:__)?(?:fixtures|mocks)(?:__)?)\//i;
 const TEST_FILE = /(?:^|\/)(?:test_[^/]*|conftest|tests?)\.\w+$|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$/;
 
-export function isTest(path: string): boolean {
+function isTest(path: string): boolean {
   return TEST_FOLDER.test(path) || TEST_FILE.test(path);
 }
 

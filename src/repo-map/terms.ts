@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import { indexText, keywords } from "../memory/terms.ts";
+import { toSlashes } from "../project/paths.ts";
 
 /** Further uses of a word barely move its score, and would only swell the index. */
 const MOST_REPEATS = 6;
@@ -24,16 +26,34 @@ export function documentTerms(text: string): string {
   return terms;
 }
 
+/** A name of several words, such as `retryCount`, is seldom anyone else's. */
+export function isCompound(name: string): boolean {
+  return /[a-z\d][A-Z]|[^_]_[^_]/.test(name);
+}
+
+export function writtenWords(query: string): string[] {
+  return wordsOf(query.slice(0, QUERY_CHARACTERS));
+}
+
+/** Returns a function that says whether the query spells out a path, in whole or by its end. */
+export function spellsOut(query: string): (path: string) => boolean {
+  const written = toSlashes(query)
+    .split(/[\s"'`(),:;]+/, 500)
+    .map((word) => word.replace(/^@?(?:\.\/)?|[.?!]$/g, ""))
+    .filter((word) => posix.extname(word));
+  return (path) => written.some((word) => `/${path}`.endsWith(`/${word}`) || word.endsWith(`/${path}`));
+}
+
 export function queryWords(query: string, most: number): string[] {
   return keywords(query.slice(0, QUERY_CHARACTERS)).slice(0, most);
 }
 
 /** What to look for: a query's first words, and neighbours joined, since "retry count" may be `retryCount`. */
 export function queryTerms(query: string, mostWords: number): string[] {
-  const start = query.slice(0, QUERY_CHARACTERS);
   const words = queryWords(query, mostWords);
-  const written = wordsOf(start.toLowerCase()).map((word) => word.replaceAll("_", ""));
-  const snakeCase = wordsOf(start).flatMap((word, index) => (word.includes("_") && written[index]) || []);
+  const asWritten = writtenWords(query);
+  const written = asWritten.map((word) => word.toLowerCase().replaceAll("_", ""));
+  const snakeCase = asWritten.flatMap((word, index) => (word.includes("_") && written[index]) || []);
   const pairs = written.slice(1).flatMap((word, index) => {
     const before = written[index] as string;
     return words.includes(before) && words.includes(word) ? before + word : [];

@@ -57,6 +57,17 @@ test("a brief for a task has entry points and a route from them, and none when n
   });
 });
 
+test("entry points need more than a few shared words, unless the task spells out a name or a path", async () => {
+  const queue = "def retry(job):\n    # Keeps the connection open until the timeout.\n    pass\n";
+  const repo = createRepo({ ...SHOP, "jobs/queue.py": queue });
+  await pathsOf(repo);
+  const pointsFor = (task: string) => entryPoints(locateProject(repo.root), task).map(({ path }) => path);
+  expect(pointsFor("Retry the SMTP connection after a timeout")).toEqual([]);
+  expect(pointsFor("Retry a job in the queue after a timeout")).toEqual(["jobs/queue.py"]);
+  expect(pointsFor("Customers say that pickColour crashes whenever dark mode is enabled")).toEqual(["src/theme.ts"]);
+  expect(pointsFor("In @src/mail.ts customers see garbled accents since yesterday")).toEqual(["src/mail.ts"]);
+});
+
 test("a session start warms the cache in the background, once, and not in a tiny repository", async () => {
   const notes = Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`notes/${index}.md`, ""]));
   const [tiny, repo] = [createRepo(SHOP), createRepo({ ...SHOP, ...notes })];

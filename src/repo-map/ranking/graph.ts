@@ -1,6 +1,7 @@
 import type { MapCache } from "../cache/database.ts";
 import { languageOf } from "../languages/table.ts";
 import type { Tags } from "../parsing/tags.ts";
+import { isCompound } from "../terms.ts";
 import { addEdge, type Edges } from "./page-rank.ts";
 
 /**
@@ -30,9 +31,8 @@ const OUTSIDE = { symbol: "", weight: 100 };
 
 /** How surely a use of a name means one of its definitions here. Names are not resolved, and `pop` may be anyone's. */
 function certainty(name: string, definers: number): number {
-  const isCompound = /[a-z\d][A-Z]|[^_]_[^_]/.test(name);
   const isType = /^[A-Z]/.test(name);
-  return ((isCompound ? 1 : isType ? 0.5 : 0.03) * (name.startsWith("_") ? 0.2 : 1)) / definers;
+  return ((isCompound(name) ? 1 : isType ? 0.5 : 0.03) * (name.startsWith("_") ? 0.2 : 1)) / definers;
 }
 
 function buildGraph({ db, worktree }: MapCache): SymbolGraph {

@@ -10,41 +10,52 @@ const FIELDS = [
 export interface Match {
   path: string;
   score: number;
-  /** How many of the terms it holds anywhere, and how many in its path or in the names that it defines. */
-  terms: number;
-  namedTerms: number;
 }
 
 export interface MatchOptions {
   limit: number;
-  /** Leaves out a term where more files than this hold it, which bounds the work in a repository of any size. */
+  /** Leaves out a term where this many files hold it, which bounds the work in a repository of any size. */
   mostHolders?: number;
 }
 
 const HITS = FIELDS.map(
   ({ table, score, key }, index) => `
-    select files.path, term.value term, -${score} * weight score, '${table}' field
+    select files.path, -${score} * weight score
     from json_each(?${index + 3}) term cross join ${table} on ${table} match term.value
     cross join files on ${key} = ${table}.rowid and worktree = ?1`,
 ).join(" union all ");
 
 const BEST = `
   with hits as materialized (${HITS})
-  select path, sum(score) score, count(distinct term) terms,
-    count(distinct term) filter (where field != 'words') namedTerms
-  from hits group by path order by score desc, path limit ?2`;
+  select path, sum(score) score from hits group by path order by score desc, path limit ?2`;
 
 type Field = (typeof FIELDS)[number]["table"];
 
-export function isCommon({ db }: MapCache, field: Field, term: string, mostHolders: number): boolean {
-  return !!db.get(`select 1 from ${field} where ${field} match ? limit 1 offset ?`, `"${term}"`, mostHolders);
+/** How many files hold the term in a field. Counting stops at `most`. */
+export function countHolders({ db }: MapCache, field: Field, term: string, most: number): number {
+  const sql = `select count(*) holders from (select 1 from ${field} where ${field} match ? limit ?)`;
+  return db.get<{ holders: number }>(sql, `"${term}"`, most)?.holders ?? 0;
+}
+
+const FIRST_FIELD = `
+  select case ${FIELDS.map(
+    ({ table, key }) =>
+      `when exists (select 1 from ${table} where ${table} match ?3 and rowid = ${key}) then '${table}'`,
+  ).join(" ")} end field
+  from files where worktree = ?1 and path = ?2`;
+
+/** Where a file holds a term: in its path, or else in a name that it defines, or else in its text. */
+export function fieldHolding({ db, worktree }: MapCache, path: string, term: string): Field | undefined {
+  return db.get<{ field: Field | null }>(FIRST_FIELD, worktree, path, `"${term}"`)?.field ?? undefined;
 }
 
 /** The files whose path, definitions and text fit the terms best, by BM25 in each of the three. */
 export function matchFiles(cache: MapCache, terms: readonly string[], options: MatchOptions): Match[] {
   const { limit, mostHolders } = options;
   const termsByField = FIELDS.map(({ table }) => {
-    const searched = terms.filter((term) => !mostHolders || !isCommon(cache, table, term, mostHolders));
+    const searched = terms.filter(
+      (term) => !mostHolders || countHolders(cache, table, term, mostHolders) < mostHolders,
+    );
     return JSON.stringify(searched.map((term) => `"${term}"`));
   });
   return cache.db.all<Match>(BEST, cache.worktree, limit, ...termsByField);

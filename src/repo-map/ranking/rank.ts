@@ -1,7 +1,5 @@
-import { posix } from "node:path";
-import { toSlashes } from "../../project/paths.ts";
 import type { MapCache } from "../cache/database.ts";
-import { queryTerms } from "../terms.ts";
+import { queryTerms, spellsOut } from "../terms.ts";
 import { loadGraph, type SymbolGraph } from "./graph.ts";
 import { matchFiles } from "./match.ts";
 import { addEdge, type Edges, pageRank } from "./page-rank.ts";
@@ -46,22 +44,11 @@ const BOOST_PER_FIX = 0.25;
 /** Where walks start: a share for each path. */
 type Seeds = Map<string, number>;
 
-/** The files that the text spells out, in whole or by the end of their path. */
-function namedPaths(graph: SymbolGraph, text: string): string[] {
-  const written = toSlashes(text)
-    .split(/[\s"'`(),:;]+/, 500)
-    .map((word) => word.replace(/^\.\/|[.?!]$/g, ""))
-    .filter((word) => posix.extname(word));
-  return graph.paths.filter((path) =>
-    written.some((word) => `/${path}`.endsWith(`/${word}`) || word.endsWith(`/${path}`)),
-  );
-}
-
 function seedsFor(cache: MapCache, graph: SymbolGraph, text: string, paths: readonly string[] = []): Seeds {
   const matches = matchFiles(cache, queryTerms(text, MOST_QUERY_WORDS), { limit: MOST_MATCHES });
   const best = matches[0]?.score ?? 1;
   const seeds: Seeds = new Map(matches.map(({ path, score }) => [path, (score / best) ** SHARPNESS]));
-  for (const path of [...namedPaths(graph, text), ...paths]) seeds.set(path, (seeds.get(path) ?? 0) + 2);
+  for (const path of [...graph.paths.filter(spellsOut(text)), ...paths]) seeds.set(path, (seeds.get(path) ?? 0) + 2);
   return seeds;
 }
 
