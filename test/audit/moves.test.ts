@@ -63,3 +63,13 @@ test("personal and ignored files stay, and nothing is written through a link out
   symlinkSync(scratchFolder(), repo.path(".cursor"));
   expect((await auditOf(repo)).moves).toEqual([]);
 });
+
+test.each([
+  ["its new file would be ignored by git", { ".gitignore": ".claude/\n", "CLAUDE.md": GUIDE }],
+  ["its record would be ignored by git", { ".gitignore": ".carryover/\n", "AGENTS.md": GUIDE }],
+  ["another tool writes it", { "CLAUDE.md": `<!-- BEGIN kit -->\n${BILLING}\n## Notes\n<!-- END kit -->\n` }],
+  ["it is commented out", { "CLAUDE.md": `<!--\n${BILLING}-->\n` }],
+  ["an underlined heading follows it", { "CLAUDE.md": `${BILLING}\nReleases\n--------\n\nNever on Fridays.\n` }],
+])("a section stays if %s", async (_, files) => {
+  expect((await auditOf(createRepo({ ...CODE, ...files }))).moves).toEqual([]);
+});

@@ -3,7 +3,7 @@ export interface MarkdownLine {
   number: number;
   /** Without its line ending. */
   text: string;
-  kind: "header" | "prose" | "fence" | "shell" | "code";
+  kind: "header" | "comment" | "prose" | "fence" | "shell" | "code";
   /** For a heading. */
   level?: number;
 }
@@ -31,17 +31,22 @@ export function parseMarkdown(source: string): MarkdownLine[] {
   const texts = splitLines(source.replace(/^\ufeff/, "")).map((line) => line.trimEnd());
   const header = headerLength(texts);
   let open: { marker: string; kind: "shell" | "code" } | undefined;
+  let inComment = false;
   return texts.map((text, index): MarkdownLine => {
-    const line = { number: index + 1, text };
-    if (index < header) return { ...line, kind: "header" };
+    const number = index + 1;
+    if (index < header) return { number, text, kind: "header" };
+    if (inComment || (!open && text.trimStart().startsWith("<!--"))) {
+      inComment = !text.includes("-->");
+      return { number, text, kind: "comment" };
+    }
     const [, marker, info = ""] = /^(`{3,}(?!`)|~{3,})([^`]*)$/.exec(text.trimStart().slice(0, 200)) ?? [];
     if (marker && (!open || (marker.startsWith(open.marker) && !info))) {
       open = open ? undefined : { marker, kind: SHELL_FENCE.test(info.trim()) ? "shell" : "code" };
-      return { ...line, kind: "fence" };
+      return { number, text, kind: "fence" };
     }
     return open
-      ? { ...line, kind: open.kind }
-      : { ...line, kind: "prose", level: /^#{1,6}(?=\s)/.exec(text)?.[0].length };
+      ? { number, text, kind: open.kind }
+      : { number, text, kind: "prose", level: /^#{1,6}(?=\s)/.exec(text)?.[0].length };
   });
 }
 
@@ -84,5 +89,6 @@ export function proseIn({ kind, text }: MarkdownLine): string {
 
 /** The paths that a line imports with `@path`. */
 export function importsIn(line: MarkdownLine): string[] {
+  if (!line.text.includes("@")) return [];
   return (proseIn(line).match(/(?<!\S)@[\w~./-]{1,300}/g) ?? []).map((word) => word.slice(1).replace(/\.$/, ""));
 }

@@ -48,11 +48,29 @@ function mustStay(line: MarkdownLine): boolean {
   return importsIn(line).length > 0 || line.text.includes("<!--") || line.text.includes(`${TREE_FOLDER}/memory/`);
 }
 
+/** An underlined heading starts another subject, though it does not end a section here. */
+function hasUnderlinedHeading(lines: readonly MarkdownLine[]): boolean {
+  return lines.some(
+    ({ kind, text }, index) => kind === "prose" && /^(?:=+|-{2,})$/.test(text) && lines[index - 1]?.text,
+  );
+}
+
+/** The lines between two comments such as `<!-- BEGIN x -->` and `<!-- END x -->`, which a tool will write again. */
+function managedLines({ lines }: InstructionFile): Set<MarkdownLine> {
+  const comments = lines.filter(({ kind, text }) => kind === "comment" && text.includes("<!--"));
+  return new Set(
+    comments.flatMap(({ number, text }, index) =>
+      /<!--\s*\/|(?<![a-z])end(?![a-z])/i.test(text) ? lines.slice(comments[index - 1]?.number ?? number, number) : [],
+    ),
+  );
+}
+
 /** The outermost sections that can move: those about one folder, and long reference material in a file too long. */
 export function movableSections(tree: Tree, file: InstructionFile): Movable[] {
   const movable: Movable[] = [];
   const sections = sectionsOf(file.lines);
   const least = isTooLong(file) ? WORTH_MOVING.fromLongFile : WORTH_MOVING.fromShortFile;
+  const managed = managedLines(file);
   for (const [index, section] of sections.entries()) {
     const { title, start, end } = section;
     const isWholeFile = index === 0 && section.level === 1 && end === file.lines.length;
@@ -62,7 +80,8 @@ export function movableSections(tree: Tree, file: InstructionFile): Movable[] {
       .map((line) => line.text)
       .join("\n")
       .trim();
-    if (text.length < least || Buffer.byteLength(text) > MAX_RECORD_BYTES / 2 || lines.some(mustStay)) continue;
+    if (text.length < least || Buffer.byteLength(text) > MAX_RECORD_BYTES / 2) continue;
+    if (lines.some((line) => managed.has(line) || mustStay(line)) || hasUnderlinedHeading(lines)) continue;
     const folder = folderOf(tree, title, lines);
     const isLeaf = (sections[index + 1]?.start ?? end) >= end;
     const isReference = isLeaf && isTooLong(file) && text.length >= WORTH_MOVING.reference && !givesOrders(text);

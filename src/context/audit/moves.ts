@@ -76,21 +76,37 @@ export function proposeMoves(tree: Tree, hosts: readonly HostLoads[]): Proposal 
     (file) => file.inProject && !personal.has(file) && !file.text.includes("\ufffd"),
   );
   const ignored = tree.ignored(files.map(({ path }) => path));
-  const created = new Map<string, FileChange>();
-  const isTaken = (path: string): boolean => created.has(path) || tree.has(path);
-  const moves: SectionMove[] = [];
-  const shortened: FileChange[] = [];
-
-  for (const file of files.filter(({ path }) => !ignored.has(path))) {
+  const taken = new Set<string>();
+  const isTaken = (path: string): boolean => taken.has(path) || tree.has(path);
+  const shared = files.filter(({ path }) => !ignored.has(path));
+  const possible = shared.flatMap((file) => {
     const rule = ruleFor(hosts, file);
-    const edits = movableSections(tree, file).flatMap((section) => {
-      const { path, text, pointer } = rule && section.folder ? asRule(rule, section, isTaken) : asRecord(tree, section);
-      if (isTaken(path) || !relativeTo(root, withoutLinks(join(root, path)))) return [];
-      created.set(path, { path, edits: [{ start: 0, end: 0, added: splitLines(text) }] });
-      moves.push({ file: file.path, line: section.start + 1, title: section.title, to: path });
-      return removal(file, section, pointer);
+    return movableSections(tree, file).flatMap((section) => {
+      const to = rule && section.folder ? asRule(rule, section, isTaken) : asRecord(tree, section);
+      if (isTaken(to.path) || !relativeTo(root, withoutLinks(join(root, to.path)))) return [];
+      taken.add(to.path);
+      return { file, section, to };
     });
-    if (edits.length > 0) shortened.push({ path: file.path, before: file.text, edits });
-  }
-  return { moves, changes: [...created.values(), ...shortened] };
+  });
+  // Text that moved to where git ignores it would be gone from every other checkout.
+  const unshared = tree.ignored([...taken]);
+  const chosen = possible.filter(({ to }) => !unshared.has(to.path));
+
+  const created = chosen.map(({ to }) => ({
+    path: to.path,
+    edits: [{ start: 0, end: 0, added: splitLines(to.text) }],
+  }));
+  const shortened = shared.flatMap((file) => {
+    const edits = chosen
+      .filter((move) => move.file === file)
+      .map(({ section, to }) => removal(file, section, to.pointer));
+    return edits.length > 0 ? { path: file.path, before: file.text, edits } : [];
+  });
+  const moves = chosen.map(({ file, section, to }) => ({
+    file: file.path,
+    line: section.start + 1,
+    title: section.title,
+    to: to.path,
+  }));
+  return { moves, changes: [...created, ...shortened] };
 }

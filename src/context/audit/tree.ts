@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { posix } from "node:path";
 import { askGit } from "../../project/git.ts";
 import type { Project } from "../../project/project.ts";
 import { listFiles } from "../../repo-map/list-files.ts";
@@ -7,14 +7,13 @@ import { listFiles } from "../../repo-map/list-files.ts";
 /** The repository's paths, as instructions speak of them. */
 export class Tree {
   readonly project: Project;
-  readonly files: string[];
   /** Every file and folder, by its last segment with and without the extension. */
   readonly #byName = new Map<string, Set<string>>();
+  readonly #present = new Map<string, boolean>();
 
   constructor(project: Project) {
     this.project = project;
-    this.files = listFiles(project);
-    for (const file of this.files) {
+    for (const file of listFiles(project)) {
       for (let path = file; path !== "."; path = posix.dirname(path)) {
         const { base, name } = posix.parse(path);
         if (this.#byName.get(base)?.has(path)) break;
@@ -24,7 +23,14 @@ export class Tree {
   }
 
   has(path: string): boolean {
-    return existsSync(join(this.project.root, path));
+    if (!this.#present.has(path)) this.#present.set(path, existsSync(`${this.project.root}/${path}`));
+    return this.#present.get(path) === true;
+  }
+
+  /** The files of this name, in any folder. */
+  named(name: string): string[] {
+    const isFile = (path: string): boolean => this.has(path) && statSync(`${this.project.root}/${path}`).isFile();
+    return [...(this.#byName.get(name) ?? [])].filter((path) => posix.basename(path) === name && isFile(path));
   }
 
   /** People write `utils/dates` for `src/utils/dates.ts`, so the end of a path is enough, even without its extension. */
