@@ -28,4 +28,3 @@ writeFileSync(
   page,
   readFileSync(page, "utf8").replace(section, () => report),
 );
-execFileSync("npx", ["biome", "format", "--write", page], { cwd: root, stdio: "inherit" });
