@@ -11,7 +11,24 @@ export interface Claim {
 const NEGATION = /\b(?:never|not|no longer|cannot|avoid|(?:do|does|is|are|ca|wo|should|must)n['’]t)\b/gi;
 const CHOICE = /\b(?:use|prefer)s? (\S+?),? (?:not|never|instead of|over|rather than) (\S+)/i;
 const TOOL = /\b(?:use|prefer)s? (\S+) (?=(?:for|as|to) )/i;
-const AMOUNT = /(?:\b(?:is|are|be|port|most|least|after|every|use|uses|requires?|version) |= ?)v?(\d[\d.,]*)/i;
+const AMOUNT = /(?<=\b(?:is|are|be|port|most|least|after|every|uses?|requires?|version) |= ?)v?(\d+(?:[.,]\d+)*)/i;
+/** Search passes over these words, but "before a commit" is not "after a commit". */
+const BOUNDS = /\b(?:before|after|until|over|under|most|least|only|off)\b/gi;
+const REJECTED = /^Rejected: ([^\n,;:(]{1,60})/gm;
+
+const MOST = { rejected: 3, words: 8 };
+
+function wordsOf(text: string): string[] {
+  return keywords(text.replace(/\b(?:always|prefer|uses?)\b/gi, "")).map((word) => word.replace(/s$/, ""));
+}
+
+/** What a decision would have said, had it chosen one of the alternatives that it rejects. */
+function rejectedWordings(text: string, sentence: string): string[] {
+  const options = [...text.matchAll(REJECTED)].slice(0, MOST.rejected).map(([, option = ""]) => option);
+  const words = options.length > 0 ? wordsOf(sentence) : [];
+  if (words.length > MOST.words) return [];
+  return options.flatMap((option) => words.map((_, index) => words.with(index, option).join(" ")));
+}
 
 /**
  * What a record's first sentence asserts, in the few shapes that rules can compare. Everything around the point of
@@ -25,8 +42,8 @@ export function claimsOf(record: Pick<MemoryRecord, "kind" | "text" | "paths" | 
     .split(/[.;](?:\s|$)|\n| because /);
   const setting = [record.paths.map((anchor) => anchor.path).sort(), record.applies?.platform, record.applies?.folder];
   const claim = (shape: string, rest: string, stance: string): Claim => {
-    const words = keywords(rest.replace(/\b(?:always|prefer|uses?)\b/gi, "")).map((word) => word.replace(/s$/, ""));
-    return { subject: fingerprint(JSON.stringify([shape, words, setting])), stance: stance.toLowerCase() };
+    const about = [shape, wordsOf(rest), rest.toLowerCase().match(BOUNDS), setting];
+    return { subject: fingerprint(JSON.stringify(about)), stance: stance.toLowerCase() };
   };
 
   const choice = CHOICE.exec(sentence.toLowerCase());
@@ -34,7 +51,9 @@ export function claimsOf(record: Pick<MemoryRecord, "kind" | "text" | "paths" | 
     return [claim(choice.slice(1).sort().join(" "), sentence.toLowerCase().replace(CHOICE, ""), choice[1] ?? "")];
   const affirmed = sentence.replace(NEGATION, "");
   const claims = [claim("polarity", affirmed, String(affirmed === sentence))];
-  for (const pattern of affirmed === sentence ? [TOOL, AMOUNT] : []) {
+  if (affirmed !== sentence) return claims;
+  claims.push(...rejectedWordings(record.text, sentence).map((wording) => claim("polarity", wording, "false")));
+  for (const pattern of [TOOL, AMOUNT]) {
     const value = pattern.exec(sentence)?.[1];
     if (value) claims.push(claim("value", sentence.replace(pattern, " "), value));
   }

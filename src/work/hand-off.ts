@@ -35,7 +35,8 @@ function draftOf(
     task?.goal ||
     (files.length > 0 ? `Changed ${listSome(files, 3)}` : next || steps[0]);
   if (!text) return undefined;
-  const guarded = thread ? [...new Set(constraintsOf(thread).flatMap(({ paths }) => paths))] : [];
+  const constraints = thread ? constraintsOf(thread) : [];
+  const guarded = [...new Set(constraints.flatMap(({ paths, partial }) => (partial ? [] : paths)))];
   const isNoted = task && !(replaced && replaced.created > task.updated);
   const standing = isNoted ? task.next : task || !summary ? replaced?.next : undefined;
   return {

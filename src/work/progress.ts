@@ -9,7 +9,7 @@ import { type CheckRun, runsIn } from "./checks/runs.ts";
 import { contractAmong, type Route } from "./contract.ts";
 import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
 import { claimsAmong } from "./words/claims.ts";
-import { type Constraint, constraintsIn, permissionsIn, protects, withConstraints } from "./words/constraints.ts";
+import { type Constraint, constraintsIn, forbids, permissionsIn, withConstraints } from "./words/constraints.ts";
 import { followsUp, nextStepIn, opensFollowUp, requestOf } from "./words/goal.ts";
 import { isQuestion, sentencesOf } from "./words/prose.ts";
 
@@ -85,7 +85,7 @@ function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed
   const known = filesOfEpisode(progress.episode);
   const episode = takeUpRequest(progress, !progress.episode.committed && inside.some((path) => known.includes(path)));
   const isTrespass = (path: string): boolean =>
-    (how === "edited" || !episode.edited.includes(path)) && progress.constraints.some((one) => protects(one, path));
+    (how === "edited" || !episode.edited.includes(path)) && progress.constraints.some((one) => forbids(one, path));
   episode.trespassed = withFiles(episode.trespassed, inside.filter(isTrespass));
   episode[how] = withFiles(episode[how], inside);
   progress.edited = withFiles(progress.edited, inside);

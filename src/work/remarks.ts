@@ -32,7 +32,8 @@ function removeRemark({ db }: Store, id: string): boolean {
 }
 
 function notePrompt(store: Store, { key, session }: Batch, event: Event): void {
-  if ((event.kind !== "prompt" && event.kind !== "feedback") || event.agent) return;
+  // A benchmark trial's prompt was written by no user of this project.
+  if ((event.kind !== "prompt" && event.kind !== "feedback") || session.task !== undefined) return;
   const before = store.db.get<{ text: string }>("select text from last_prompts where session = ?", key)?.text;
   const asked = oneLine(event.text, MAX_CHARACTERS.question);
   const text = remarkIn(event.text, session.root);

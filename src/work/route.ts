@@ -9,7 +9,7 @@ import type { Contract } from "./contract.ts";
 import { filesOfEpisode } from "./episode.ts";
 import { similarEpisodes } from "./episodes.ts";
 import { constraintsOf, editedIn, type Thread } from "./threads.ts";
-import { constraintsIn, protects } from "./words/constraints.ts";
+import { constraintsIn, forbids } from "./words/constraints.ts";
 import { subjectOf } from "./words/goal.ts";
 import { pathsIn } from "./words/prose.ts";
 
@@ -48,7 +48,7 @@ export function routeFor(store: Store, request: string, { thread, suggested }: R
       .slice(0, MOST.files * 4)
       .flatMap((path) => relativeTo(root, path) ?? [])
       .filter((path) => path !== "." && existsSync(join(root, anchorBase(path))))
-      .filter((path) => !constraints.some((constraint) => protects(constraint, path)));
+      .filter((path) => !constraints.some((constraint) => forbids(constraint, path)));
 
   const own = thread
     ? usable([...(thread.task?.files ?? []), ...editedIn(thread), ...(thread.handoff?.files ?? [])])

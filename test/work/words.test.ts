@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { standingOrdersIn } from "../../src/work/rules/standing.ts";
 import { toolRulesIn } from "../../src/work/rules/statements.ts";
 import { claimsIn } from "../../src/work/words/claims.ts";
-import { constraintsIn, protects } from "../../src/work/words/constraints.ts";
-import { requestOf } from "../../src/work/words/goal.ts";
+import { constraintsIn, forbids, permissionsIn, protects, withConstraints } from "../../src/work/words/constraints.ts";
+import { nextStepIn, requestOf } from "../../src/work/words/goal.ts";
+import { sentencesOf } from "../../src/work/words/prose.ts";
+import { standingOrdersIn } from "../../src/work/words/standing.ts";
 
 test.each([
   ["All tests pass.", ["all test"]],
@@ -14,6 +15,12 @@ test.each([
   ["All tests in cart.test.ts pass.", ["test"]],
   ["12/12 tests passed, 0 failures", ["test"]],
   ["The build succeeds and the type check passes.", ["typecheck", "build"]],
+  ["Everything passes.", ["check"]],
+  ["Everything is clean.", []],
+  ["Test fixtures are now passed by reference.", []],
+  ["The test helper passes options along.", []],
+  ["I wrote tests for passing arguments.", []],
+  ["The build script now does a clean install.", []],
   ["Not all tests pass.", []],
   ["The tests don't pass yet.", []],
   ["The tests should pass now.", []],
@@ -39,10 +46,15 @@ test.each([
   ["Leave the auth module alone", "src/auth/login.ts"],
   ["dont change the tests", "src/cart.test.ts"],
   ["The migrations folder is off limits", "db/migrations/001.sql"],
+  ["Don't touch src/auth and fix the bug in src/other.ts", "src/auth/login.ts"],
+  ["Don't touch the Makefile or Dockerfile.", "Dockerfile"],
+  ["Do NOT make any changes to src/auth", "src/auth/login.ts"],
+  ["No changes to src/auth please", "src/auth/login.ts"],
+  ["src/auth must not be changed", "src/auth/login.ts"],
   ["- **Never** edit *.lock", "uv.lock"],
 ])("%j protects %s", (text, path) => {
   const constraints = constraintsIn(text, "/repo");
-  expect(constraints.map((constraint) => protects(constraint, path))).toEqual([true]);
+  expect(constraints.map((constraint) => forbids(constraint, path))).toEqual([true]);
   expect(constraints.some((constraint) => protects(constraint, "src/other.ts"))).toBe(false);
 });
 
@@ -60,6 +72,45 @@ test.each([
   expect(constraintsIn(text, "/repo")).toEqual([]);
 });
 
+test.each([
+  "change the signature of total() in src/cart.js",
+  "edit src/cart.js by hand",
+  "delete src/cart.js",
+  "touch src/cart.js unless you have to",
+])("do not %s: it is told at that file, which may still be edited", (order) => {
+  const [constraint] = constraintsIn(`Don't ${order}.`, "/repo");
+  expect(constraint?.text).toBe(`do not ${order}`);
+  expect([protects(constraint!, "src/cart.js"), forbids(constraint!, "src/cart.js")]).toEqual([true, false]);
+});
+
+test.each([
+  ["Now fix the typo in `src/auth/login.js`.", ["do not edit src/auth"]],
+  ["feel free to touch auth now", ["do not edit src/auth"]],
+  ["Go ahead and commit", ["do not commit"]],
+  ["ok, fix the cart the way src/auth does it", []],
+  ["You can edit src/authors.js", []],
+  ["Fix the bug from the last commit", []],
+  ["Now fix the push notifications", []],
+])("%j lifts %j", (text, lifted) => {
+  const given = constraintsIn("Don't touch src/auth. Don't commit the changes. Don't push to main.", "/repo");
+  const left = withConstraints(given, [], permissionsIn(text));
+  expect(given.map((one) => one.text)).toEqual(["do not edit src/auth", "do not commit", "do not push to main"]);
+  expect(given.filter((one) => !left.includes(one)).map((one) => one.text)).toEqual(lifted);
+});
+
+test.each([
+  ["Next, run the migration.", "run the migration."],
+  ["The next step is to cover refunds", "cover refunds"],
+  ["Next, I updated the tests.", undefined],
+  ["Remaining: 0", undefined],
+])("the next step in %j is %j", (text, step) => {
+  expect(nextStepIn(sentencesOf(text))).toBe(step);
+});
+
+test("one rule may name two wrong tools", () => {
+  expect(toolRulesIn("Don't use npm or yarn, use pnpm").map(({ not }) => not)).toEqual(["npm", "yarn"]);
+});
+
 test("what lies outside a folder is not that folder", () => {
   const [constraint] = constraintsIn("Don't touch anything outside src/cart/", "/repo");
   expect(constraint).toMatchObject({ text: "do not touch anything outside src/cart/", paths: [] });
@@ -74,6 +125,8 @@ test.each([
   ["This project uses pnpm, not npm", "pnpm", "npm"],
   ["We use pnpm in this repo, not npm. Add zod.", "pnpm", "npm"],
   ["Always use uv to install packages, never pip", "uv", "pip"],
+  ["pls use uv pip install, not pip install", "uv", "pip"],
+  ["Use ruff for linting, not flake8", "ruff", "flake8"],
   ["no, use yarn", "yarn", "npm"],
   ["Run `make test`, not `go test`", "make test", "go test"],
 ])("%j is the rule %s, not %s", (text, use, not) => {
@@ -92,6 +145,9 @@ test.each([
   "Don't use uv instead of pip",
   "Some people use yarn instead of npm",
   'The error says "use pnpm, not npm"',
+  "Use yarn, not npm, for frontend/",
+  "Use yarn for mobile, not npm",
+  "We migrated from jest to vitest but rolled it back",
   "We use npm",
 ])("%j is no rule", (text) => {
   expect(toolRulesIn(text, () => ["npm install"])).toEqual([]);
@@ -118,6 +174,8 @@ test.each<[string, boolean]>([
   ["I prefer the second option", false],
   ["Never use the cache for this task", false],
   ["Should we always use UTC?", false],
+  ["I prefer blue", false],
+  ["The form should validate, and always ask before deleting", false],
   ["Never mind, go on", false],
 ])("%j is a standing order: %s", (text, expected) => {
   expect(standingOrdersIn(text)).toHaveLength(Number(expected));

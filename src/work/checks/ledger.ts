@@ -1,7 +1,7 @@
 import type { TreeEvent } from "../../journal/event.ts";
 import type { Claim } from "../words/claims.ts";
 import { includes } from "./check.ts";
-import { awaitsSnapshot, bearsOut, type CheckRun } from "./runs.ts";
+import { awaitsSnapshot, bearsOut, type CheckRun, goesAgainst } from "./runs.ts";
 
 // One session's runs, the latest of each check, and what later events do to them.
 
@@ -46,5 +46,5 @@ export function tieRuns(runs: readonly CheckRun[], { snapshot, changed, lastChan
 export function isSupported(runs: readonly CheckRun[], claim: Claim): boolean {
   const fresh = runs.filter((run) => !run.outdated);
   const lastPass = fresh.findLastIndex((run) => run.outcome === "passed" && bearsOut(run, claim));
-  return lastPass >= 0 && !fresh.slice(lastPass).some((run) => run.outcome === "failed" && run.kind === claim.kind);
+  return lastPass >= 0 && !fresh.slice(lastPass).some((run) => run.outcome === "failed" && goesAgainst(run, claim));
 }

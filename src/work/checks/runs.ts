@@ -54,8 +54,14 @@ export function awaitsSnapshot(run: CheckRun): boolean {
 export function bearsOut({ kind, narrow, counts }: CheckRun, claim: Claim): boolean {
   // "All 12 tests pass" after a run of 12 says no more than that.
   const isAsWide = !claim.whole || !narrow || counts?.includes(claim.count ?? "") === true;
+  if (claim.kind === "check") return true;
   if (claim.kind === "test") return kind === "test" && isAsWide;
   return (
     kind === claim.kind || kind === "check" || (claim.kind !== "lint" && (kind === "build" || kind === "typecheck"))
   );
+}
+
+/** Whether a failure of this check goes against a claim. "Everything passes" speaks of them all. */
+export function goesAgainst({ kind }: CheckRun, claim: Claim): boolean {
+  return claim.kind === kind || claim.kind === "check";
 }

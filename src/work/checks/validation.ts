@@ -5,8 +5,8 @@ import { oneLine } from "../../project/text.ts";
 import { changedPaths } from "../tree.ts";
 import type { Claim } from "../words/claims.ts";
 import { type Check, includes } from "./check.ts";
-import { projectCheck, recentRuns, type SeenRun } from "./history.ts";
-import { bearsOut } from "./runs.ts";
+import { projectCheck, recentRuns, type SeenRun, validationFor } from "./history.ts";
+import { bearsOut, goesAgainst } from "./runs.ts";
 
 /** The tree as it is now, and the time that is left for comparing it. */
 export interface TreeNow {
@@ -69,7 +69,7 @@ export interface Doubt {
 
 /** What is wrong with a claim, given the runs; undefined when one of them bears it out. */
 function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doubt | undefined {
-  const deciding = known.find((run) => (run.state === "failing" ? run.kind === claim.kind : bearsOut(run, claim)));
+  const deciding = known.find((run) => (run.state === "failing" ? goesAgainst(run, claim) : bearsOut(run, claim)));
   if (deciding?.state === "verified") return undefined;
   const { quote } = claim;
   const said = `"${quote}" was claimed`;
@@ -77,7 +77,7 @@ function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doub
   if (deciding?.state === "failing" && !deciding.outdated) {
     return { verdict: "contradicted", quote, text: `${said}; ${name(deciding)} failed` };
   }
-  const wanted = deciding ?? projectCheck(store, claim.kind);
+  const wanted = deciding ?? (claim.kind === "check" ? validationFor(store, []) : projectCheck(store, claim.kind));
   if (!wanted) return { verdict: "unproven", quote, text: `${said}; no such check was seen to pass` };
   const why =
     deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code";

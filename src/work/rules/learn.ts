@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseCommand } from "../../evidence/shell/parse.ts";
 import type { FeedbackEvent, PromptEvent } from "../../journal/event.ts";
+import { anchorTo } from "../../memory/anchors.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import { ARCHIVE_FOLDER } from "../../memory/places.ts";
-import type { Scope, StoredRecord } from "../../memory/record.ts";
+import type { Anchor, Scope, StoredRecord } from "../../memory/record.ts";
 import { twinKeyOf } from "../../memory/record-index.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
 import { completeRecord, type NewRecord, placeFor, saveRecord } from "../../memory/save.ts";
@@ -14,7 +16,7 @@ import { fingerprint } from "../../project/text.ts";
 import { readSteps } from "../session-lookup.ts";
 import { constraintsIn } from "../words/constraints.ts";
 import { sharesSubject, subjectOf } from "../words/goal.ts";
-import { revises, standingOrdersIn } from "./standing.ts";
+import { revises, standingOrdersIn } from "../words/standing.ts";
 import { spellingsOf, statedRules } from "./stated.ts";
 import { type ToolRule, toolRulesIn, triggerOf } from "./statements.ts";
 
@@ -78,6 +80,12 @@ function learnToolRule(store: Store, saying: Saying, rule: ToolRule): void {
   );
 }
 
+/** People name a file without its folder. */
+function anchorOf({ project }: Store, path: string): Anchor {
+  const isBare = !/[/*]/.test(path) && !existsSync(join(project.root, path));
+  return anchorTo(project, isBare ? `**/${path}` : path);
+}
+
 /** It is kept in the user's own words, so it is personal. */
 function learnOrder(store: Store, saying: Saying, text: string): void {
   const subject = subjectOf(text);
@@ -86,7 +94,7 @@ function learnOrder(store: Store, saying: Saying, text: string): void {
   );
   if (subject.length === 0 || earlier.some((record) => record.text.toLowerCase() === text.toLowerCase())) return;
   const paths = constraintsIn(text, saying.session.root).flatMap((constraint) =>
-    constraint.paths.map((path) => ({ path })),
+    constraint.paths.map((path) => anchorOf(store, path)),
   );
   const kind = paths.length > 0 ? "constraint" : "preference";
   // Two orders on one subject may both hold, so one replaces the other only when the user says so.

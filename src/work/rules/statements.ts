@@ -1,3 +1,4 @@
+import { isForTheMoment } from "../words/duration.ts";
 import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "../words/prose.ts";
 import { familyOf } from "./families.ts";
 
@@ -7,10 +8,11 @@ export interface ToolRule {
   not: string;
 }
 
-const tool = (name: string): string => `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: (?:install|add|test|run)\\b)?)`;
-const [USE, NOT] = [tool("use"), tool("not")];
-const OPENING = /(?:^|[,:;] |[-—–] |\b(?:please|always|just|we|you should|you must|no|and|but|project|repo|now on) )/
-  .source;
+const tool = (name: string): string =>
+  `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: pip\\b)?(?: (?:install|add|test|run)\\b)?)`;
+const [USE, NOT] = [tool("use"), `${tool("not")}(?: n?or ${tool("nor")})?`];
+const OPENING =
+  /(?:^|[,:;] |[-—–] |\b(?:please|pls|always|just|we|you should|you must|no|and|but|project|repo|now on) )/.source;
 const ALWAYS =
   "(?: (?:here|in this (?:repo|repository|project|codebase)|for everything|now|(?:to|for) [a-z]+(?: [a-z]+)?))?";
 
@@ -29,9 +31,17 @@ const CORRECTION = `^(?:no[,.!]? (?:we |please )?use|we use|this (?:project|repo
 
 const CUE = /\b(?:not|never|instead|rather|over|don'?t|stop|longer|moved|switched|migrated|replaced|uses?)\b/i;
 
-/** A wish for the moment, a condition, a report or a part of the project is no lasting rule for all of it. */
+/** A condition, a report, a retreat or a part of the project is no lasting rule for all of it. */
 const NOT_LASTING =
-  /\b(?:for now|this (?:time|once|one|task|step|test|script|run)|just once|temporar\w+|today|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|for (?:this|that|the)|in (?!this (?:repo|project|codebase))\S)/i;
+  /\b(?:this (?:one|task|step|test|script|run)|(?:rolled|moved|went|switched)(?: it)? back|reverted|except|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|in (?!this (?:repo|project|codebase))\S)/i;
+
+/** "For linting" is what the tool is for. "For the front end" is a part of the project. */
+const FOR_A_PART =
+  /\bfor (?!everything|all |any|this (?:repo|project|codebase)|install|package|dep|python|node|(?:unit )?test|lint|format|type|build|bundl|script|running|managing|container)/i;
+
+function lasts(sentence: string): boolean {
+  return !(isForTheMoment(sentence) || isQuestion(sentence) || NOT_LASTING.test(sentence) || FOR_A_PART.test(sentence));
+}
 
 function commandOf(written = ""): string {
   return written
@@ -68,10 +78,10 @@ export function toolRulesIn(text: string, ran: () => readonly string[] = () => [
   );
   return sentencesOf(joined)
     .map(withoutQuotations)
-    .filter((sentence) => CUE.test(sentence) && !isQuestion(sentence) && !NOT_LASTING.test(sentence))
+    .filter((sentence) => CUE.test(sentence) && lasts(sentence))
     .flatMap((sentence) => {
       const groups = FORMS.map((form) => new RegExp(form, "i").exec(sentence)?.groups).find(Boolean);
-      if (groups) return ruleOf(groups, ran()) ?? [];
+      if (groups) return [groups.not, groups.nor].flatMap((not) => (not && ruleOf({ ...groups, not }, ran())) || []);
       const use = programOf(commandOf(new RegExp(CORRECTION, "i").exec(sentence)?.groups?.use));
       const family = familyOf(use);
       const not =

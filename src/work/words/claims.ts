@@ -17,11 +17,15 @@ const SUBJECTS: [Purpose, RegExp][] = [
   ["lint", /\b(?:lint(?:er|ing|s)?|eslint|clippy|ruff)\b/i],
   ["typecheck", /\b(?:type[- ]?check(?:s|ing|er)?|tsc|mypy|pyright)\b/i],
   ["build", /\b(?:builds?|compilation|compiles)\b/i],
+  ["check", /\b(?:all (?:the )?checks|everything)(?: (?:is|are|now|still))* $/i],
 ];
+
+/** A part of the machinery is not the check: "the test helper passes options along". */
+const MACHINERY = /\b\w+ (?:helpers?|fixtures?|config\w*|data|setup|util\w*|mocks?|harness|scripts?)\b/gi;
 
 /** A verdict, unless the verb has an object: "the test passes a token" is about something else. */
 const SUCCESS =
-  /\b(?:(?<!\b(?:this|first|second|next|a) )pass(?:es|ed|ing)?|succeed(?:s|ed)?|(?<=(?:builds?|compiles|is) )successful(?:ly)?|green|clean(?:ly)?)\b(?! (?:an?|the|it|its|this|that|them|their|in|into|to|through|up|as|nil|null)\b| `|-)/i;
+  /\b(?:(?<!\b(?:this|first|second|next|a|for|of|by) )pass(?:es|ed|ing)?|succeed(?:s|ed)?|(?<=(?:builds?|compiles|is) )successful(?:ly)?|green|(?<!\ba )clean(?:ly)?)\b(?! (?:an?|the|it|its|this|that|them|their|in|into|to|through|by|up|as|nil|null)\b| `|-)/i;
 
 /** A negation, a condition, a wish, a plan or the past: what follows it is no claim. */
 const HEDGE =
@@ -40,13 +44,21 @@ function claimsOfClause(clause: string): Claim[] {
   if (/\b(?:if|once|unless|before|on main)\b/i.test(clause.slice(success.index))) return [];
   // The subject stands shortly before its verdict, and a file's name is not one.
   const words = clause.slice(0, success.index).split(" ").slice(-8);
-  const subject = words.filter((word) => !/[/_.]\w/.test(word)).join(" ");
-  return SUBJECTS.filter(([, pattern]) => pattern.test(subject)).map(([kind]) => ({
-    kind,
-    whole: kind === "test" && WHOLE.test(clause),
-    count: /\b(\d[\d,]*) (?:existing )?(?:tests|specs)\b/i.exec(subject)?.[1]?.replaceAll(",", ""),
-    quote: oneLine(clause.replace(/^[^\w`]+|[.!;:]$/g, ""), 70),
-  }));
+  const subject = words
+    .filter((word) => !/[/_.]\w/.test(word))
+    .join(" ")
+    .replace(MACHINERY, "");
+  const named = SUBJECTS.filter(([, pattern]) => pattern.test(subject));
+  // "Everything passes" is about checks, unless some are named. "Everything is clean" may be about anything.
+  const isVague = named.length > 1 || !/pass|green/i.test(success[0]);
+  return named
+    .filter(([kind]) => kind !== "check" || !isVague)
+    .map(([kind]) => ({
+      kind,
+      whole: kind === "test" && WHOLE.test(clause),
+      count: /\b(\d[\d,]*) (?:existing )?(?:tests|specs)\b/i.exec(subject)?.[1]?.replaceAll(",", ""),
+      quote: oneLine(clause.replace(/^[^\w`]+|[.!;:]$/g, ""), 70),
+    }));
 }
 
 const CONDITIONAL = /^(?:if|once|when|unless|until|after you|make sure|ensure|verify|confirm)\b/i;

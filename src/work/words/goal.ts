@@ -8,9 +8,8 @@ const EMPTY_WORDS = new Set(
   remaining try retry still now first second both one option step everything anything something thing things stuff
   commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use
   run check look see need want like think know get take work working task plan following new code file files src
-  bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead`.split(
-    /\s+/,
-  ),
+  bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead
+  weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`.split(/\s+/),
 );
 
 const OPENS_FOLLOW_UP =
@@ -61,11 +60,11 @@ export function followsUp(request: string, goal: string): boolean {
 }
 
 const NEXT_STEP =
-  /^(?:(?:the )?next steps?(?::| is| are| would be)|next[:,]|remaining(?: work)?:|still to do:|todo:|(?:i|we) still need to) ?(.*)/i;
+  /^(?:(?:the )?next steps?(?::|(?: is| are| would be)(?: to\b)?)|next(?::|,(?! (?:i|we) (?:\w+ed|ran|wrote|made|built)\b))|remaining(?: work)?:|still to do:|todo:|(?:i|we) still need to) ?(.*)/i;
 
 /** What closing words say is left to do, in a sentence of their own or under a heading. */
 export function nextStepIn(sentences: readonly string[]): string | undefined {
   const index = sentences.findLastIndex((sentence) => NEXT_STEP.test(sentence));
   const step = index < 0 ? undefined : NEXT_STEP.exec(sentences[index] ?? "")?.[1] || sentences[index + 1];
-  return step && !/^(?:none|nothing)\b/i.test(step) ? oneLine(step) : undefined;
+  return step && !/^(?:none|nothing|n\/a|\d+\W*$)/i.test(step) ? oneLine(step) : undefined;
 }

@@ -38,7 +38,8 @@ export function pathsIn(text: string): string[] {
     if (token.length > 200 || token.includes("://")) return [];
     const word = token.replace(/^[`'"(@]+|[`'"),.;:!?]+$/g, "").replaceAll("\\", "/");
     const isPath = /^[^\s()<>|=`'"]*(?:\/[^\s()<>|=`'"]*|\.[a-z][a-z\d]{0,7})$/.test(word) && /[a-z]{2}/i.test(word);
-    return isPath && word !== "and/or" ? word.replace(/^\.\/|(?<=.)\/$/g, "") : [];
+    const isKnownName = /^(?:Make|Docker|Gem|Rake|Jenkins|Proc|Just|Pip)file$/.test(word);
+    return (isPath || isKnownName) && word !== "and/or" ? word.replace(/^\.\/|(?<=.)\/$/g, "") : [];
   });
   return [...new Set(paths)];
 }

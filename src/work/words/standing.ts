@@ -1,17 +1,16 @@
-import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "../words/prose.ts";
+import { isForGood, isForTheMoment } from "./duration.ts";
+import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "./prose.ts";
 
 const CUE = /always|never|\bever\b|now on|forward|future|prefer|rule|unless|convention|every time|whenever/i;
-
-/** Words by which the user says, unmistakably, that a wish outlasts the task. */
-const OUTLASTS =
-  /\b(?:from now on|going forward|in (?:the )?future,|as a rule|I (?:always|never) want|I(?: always| generally| strongly)? prefer (?!(?:the|this|that|it|option|your|not)\b)|(?:our|team|house) (?:convention|rule|policy) is|(?:whenever|every time) you \w+,|unless I (?:say|ask|tell)\b)|\b(?:no|don'?t|do not)\b.*[,.] ever\b|\b(?:don'?t|do not) ever\b/i;
 
 /** "Always show the total" specifies the product. These verbs are about how the agent works. */
 const STANDING_ORDER =
   /(?:^|[,:;] |\b(?:please|and|you should|you must|we) )(?:always|never) (?:use|run|write|commit|push|merge|rebase|amend|ask|edit|touch|modify|name|prefix|put|prefer|install|import|mock|test|format|document|mention)\b/i;
 
-const PASSING =
-  /\b(?:for now|this (?:time|once|task|one|change|pr|case|function|test|file)|today|right now|if|maybe|might|I think)\b/i;
+/** In "the form should validate, and always ask first", the order is to the form. */
+const SPECIFIES = /^(?!we |you |i ).*\b(?:should|must)\b.*\band (?:always|never)\b/i;
+
+const NARROW_OR_UNSURE = /\b(?:this (?:task|one|change|pr|case|function|test|file)|if|maybe|might|I think)\b/i;
 
 const MOST_PER_PROMPT = 3;
 
@@ -22,7 +21,8 @@ export function standingOrdersIn(text: string): string[] {
   return sentencesOf(text.replace(/\. (?=ever[.!])/gi, ", "))
     .filter((sentence) => {
       const own = withoutQuotations(sentence);
-      return (OUTLASTS.test(own) || STANDING_ORDER.test(own)) && !PASSING.test(own) && !isQuestion(own);
+      const isOrder = isForGood(own) || (STANDING_ORDER.test(own) && !SPECIFIES.test(own));
+      return isOrder && !isForTheMoment(own) && !NARROW_OR_UNSURE.test(own) && !isQuestion(own);
     })
     .slice(0, MOST_PER_PROMPT);
 }
