@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findSkill } from "../learning/skills/catalog.ts";
 import { formatSkill } from "../learning/skills/format.ts";
+import { TOOLCHAIN_FILES } from "../memory/applies.ts";
 import { libraryFolder } from "../memory/libraries.ts";
 import { formatRecord } from "../memory/record-format.ts";
 import { getRecord } from "../memory/records.ts";
@@ -53,9 +55,28 @@ function libraryFile(store: Store, entry: string, toolchain: string | undefined)
   return [`memory/${fileNameOf(portable)}`, formatRecord(portable)];
 }
 
+/** With a misspelt toolchain, an entry would silently apply nowhere. */
+function checkToolchain({ project }: Store, toolchain: string): void {
+  const names = Object.keys(TOOLCHAIN_FILES);
+  if (names.includes(toolchain.toLowerCase()) || existsSync(join(project.root, toolchain))) return;
+  throw new CarryoverError(
+    "USAGE",
+    `The toolchain "${toolchain}" is no file of this project, nor one of: ${names.join(", ")}.`,
+  );
+}
+
+/** Many people set their name for each repository, and our clone is not one of those. */
+function copyIdentity({ project }: Store, folder: string): void {
+  for (const key of ["user.name", "user.email"]) {
+    const value = askGit(project.root, ["config", key])?.trim();
+    if (value) git(folder, ["config", key, value]);
+  }
+}
+
 /** Commits entries to a branch of our own clone of a library. It works offline, and pushes only when asked. */
 export function publish(store: Store, { entries, to, toolchain, push = false }: PublishOptions): Published {
   const { url, commit } = findLibrary(store.project, to);
+  if (toolchain) checkToolchain(store, toolchain);
   const files = entries.map((entry) => libraryFile(store, entry, toolchain));
   // The same entries give the same branch, so that it can be reviewed first and pushed by a second call.
   const id = fingerprint(JSON.stringify([commit, files])).slice(0, 8);
@@ -70,6 +91,7 @@ export function publish(store: Store, { entries, to, toolchain, push = false }: 
     git(folder, ["add", "--all"]);
     if (git(folder, ["status", "--porcelain"]) === "")
       throw new CarryoverError("REFUSED", "The library already has these entries.");
+    copyIdentity(store, folder);
     git(folder, [
       "commit",
       "--quiet",

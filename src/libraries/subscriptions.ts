@@ -54,10 +54,15 @@ export function offeredLibraries({ project, config }: Store): Config["libraries"
   return config.libraries.filter(({ url }) => !accepted.includes(url));
 }
 
+/** False when the user's data folder was cleared, or did not come along to a new machine. */
+export function hasCheckout(library: Library): boolean {
+  return existsSync(checkoutFolder(library));
+}
+
 function updateTo(library: Library, before?: Library): LibraryUpdate {
   const label = `The library at ${library.url}`;
   const entries = readEntries(checkOut(library.url, library.commit), label);
-  const earlier = before && existsSync(checkoutFolder(before)) ? readEntries(checkoutFolder(before), label) : new Map();
+  const earlier = before && hasCheckout(before) ? readEntries(checkoutFolder(before), label) : new Map();
   return { ...library, changes: changesBetween(earlier, entries) };
 }
 
@@ -74,6 +79,8 @@ export function takeUpdate(project: Project, { name, url, commit }: Library): vo
 /** Accepts a library: at the commit that the committed config pins, or else at its latest. */
 export function addLibrary({ project, config }: Store, address: string, cwd: string = project.root): LibraryUpdate {
   const url = existsSync(resolve(cwd, address)) ? resolve(cwd, address) : address;
+  if (!address.trim() || url === project.root)
+    throw new CarryoverError("USAGE", "Give the address of the library, which is a repository other than this one.");
   if (redact(url) !== url)
     throw new CarryoverError(
       "REFUSED",
@@ -81,7 +88,7 @@ export function addLibrary({ project, config }: Store, address: string, cwd: str
     );
   const accepted = acceptedLibraries(project);
   const known = accepted.find((library) => library.url === url);
-  if (known && existsSync(checkoutFolder(known))) return { ...known, changes: [] };
+  if (known && hasCheckout(known)) return { ...known, changes: [] };
 
   const latest = fetchLatest(url);
   const wanted = slugify(url.replace(/(?:\.git)?[\\/]*$/, "").replace(/^.*[\\/:]/, "")) || "library";
@@ -103,8 +110,9 @@ export function planSync(project: Project, only?: string): SyncPlan {
   for (const library of only ? [findLibrary(project, only)] : acceptedLibraries(project)) {
     try {
       const commit = fetchLatest(library.url);
-      if (commit !== library.commit || !existsSync(checkoutFolder(library)))
-        plan.updates.push(updateTo({ ...library, commit }, library));
+      if (commit !== library.commit) plan.updates.push(updateTo({ ...library, commit }, library));
+      // What was accepted before needs no second consent, when only its files have been lost.
+      else checkOut(library.url, commit);
     } catch (error) {
       plan.failures.push({ name: library.name, message: messageOf(error) });
     }

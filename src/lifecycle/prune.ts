@@ -5,7 +5,7 @@ import { JOURNAL_FOLDER, journalFile, listJournals } from "../journal/journal.ts
 import { setArchived } from "../memory/curate.ts";
 import { BASES, type StoredRecord } from "../memory/record.ts";
 import { selectRecords } from "../memory/records.ts";
-import { type Standing, standingOf } from "../memory/state.ts";
+import { type Standing, standingOf, successorOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { CarryoverError } from "../project/errors.ts";
@@ -37,9 +37,17 @@ function daysSince(store: Store, time: number): number {
   return Math.floor((store.now().getTime() - time) / DAY_MS);
 }
 
+/** Whether everyone who sees a record also sees the other, so that archiving it takes nothing from them. */
+function standsIn(other: StoredRecord | undefined, record: StoredRecord): boolean {
+  if (record.scope === "global") return other?.scope === "global";
+  return other !== undefined && (other.shared || !record.shared);
+}
+
 function reasonToArchive(store: Store, record: StoredRecord, { state, reason }: Standing): string | undefined {
   if (record.kind === "task" && isOpen(taskOf(record))) return undefined;
-  if (state === "superseded") return `superseded: ${reason}`;
+  if (state === "superseded") return standsIn(successorOf(store, record), record) ? `superseded: ${reason}` : undefined;
+  // One project cannot tell what the others use.
+  if (record.scope === "global") return undefined;
   if (state === "stale" && reason?.endsWith("is gone")) return `stale: ${reason}`;
   const lastSign = lastUsed(store, record.id) ?? record.created;
   const idle = lastSign ? daysSince(store, Date.parse(lastSign)) : 0;
@@ -69,13 +77,14 @@ export function proposePrunes(store: Store, survey = surveyRecords(store)): Prun
       BASES.indexOf(a.basis) - BASES.indexOf(b.basis) ||
       a.id.localeCompare(b.id),
   );
-  const keptTwins = new Map<string, string>();
+  const keptTwins = new Map<string, StoredRecord[]>();
   const records = bestFirst.flatMap(({ record, standing }): PruneProposal[] => {
-    const twin = record.kind === "task" ? undefined : keptTwins.get(record.twinKey);
-    const reason = reasonToArchive(store, record, standing) ?? (twin && `says the same as ${twin}`);
+    const kept = keptTwins.get(record.twinKey) ?? [];
+    const twin = record.kind === "task" ? undefined : kept.find((other) => standsIn(other, record));
+    const reason = reasonToArchive(store, record, standing) ?? (twin && `says the same as ${twin.id}`);
     if (reason && !record.pinned)
       return [{ id: record.id, action: "archive", reason, text: oneLine(record.text, 100) }];
-    if (!twin) keptTwins.set(record.twinKey, record.id);
+    if (!twin) keptTwins.set(record.twinKey, [...kept, record]);
     return [];
   });
 

@@ -1,3 +1,4 @@
+import { countTokens } from "../context/budget.ts";
 import type { Recalled, RecallResult } from "../memory/recall.ts";
 import { dayOf } from "../project/dates.ts";
 import { shortPath } from "../project/paths.ts";
@@ -25,9 +26,17 @@ export function briefText({ text, omitted }: Brief): string {
   return text || (omitted > 0 ? "Nothing fits in this budget." : "Nothing to carry over yet.");
 }
 
+const FINALIZE_TOKENS = 100;
+
+/** The handoff holds every gap in full, so a reply that is too long gives the longest ones by name alone. */
 export function finalizeText({ file, gaps }: Finalized): string {
   const saved = file ? `Handoff: ${shortPath(file)}` : "Nothing to hand off. Give a summary of what was done.";
-  return [saved, ...gaps.map((gap) => `- ${gap}`)].join("\n");
+  const shown = [...gaps];
+  const text = (): string => [saved, ...shown.map((gap) => `- ${gap}`)].join("\n");
+  for (const gap of gaps.toSorted((a, b) => b.length - a.length)) {
+    if (countTokens(`${text()}\n`) >= FINALIZE_TOKENS) shown[gaps.indexOf(gap)] = gap.replace(/: .*/s, "");
+  }
+  return text();
 }
 
 export function guardText({ verdict, reasons }: Guarded): string {
@@ -51,7 +60,7 @@ export function recallText({ results, more, notCurrent }: RecallResult, hints: {
     return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${fix}`;
   });
   const notes = [
-    results.length === 0 && "Nothing found.",
+    results.length === 0 && !more && "Nothing found.",
     more && `There are more: raise ${hints.more}.`,
     notCurrent > 0 && `${notCurrent} no longer current: add ${hints.all}.`,
   ];
@@ -61,7 +70,16 @@ export function recallText({ results, more, notCurrent }: RecallResult, hints: {
 /** The fewer the steps asked for, the more of each is shown. */
 const LOG_CHARACTERS = 24_000;
 
-export function logText({ sessions, steps = [], next }: LogResult, fromName: string): string {
+/** A step, cut to a length. What was searched for is not cut out. */
+function excerpt(text: string, length: number, search: string): string {
+  const [word = ""] = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const clipped = clipMiddle(text, length);
+  if (clipped.toLowerCase().includes(word)) return clipped;
+  const start = Math.max(0, text.toLowerCase().indexOf(word) - length / 4);
+  return `${oneLine(text.split("\n", 1)[0] ?? "", length / 4)}\n[…]\n${text.slice(start, start + length / 2)}\n[…]`;
+}
+
+export function logText({ sessions, steps = [], next }: LogResult, fromName: string, search = ""): string {
   const listed = sessions?.map(({ session, lastAt, branch, commands, edited, goal }) => {
     const facts = [dayOf(lastAt), branch, count(commands, "command"), `${count(edited, "file")} edited`].filter(
       Boolean,
@@ -72,7 +90,7 @@ export function logText({ sessions, steps = [], next }: LogResult, fromName: str
     listed ??
     steps.map(({ session, step, kind, text }, index) => {
       const heading = session === steps[index - 1]?.session ? "" : `${session}\n`;
-      const body = clipMiddle(text, LOG_CHARACTERS / steps.length).replaceAll("\n", "\n      ");
+      const body = excerpt(text, LOG_CHARACTERS / steps.length, search).replaceAll("\n", "\n      ");
       return `${heading}${String(step).padStart(4)}  ${kind}${body && `: ${body}`}`;
     });
   if (entries.length === 0) return sessions ? "No sessions yet." : "No steps match.";

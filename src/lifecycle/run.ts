@@ -21,8 +21,11 @@ import { sweep } from "./sweep.ts";
 const KEPT_OUTPUT = 200_000;
 const TREE_DEADLINE_MS = 2_000;
 
+const ASSIGNMENT = /^[A-Za-z_]\w*=/;
+
 function quote(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const name = ASSIGNMENT.exec(word)?.[0] ?? "";
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `${name}'${word.slice(name.length).replaceAll("'", "'\\''")}'`;
 }
 
 /** One argument that is no file and holds shell syntax is a whole command line. */
@@ -34,15 +37,23 @@ type Result = Pick<CommandEvent, "status" | "output" | "durationMs"> & { exitCod
 
 /** Runs the command with our own streams, keeping a copy of what it prints. */
 function execute(argv: string[]): Promise<Result> {
-  const [program = "", ...args] = argv;
+  // As in a shell, `CI=1 npm test` sets a variable.
+  const start = Math.max(
+    0,
+    argv.findIndex((word) => !ASSIGNMENT.test(word)),
+  );
+  const variables = Object.fromEntries(argv.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
+  const [program = "", ...args] = argv.slice(start);
   const started = performance.now();
   // On Windows most launchers are batch files, which only a shell can start.
   const shell = isCommandLine(argv) || process.platform === "win32";
   const child = spawn(program, shell ? args.map((arg) => `"${arg.replaceAll('"', '""')}"`) : args, {
     shell,
+    env: { ...process.env, ...variables },
     stdio: ["inherit", "pipe", "pipe"],
   });
   let output = "";
+  let wasCut = false;
   const keep = (text: string): void => {
     output += text;
     if (output.length > 2 * KEPT_OUTPUT) output = clipMiddle(output, KEPT_OUTPUT);
@@ -50,6 +61,11 @@ function execute(argv: string[]): Promise<Result> {
   for (const name of ["stdout", "stderr"] as const) {
     const decoder = new StringDecoder();
     child[name].on("data", (chunk: Buffer) => keep(decoder.write(chunk))).pipe(process[name], { end: false });
+    // A reader such as `head` has gone. The command meets a closed pipe, as it would without us, and is still recorded.
+    process[name].removeAllListeners("error").on("error", () => {
+      wasCut = true;
+      child[name].destroy();
+    });
   }
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
 
@@ -66,7 +82,7 @@ function execute(argv: string[]): Promise<Result> {
     });
     child.on("close", (code, signal) => {
       if (signal) finish("interrupted", 128 + constants.signals[signal]);
-      else finish(code === 0 ? "ok" : "error", code ?? 1);
+      else finish(code === 0 ? "ok" : wasCut ? "interrupted" : "error", code ?? 1);
     });
   });
 }

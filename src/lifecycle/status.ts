@@ -1,7 +1,7 @@
 import { readTroubles, type Trouble } from "../journal/troubles.ts";
 import { brokenSkills } from "../learning/skills/catalog.ts";
 import { type LearningStatus, learningStatus } from "../learning/status.ts";
-import { offeredLibraries } from "../libraries/subscriptions.ts";
+import { hasCheckout, offeredLibraries } from "../libraries/subscriptions.ts";
 import { unsharedRecords } from "../memory/curate.ts";
 import { acceptedLibraries, type Library } from "../memory/libraries.ts";
 import type { Basis, Kind, State } from "../memory/record.ts";
@@ -46,10 +46,12 @@ function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
 }
 
 function nextStep(
-  { initialised, broken, troubles, records }: Status,
+  { initialised, broken, troubles, records, libraries }: Status,
   idIn: (state: State) => string | undefined,
 ): string | undefined {
   if (broken[0]) return `Fix ${broken[0].file}, which is being skipped.`;
+  const lost = libraries.accepted.find((library) => !hasCheckout(library));
+  if (lost) return `Run \`carryover library sync\`: this machine has no copy of ${lost.name}.`;
   if (!initialised) return "Run `carryover init` to connect your agents.";
   if (troubles.length > 0) return "Run `carryover doctor` to find the cause of the trouble above.";
   const [contradicted, stale] = [idIn("contradicted"), idIn("stale")];

@@ -9,6 +9,7 @@ import { recall, show } from "../memory/recall.ts";
 import { KINDS, SCOPES } from "../memory/record.ts";
 import { remember } from "../memory/remember.ts";
 import { TASK_ACTIONS, task } from "../work/task.ts";
+import { TASK_STATUSES } from "../work/tasks.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
 const text = z.string().optional();
@@ -55,12 +56,14 @@ export const TOOLS: Tool[] = [
       action: z.enum(TASK_ACTIONS),
       id: text,
       goal: text,
+      status: z.enum(TASK_STATUSES).optional(),
       next: text,
       hypothesis: text,
       discarded: texts,
       files: texts,
       risks: texts,
       questions: texts,
+      settled: texts,
     },
     run: (store, options) =>
       JSON.stringify(task(store, options).tasks.map(({ id, status, goal, next }) => ({ id, status, goal, next }))),
@@ -84,7 +87,7 @@ export const TOOLS: Tool[] = [
     description: "List, search or read sessions; recovers what compaction dropped.",
     readOnly: true,
     input: { session: text, search: text, from: whole, to: whole },
-    run: (store, options) => logText(log(store, options), "from"),
+    run: (store, options) => logText(log(store, options), "from", options.search),
   }),
   defineTool({
     name: "map",

@@ -39,7 +39,11 @@ export function anchorProblem(store: Store, record: StoredRecord): string | unde
   const restsOnContent = record.kind !== "constraint" && record.kind !== "preference";
   for (const anchor of record.paths.filter(({ hash }) => hash !== ABSENT)) {
     const path = presentPath(store, anchor);
-    if (!existsSync(join(store.project.root, anchorBase(path)))) return `${path} is gone`;
+    if (!existsSync(join(store.project.root, anchorBase(path)))) {
+      // A hook may run out of time before git has answered.
+      const isSure = !store.project.gitDir || movedTo(store, anchorBase(anchor.path)) === null;
+      return `${path} ${isSure ? "is gone" : "is gone or has moved"}`;
+    }
     if (restsOnContent && anchor.hash && anchor.hash !== contentHash(store.project, path)) return `${path} has changed`;
   }
   return undefined;

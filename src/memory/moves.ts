@@ -8,7 +8,7 @@ import { stampAt } from "./record-index.ts";
 import { recordsByKeys } from "./records.ts";
 import type { Store } from "./store.ts";
 
-/** Where anchored paths went. Records are never rewritten for a rename, so branches still merge. */
+/** Where anchored paths went; the target is null for one that was deleted. Records are never rewritten for a rename, so branches still merge. */
 export const MOVES_SCHEMA = `
   create table moves(worktree text, source text, target text, primary key(worktree, source)) without rowid;
   create table moves_checked(worktree text primary key, stamp text) without rowid`;
@@ -59,11 +59,10 @@ export function followRenames(store: Store, deadline: Deadline): boolean {
 
   const renames = stamp ? gitRenames(store, deadline) : [];
   const untracked = stamp ? untrackedByContent(store, deadline) : undefined;
-  const moves = missing.flatMap((source): Rename[] => {
+  const moves = missing.map((source): [string, string | null] => {
     const anchors = [...recordsByKeys(store, [`path:${source}`], 5)].flatMap((record) => record.paths);
     const copies = anchors.flatMap(({ path, hash }) => (path === source && hash && untracked?.get(hash)) || []);
-    const target = [follow(source, renames), ...copies].find(exists);
-    return target ? [[source, target]] : [];
+    return [source, [follow(source, renames), ...copies].find(exists) ?? null];
   });
   if (deadline() <= 0) return false;
   db.transaction(() => {
@@ -74,9 +73,10 @@ export function followRenames(store: Store, deadline: Deadline): boolean {
   return true;
 }
 
-export function movedTo(store: Store, source: string): string | undefined {
+/** Null when the path was looked for and not found, and undefined when it has not been looked for. */
+export function movedTo(store: Store, source: string): string | null | undefined {
   const sql = "select target from moves where worktree = ? and source = ?";
-  return store.db.get<{ target: string }>(sql, store.project.worktree, source)?.target;
+  return store.db.get<{ target: string | null }>(sql, store.project.worktree, source)?.target;
 }
 
 /** The earlier names of any of these paths. */

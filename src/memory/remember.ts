@@ -1,6 +1,6 @@
 import { CarryoverError, oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
-import { anchorTo } from "./anchors.ts";
+import { anchorTo, presentPath } from "./anchors.ts";
 import { share } from "./curate.ts";
 import { type Basis, KINDS, type Kind, SCOPES, type Scope } from "./record.ts";
 import { MAX_RECORD_BYTES } from "./record-format.ts";
@@ -18,7 +18,7 @@ export interface RememberOptions {
   scope?: Scope;
   /** Files, folders or globs that it is about. It turns stale when they change. */
   paths?: string[];
-  /** The id of the record that it replaces. */
+  /** The id of the record that it replaces. That one's kind, scope and paths become the defaults. */
   supersedes?: string;
   /** Why a decision was taken. */
   reason?: string;
@@ -34,7 +34,11 @@ export interface Remembered {
 function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
   if (!text.trim()) throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
   const notes = [...(reason ? [`Why: ${reason}`] : []), ...rejected.map((option) => `Rejected: ${option}`)];
-  const body = [text.trim(), ...notes].join("\n\n");
+  // A brief shows a record on one line, where only a full stop keeps the parts apart.
+  const parts = [text, ...notes].map((part, index) =>
+    index < notes.length ? part.trim().replace(/(?<![.!?:;。`])$/, ".") : part.trim(),
+  );
+  const body = parts.join("\n\n");
   if (body.length <= MAX_RECORD_BYTES) return body;
   throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
 }
@@ -42,13 +46,20 @@ function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
 /** Saves what someone asked to keep. Saying the same thing again returns the record that already says it. */
 export function remember(store: Store, options: RememberOptions, basis: Basis, cwd?: string): Remembered {
   const { project } = store;
-  const scope = oneOf("scope", options.scope ?? "project", SCOPES);
+  const replaced = options.supersedes ? getRecord(store, options.supersedes) : undefined;
+  // Rewording a private note must not publish it, nor rewording a constraint drop the paths that it guards.
+  const model = replaced && !["failure", "task", "handoff"].includes(replaced.kind) ? replaced : undefined;
+  const scope = oneOf("scope", options.scope ?? model?.scope ?? "project", SCOPES);
+  const paths =
+    options.paths?.map((path) => projectPath(project, path, cwd)) ??
+    model?.paths.map((anchor) => presentPath(store, anchor));
+  const isDecision = options.reason || options.rejected?.length;
   const draft = completeRecord(store, {
-    kind: oneOf("kind", options.kind ?? (options.reason || options.rejected?.length ? "decision" : "fact"), KINDS),
+    kind: oneOf("kind", options.kind ?? model?.kind ?? (isDecision ? "decision" : "fact"), KINDS),
     basis,
     text: bodyOf(options),
-    paths: options.paths?.map((path) => anchorTo(project, projectPath(project, path, cwd))),
-    supersedes: options.supersedes ? [getRecord(store, options.supersedes).id] : [],
+    paths: [...new Set(paths)].map((path) => anchorTo(project, path)),
+    supersedes: replaced ? [replaced.id] : [],
   });
   const twins = [...selectRecords(store, "twin = ?", [twinKeyOf(draft)])].filter((twin) => twin.scope === scope);
   const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");

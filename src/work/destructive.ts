@@ -1,3 +1,5 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { headOf, isPassive, operandsOf } from "../evidence/programs.ts";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import { resolvePath } from "../evidence/shell/parse.ts";
@@ -9,19 +11,13 @@ export interface Harm {
   losesUncommitted?: boolean;
 }
 
+const DISCARDS: Harm = { effect: "discards uncommitted changes", losesUncommitted: true };
+
 /** Each pattern is tried on a command's arguments, with a space before and after each. */
 const HARMS: [head: RegExp, args: RegExp, harm: Harm][] = [
-  [/^git reset$/, / --hard /, { effect: "discards uncommitted changes", losesUncommitted: true }],
-  [
-    /^git (?:checkout|switch)$/,
-    / (?:--|\.|-f|--force|--discard-changes) /,
-    { effect: "discards uncommitted changes", losesUncommitted: true },
-  ],
-  [
-    /^git restore$/,
-    /^(?!.* (?:--staged|-S) )| (?:--worktree|-W) /,
-    { effect: "discards uncommitted changes", losesUncommitted: true },
-  ],
+  [/^git reset$/, / --hard /, DISCARDS],
+  [/^git (?:checkout|switch)$/, / (?:--|\.|-f|--force|--discard-changes) /, DISCARDS],
+  [/^git restore$/, /^(?!.* (?:--staged|-S) )| (?:--worktree|-W) /, DISCARDS],
   [
     /^git clean$/,
     /^(?!.* (?:-[a-z]*n[a-z]*|--dry-run) ).* (?:-[a-z]*f|--force)/i,
@@ -75,5 +71,9 @@ export function harmOf(command: SimpleCommand, root: string): Harm | undefined {
   }
   if (isPassive(command) && program !== "find") return undefined;
   const [head, words] = [headOf(command), ` ${args.join(" ")} ${input}`];
+  // Only the tree tells `git checkout FILE` from `git checkout BRANCH`.
+  const isFile = (path: string): boolean =>
+    existsSync(resolve(root, folder, path)) && statSync(resolve(root, folder, path)).isFile();
+  if (head === "git checkout" && operandsOf(command).some(isFile)) return DISCARDS;
   return HARMS.find(([heads, pattern]) => heads.test(head) && pattern.test(words))?.[2];
 }

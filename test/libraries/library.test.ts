@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Agent } from "../support/agent.ts";
@@ -89,7 +89,7 @@ test("entries apply where they say, rank below the project's own and show their 
   const brief = repo.cli("resume");
   expect(brief).toMatch(/Our own fact[\s\S]*Tag every image \[user, library lessons\]/);
   expect(brief).toMatch(/Our own fact[\s\S]*Pinned by the library/);
-  expect(brief).not.toMatch(/another system|we lack/);
+  expect(brief).not.toMatch(/another system|we lack|more:/);
   expect(repo.cli("skills", "list")).toContain("when-releasing-tag-first");
   expect(repo.git("status", "--porcelain")).toBe("");
   repo.cli("library", "remove", "lessons");
@@ -154,4 +154,18 @@ test("what is published holds no secret, home path or session", () => {
   const published = new Scratch(folder).git("show");
   expect(published).toContain("Log in with [redacted] from ~/tokens");
   expect(published).not.toContain("private-session");
+});
+
+test("mistakes are refused, and a lost copy is named and restored", () => {
+  const [library, repo] = [createLibrary(), createRepo({ ".carryover/memory/a.md": record("Ours", "id: mine") })];
+  expect(repo.run(["library", "add", ""]).status).toBe(2);
+  repo.cli("library", "add", library.root);
+  expect(repo.run(["library", "publish", "mine", "--toolchain", "nodejs"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("node, npm"),
+  });
+  rmSync(join(repo.home, ".local/share/carryover/libraries"), { recursive: true });
+  expect(repo.json("status").next).toContain("library sync");
+  repo.cli("library", "sync");
+  expect(repo.cli("resume")).toContain("Tag every image");
 });

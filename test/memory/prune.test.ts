@@ -2,7 +2,7 @@ import { existsSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Agent } from "../support/agent.ts";
 import { createRepo } from "../support/scratch.ts";
-import { texts } from "../support/store.ts";
+import { keep, texts } from "../support/store.ts";
 
 const records = (entries: Record<string, [header: string, text: string]>) =>
   Object.fromEntries(
@@ -53,4 +53,11 @@ test("a journal past its retention goes, and comes back with --undo", () => {
   expect(repo.json("log").sessions).toHaveLength(1);
   repo.cli("prune", "--undo");
   expect(repo.json("log").sessions).toHaveLength(2);
+});
+
+test("prune takes nothing from teammates or other projects for a reason that only this clone sees", async () => {
+  const repo = createRepo(records({ team: ["", "Deploy by hand"], twin: ["", "Indent with tabs"] }));
+  await keep(repo, "I deploy with a script", { scope: "personal", supersedes: "team" });
+  repo.cli("remember", "Indent with tabs", "--scope", "global");
+  expect(repo.json("prune").proposals).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BASES, KINDS } from "../../src/memory/record.ts";
@@ -83,4 +84,13 @@ test("any record survives being written and read", () => {
     }),
     { seed: 1, numRuns: 400 },
   );
+});
+
+test("the examples in the manual are records", () => {
+  const page = readFileSync(new URL("../../docs/record-format.md", import.meta.url), "utf8");
+  const examples = [...page.matchAll(/```\w*\r?\n(---[^`]+)```/g)].map(([, text = ""]) => parseRecord(text, "example"));
+  expect(examples).toMatchObject([
+    { kind: "constraint" },
+    { paths: [{ path: "src/queue.ts", hash: "5d41402abc4b2a76" }], supersedes: ["91c2e07a44"] },
+  ]);
 });

@@ -58,10 +58,10 @@ test("anchors follow a plain move, then commits that rename the file and its fol
   repo.commit();
   repo.git("mv", "src", "lib");
   repo.commit();
+  expect(await found(repo, { path: "lib/basket.ts" })).toHaveLength(2);
   const agent = new Agent(repo);
   expect(agent.start()).not.toContain("stale");
   expect(agent.edit("lib/basket.ts", CODE["src/cart.ts"])).toMatch(/No side effects here[\s\S]*Totals are in cents/);
-  expect(await found(repo, { path: "lib/basket.ts" })).toHaveLength(2);
 });
 
 test.each([
@@ -84,6 +84,10 @@ test("records that only look alike do not contradict", async () => {
     "Use Playwright for browser tests",
     "The API port is 80",
     "The admin port is 81",
+    "The timeout is at most 30 seconds",
+    "The timeout is at least 5 seconds",
+    "Run the tests before a commit",
+    "Do not run the tests after a commit",
     "Step 1 is manual",
     "Step 2 is manual",
   ];
@@ -108,4 +112,27 @@ test("twins fold into one, and replacing one replaces both", async () => {
   expect(await found(repo)).toHaveLength(1);
   await keep(repo, "Use Vitest", { supersedes: "one1" });
   expect(await texts(repo)).toEqual(["Use Vitest"]);
+});
+
+test("choosing an alternative that a decision rejected is a contradiction", async () => {
+  const repo = createRepo();
+  await keep(repo, "Queue jobs in Postgres", {
+    reason: "one system to run",
+    rejected: ["Redis, which we do not host"],
+  });
+  await keep(repo, "Cache pages in Redis", { kind: "decision" });
+  expect(await briefOf(repo)).toContain(
+    "Postgres. Why: one system to run. Rejected: Redis, which we do not host [user]",
+  );
+  await keep(repo, "Queue jobs in Redis", { kind: "decision" });
+  expect((await found(repo)).map(({ state }) => state)).toEqual(["contradicted", "current", "contradicted"]);
+});
+
+test("a reworded record keeps its kind, its paths and its privacy", async () => {
+  const repo = createRepo(CODE);
+  const kept = { kind: "constraint", scope: "personal", paths: ["src/cart.ts"] } as const;
+  const { id } = await keep(repo, "Ask me first", { ...kept, paths: [...kept.paths] });
+  await keep(repo, "Ask the owner first", { supersedes: id });
+  expect(await found(repo)).toMatchObject([{ text: "Ask the owner first", ...kept }]);
+  expect(repo.git("status", "--porcelain")).toBe("");
 });

@@ -171,9 +171,11 @@ test.skipIf(!canMount)(
   async () => {
     const repo = createRepo();
     await keep(repo, "Known before the sandbox", { scope: "personal" });
+    const { id } = repo.json("task", "start", "Begun outside");
     const script = `mount --bind .git .git && mount -o remount,bind,ro .git && ! touch .git/x 2>/dev/null &&
-    c() { "$0" "${BIN}" "$@"; } && c remember "Said in the sandbox" --scope personal && c run -- git --version && c recall`;
-    const sandboxed = spawnSync("unshare", ["-rm", "sh", "-c", script, process.execPath], {
+    c() { "$0" "${BIN}" "$@"; } && c remember "Said in the sandbox" --scope personal && c run -- git --version && c recall &&
+    c task update --next "Noted in the sandbox" && c task start "Begun in the sandbox" && c task pause "$1" && c finalize`;
+    const sandboxed = spawnSync("unshare", ["-rm", "sh", "-c", script, process.execPath, id], {
       cwd: repo.root,
       env: cleanEnv(repo.home),
       encoding: "utf8",
@@ -182,11 +184,15 @@ test.skipIf(!canMount)(
       status: 0,
       stdout: expect.stringMatching(/Said in the sandbox[\s\S]*Known before/),
     });
-    expect(repo.git("status", "--porcelain")).toBe("");
+    expect(repo.git("status", "--porcelain", "-uall")).toMatch(/^\?\? \S+handoffs\/begun-in-the-sandbox\S+\n?$/);
 
     new Agent(repo).start();
     rmSync(repo.path(".carryover/local"), { recursive: true });
     expect(await texts(repo)).toContain("Said in the sandbox");
+    expect(repo.json("task", "list").tasks).toMatchObject([
+      { id, status: "paused", next: "Noted in the sandbox" },
+      { goal: "Begun in the sandbox", status: "active" },
+    ]);
     expect(repo.cli("log", "--search", "git version")).toContain("$ git --version");
   },
 );

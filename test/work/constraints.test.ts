@@ -22,6 +22,20 @@ describe("a user's \"don't touch\"", () => {
     expect((await finalized(repo)).gaps).toContain("edits against a constraint: src/auth/login.js");
   });
 
+  test("is told before its parent folder is removed", () => {
+    const session = new Session(shop()).asked("Tidy the cart, but don't touch src/auth/**");
+    expect(session.before("rm -r test").context).toBeUndefined();
+    expect(session.before("rm -r src").context).toContain(CONSTRAINT);
+  });
+
+  test("is not broken by an edit when it is about a part of the file", async () => {
+    const repo = shop();
+    const session = new Session(repo).asked("Fix the totals, but don't change the exports of src/cart.js");
+    expect(session.reads("src/cart.js")).toContain("do not change the exports of src/cart.js");
+    session.edits("src/cart.js").ran("npm test");
+    expect((await finalized(repo)).gaps).toEqual([]);
+  });
+
   test("is heard in the rejection of a tool call", () => {
     const session = new Session(shop()).asked("Fix the cart totals");
     session.send({ kind: "feedback", text: "No, don't touch that file", paths: ["src/auth/login.js"] });
@@ -104,13 +118,13 @@ describe('"use X, not Y"', () => {
 
 test("a standing order is kept for this user alone, until they change their mind", async () => {
   const repo = shop();
-  new Session(repo).asked("Good. Always write log messages in lower case. Never edit src/auth/login.js");
+  new Session(repo).asked("Good. Always write log messages in lower case. Never edit login.js");
   new Session(repo).asked("Actually, from now on log messages start with a capital");
   deleteIndex(repo);
   const later = new Session(repo).asked("Translate the checkout page");
   expect(later.brief).toContain("log messages start with a capital [user]");
   expect(later.brief).not.toMatch(/Preference:.*lower case/);
-  expect(later.reads("src/auth/login.js")).toContain("Never edit src/auth/login.js");
+  expect(later.reads("src/auth/login.js")).toMatch(/Never edit login.js.* \[user\]/);
   expect(repo.cli("share")).not.toContain("log messages");
   expect(repo.git("status", "--porcelain")).toBe("");
 });
@@ -131,6 +145,7 @@ describe("guard", () => {
       "git push --force",
       "git clean -fd",
       "git checkout -- .",
+      "git checkout HEAD src/cart.js",
       'psql -c "DROP TABLE orders"',
       "terraform destroy",
       "bash -c 'git stash drop'",
@@ -143,6 +158,7 @@ describe("guard", () => {
       "git push origin fix-f",
       "git restore --staged a",
       "git checkout -b x",
+      "git checkout src",
       'grep "drop table" a.sql',
     ];
     const warned: string[] = [];

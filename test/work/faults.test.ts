@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, watch } from "node:fs";
 import { expect, test } from "vitest";
 import { countTokens } from "../../src/context/budget.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
+import { finalizeText } from "../../src/lifecycle/readable.ts";
 import { brokenRecords } from "../../src/memory/records.ts";
 import { remember } from "../../src/memory/remember.ts";
 import { Agent } from "../support/agent.ts";
@@ -150,4 +151,22 @@ test("one ordinary task costs under 1,500 tokens, and the finalize reply under 1
   expect(reply).toMatch(/unproven.*outside the scope.*first action/s);
   expect(countTokens(reply)).toBeLessThan(100);
   expect(total).toBeLessThan(1_500);
+});
+
+test("the finalize reply stays under 100 tokens and names every gap, however long they are", () => {
+  const names = [
+    "contradicted",
+    "unproven",
+    "validation failed",
+    "edits against a constraint",
+    "edits outside the scope",
+    "first action skipped",
+  ];
+  const gaps = names.map(
+    (name) => `${name}: packages/storefront/src/checkout/discounts/apply-before-tax.ts and 3 more`,
+  );
+  const reply = finalizeText({ file: ".carryover/memory/handoffs/discounts-now-apply-before-tax-3f9a1c07be.md", gaps });
+  expect(countTokens(reply)).toBeLessThan(100);
+  for (const name of names) expect(reply).toContain(`- ${name}`);
+  expect(reply).toContain("apply-before-tax.ts");
 });

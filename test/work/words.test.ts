@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { standingOrdersIn } from "../../src/work/rules/standing.ts";
 import { toolRulesIn } from "../../src/work/rules/statements.ts";
 import { claimsIn } from "../../src/work/words/claims.ts";
 import { constraintsIn, forbids, permissionsIn, protects, withConstraints } from "../../src/work/words/constraints.ts";
 import { nextStepIn, requestOf } from "../../src/work/words/goal.ts";
 import { sentencesOf } from "../../src/work/words/prose.ts";
-import { standingOrdersIn } from "../../src/work/words/standing.ts";
 
 test.each([
   ["All tests pass.", ["all test"]],

@@ -13,10 +13,10 @@ export function define(command: Command): void {
     "guard --path src/auth/session.ts",
     "guard",
   )
-    .option("--command <text>", "a command line that you are about to run")
+    .option("--command <text>", "a command line that you are about to run; repeatable", collect)
     .option("--path <path>", "a path that you are about to change; repeatable", collect)
-    .action(async (flags: JsonFlag & { command?: string; path?: string[] }) => {
-      const options = { command: flags.command, paths: flags.path };
+    .action(async (flags: JsonFlag & { command?: string[]; path?: string[] }) => {
+      const options = { command: flags.command?.join("\n"), paths: flags.path };
       const result = await withRecords((store) => guard(store, options, process.cwd()));
       print(flags, result, guardText);
     });

@@ -18,6 +18,6 @@ export function define(command: Command): void {
     .option("--to <position>", "the last step or row", wholeNumber)
     .action(async (session: string | undefined, flags: JsonFlag & LogOptions) => {
       const result = await withStore(undefined, (store) => log(store, { ...flags, session }));
-      print(flags, result, () => logText(result, "--from"));
+      print(flags, result, () => logText(result, "--from", flags.search));
     });
 }

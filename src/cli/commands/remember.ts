@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .option("--kind <kind>", `${KINDS.join(", ")} (default: fact, or decision when it has a reason)`)
     .option("--scope <scope>", `${SCOPES.join(", ")} (default: project, a file to commit)`)
     .option("--path <path>", "a file, folder or glob that it is about; repeatable", collect)
-    .option("--supersedes <id>", "the record that it replaces")
+    .option("--supersedes <id>", "the record that it replaces, whose kind, scope and paths it takes by default")
     .option("--reason <text>", "why the decision was taken")
     .option("--rejected <text>", "an alternative that was ruled out; repeatable", collect)
     .action(async (words: string[], flags: Flags) => {

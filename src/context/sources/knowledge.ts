@@ -1,7 +1,7 @@
 import { recordsAt } from "../../memory/anchors.ts";
 import { appliesHere } from "../../memory/applies.ts";
 import type { Basis, Kind, StoredRecord } from "../../memory/record.ts";
-import { countRecords, loadRecords, selectRecords, UNREPLACED } from "../../memory/records.ts";
+import { countRecords, findRecord, loadRecords, selectRecords, UNREPLACED } from "../../memory/records.ts";
 import { strongMatches } from "../../memory/search.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
@@ -24,7 +24,7 @@ const RELEVANT = 84;
 
 /** A short line. It sets how many candidates are read for a budget. */
 const TOKENS_PER_LINE = 16;
-const MOST = { lines: 200, used: 5, forPrompt: 3 };
+const MOST = { lines: 200, used: 5, forPrompt: 3, conditions: 40 };
 
 function priorityOf(store: Store, record: StoredRecord): number {
   const use = Math.min(4, Math.log2(1 + timesUsed(store, record.id)));
@@ -82,9 +82,19 @@ export function knowledgeBrief(
   return linesOf(store, records, (record) => (relevant.includes(record) ? RELEVANT : 0));
 }
 
+/** Library entries that are meant for other projects. One record speaks for all that have its conditions. */
+function countInapplicable(store: Store): number {
+  const sql = `select min(id) id, count(distinct twin) size from records
+    where place = ? and +kind in ('${KNOWLEDGE.join("','")}') and ${UNREPLACED}
+    group by json -> 'applies', json -> 'paths' order by size desc limit ${MOST.conditions}`;
+  return store.places
+    .flatMap(({ name, role }) => (role === "library" ? store.db.all<{ id: string; size: number }>(sql, name) : []))
+    .reduce((sum, { id, size }) => sum + (findRecord(store, id) ? 0 : size), 0);
+}
+
 /** How many things in force the brief could have said. */
 export function countKnowledge(store: Store): number {
-  return countRecords(store, KNOWLEDGE);
+  return countRecords(store, KNOWLEDGE) - countInapplicable(store);
 }
 
 export function knowledgeForPrompt(store: Store, prompt: string): Line[] {

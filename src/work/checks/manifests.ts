@@ -18,17 +18,26 @@ const MANIFESTS: Record<string, (text: string, project: Project) => string[]> = 
       name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
     );
   },
-  Makefile: (text) => SCRIPTS.filter((name) => `\n${text}`.includes(`\n${name}:`)).map((name) => `make ${name}`),
+  Makefile: (text) => targetsOf(text, "make"),
+  justfile: (text) => targetsOf(text, "just"),
   "Cargo.toml": () => ["cargo test"],
   "go.mod": () => ["go test ./..."],
   "pyproject.toml": (text, project) => (text.includes("pytest") ? [pytest(project)] : []),
   "pytest.ini": (_, project) => [pytest(project)],
   "pom.xml": (_, { root }) => [existsSync(join(root, "mvnw")) ? "./mvnw test" : "mvn test"],
   gradlew: () => ["./gradlew test"],
+  "composer.json": (text) => (asObject(parseObject(text)?.scripts).test ? ["composer test"] : []),
+  "phpunit.xml.dist": () => ["vendor/bin/phpunit"],
+  "tox.ini": (text) => (text.includes("[testenv") ? ["tox"] : []),
+  "build.sbt": () => ["sbt test"],
   "mix.exs": () => ["mix test"],
   "Package.swift": () => ["swift test"],
   Gemfile: (text) => (text.includes("rspec") ? ["bundle exec rspec"] : []),
 };
+
+function targetsOf(text: string, runner: string): string[] {
+  return SCRIPTS.filter((name) => `\n${text}`.includes(`\n${name}:`)).map((name) => `${runner} ${name}`);
+}
 
 function pytest(project: Project): string {
   const manager = lockedManagers(project).find(({ family }) => family === "python");

@@ -16,7 +16,7 @@ import { fingerprint } from "../../project/text.ts";
 import { readSteps } from "../session-lookup.ts";
 import { constraintsIn } from "../words/constraints.ts";
 import { sharesSubject, subjectOf } from "../words/goal.ts";
-import { revises, standingOrdersIn } from "../words/standing.ts";
+import { revises, standingOrdersIn } from "./standing.ts";
 import { spellingsOf, statedRules } from "./stated.ts";
 import { type ToolRule, toolRulesIn, triggerOf } from "./statements.ts";
 

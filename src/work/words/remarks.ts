@@ -1,9 +1,9 @@
 import { keywords } from "../../memory/terms.ts";
+import { standingOrdersIn } from "../rules/standing.ts";
 import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";
 import { isForGood, isForTheMoment } from "./duration.ts";
 import { isQuestion, sentencesOf } from "./prose.ts";
-import { standingOrdersIn } from "./standing.ts";
 
 /** A longer prompt is a plan or a paste, which belongs to its own task. */
 const MAX_PROMPT_CHARACTERS = 800;

@@ -1,6 +1,7 @@
 import { editsInPlace, headOf, operandsOf } from "../../../evidence/programs.ts";
 import type { SimpleCommand } from "../../../evidence/shell/command.ts";
 import { resolvePath } from "../../../evidence/shell/parse.ts";
+import { covers } from "../../../memory/anchors.ts";
 import type { Store } from "../../../memory/store.ts";
 import { fingerprint } from "../../../project/text.ts";
 import { constraintsInForce } from "../../../work/in-force.ts";
@@ -32,7 +33,12 @@ export function constraintsOnCommands(store: Store, commands: readonly SimpleCom
   const paths = commands.flatMap((command) => pathsChangedBy(command, store.project.root));
   const heads: string[] = commands.map(headOf).filter((head) => head === "git commit" || head === "git push");
   if (paths.length + heads.length === 0) return [];
+  const removed = commands
+    .filter((command) => /^(?:git )?rm\b/.test(headOf(command)))
+    .flatMap((command) => pathsChangedBy(command, store.project.root));
   const concerns = (constraint: Constraint): boolean =>
-    heads.includes(`git ${constraint.git}`) || paths.some((path) => protects(constraint, path));
+    heads.includes(`git ${constraint.git}`) ||
+    paths.some((path) => protects(constraint, path)) ||
+    removed.some((folder) => constraint.paths.some((path) => covers(folder, path)));
   return constraintsInForce(store, listener?.key, concerns).map(constraintLine);
 }

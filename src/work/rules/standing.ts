@@ -1,5 +1,5 @@
-import { isForGood, isForTheMoment } from "./duration.ts";
-import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "./prose.ts";
+import { isForGood, isForTheMoment } from "../words/duration.ts";
+import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "../words/prose.ts";
 
 const CUE = /always|never|\bever\b|now on|forward|future|prefer|rule|unless|convention|every time|whenever/i;
 
