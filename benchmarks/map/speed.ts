@@ -107,7 +107,7 @@ export async function reportScale(budget: number, runs: number): Promise<void> {
   );
 }
 
-/** An audit of a 331 KB file in which every line names a path and a script, all of them different. */
+/** An audit of a 331 KB file in which every line names a different missing path and runs a script. */
 export async function reportAudit(runs: number): Promise<void> {
   const rule = (index: number) =>
     `- Keep \`src/part${index}.ts\` tidy, run \`npm run check -- ${index}\` and say why in the commit message.\n`;

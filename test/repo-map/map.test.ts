@@ -133,3 +133,8 @@ describe("the cache", () => {
     expect(`${(await mapOf(repo)).text}\n`).toBe(first.stdout);
   });
 });
+
+test("without a query, code that nothing uses still comes before settings and licences", async () => {
+  const repo = createRepo({ ".editorconfig": "root = true\n", LICENSE: "MIT\n", "tool.py": "def main(): pass\n" });
+  expect(await pathsOf(repo)).toEqual(["tool.py", ".editorconfig", "LICENSE"]);
+});

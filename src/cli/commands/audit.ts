@@ -39,7 +39,7 @@ function readable({ findings, hosts, moves }: Audit, applied: boolean): string {
       findings.length > 0 ? `${count(findings.length, "finding")}:` : "No findings.",
       findings.map(({ file, line, rule, message }) => `${file}:${line} [${rule}] ${message}`),
     ),
-    table([["Loaded at every start", "Lines", "Tokens", "Window"], ...hosts.flatMap(costRows)]),
+    hosts.length > 0 && table([["Loaded at every start", "Lines", "Tokens", "Window"], ...hosts.flatMap(costRows)]),
     (moves.length > 0 || applied) &&
       listed(
         applied ? `Moved ${sections}.` : offer,

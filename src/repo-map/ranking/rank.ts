@@ -1,4 +1,5 @@
 import type { MapCache } from "../cache/database.ts";
+import { languageOf } from "../languages/table.ts";
 import { queryTerms, spellsOut } from "../terms.ts";
 import { loadGraph, type SymbolGraph } from "./graph.ts";
 import { matchFiles } from "./match.ts";
@@ -40,6 +41,7 @@ const MOST_EDITED_TOGETHER = 20;
 /** On the scale of the graph's edges, where one use of a distinctive name is 100. */
 const EDITED_TOGETHER_WEIGHT = 400;
 const BOOST_PER_FIX = 0.25;
+const UNPARSED_IN_OVERVIEW = 0.2;
 
 /** Where walks start: a share for each path. */
 type Seeds = Map<string, number>;
@@ -50,6 +52,11 @@ function seedsFor(cache: MapCache, graph: SymbolGraph, text: string, paths: read
   const seeds: Seeds = new Map(matches.map(({ path, score }) => [path, (score / best) ** SHARPNESS]));
   for (const path of [...graph.paths.filter(spellsOut(text)), ...paths]) seeds.set(path, (seeds.get(path) ?? 0) + 2);
   return seeds;
+}
+
+/** With nothing to follow, walks start from all the code, and seldom from licences, settings and other such files. */
+function overviewSeeds({ paths, weights }: SymbolGraph): number[] {
+  return paths.map((path, node) => (weights[node] ?? 0) * (languageOf(path) ? 1 : UNPARSED_IN_OVERVIEW));
 }
 
 /** Adds a node for each group, through which its files lead to each other. */
@@ -77,7 +84,7 @@ export function rankFiles(cache: MapCache, { query = "", task, editedTogether = 
   const start = new Float64Array(firstGroup + groups.length);
   start.set(graph.paths.map((path) => (asked.get(path) ?? 0) + taskShare * (active.get(path) ?? 0)));
   const isFocused = start.some(Boolean);
-  if (!isFocused) start.set(graph.weights);
+  if (!isFocused) start.set(overviewSeeds(graph));
 
   const damping = isFocused ? DAMPING.focused : DAMPING.overview;
   const ranks = pageRank(withGroups(graph.edges, groups, firstGroup), start, damping);

@@ -20,6 +20,9 @@ const ENGLISH = /^(?:a|an|the|it|you|to|that|sure|is)$/;
 /** With these, the targets are in a file that may be generated, or that has another name. */
 const OTHER_FILE = /^(?:-[Cf]|--(?:directory|file|makefile|justfile)\b)/;
 
+/** No project has more scripts than this for an agent to run, and each costs a parse and a search of the manifests. */
+const MOST_SCRIPTS_PER_FILE = 300;
+
 function scriptOf(command: SimpleCommand): string | undefined {
   const { program, args, folder } = command;
   const [name] = subcommandsOf(command);
@@ -53,7 +56,8 @@ export function findMissingScripts(tree: Tree, files: readonly InstructionFile[]
   return files.flatMap((file) => {
     const seen = new Set<string>();
     const mayBeNew = (code: string): boolean =>
-      code.match(RUNNER)?.some((start) => !seen.has(start.replace(" run ", " "))) ?? false;
+      seen.size < MOST_SCRIPTS_PER_FILE &&
+      (code.match(RUNNER) ?? []).some((start) => !seen.has(start.replace(" run ", " ")));
     return file.lines.flatMap((line) =>
       commandsIn(line, mayBeNew).flatMap((command): AuditFinding[] => {
         const { program } = command;
