@@ -1,9 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { peekEventName } from "../hosts/peek.ts";
 import { distFile, PACKAGE_ROOT } from "../installation.ts";
 import { userDataFolder } from "../project/user-folders.ts";
-import type { runHook } from "./main.ts";
+import { readInput } from "./input.ts";
+import type { answer } from "./main.ts";
 
 /** The hash of the hook's bundle, set by the build. */
 declare const HOOK_BUILD: string;
@@ -75,19 +77,27 @@ function writeCache(file: string, kinds: string[], script: Script): void {
 
 /**
  * Runs the hook's bundle from V8's compiled form, which Node 20 does not cache by itself. V8 keeps only the functions
- * that have run, so the cache is saved again after each kind of call that it has not seen.
+ * that have run, so each event has its own small cache, saved again after each kind of call that it has not seen.
  */
-export function loadHook(host: string, event: string | undefined): void {
-  if (process.env.CARRYOVER_DISABLE && process.env.CARRYOVER_DISABLE !== "0") return;
+function runBundle(host: string, eventName: string | undefined, input: Buffer): void {
   const filename = distFile("hook.cjs");
-  const cacheFile = join(userDataFolder(), "cache", `hook-${HOOK_BUILD}-${process.version}-${process.arch}.bin`);
+  const event = (eventName ?? peekEventName(input)).replace(/\W/g, "").slice(0, 40);
+  const cacheFile = join(userDataFolder(), "cache", `${HOOK_BUILD}-${process.version}-${process.arch}-${event}.bin`);
   const { kinds, cachedData } = readCache(cacheFile);
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-  const bundle = { exports: {} as { runHook: typeof runHook } };
+  const bundle = { exports: {} as { answer: typeof answer } };
   script.runInThisContext()(bundle, requireOnUse, dirname(filename));
 
-  bundle.exports.runHook(host, event, (kind) => {
-    const seen = script.cachedDataRejected ? [] : kinds;
-    if (!seen.includes(kind)) ignoringErrors(() => writeCache(cacheFile, [...seen, kind], script));
+  const kind = bundle.exports.answer(host, eventName, input);
+  const seen = script.cachedDataRejected ? [] : kinds;
+  if (!seen.includes(kind)) writeCache(cacheFile, [...seen, kind], script);
+}
+
+/** Answers one hook call, and exits 0 whatever happens. */
+export function runHook(host: string, eventName: string | undefined): void {
+  if (process.env.CARRYOVER_DISABLE && process.env.CARRYOVER_DISABLE !== "0") return;
+  readInput((input) => {
+    ignoringErrors(() => runBundle(host, eventName, input));
+    process.exit(0);
   });
 }

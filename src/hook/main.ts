@@ -6,7 +6,7 @@ import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
 import { parseObject } from "../project/json.ts";
 import { locateProject, type Project, TREE_FOLDER } from "../project/project.ts";
-import { MAX_INPUT_BYTES, readInput } from "./input.ts";
+import { MAX_INPUT_BYTES } from "./input.ts";
 
 /** A hook that is installed for the whole user must not leave files in any folder that it happens to run in. */
 function projectAt(cwd: string): Project | undefined {
@@ -14,8 +14,8 @@ function projectAt(cwd: string): Project | undefined {
   return project.gitDir || existsSync(join(project.root, TREE_FOLDER)) ? project : undefined;
 }
 
-/** Returns the kind of call that it was. Calls of one kind run much the same code. */
-function handle(host: string, eventName: string | undefined, input: Buffer): string {
+/** Answers one hook call, and returns its kind. Calls of one kind run much the same code. */
+export function answer(host: string, eventName: string | undefined, input: Buffer): string {
   let project: Project | undefined;
   try {
     const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
@@ -34,15 +34,4 @@ function handle(host: string, eventName: string | undefined, input: Buffer): str
     if (project) noteTrouble(project, `hook ${host}`, error);
     return "trouble";
   }
-}
-
-/** Answers one hook call, and exits 0 whatever happens. */
-export function runHook(host: string, eventName: string | undefined, beforeExit: (kind: string) => void): void {
-  readInput((input) => {
-    try {
-      beforeExit(handle(host, eventName, input));
-    } finally {
-      process.exit(0);
-    }
-  });
 }

@@ -23,7 +23,8 @@ function connect(file: string, schema: string, busyMs: number): Database {
   const db = new Database(file, { busyMs });
   const isEmpty = (): boolean => db.get("select 1 from sqlite_schema limit 1") === undefined;
   try {
-    db.exec("pragma synchronous = normal");
+    // It is only a cache: if a power cut damages it, it is rebuilt.
+    db.exec("pragma synchronous = off");
     if (isEmpty()) {
       useWriteAheadLog(db, busyMs);
       db.transaction(() => {

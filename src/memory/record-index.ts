@@ -19,7 +19,7 @@ export const RECORD_SCHEMA = `
   create index records_by_id on records(id);
   create index records_by_kind on records(kind, created desc, id, place);
   create index records_by_twin on records(twin);
-  create index pinned_records on records(pinned) where pinned;
+  create index pinned_records on records(created desc, id) where pinned;
   create index broken_records on records(place) where problem is not null;
   create table record_keys(key text, row integer, primary key(key, row)) without rowid;
   create index record_keys_by_row on record_keys(row);

@@ -23,8 +23,8 @@ export function visibleRows({ places }: Store): string {
   let sql = visibility.get(places);
   if (!sql) {
     const names = [...places.map((place) => place.name), DERIVED].map((name) => `'${name.replaceAll("'", "''")}'`);
-    // The plus keeps SQLite from choosing the index on place, which selects nearly everything.
-    sql = `+place in (${names.join(",")}) and id is not null`;
+    // The pluses keep SQLite from choosing the indexes on place and id, which select nearly everything.
+    sql = `+place in (${names.join(",")}) and +id is not null`;
     visibility.set(places, sql);
   }
   return sql;

@@ -10,7 +10,9 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), "carryover-test-")));
 process.env.CARRYOVER_TEST_INSTALL_HOME ??= process.env.HOME;
 for (const name of Object.keys(process.env)) {
   if (
-    /^(?:XDG_|GIT_|CLAUDE|CODEX|ANTHROPIC|OPENAI|GEMINI|GOOGLE_|COPILOT|OPENCODE|CURSOR|PI_|CARRYOVER_(?!TEST_))/.test(name)
+    /^(?:XDG_|GIT_|CLAUDE|CODEX|ANTHROPIC|OPENAI|GEMINI|GOOGLE_|COPILOT|OPENCODE|CURSOR|PI_|CARRYOVER_(?!TEST_))/.test(
+      name,
+    )
   )
     delete process.env[name];
 }
