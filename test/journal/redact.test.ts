@@ -15,6 +15,57 @@ test.each(SECRETS)("removes $kind", ({ text, secret }) => {
 });
 
 test.each([
+  "SECRET_KEY_BASE=§",
+  "API_TOKEN_PROD: §",
+  "STRIPE_KEY: §",
+  'stripeKey = "§"',
+  'const apiKey: string = "§";',
+  'let token: &str = "§";',
+  'password        = "§"',
+  "API_KEY ?= §",
+  'os.environ["API_KEY"] = "§"',
+  "define('DB_PASSWORD', '§');",
+  'process.env.API_KEY || "§"',
+  "JWT_SECRET=${JWT_SECRET:-§}",
+  "token: `§`",
+  "ENV API_TOKEN §",
+  "aws configure set aws_secret_access_key §",
+  "deploy --client-secret §",
+  "docker login -u me -p § registry.example",
+  "echo § | docker login --password-stdin",
+  "redis-cli -a § ping",
+  "gh secret set DEPLOY --body §",
+  "keytool -storepass §",
+  "openssl rsa -passin pass:§",
+  "machine example.com login me password §",
+  "<password>§</password>",
+  '<add key="ApiKey" value="§" />',
+  "- name: DB_PASSWORD\n  value: §",
+  '{"name":"API_TOKEN","value":"§"}',
+  '"auth": "§=="',
+  "client-key-data: §",
+  "CREATE USER app WITH PASSWORD '§';",
+  "CREATE USER app IDENTIFIED BY '§';",
+  "Server=db;Pwd=§;",
+  "-DB_PASS=§",
+  'curl -H "Authorization: §"',
+  'curl -H "X-Auth-Key: §"',
+  'curl -u "§:" https://example.com',
+  "git clone https://§@example.com/shop",
+  "postgres://app:a/§@db/shop",
+  "-ghp_§",
+  '"log":"one\\nghp_§"',
+  "?next=a%20ghp_§",
+])("removes the secret, and nothing else, from %j", (template) => {
+  const redacted = redact(template.replace("§", "Zx9fK2mQ7vLp4Rt8Wn3Y"));
+  expect(redacted).toBe(template.replace(/(?:ghp_|a\/)?§(?:==)?/, "[redacted]"));
+});
+
+test("removes a quoted secret of any length", () => {
+  expect(redact(`token = "${"a1B".repeat(500)}";`)).toBe('token = "[redacted]";');
+});
+
+test.each([
   "commit 9fceb02d0ae598e95dc970b74767f19372d61af8 fixed it",
   "sha256:2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
   "session 123e4567-e89b-12d3-a456-426614174000 ended",
@@ -30,6 +81,35 @@ test.each([
   "docker run -u 1000:1000 image",
   "task-runner-with-a-very-long-hyphenated-name",
   "Use bearer authentication for the API",
+  "connect(user=user, password=db_password)",
+  "Client(api_key=api_key_value)",
+  "self.password = new_password",
+  "password: req.body?.password",
+  "cache_key=user_profile_cache",
+  'credentials: "same-origin"',
+  '"password": "Password must be at least 8 characters"',
+  "Unexpected token: 'function'",
+  "tests/auth.py::test_token::test_case1 PASSED",
+  "use crate::password::hash_it;",
+  "render_pass: RenderPass2",
+  "test_pass: 120",
+  'grep -r "password=" src --include "*.ts"',
+  'read("Password: ") + read("Again: ")',
+  '{ password: "", user: "" }',
+  "MAX_TOKEN=100000000",
+  "USE_AUTH=disabled",
+  "GOOGLE_APPLICATION_CREDENTIALS=/home/me/key.json",
+  "SSH_KEY=~/.ssh/id_rsa",
+  "usage: login --password PASSWORD",
+  "docker build --secret id=npmrc,src=.npmrc .",
+  '"jsonwebtoken": "^9.0.2-beta"',
+  "git checkout sk-1234-fix-the-login-page-bug",
+  "http://localhost:3000/@vite/client",
+  "postgres://app:$DB_PASSWORD@db/shop",
+  "mysql -e quit && docker run -p3306:3306 db",
+  "the token is base64-encoded",
+  "cat: /etc/passwd: No such file",
+  '["API_TOKEN", "DB_PASSWORD"]',
 ])("keeps %s", (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -61,6 +141,10 @@ test.each([
   "1",
   "-----BEGIN PRIVATE KEY-----",
   "curl -u a",
+  "token=$",
+  "password=a.",
+  "key-",
+  "\\neyJ",
 ])("ends on a megabyte of %s", (unit) => {
   // A pattern that is more than linear would not finish before the test's timeout.
   expect(redact(unit.repeat(1_000_000 / unit.length)).length).toBeGreaterThan(0);
