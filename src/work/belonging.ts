@@ -24,9 +24,10 @@ export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
     task: ({ branch, created }) => isHere(branch, created),
 
     handoff({ branch, created, origin, shared }) {
-      // A teammate's file is here because git brought it. So is our own, once its branch was squashed and deleted.
-      const hasArrived =
-        shared && (origin === "team" || (branch !== undefined && branch !== "HEAD" && !branchExists(project, branch)));
+      // A teammate's file is here because git brought it. So is our own, once its branch was squashed and deleted,
+      // and in a detached checkout, which is how some hosts start each session.
+      const hasLeftBranch = branch !== undefined && branch !== "HEAD" && (!current || !branchExists(project, branch));
+      const hasArrived = shared && (origin === "team" || hasLeftBranch);
       return hasArrived || isHere(branch, created);
     },
 

@@ -121,3 +121,11 @@ test.each([
   change(repo, "src/cart.js");
   expect(await briefOf(repo)).toContain("Stale: `npm test`");
 });
+
+test("a committed handoff reaches a detached checkout of its commit", async () => {
+  const repo = shop();
+  await finalized(repo, { summary: "Lines are rounded once", next: "Cover refunds" });
+  repo.commit();
+  repo.git("checkout", "-q", "--detach");
+  expect(await briefOf(repo)).toContain("Next: Cover refunds");
+});

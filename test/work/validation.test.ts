@@ -202,3 +202,14 @@ test.each<[Record<string, string>, string[]]>([
   folder.write(files);
   expect(declaredChecks(locateProject(folder.root)).map(({ command }) => command)).toEqual(commands);
 });
+
+test("the check that is asked for is one of the edited language, from the folder that declares it", async () => {
+  const repo = shop({ "api/go.mod": "module api\n", "api/page/page.go": "", "tools/sync.py": "" });
+  new Session(repo).ran("npm test");
+  const session = new Session(repo).asked("Add paging to the list").edits("api/page/page.go");
+  expect((await guarded(repo)).reasons).toEqual(["validation not observed: `cd api && go test ./...`"]);
+  session.ran("cd api && go test ./...");
+  expect((await guarded(repo)).reasons).toEqual([]);
+  session.git("commit", "-qam", "Page").says().asked("Speed up the nightly sync").edits("tools/sync.py");
+  expect(await briefOf(repo)).not.toContain("Unproven");
+});

@@ -51,8 +51,8 @@ export function checkOf(command: SimpleCommand): Check | undefined {
   };
 }
 
-export function checksIn(command: string): Check[] {
-  return parseCommand({ command }).flatMap((simple) => checkOf(simple) ?? []);
+export function checksIn(command: string, cwd?: string): Check[] {
+  return parseCommand({ command, cwd }).flatMap((simple) => checkOf(simple) ?? []);
 }
 
 /** Whether a pass of one check is a pass of the other. A narrower run never stands for a wider one. */

@@ -1,7 +1,9 @@
+import { posix } from "node:path";
 import type { Purpose } from "../../evidence/checks.ts";
 import type { Session } from "../../journal/event.ts";
 import type { Store } from "../../memory/store.ts";
 import type { Check } from "./check.ts";
+import { suits } from "./languages.ts";
 import { declaredChecks } from "./manifests.ts";
 import type { CheckRun } from "./runs.ts";
 
@@ -44,7 +46,10 @@ export function recentRuns({ db, project }: Store): SeenRun[] {
 export function observedCheck({ db }: Store, kind: Purpose, paths: readonly string[] = []): ProjectCheck | undefined {
   const sql = `select json, max(at) latest, count(*) sessions
     from (select * from whole_passes where kind = ? order by at desc limit 10) group by key order by sessions desc, latest desc`;
-  const checks = db.all<{ json: string }>(sql, kind).map((row): Check => JSON.parse(row.json));
+  const checks = db
+    .all<{ json: string }>(sql, kind)
+    .map((row): Check => JSON.parse(row.json))
+    .filter((one) => suits(one, paths));
   const check =
     checks.find(({ folder }) => paths.length > 0 && paths.every((path) => path.startsWith(`${folder}/`))) ??
     checks.find(({ folder }) => folder === ".") ??
@@ -52,11 +57,24 @@ export function observedCheck({ db }: Store, kind: Purpose, paths: readonly stri
   return check && { ...check, basis: "observed" };
 }
 
-/** How this project is checked: what was seen to pass, and failing that what its manifests say. */
-export function projectCheck(store: Store, kind: Purpose, paths?: readonly string[]): ProjectCheck | undefined {
-  const observed = observedCheck(store, kind, paths);
-  const declared = observed ? undefined : declaredChecks(store.project).find((check) => check.kind === kind);
-  return observed ?? (declared && { ...declared, basis: "inferred" });
+/** The root, then each deeper folder that holds all of these files. */
+function foldersAbove([first = "", ...others]: readonly string[]): string[] {
+  const parts = posix.dirname(first).split("/");
+  const folders = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+  return [...new Set([".", ...folders.filter((folder) => others.every((path) => path.startsWith(`${folder}/`)))])];
+}
+
+function declaredCheck({ project }: Store, kind: Purpose, paths: readonly string[]): ProjectCheck | undefined {
+  for (const folder of foldersAbove(paths)) {
+    const check = declaredChecks(project, folder).find((one) => one.kind === kind && suits(one, paths));
+    if (check) return { ...check, basis: "inferred" };
+  }
+  return undefined;
+}
+
+/** How this project, or these files, are checked: what was seen to pass, and failing that what the manifests say. */
+export function projectCheck(store: Store, kind: Purpose, paths: readonly string[] = []): ProjectCheck | undefined {
+  return observedCheck(store, kind, paths) ?? declaredCheck(store, kind, paths);
 }
 
 /** The one check that a change to these paths should pass. */

@@ -3,16 +3,17 @@ import { join } from "node:path";
 import { readText } from "../../project/files.ts";
 import { asObject, asString, parseObject } from "../../project/json.ts";
 import type { Project } from "../../project/project.ts";
+import type { Family } from "../rules/families.ts";
 import { lockedManagers } from "../rules/lock-files.ts";
 import { type Check, checksIn } from "./check.ts";
 
 const SCRIPTS = ["test", "lint", "typecheck", "build"];
 
 /** For each manifest, the commands that its text promises. */
-const MANIFESTS: Record<string, (text: string, project: Project) => string[]> = {
-  "package.json": (text, project) => {
+const MANIFESTS: Record<string, (text: string, project: Project, folder: string) => string[]> = {
+  "package.json": (text, project, folder) => {
     const scripts = asObject(parseObject(text)?.scripts);
-    const manager = lockedManagers(project).find(({ family }) => family === "node")?.use ?? "npm";
+    const manager = managerOf(project, folder, "node") ?? "npm";
     // `npm init` writes a test script that only fails. `bun test` would run Bun's own runner, not the script.
     return SCRIPTS.filter((name) => asString(scripts[name])?.includes("no test specified") === false).map((name) =>
       name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
@@ -22,9 +23,9 @@ const MANIFESTS: Record<string, (text: string, project: Project) => string[]> = 
   justfile: (text) => targetsOf(text, "just"),
   "Cargo.toml": () => ["cargo test"],
   "go.mod": () => ["go test ./..."],
-  "pyproject.toml": (text, project) => (text.includes("pytest") ? [pytest(project)] : []),
-  "pytest.ini": (_, project) => [pytest(project)],
-  "pom.xml": (_, { root }) => [existsSync(join(root, "mvnw")) ? "./mvnw test" : "mvn test"],
+  "pyproject.toml": (text, project, folder) => (text.includes("pytest") ? [pytest(project, folder)] : []),
+  "pytest.ini": (_, project, folder) => [pytest(project, folder)],
+  "pom.xml": (_, { root }, folder) => [existsSync(join(root, folder, "mvnw")) ? "./mvnw test" : "mvn test"],
   gradlew: () => ["./gradlew test"],
   "composer.json": (text) => (asObject(parseObject(text)?.scripts).test ? ["composer test"] : []),
   "phpunit.xml.dist": () => ["vendor/bin/phpunit"],
@@ -39,16 +40,21 @@ function targetsOf(text: string, runner: string): string[] {
   return SCRIPTS.filter((name) => `\n${text}`.includes(`\n${name}:`)).map((name) => `${runner} ${name}`);
 }
 
-function pytest(project: Project): string {
-  const manager = lockedManagers(project).find(({ family }) => family === "python");
-  return manager ? `${manager.use} run pytest` : "pytest";
+/** A workspace keeps its lock file in the root. */
+function managerOf(project: Project, folder: string, family: Family): string | undefined {
+  return [folder, "."].flatMap((place) => lockedManagers(project, place)).find((one) => one.family === family)?.use;
 }
 
-/** The checks that the manifests in the root declare. */
-export function declaredChecks(project: Project): Check[] {
+function pytest(project: Project, folder: string): string {
+  const manager = managerOf(project, folder, "python");
+  return manager ? `${manager} run pytest` : "pytest";
+}
+
+/** The checks that the manifests in a folder declare. */
+export function declaredChecks(project: Project, folder = "."): Check[] {
   return Object.entries(MANIFESTS).flatMap(([file, commandsOf]) => {
-    const text = readText(join(project.root, file));
-    const commands = text === undefined ? [] : commandsOf(text, project);
-    return commands.flatMap(checksIn);
+    const text = readText(join(project.root, folder, file));
+    const commands = text === undefined ? [] : commandsOf(text, project, folder);
+    return commands.flatMap((command) => checksIn(command, folder));
   });
 }

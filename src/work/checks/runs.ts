@@ -20,7 +20,7 @@ export interface CheckRun extends Check {
 }
 
 /** Whether a command may change the content of the tree. */
-export function mayChangeCode(command: SimpleCommand): boolean {
+function mayChangeCode(command: SimpleCommand): boolean {
   if (command.writes.some((file) => !/^\/(?:dev|tmp)\//.test(file))) return true;
   const onlyRecords = /^(?:git (?:add|commit|push|diff|branch|tag)$|carryover\b)/.test(headOf(command));
   return !onlyRecords && !isPassive(command) && !checkOf(command);
