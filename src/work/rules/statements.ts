@@ -29,15 +29,15 @@ const FORMS = [
 /** It names only the right tool. The wrong one is what the agent has just reached for. */
 const CORRECTION = `^(?:no[,.!]? (?:we |please )?use|we use|this (?:project|repo) uses|always use) ${USE}`;
 
-const CUE = /\b(?:not|never|instead|rather|over|don'?t|stop|longer|moved|switched|migrated|replaced|uses?)\b/i;
+const CUE = /\b(?:us(?:es?|ing)|run|prefers?|moved|switched|migrated|replaced)\b|, not /;
 
 /** A condition, a report, a retreat or a part of the project is no lasting rule for all of it. */
 const NOT_LASTING =
-  /\b(?:this (?:one|task|step|test|script|run)|(?:rolled|moved|went|switched)(?: it)? back|reverted|except|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|in (?!this (?:repo|project|codebase))\S)/i;
+  /\b(?:this (?:one|task|step|test|script|run)|(?:rolled|moved|went|switched)(?: it)? back|reverted|except|if|when|unless|maybe|might|could|whether|said|says|used to|ci|docker ?file|readme|docs?|examples?|only (?:for|in)|in (?!this (?:repo|project|codebase))\S)/;
 
 /** "For linting" is what the tool is for. "For the front end" is a part of the project. */
 const FOR_A_PART =
-  /\bfor (?!everything|all |any|this (?:repo|project|codebase)|install|package|dep|python|node|(?:unit )?test|lint|format|type|build|bundl|script|running|managing|container)/i;
+  /\bfor (?!everything|all |any|this (?:repo|project|codebase)|install|package|dep|python|node|(?:unit )?test|lint|format|type|build|bundl|script|running|managing|container)/;
 
 function lasts(sentence: string): boolean {
   return !(isForTheMoment(sentence) || isQuestion(sentence) || NOT_LASTING.test(sentence) || FOR_A_PART.test(sentence));
@@ -70,19 +70,21 @@ function ruleOf(groups: Record<string, string>, ran: readonly string[]): ToolRul
 
 /** The lasting choices of tool in a user's words. `ran` lists what the agent lately ran, or was refused. */
 export function toolRulesIn(text: string, ran: () => readonly string[] = () => []): ToolRule[] {
-  if (text.length > LONG_PROMPT || !CUE.test(text)) return [];
+  // A pattern that ignores case takes several times as long to compile, and this runs in the prompt hook.
+  const lowered = text.length > LONG_PROMPT ? "" : text.toLowerCase();
+  if (!CUE.test(lowered)) return [];
   // "Don't use pip. Use uv." is one statement.
-  const joined = text.replace(
-    /[.;!] (?=(?:please |we |always |never |don'?t |do not )?use \S+(?: instead)?[.!]?(?:\n|$))/gi,
+  const joined = lowered.replace(
+    /[.;!] (?=(?:please |we |always |never |don'?t |do not )?use \S+(?: instead)?[.!]?(?:\n|$))/g,
     ", ",
   );
   return sentencesOf(joined)
     .map(withoutQuotations)
     .filter((sentence) => CUE.test(sentence) && lasts(sentence))
     .flatMap((sentence) => {
-      const groups = FORMS.map((form) => new RegExp(form, "i").exec(sentence)?.groups).find(Boolean);
+      const groups = FORMS.map((form) => new RegExp(form).exec(sentence)?.groups).find(Boolean);
       if (groups) return [groups.not, groups.nor].flatMap((not) => (not && ruleOf({ ...groups, not }, ran())) || []);
-      const use = programOf(commandOf(new RegExp(CORRECTION, "i").exec(sentence)?.groups?.use));
+      const use = programOf(commandOf(new RegExp(CORRECTION).exec(sentence)?.groups?.use));
       const family = familyOf(use);
       const not =
         family &&

@@ -34,7 +34,9 @@ const FORMS = [
 ];
 /** In "where we stage files but don't change them", the "don't" belongs to an earlier subject. */
 const DESCRIBES = /\b(?:(?<!can |could )we|they|which|where|who)\b.*\b(?:but|and) (?:do not|don'?t|never)\b/i;
-const CUE = /don'?t|not? |never|leave|keep|stay|off|avoid|without/i;
+/** Compiling the forms costs a hook milliseconds, so they are tried only where one could match. */
+const CUE =
+  /(?:don'?t|do not|never|must not|should not) |alone|untouched|unchanged| as (?:it )?is|stay |off|avoid|without|^no /;
 
 const MOST_CONSTRAINTS = 12;
 
@@ -74,14 +76,17 @@ function constraintOn(verb: string, object: string, refused: readonly string[], 
 const NO_GIT = `${ORDER}${DO_NOT}(commit|push)(?: or (commit|push))?(?: (?:it|this|anything|yet|(?:the|these|your|any) changes))*( to [\\w/-]+)?(?:$|[.!,;]| until\\b)`;
 
 function gitConstraintsIn(sentence: string): Constraint[] {
-  const [, first, second, target = ""] = new RegExp(NO_GIT, "i").exec(sentence) ?? [];
+  const [, first, second, target = ""] =
+    (/commit|push/i.test(sentence) && new RegExp(NO_GIT, "i").exec(sentence)) || [];
   const verbs = [first, second].flatMap((verb) => verb?.toLowerCase() ?? []);
   return verbs.map((git) => ({ text: `do not ${git}${target}`, paths: [], git }));
 }
 
 /** The constraints in a user's words. `refused` holds the paths of a tool call that they rejected with those words. */
 export function constraintsIn(text: string, root: string, refused: readonly string[] = []): Constraint[] {
-  const sentences = sentencesOf(text).filter((sentence) => CUE.test(sentence) && !/^(?:if|when)\b/i.test(sentence));
+  const sentences = sentencesOf(text).filter(
+    (sentence) => CUE.test(sentence.toLowerCase()) && !/^(?:if|when)\b/i.test(sentence),
+  );
   const found = sentences.map(withoutQuotations).flatMap((sentence): Constraint[] => {
     if (isQuestion(sentence) && !/^(?:can|could|would|will) you\b/i.test(sentence)) return [];
     const parts = FORMS.map((form) => new RegExp(form, "i").exec(sentence.replace(/\?$/, ""))?.groups).find(Boolean);
@@ -98,13 +103,11 @@ const PERMITS = `${LEAD_IN}(?:${CHANGE}|update|fix|commit|push)\\b`;
 
 /** The sentences that may take a constraint back: "you can edit src/auth now", "commit this". */
 export function permissionsIn(text: string): string[] {
-  const permits = new RegExp(PERMITS, "i");
-  return sentencesOf(text.slice(0, LONG_PROMPT))
-    .filter(
-      (sentence) =>
-        permits.test(sentence) && !/\b(?:not|never|without|dont|leave|avoid|keep|stay)\b|n't\b/i.test(sentence),
-    )
-    .map((sentence) => sentence.toLowerCase());
+  const permits = new RegExp(PERMITS);
+  return sentencesOf(text.slice(0, LONG_PROMPT).toLowerCase()).filter(
+    (sentence) =>
+      permits.test(sentence) && !/\b(?:not|never|without|dont|leave|avoid|keep|stay)\b|n't\b/.test(sentence),
+  );
 }
 
 /** The words that stand as what is to be changed. In "fix it the way src/auth does", that folder is only mentioned. */

@@ -11,7 +11,7 @@ const LEAST_KEYWORDS = 2;
 
 /** Signs of a convention or a decision that are too weak to make a record of. "We never get the webhook" is a bug. */
 const SETTLED =
-  /\b(?:every (?:new|time (?:you|we))|conventions?|(?:our|team|company|house|by) policy|policy(?::| is)|decided|agreed|let's go with|third time|told you)\b|^(?:every time|in future)\b|^(?!(?:please )?(?:add|fix|remove|delete|rename|replace) ).*\beverywhere\b|(?:^|\b(?:we|i|please) )(?:always|never) (?!mind|gets?\b|got\b|s(?:ee|aw)\b|hit\b|receive|forg[eo]t|said\b|asked\b)/i;
+  /\b(?:every (?:new|time (?:you|we))|conventions?|(?:our|team|company|house|by) policy|policy(?::| is)|decided|agreed|let's go with|third time|told you)\b|^(?:every time|in future)\b|^(?!(?:please )?(?:add|fix|remove|delete|rename|replace) ).*\beverywhere\b|(?:^|\b(?:we|i|please) )(?:always|never) (?!mind|gets?\b|got\b|s(?:ee|aw)\b|hit\b|receive|forg[eo]t|said\b|asked\b)/;
 
 /** A rule of the speaker's own team, or of someone outside the repository. */
 const WHOSE =
@@ -30,7 +30,7 @@ const COMPLAINT =
  */
 export function remarkIn(prompt: string, root: string): string | undefined {
   const mayTell = prompt.length <= MAX_PROMPT_CHARACTERS && !isForTheMoment(prompt);
-  const lasts = (text: string): boolean => isForGood(text) || SETTLED.test(text);
+  const lasts = (text: string): boolean => isForGood(text) || SETTLED.test(text.toLowerCase());
   const isMarked = (text: string): boolean => lasts(text) || (WHOSE.test(text) && RULE.test(text));
   const sentences = mayTell ? sentencesOf(prompt) : [];
   if (!sentences.some(isMarked)) return undefined;
