@@ -14,17 +14,18 @@ const BLAMED: Partial<Record<ProblemKind, Role[]>> = {
   "missing-command": ["syntax", "program", "script", "subcommand"],
   "missing-script": ["script", "subcommand"],
   "missing-module": ["program", "module", "path"],
-  "missing-path": ["program", "path"],
-  usage: ["flag", "value", "subcommand", "script"],
+  "missing-path": ["program", "branch", "path"],
+  usage: ["flag", "value", "subcommand", "script", "surplus"],
   shell: ["glob", "syntax"],
-  repository: ["path"],
+  repository: ["branch", "path"],
   permission: ["program"],
 };
 
 const MOST_PROBLEMS = 5;
 
 /** The words that a message points at. The name of the program that is speaking is not one of them. */
-function namedBy({ message, kind }: Problem): string[] {
+function namedBy({ message, kind, code }: Problem): string[] {
+  if (kind === "usage" && code?.startsWith("--")) return [code];
   const speaks = kind !== "missing-command" && message.split(": ").length > 2;
   const complaint = (speaks ? message.slice(message.indexOf(": ") + 2) : message)
     .replace(/\b(?:did you mean|usage:|try |see ['`"]|valid |choose from|available).*/i, (rest, index) =>
@@ -35,7 +36,8 @@ function namedBy({ message, kind }: Problem): string[] {
   const quoted = [...complaint.matchAll(/(?<!\w)['"`‘“]([^'"`’”]{1,200})['"`’”]/g)].map((match) => match[1] ?? "");
   const bare = complaint.split(/\s+/).map((word) => word.replace(/^['"`‘“(]+|['"`’”):,.;]{1,4}$/g, ""));
   // Of `unknown command "x" for "gh pr"`, only the first is at fault.
-  return kind === "usage" && quoted[0] ? [quoted[0]] : [...quoted, ...bare];
+  if (kind === "usage" && quoted[0]) return [quoted[0], ...(/: ([\w-]+)$/.exec(complaint)?.slice(1) ?? [])];
+  return [...quoted, ...bare];
 }
 
 function namesPath(word: string, named: string[], { kind, message }: Problem): boolean {
@@ -57,7 +59,8 @@ function namesProgram(word: string, named: string[], { kind, toolchain }: Proble
 function namesFlag(word: string, name: string): boolean {
   // A parser that knows no single-dash words complains of `-name` as `-n`.
   const isFirstLetter = /^-\w$/.test(name) && /^-\w{3}/.test(word) && word.startsWith(name);
-  return flagName(name) === word || `--${name}` === word || isFirstLetter;
+  // Some parsers name a flag with fewer dashes than it was given.
+  return [flagName(name), `-${name}`, `--${name}`].includes(word) || isFirstLetter;
 }
 
 function isNamed({ role, word }: Trigger, named: string[], problem: Problem): boolean {
@@ -72,6 +75,13 @@ function isNamed({ role, word }: Trigger, named: string[], problem: Problem): bo
       return named.some((name) => name.split(".")[0] === word);
     case "syntax":
       return named.some((name) => (word === "==" ? name.startsWith("=") : name === word));
+    case "branch":
+      return (
+        named.includes(word) &&
+        /unknown revision|pathspec|invalid (?:reference|upstream)|valid object/.test(problem.message)
+      );
+    case "surplus":
+      return named[0] === word && problem.message.startsWith("unexpected argument");
     case "subcommand":
     case "script":
       return named.includes(word) && /command|script|task|target|recipe|choice|argument/i.test(problem.message);

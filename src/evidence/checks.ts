@@ -9,7 +9,10 @@ const PURPOSES: readonly (readonly [Purpose, RegExp])[] = [
   ["lint", /\b(?:lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|rubocop|shellcheck)\b/],
   ["format", /\b(?:fmt|format|prettier|black|isort|gofmt|rustfmt)\b/],
   ["build", /\b(?:build|compile|javac|gcc|clang|rustc)\b|^(?:make|ninja)$/],
-  ["test", /\b(?:tests?|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e)\b/],
+  [
+    "test",
+    /\b(?:tests?|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e)\b|^(?:\w+ )?(?:unit|specs?)$/,
+  ],
   ["check", /\b(?:check|verify|validate)\b/],
 ];
 

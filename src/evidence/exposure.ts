@@ -14,12 +14,13 @@ export interface Exposure {
 
 /** Whether the line itself may supply what the trigger once lacked. */
 function maySupply(earlier: SimpleCommand[], command: SimpleCommand, { role, word }: Trigger): boolean {
-  if (role === "flag" || role === "value") return false;
+  if (role === "flag") return earlier.some(installs);
+  if (role === "value" || role === "surplus") return false;
   const findsPrograms = conditionsOf(command).some((mark) => /^(?:\(prepared\)|\w*PATH)$/.test(mark));
   if (findsPrograms && (role === "program" || role === "module")) return true;
   return earlier.some((step) => {
     if (step.writes.length > 0 || installs(step)) return true;
-    return role === "path" || role === "glob"
+    return role === "path" || role === "glob" || role === "branch"
       ? !isPassive(step)
       : step.program !== command.program && step.args.includes(word);
   });

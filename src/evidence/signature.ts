@@ -49,6 +49,12 @@ export function namesCause(problem: Problem): boolean {
   return problem.kind !== "summary" && (problem.file !== undefined || !needsPlace(problem));
 }
 
+/** How a test failed, without its numbers. Nothing when the output gives only its name. */
+export function complaintOf({ message, failingTests: [test] }: Problem): string | undefined {
+  if (!test || message === test) return undefined;
+  return fingerprint(withoutVolatile(message).replace(/\d+/g, "").slice(0, COMPARED_CHARACTERS));
+}
+
 /** The class of the exception that ended a test, unless it was a failed assertion. */
 function crashOf(message: string): string | undefined {
   const name = /^(?:[\w$]+\.)*(\w+(?:Error|Exception))\b/.exec(message)?.[1];

@@ -1,10 +1,22 @@
+import { purposeOf } from "./checks.ts";
 import { headOf, isInterpreter, isSearch, operandsOf, SCRIPT_RUNNERS, subcommandsOf } from "./programs.ts";
 import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
 import { resolvePath } from "./shell/parse.ts";
 
 /** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
 export type Role =
-  "program" | "subcommand" | "script" | "flag" | "value" | "module" | "path" | "glob" | "syntax" | "command";
+  | "program"
+  | "subcommand"
+  | "script"
+  | "flag"
+  | "value"
+  | "surplus"
+  | "module"
+  | "branch"
+  | "path"
+  | "glob"
+  | "syntax"
+  | "command";
 
 /**
  * One thing about a command that an error can blame. Its key is exactly as broad as that blame: a missing program
@@ -22,6 +34,16 @@ export interface Trigger {
 const TRANSPARENT = /^(?:env|time|nice|nohup|exec|command|stdbuf|g?timeout)$/;
 /** Whatever keeps one of their commands from its server keeps them all. */
 const NETWORK_CLIENT = /^(?:gh|glab|aws|gcloud|az|kubectl)$/;
+/** The file without which a tool can check nothing in a folder. */
+const PROJECT_FILES = new Map([
+  ["npm", "package.json"],
+  ["pnpm", "package.json"],
+  ["yarn", "package.json"],
+  ["cargo", "Cargo.toml"],
+  ["go", "go.mod"],
+]);
+/** A flag such as `--filter web` or `-C web` picks another package. */
+const SELECTS = /^(?:-[CFrwf]|--(?:filter|prefix|dir|cwd|workspaces?|recursive|file|if-present|manifest-path))$/;
 const MOST_ARGUMENTS = 40;
 
 /** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
@@ -52,9 +74,7 @@ function subcommandTriggers(command: SimpleCommand): Trigger[] {
       return { role: "subcommand", word, key: `subcommand:${[program, ...words.slice(0, index + 1)].join(" ")}` };
     });
   }
-  // A flag such as `--filter web` or `-C web` picks another package's scripts.
-  const selects = /^(?:-[CFrwf]|--(?:filter|prefix|dir|cwd|workspaces?|recursive|file|if-present))$/;
-  const selectors = args.flatMap((word, index) => (selects.test(flagName(word)) ? [word, args[index + 1]] : []));
+  const selectors = args.flatMap((word, index) => (SELECTS.test(flagName(word)) ? [word, args[index + 1]] : []));
   return words.map((word) => {
     return { role: "script", word, key: `script:${folder}:${[program, ...selectors, word].join(" ")}` };
   });
@@ -78,6 +98,29 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
       ...[flag, ...letters].map((name): Trigger => ({ role: "flag", word: name, key: `flag:${owner} ${name}` })),
       ...values.map((item): Trigger => ({ role: "value", word: item, key: `value:${valueOwner} ${flag} ${item}` })),
     ];
+  });
+}
+
+/** Operands after the first, by their place: a command that takes no second one refuses any. */
+function surplusTriggers(command: SimpleCommand): Trigger[] {
+  const subcommands = subcommandsOf(command);
+  if (subcommands.length === 0) return [];
+  const end = command.args.indexOf("--");
+  return command.args
+    .slice(0, end < 0 ? MOST_ARGUMENTS : end)
+    .filter((word, index, args) => !isFlag(word) && !isFlag(args[index - 1] ?? "") && !subcommands.includes(word))
+    .slice(1, 4)
+    .map((word, index) => ({ role: "surplus", word, key: `surplus:${headOf(command)} ${index + 2}` }));
+}
+
+/** The usual names of a repository's main line, which an agent guesses at. Other branches come and go. */
+function branchTriggers(command: SimpleCommand): Trigger[] {
+  const readsBranch = /^git (?:checkout|switch|diff|log|show|merge|merge-base|rebase|rev-list)$/.test(headOf(command));
+  if (!readsBranch || command.muted || command.args.some((word) => /^(?:-[bBcC]|--create|--orphan)$/.test(word)))
+    return [];
+  return command.args.slice(0, MOST_ARGUMENTS).flatMap((word): Trigger[] => {
+    const name = /^(?:HEAD\.{2,3})?((?:origin\/)?(?:main|master|develop|trunk))(?:\.{2,3}(?:HEAD)?)?$/.exec(word)?.[1];
+    return name ? [{ role: "branch", word, key: `branch:${name}` }] : [];
   });
 }
 
@@ -129,12 +172,21 @@ function syntaxTriggers({ shell, joint, text }: SimpleCommand): Trigger[] {
   return word ? [{ role: "syntax", word, key: `syntax:${word}` }] : [];
 }
 
-/** The command as a whole, for errors that blame no word; and for a network client, all of its commands. */
+/** All the checks of one tool in one folder, which fail alike where the folder is no project of that tool's. */
+function projectTrigger(command: SimpleCommand): Trigger | undefined {
+  const { program, folder, args } = command;
+  const file = PROJECT_FILES.get(program);
+  if (!file || !purposeOf(command) || args.some((word) => SELECTS.test(flagName(word)))) return undefined;
+  return { role: "command", word: program, key: `project:${folder}:${program}`, needs: resolvePath(folder, file) };
+}
+
+/** The command as a whole, for errors that blame no word; then the other commands that some such errors stop too. */
 export function commandTriggers(command: SimpleCommand): [Trigger, Trigger?] {
   const { program, folder } = command;
   const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
   const word = [launchOf(command), ...subcommandsOf(command), ...script].join(" ").slice(0, 200);
-  if (!NETWORK_CLIENT.test(program)) return [{ role: "command", word, key: `command:${folder}:${word}` }];
+  if (!NETWORK_CLIENT.test(program))
+    return [{ role: "command", word, key: `command:${folder}:${word}` }, projectTrigger(command)];
   return [
     { role: "command", word, key: `command:${word}` },
     { role: "command", word: program, key: `network:${program}` },
@@ -147,7 +199,9 @@ export function triggersOf(command: SimpleCommand, root?: string): Trigger[] {
     ...programTriggers(command, root),
     ...subcommandTriggers(command),
     ...flagTriggers(command),
+    ...surplusTriggers(command),
     ...moduleTriggers(command),
+    ...branchTriggers(command),
     ...pathTriggers(command, root),
     ...globTriggers(command, root),
     ...syntaxTriggers(command),

@@ -33,6 +33,8 @@ export const FAILING: [toolchain: string, kind: ProblemKind, output: string][] =
   ["cargo", "test", "        FAIL [   0.004s] shop tests::adds_tax"],
   ["cargo", "missing-path", "error: could not find `Cargo.toml` in `/home/dev` or any parent directory"],
   ["cargo", "usage", "error: package ID specification `cart` did not match any packages"],
+  ["cargo", "usage", "error: no library targets found in package `shop`"],
+  ["cargo", "usage", "error: the package 'shop' does not contain this feature: full"],
   ["cargo", "dependency", "error: no matching package named `rates` found"],
   ["cargo", "permission", "error: failed to open `rates.crate`\n\nCaused by:\n  Operation not permitted (os error 1)"],
   ["javac", "compile", "e: file:///home/dev/shop/Cart.kt:3:12 Unresolved reference 'tax'."],

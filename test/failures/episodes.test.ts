@@ -146,7 +146,7 @@ test("a failure whose cause was cut off is answered with what its check usually 
     );
     session.pass("bun run lint:fix").pass("bun run lint");
   }
-  expect(new Session(repo).fail("bun run lint | tail -1", cut)).toMatch(/names no cause.*`bun run lint:fix`/);
+  expect(new Session(repo).fail("bun run lint | tail -1", cut)).toMatch(/Perhaps a known failure.*`bun run lint:fix`/);
 });
 
 test("a check that fails and passes on the same code is flaky, unless the user had a turn between", async () => {

@@ -175,6 +175,78 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "run it in engine/",
     ["cd engine && cargo build"],
   ],
+  [
+    "a folder that is no project",
+    "go build ./...",
+    "pattern ./...: directory prefix . does not contain main module or its selected dependencies",
+    "cd svc && go build ./...",
+    "go vet ./...",
+    "run it in svc/",
+    ["cd svc && go vet ./...", "go version", "go -C svc vet ./...", "go mod init shop"],
+  ],
+  [
+    "a main line of another name",
+    "git diff master...HEAD",
+    "fatal: ambiguous argument 'master...HEAD': unknown revision or path not in the working tree.",
+    "git diff main...HEAD",
+    "git log master..HEAD",
+    "`git diff main...HEAD` works",
+    ["git checkout -b master", "git diff origin/master", "git branch master && git log master", "git log main"],
+  ],
+  [
+    "one operand too many",
+    "cargo test total price",
+    "error: unexpected argument 'price' found",
+    "cargo test total",
+    "cargo test tax refund",
+    "`cargo test total` works",
+    ["cargo test price", "cargo test -p shop tax", "cargo test -- tax refund"],
+  ],
+  [
+    "a target that the package lacks",
+    "cargo test --lib",
+    "error: no library targets found in package `shop`",
+    "cargo test",
+    "cargo test --lib cart",
+    "use `cargo test cart`",
+    ["cargo test --bin shop"],
+  ],
+  [
+    "a feature that the package lacks",
+    "cargo check --features full",
+    "error: the package 'shop' does not contain this feature: full",
+    "cargo check",
+    "cargo test --features full",
+    "use `cargo test`",
+    ["cargo test --features tls"],
+  ],
+  [
+    "a flag that is named with one dash",
+    "go vet --fast ./...",
+    "flag provided but not defined: -fast",
+    "go vet ./...",
+    "go vet --fast .",
+    "use `go vet .`",
+    ["go vet ."],
+  ],
+  [
+    "a module that was run as a file",
+    "python shop/sync.py",
+    'Traceback (most recent call last):\n  File "shop/sync.py", line 1, in <module>\nImportError: attempted relative import with no known parent package',
+    "python -m shop.sync",
+    "python shop/sync.py --all",
+    "`python -m shop.sync` works",
+    ["python other.py", "python -m shop.sync --all"],
+  ],
+  [
+    "tests that go by another name",
+    "make test",
+    "make: *** No rule to make target 'test'.  Stop.",
+    "make check",
+    "make test",
+    "`make check` works",
+    ["make build"],
+  ],
 ];
 
 test.each(KINDS)(
@@ -201,6 +273,25 @@ test("one failure with no working form stops nothing", () => {
   const repo = createRepo();
   new Session(repo).fail("npm test", MISSING_SCRIPT);
   expect(new Session(repo).before("npm test")).toEqual({});
+});
+
+test.each([
+  ["pip install pytest-cov", false],
+  ["uv sync", false],
+  ["pip install rich", true],
+])("a plug-in's flag after `%s` is stopped: %s", (install, isStopped) => {
+  const repo = createRepo();
+  learn(repo, "pytest --cov", "usage: pytest\npytest: error: unrecognized arguments: --cov", "pytest");
+  new Session(repo).pass(install);
+  expect(new Session(repo).before("pytest --cov src").deny !== undefined).toBe(isStopped);
+});
+
+test("a missing branch is no trap once it is made", () => {
+  const repo = createRepo();
+  learn(repo, "git switch develop", "fatal: invalid reference: develop", "git switch main");
+  expect(new Session(repo).before("git switch develop").deny).toContain("`git switch main` works");
+  new Session(repo).pass("git branch develop");
+  expect(new Session(repo).before("git switch develop")).toEqual({});
 });
 
 test("what git refused once says nothing of the next time", () => {

@@ -3,6 +3,7 @@ import { installs, isFixer, purposeOf } from "../checks.ts";
 import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../programs.ts";
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
 import { resolvePath } from "../shell/parse.ts";
+import { complaintOf } from "../signature.ts";
 import type { Problem } from "../toolchains/problem.ts";
 import { commandTriggers } from "../triggers.ts";
 import { shortText } from "./sighting.ts";
@@ -27,21 +28,37 @@ export interface WorkingForm {
 export interface SetUp {
   kind: "setup";
   steps: string[];
-  /** A path that both the error and a step name. The steps are of no use for another. */
+  /** A path in a step that the error names, or that was made up for one run. The steps are of no use for another. */
   about?: string;
 }
 
+/** Edits after which the same check passed. */
+export interface Edits {
+  kind: "edit";
+  paths: string[];
+  diff?: string;
+  /** How the test failed that they mended. They say nothing of its other ways to fail. */
+  complaint?: string;
+}
+
 /** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
-export type Fix = WorkingForm | SetUp | { kind: "edit"; paths: string[]; diff?: string };
+export type Fix = WorkingForm | SetUp | Edits;
 
 /** Something that happened in a session and may explain why a result changed. */
 export type Change =
-  | { kind: "edit"; paths: string[]; diff?: string }
+  | Edits
   | { kind: "fixer" | "install" | "step"; command: string; program: string; key: string }
   // The user took a turn, or git moved the code: anything may have changed.
   | { kind: "unseen" };
 
 const MOST = { paths: 4, steps: 3, diff: 160 };
+
+/** The random ending that `mktemp` and its like give a name. */
+const MADE_UP_NAME = /[-_.](?=[a-z]{0,11}[\dA-Z])[a-zA-Z\d]{6,12}\/?$/;
+
+/** Adds a mark that silences a check or skips a test. That ends the failure, and is never to be recommended. */
+const SILENCES =
+  /(?:^| )\+ .*(?:nolint|noqa|nosec|(?:eslint|rubocop|pylint)[-:] ?disable|biome-ignore|@ts-(?:ignore|nocheck|expect-error)|type: ?ignore|#!?\[(?:allow|ignore)|@(?:SuppressWarnings|Disabled)|\.[sS]kip\b|\.xfail)/;
 
 /** The first lines that an edit removed and added. */
 export function gistOf(diff: string): string | undefined {
@@ -84,15 +101,10 @@ export function fixFrom(changes: readonly Change[], problem: Problem): Fix | und
     const steps = changes.flatMap((change) => (change.kind === kind && "command" in change ? change.command : []));
     const about = steps
       .flatMap((step) => step.split(" "))
-      .find((word) => /\w\/./.test(word) && problem.message.includes(word));
+      .find((word) => /\w\/./.test(word) && (problem.message.includes(word) || MADE_UP_NAME.test(word)));
     return steps.length > 0 ? { kind: "setup", steps: [...new Set(steps)].slice(-MOST.steps), about } : undefined;
   };
   const edits = changes.filter((change) => change.kind === "edit");
-  const isNamed = (path: string): boolean =>
-    problem.file !== undefined &&
-    (`/${path}`.endsWith(`/${problem.file.replace(/^\.\//, "")}`) || problem.file.endsWith(`/${path}`));
-  const atFault = edits.filter(({ paths }) => paths.some(isNamed));
-
   const fixer = setup("fixer");
   if (fixer && problem.kind === "format") return fixer;
   if (fixer && edits.length === 0 && /^(?:lint|summary|other)$/.test(problem.kind)) return fixer;
@@ -103,6 +115,17 @@ export function fixFrom(changes: readonly Change[], problem: Problem): Fix | und
     const isClear = changes.length <= MOST.steps && changes.every(({ kind }) => kind === "step");
     return isClear ? setup("step") : undefined;
   }
+  const fix = editsFor(problem, edits);
+  return SILENCES.test(fix?.diff ?? "") ? undefined : fix;
+}
+
+function editsFor(problem: Problem, edits: Edits[]): Edits | undefined {
+  // A test that timed out passes on the next run more often by luck than by the edit between.
+  if (problem.kind === "test" && /\btime(?:d out|out of)\b/i.test(problem.message)) return undefined;
+  const isNamed = (path: string): boolean =>
+    problem.file !== undefined &&
+    (`/${path}`.endsWith(`/${problem.file.replace(/^\.\//, "")}`) || problem.file.endsWith(`/${path}`));
+  const atFault = edits.filter(({ paths }) => paths.some(isNamed));
   const paths = [
     ...new Set([...atFault.flatMap((edit) => edit.paths.filter(isNamed)), ...edits.flatMap((edit) => edit.paths)]),
   ];
@@ -112,5 +135,6 @@ export function fixFrom(changes: readonly Change[], problem: Problem): Fix | und
     return { kind: "edit", paths: paths.slice(0, 1), diff: isAlone ? atFault[0]?.diff : undefined };
   }
   if (atFault.length === 0 && paths.length > MOST.paths) return undefined;
-  return { kind: "edit", paths: paths.slice(0, MOST.paths), diff: edits.length === 1 ? edits[0]?.diff : undefined };
+  const diff = edits.length === 1 ? edits[0]?.diff : undefined;
+  return { kind: "edit", paths: paths.slice(0, MOST.paths), diff, complaint: complaintOf(problem) };
 }

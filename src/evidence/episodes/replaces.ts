@@ -66,7 +66,12 @@ const subcommand: Test = (failed, other, word) => {
 const script: Test = (failed, other, word) => {
   const [name = other.program] = subcommandsOf(other);
   const isNamesake = other.program === word || name === word || `:${name.replaceAll("-", ":")}:`.includes(`:${word}:`);
-  return (isNamesake && !isPassive(other) && isFixer(failed) === isFixer(other)) || servesSameEnd(failed, other);
+  // Many projects run all their checks under this one name.
+  const isUmbrella = name === "check" && failed.program === other.program && /^(?:test|lint|typecheck)$/.test(word);
+  return (
+    ((isNamesake || isUmbrella) && !isPassive(other) && isFixer(failed) === isFixer(other)) ||
+    servesSameEnd(failed, other)
+  );
 };
 
 const flag: Test = (failed, other) => {
@@ -80,6 +85,9 @@ const value: Test = (failed, other, word) => {
   const holder = failed.args.find((part) => part.includes(word));
   return headOf(failed) === headOf(other) && sharesTarget(failed, other, holder);
 };
+
+const branch: Test = (failed, other) =>
+  headOf(failed) === headOf(other) && triggersOf(other).some(({ role }) => role === "branch");
 
 const module: Test = (failed, other, word) =>
   launchOf(failed) !== launchOf(other) &&
@@ -106,6 +114,12 @@ const glob: Test = (failed, other, word) =>
 
 const syntax: Test = (failed, other) => headOf(failed) === headOf(other);
 
+/** `python -m shop.sync` for `python shop/sync.py`. */
+export function runsAsModule(failed: SimpleCommand, other: SimpleCommand): boolean {
+  const file = `${other.program.replaceAll(".", "/")}.py`;
+  return other.wrappers.includes("python -m") && failed.folder === other.folder && operandsOf(failed)[0] === file;
+}
+
 /** With no word to blame, only the same words in another folder will do, or the same check by a related tool. */
 const command: Test = (failed, other) => {
   if (isSystemTool(failed)) return false;
@@ -123,7 +137,9 @@ export const REPLACES: Record<Role, Test> = {
   script,
   flag,
   value,
+  surplus: flag,
   module,
+  branch,
   path,
   glob,
   syntax,

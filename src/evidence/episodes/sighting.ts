@@ -73,6 +73,15 @@ function refusedValue(problem: Problem, command: SimpleCommand, root: string): T
   return trigger && trigger.role === "value" ? trigger : undefined;
 }
 
+/** Whether the error would stop every command of the wider trigger: no server, or no project in this folder. */
+function stopsAll({ kind, message }: Problem, { needs }: Trigger): boolean {
+  if (!needs) return kind === "network" || kind === "auth";
+  return (
+    kind === "missing-path" &&
+    /(?:read|find a?) ?`?(?:package\.json|Cargo\.toml)|main module|go\.mod file/.test(message)
+  );
+}
+
 function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
   // One fixer ends every complaint that a check makes of formatting.
   const error = problem.kind === "format" ? problem.kind : signatureOf(problem);
@@ -96,7 +105,7 @@ export function sightingOf(
   const problem = signed[0]?.[1] ?? lastWords(event);
   const [narrow, broad] = commandTriggers(culprit);
   const blamed = blame?.trigger ?? refusedValue(problem, culprit, root);
-  const trigger = blamed ?? ((/^(?:network|auth)$/.test(problem.kind) && broad) || narrow);
+  const trigger = blamed ?? (broad && stopsAll(problem, broad) ? broad : narrow);
   return {
     id: idOf(trigger, problem, blamed !== undefined),
     command: condense(culprit, root),

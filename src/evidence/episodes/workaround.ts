@@ -3,7 +3,7 @@ import { headOf, isSystemTool } from "../programs.ts";
 import { flagName, isFlag, programName, type SimpleCommand } from "../shell/command.ts";
 import { hasTrigger, type Trigger } from "../triggers.ts";
 import type { WorkingForm } from "./fix.ts";
-import { REPLACES } from "./replaces.ts";
+import { REPLACES, runsAsModule } from "./replaces.ts";
 import { faultsCode, type Sighting } from "./sighting.ts";
 import { findSwap } from "./swap.ts";
 
@@ -96,6 +96,7 @@ export function findWorkaround(
   }
   if (covers(other, failed))
     return gained.length > 0 || !hasTrigger(other, trigger, root) ? workaround(gained) : undefined;
+  if (runsAsModule(failed, other)) return workaround([]);
   if (faultsCode(problem.kind) || /^(?:summary|exception)$/.test(problem.kind) || isSystemTool(failed))
     return undefined;
   const flags = addedFlags(failed, other);

@@ -58,4 +58,6 @@ export interface Recognition {
   fix?: Fix;
   /** The file that the error was in then, if it is in another now. */
   elsewhere?: string;
+  /** Only its formatting was recognised, and it has other errors too. */
+  isPartial?: boolean;
 }

@@ -1,7 +1,7 @@
 import { covers } from "../../evidence/checks.ts";
-import { type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
+import { faultsCode, type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
 import { readRun } from "../../evidence/outcome.ts";
-import { namesCause } from "../../evidence/signature.ts";
+import { complaintOf, namesCause } from "../../evidence/signature.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../record.ts";
@@ -73,10 +73,15 @@ function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
   return known?.fix?.kind === "edit" && shared.length > 0 ? shared : [...same, ...shared];
 }
 
-/** The name of another file is no help without the change, nor is a step that dealt with another path. */
-function fitsNow({ fix, problem, elsewhere }: Match): boolean {
-  if (fix?.kind === "edit") return !elsewhere || fix.diff !== undefined;
-  return fix?.kind !== "setup" || !fix.about || problem?.message.includes(fix.about) === true;
+/** Whether what ended the error then bears on this run. */
+function fitsNow({ fix, problem, elsewhere }: Match, output: string): boolean {
+  if (fix?.kind === "setup") return !fix.about || output.includes(fix.about);
+  if (fix?.kind !== "edit" || !problem) return true;
+  const complaint = complaintOf(problem);
+  if (complaint && fix.complaint && complaint !== fix.complaint) return false;
+  // A file's name is no help without the change, unless the error is known to be in that file again.
+  const mayBeElsewhere = elsewhere !== undefined || (!problem.file && /^(?:type|compile|lint)$/.test(problem.kind));
+  return !mayBeElsewhere || fix.diff !== undefined;
 }
 
 /** What is known of a failed run: from this clone's other sessions, or else from a teammate's record. */
@@ -89,10 +94,18 @@ export function recognise(
   const sighting = sightingOf(event, readRun(event, root), root, (signature) => isNoise(store, signature));
   if (!sighting) return undefined;
   const matches = matchesOf(store, sighting, key)
-    .map((match) => (fitsNow(match) ? match : { ...match, fix: undefined }))
+    .map((match) => (fitsNow(match, event.output) ? match : { ...match, fix: undefined }))
     .filter(({ sessions, failure }) => sessions > 0 && isHeeded(store, failure));
-  const best = matches.find(({ fix, failure }) => fix || failure.flaky) ?? matches[0];
-  if (best) return { ...best, command: sighting.command.text };
+  const best =
+    matches.find(({ fix, failure }) => fix || failure.flaky) ??
+    matches.find(({ elsewhere }) => !elsewhere) ??
+    matches[0];
+  if (best) {
+    const isPartial =
+      best.problem?.kind === "format" &&
+      Object.values(sighting.errors).some(({ kind }) => kind !== "format" && faultsCode(kind));
+    return { ...best, command: sighting.command.text, isPartial };
+  }
   const record = savedRecordOf(store, sighting.id);
   return record?.origin === "here" ? undefined : record;
 }

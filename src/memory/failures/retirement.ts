@@ -1,9 +1,9 @@
-import { installs } from "../../evidence/checks.ts";
+import { installs, purposeOf } from "../../evidence/checks.ts";
 import { provesOver } from "../../evidence/episodes/follow.ts";
 import { condense, faultsCode } from "../../evidence/episodes/sighting.ts";
 import { marksOf } from "../../evidence/episodes/workaround.ts";
 import type { RanCommand, Run } from "../../evidence/outcome.ts";
-import { isPassive, isSearch, operandsOf } from "../../evidence/programs.ts";
+import { headOf, isPassive, isSearch, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
 import { hasTrigger, triggersOf } from "../../evidence/triggers.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
@@ -48,13 +48,35 @@ export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
   retireWhere(entry, ["lacks:script"], ({ trigger }) => defines(trigger.word));
 }
 
+function mayCreateBranch(git: RanCommand, name: string): boolean {
+  const head = headOf(git);
+  if (/^git (?:fetch|pull|push)$/.test(head) && name.startsWith("origin/")) return true;
+  return /^git (?:branch|checkout|switch|fetch)$/.test(head) && git.args.some((word) => word.endsWith(name));
+}
+
+/** A plug-in or a newer version gives a tool a flag or a subcommand: `pytest-cov` gives `--cov`. */
+function mayExtend(install: RanCommand, { command, trigger }: Failure): boolean {
+  const packages = operandsOf(install).filter((word) => !subcommandsOf(install).includes(word) || word.includes("-"));
+  // What the project itself asks for may be a plug-in of one of its checks.
+  if (packages.every((word) => /^\.|\.txt$/.test(word)) && purposeOf(command)) return true;
+  return install.args.some(
+    (word) => word.includes(command.program) || word.includes(`-${trigger.word.replace(/^-+/, "")}`),
+  );
+}
+
 /** What a command made or installed is no longer missing. */
 function retireBySetUp(entry: Entry, command: RanCommand): void {
   const { root } = entry.batch.session;
   const made = /^(?:mkdir|touch|cp|mv|ln|chmod|tee)$/.test(command.program) ? operandsOf(command) : [];
   const paths = [...command.writes, ...made].map((path) => resolvePath(command.folder, path, root));
   retireWhere(entry, needsKeys(paths));
+  if (command.program === "git" && isWatched(entry, "lacks:branch")) {
+    retireWhere(entry, ["lacks:branch"], ({ trigger }) =>
+      mayCreateBranch(command, trigger.key.slice("branch:".length)),
+    );
+  }
   if (!installs(command)) return;
+  retireWhere(entry, ["lacks:flag", "lacks:subcommand"], (trap) => mayExtend(command, trap));
   retireWhere(entry, ["lacks:program", "lacks:module"], ({ trigger }) => {
     // A package need not be named as its module is, and what a launcher finds comes with the project's packages.
     const mayProvide = trigger.role === "module" || trigger.key.includes(" ");

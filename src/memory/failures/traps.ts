@@ -52,10 +52,10 @@ function mayBeLuck({ retiredAt, problem, command, fix }: Failure): boolean {
   );
 }
 
-/** Nothing that an agent installs or creates gives a tool a new flag, or the shell a new syntax. */
+/** Nothing that an agent creates gives a tool a new flag, or the shell a new syntax. */
 function isBeyondRepair({ trigger, problem }: Failure): boolean {
   if (problem.kind === "other") return false;
-  return /^(?:flag|value|subcommand|syntax)$/.test(trigger.role) || /^(?:glob:in |doubled:)/.test(trigger.key);
+  return /^(?:flag|value|surplus|subcommand|syntax)$/.test(trigger.role) || /^(?:glob:in |doubled:)/.test(trigger.key);
 }
 
 /** Sure enough to stop a command: a working form was seen, or it keeps failing and has never worked in between. */
@@ -130,8 +130,8 @@ export function briefRank(failure: Failure): number {
 
 /** Whether the whole team should have it as a record. */
 export function isWorthSharing(failure: Failure): boolean {
-  // Files move too often for a record to speak of where they are not.
-  if (isAboutMachine(failure) || failure.trigger.role === "path") return false;
+  // Files move too often for a record to speak of where they are not, and each clone has its own branches.
+  if (isAboutMachine(failure) || /^(?:path|branch)$/.test(failure.trigger.role)) return false;
   // An order to delete is not for a file that others' agents will read.
   if (failure.fix?.kind === "setup" && failure.fix.steps.some((step) => /^(?:rm|p?kill)/.test(step))) return false;
   const hasWorkingForm = isProven(failure) && failure.fix?.kind === "command";

@@ -26,6 +26,7 @@ export function subjectOf({ trigger, command }: Story): string {
   if (role === "value") return key.slice("value:".length);
   if (role === "module") return command.words[0] ?? word;
   if (role === "syntax") return word;
+  if (role === "surplus") return command.text;
   if (role === "command") return key.startsWith("network:") ? word : command.text;
   const isAlone = command.args.length <= 2 && command.args.at(-1) === word;
   return isAlone ? command.text : `${headOf(command)} … ${word}`;
@@ -71,15 +72,16 @@ export function warningsOf(story: Story, atHand: string): string[] {
 
 /** What an agent that has just met a failure should know of it. */
 export function describeRecognition(known: Recognition, errorLength: number): string {
-  const { failure, problem, sessions, command, fix, elsewhere } = known;
+  const { failure, problem, sessions, command, fix, elsewhere, isPartial } = known;
   const earlier = count(sessions, "earlier session");
   if (!problem) {
     const ending = fix ? `; ${describeFix(fix, command)}` : "";
-    return `This output names no cause. In ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
+    return `Perhaps a known failure: in ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
   }
   const error = errorOf(problem, errorLength);
   const seen = `Seen in ${earlier}${elsewhere ? `, in ${elsewhere}` : ""} (${error})`;
   if (failure.flaky) return `${seen}: ${FLAKY}`;
+  if (fix && isPartial) return `${seen}: ${describeFix(fix, command)}. This run has other errors too`;
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}`;
   if (elsewhere || failure.fix) return seen;
   const tried = failure.attempts.at(-1);

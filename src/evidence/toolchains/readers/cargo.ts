@@ -55,6 +55,8 @@ export const cargo: Reader = {
       more: () => ({ message: "File differs from rustfmt's output" }),
     },
     { line: /^error: (?<message>could not find `Cargo\.toml`.*)/, kind: "missing-path" },
+    { line: /^error: (?<message>no library targets found.*)/, kind: "usage", more: () => ({ code: "--lib" }) },
+    { line: /^error: (?<message>.* (?:contain|contains) (?:this feature|these features): .+)/, kind: "usage" },
     { line: /^error: (?<message>(?:no (?:\w+ )?targets? (?:named|found)|package ID specification).*)/, kind: "usage" },
     {
       line: /^error: (?<message>(?:no matching package|failed to (?:select a version|run custom build|parse manifest|load manifest)).*)/,

@@ -33,6 +33,7 @@ export const go: Reader = {
     " issues",
     "no Go files",
     "directory not found",
+    "main module",
   ],
   kind: "compile",
   rules: [
@@ -50,7 +51,10 @@ export const go: Reader = {
     },
     { line: /^\s+imports \S+(?: from \S+)?: (?<message>import cycle not allowed)/ },
     { line: /^package \S+ (?<message>build constraints exclude all Go files .+)/, kind: "usage" },
-    { line: /^stat \S+: directory not found|^no Go files in /, kind: "missing-path" },
+    {
+      line: /^stat \S+: directory not found|^no Go files in |^pattern \S+ directory prefix \S+ does not contain main module/,
+      kind: "missing-path",
+    },
     { line: /^go: (?<message>(?:cannot find main module|go\.mod file not found).*)/, kind: "missing-path" },
     {
       line: /^go: (?<message>updates to go\.mod needed.*|inconsistent vendoring.*|\S+ requires go >=.*|[^\s@]+@\S+: .+)/,
