@@ -76,7 +76,7 @@ export const randomKills: Scenario = async ({ ledger, random, short }) => {
     const error =
       door === "hook" ? await ledger.hook(repo, "session", turn, options) : await ledger.remember(repo, options);
     if (error) ledger.problems.push(error);
-    windows[door] *= ledger.kills > killsBefore ? 1.05 : 0.9;
+    windows[door] *= ledger.kills > killsBefore ? 1.15 : 0.85;
   }
   await mustRemember(ledger, repo);
   return repo;

@@ -69,7 +69,7 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   const { moment } = call;
   const said: ToldEvent[] = [];
   const say = (told: ToldEvent | undefined): void => {
-    if (told) said.push(...(observe(store, listener.session, [told]) as ToldEvent[]));
+    if (told) said.push(...(appendEvents(store.project, listener.session, [told]) as ToldEvent[]));
   };
   const inside = (path: string): string[] => [relativeTo(store.project.root, path, call.cwd) ?? []].flat();
 
@@ -79,6 +79,8 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   }
   if (moment.kind === "brief" || (call.briefIfMissing && !hasHeard(store, listener, BRIEFED))) {
     say(brief(store, listener, moment.kind === "prompt" ? moment.text : undefined));
+    // A note in the same reply must not repeat the brief.
+    if (moment.kind !== "brief") digestSession(store, listener.key);
   }
   if (failure) say(noteOnFailure(store, listener, failure));
   if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));

@@ -5,8 +5,15 @@ import { Database } from "../project/sqlite.ts";
 
 export type { SqlValue } from "../project/sqlite.ts";
 
+const SQLITE = { corrupt: 11, notADatabase: 26 };
+
+/** Damage that SQLite does not notice shows as a table that is missing, or as a row that is no longer JSON. */
 export function isCorruption(error: unknown): boolean {
-  return /not a database|malformed|corrupt|no such table/i.test(messageOf(error));
+  const code = ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+  return (
+    Object.values(SQLITE).includes(code) ||
+    /malformed|no such table|vtable constructor|not valid JSON$/.test(messageOf(error))
+  );
 }
 
 export function isBusy(error: unknown): boolean {
