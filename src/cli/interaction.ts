@@ -4,7 +4,10 @@ import { hasTerminal } from "./output.ts";
 export async function confirm(message: string, suggested = false): Promise<boolean> {
   if (!hasTerminal()) return false;
   const prompts = await import("@clack/prompts");
-  return (await prompts.confirm({ message, initialValue: suggested })) === true;
+  const answer = await prompts.confirm({ message, initialValue: suggested });
+  // Ctrl-C means stop, not no.
+  if (prompts.isCancel(answer)) process.exit(130);
+  return answer;
 }
 
 export type OnProgress = (done: number, total: number) => void;

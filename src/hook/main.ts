@@ -1,17 +1,16 @@
-import { existsSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import { writeSync } from "node:fs";
 import { ADAPTERS } from "../hosts/adapters.ts";
 import { isEcho } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
 import { parseObject } from "../project/json.ts";
-import { locateProject, type Project, TREE_FOLDER } from "../project/project.ts";
+import { isProject, locateProject, type Project } from "../project/project.ts";
 import { MAX_INPUT_BYTES } from "./input.ts";
 
 /** A hook that is installed for the whole user must not leave files in any folder that it happens to run in. */
 function projectAt(cwd: string): Project | undefined {
   const project = locateProject(cwd);
-  return project.gitDir || existsSync(join(project.root, TREE_FOLDER)) ? project : undefined;
+  return isProject(project) ? project : undefined;
 }
 
 /** Answers one hook call, and returns its kind. Calls of one kind run much the same code. */

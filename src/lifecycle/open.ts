@@ -10,7 +10,7 @@ import { syncRecords } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
-import { localFolder, locateProject, type Project } from "../project/project.ts";
+import { isProject, localFolder, locateProject, type Project } from "../project/project.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
 
 const RENAMES_DEADLINE_MS = 10_000;
@@ -33,8 +33,9 @@ function copyIndex(file: string, folder: string): string {
 /** Opens a project's store without catching up. The caller closes it. */
 export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore {
   const config = readConfig(project);
-  checkLocalFormat(project);
-  const scratch = project.writableDir === project.localDir ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
+  if (isProject(project)) checkLocalFormat(project);
+  const canKeepIndex = isProject(project) && project.writableDir === project.localDir;
+  const scratch = canKeepIndex ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
   if (!scratch) localFolder(project);
   const file = scratch ? copyIndex(indexFileOf(project), scratch) : indexFileOf(project);
   const db = openDatabase(file, INDEX_SCHEMA, busyMs);

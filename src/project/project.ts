@@ -1,4 +1,5 @@
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { CarryoverError } from "./errors.ts";
 import { readText } from "./files.ts";
@@ -59,11 +60,17 @@ export function locateProject(cwd: string): Project {
       const writableDir = canWrite(localDir) ? localDir : inboxOf(root);
       return { root, gitDir, worktree: common ? basename(gitDir) : "", localDir, writableDir };
     }
-    if (!plainRoot && existsSync(join(root, TREE_FOLDER))) plainRoot = root;
+    // A store in the home folder is not the store of everything below it.
+    if (!plainRoot && existsSync(join(root, TREE_FOLDER)) && root !== homedir()) plainRoot = root;
     if (root === dirname(root)) break;
   }
   const root = plainRoot ?? start;
   return { root, worktree: "", localDir: inboxOf(root), writableDir: inboxOf(root) };
+}
+
+/** False for a folder with no git that Carryover has never been asked to write in. Reading must leave nothing there. */
+export function isProject({ root, gitDir }: Project): boolean {
+  return gitDir !== undefined || existsSync(join(root, TREE_FOLDER));
 }
 
 /** Creates a folder for local writes and returns its path. */

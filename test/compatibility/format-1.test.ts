@@ -24,7 +24,7 @@ test("a store of format 1 opens whole, and reading it changes none of its files"
     "constraint claimed project current: Never force-push",
     "fact claimed project archived: Use Jest",
     "fact claimed project current: Totals are in cents",
-    "fact claimed project current: Use Vitest\n\nWhy: it is faster\n\nRejected: Mocha",
+    "fact claimed project current: Use Vitest.\n\nWhy: it is faster.\n\nRejected: Mocha",
     'failure observed project current: `npm test` fails (Missing script: "test"); `npm run test:unit` works',
     "handoff claimed project current: Totals respect quantity",
     "preference claimed global current: Answer briefly",

@@ -127,6 +127,12 @@ test("a global record reaches the user's other repositories", () => {
   expect(new Scratch(createRepo().root, repo.home).cli("resume")).toContain("Preference: Answer briefly [claimed]");
 });
 
+test("reading in a folder that is no project leaves nothing there", () => {
+  const folder = new Scratch(scratchFolder());
+  for (const command of ["status", "recall", "resume", "log"]) folder.cli(command);
+  expect(readdirSync(folder.root)).toEqual([]);
+});
+
 test("an empty .git folder above is no repository", async () => {
   const folder = new Scratch(join(scratchFolder(), "notes"));
   folder.write({ "../.git/.keep": "", "todo.txt": "" });
