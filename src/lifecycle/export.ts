@@ -3,7 +3,7 @@ import { publishable } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { writeText } from "../project/files.ts";
-import { asArray, type JsonObject } from "../project/json.ts";
+import { asArray, type JsonObject, mapStrings } from "../project/json.ts";
 import { atifOf } from "../transcripts/atif-writer.ts";
 import { readSteps, resolveSession } from "../work/session-lookup.ts";
 import { type SessionState, selectSessions } from "../work/sessions.ts";
@@ -23,7 +23,7 @@ function trajectoryOf(store: Store, { key, session }: SessionState): JsonObject 
   // An imported session has a root of its own, which names its machine as ours does.
   const clean = (text: string): string =>
     publishable(store.project, publishable({ ...store.project, root: session.root }, text));
-  return JSON.parse(JSON.stringify(trajectory, (_key, value) => (typeof value === "string" ? clean(value) : value)));
+  return mapStrings(trajectory, clean);
 }
 
 function requireSteps(trajectory: JsonObject | undefined, { key }: SessionState): JsonObject {

@@ -7,6 +7,7 @@ import type { Project } from "../project/project.ts";
 import { findBookmark, importedSpans, saveBookmark } from "../transcripts/bookmarks.ts";
 import type { Collection, Skipped } from "../transcripts/collect.ts";
 import { gather } from "../transcripts/discover.ts";
+import { Forks } from "../transcripts/forks.ts";
 import { groupBySession } from "../transcripts/merge.ts";
 import type { Counts, Entry } from "../transcripts/reading.ts";
 import { newEntries, type Past } from "../transcripts/sift.ts";
@@ -119,7 +120,8 @@ function importTranscripts(
   }
 
   const spans = changed.length > 0 ? importedSpans(project) : [];
-  const past: Past = { journal: (key) => journalParts(project, key), spans: () => spans, resumes: true };
+  const journal: Past["journal"] = (key) => journalParts(project, key);
+  const past: Past = { journal, forks: new Forks(spans, journal), resumes: true };
   const groups = groupBySession(changed);
   const sessions = new Set<string>();
   let events = 0;
@@ -133,7 +135,7 @@ function importTranscripts(
     // Journal first: after a crash, a second reading finds its events there.
     for (const { source, bookmark } of group) {
       tallies.set(source, bookmark?.tally);
-      if (bookmark?.span) spans.push(bookmark.span);
+      if (bookmark?.span) past.forks.add(bookmark.span);
       if (bookmark && !dryRun) saveBookmark(project, source, bookmark);
     }
     onProgress?.(index + 1, groups.length);

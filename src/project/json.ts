@@ -35,3 +35,8 @@ export function parseObject(text: string): JsonObject | undefined {
     return undefined;
   }
 }
+
+/** A copy of plain data, with each string in it changed. */
+export function mapStrings<T>(data: T, change: (text: string) => string): T {
+  return JSON.parse(JSON.stringify(data, (_key, value) => (typeof value === "string" ? change(value) : value)));
+}

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
 import { listFolder, readText, writeText } from "../project/files.ts";
-import { parseObject } from "../project/json.ts";
+import { mapStrings, parseObject } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
+import type { Reading } from "./reading.ts";
 import { type Source, sourceName } from "./source.ts";
 import type { Bookmark, Span } from "./transcript.ts";
 
@@ -24,10 +25,15 @@ export function findBookmark(project: Project, source: Source): Bookmark | undef
   return readBookmark(project, fileName(source));
 }
 
-/** It holds the commands that await a result, so it is redacted like a journal. */
+/** What a reader holds back, such as the commands that await a result, is redacted like a journal. */
+function redacted(reading: Reading): Reading {
+  const { open, words, notes } = reading;
+  return { ...reading, ...mapStrings({ open, words, notes }, redact) };
+}
+
 export function saveBookmark(project: Project, source: Source, bookmark: Bookmark): void {
-  const text = JSON.stringify(bookmark, (_key, value) => (typeof value === "string" ? redact(value) : value));
-  writeText(join(localFolder(project, FOLDER), fileName(source)), text);
+  const resume = bookmark.resume && { ...bookmark.resume, reading: redacted(bookmark.resume.reading) };
+  writeText(join(localFolder(project, FOLDER), fileName(source)), JSON.stringify({ ...bookmark, resume }));
 }
 
 export function importedSpans(project: Project): Span[] {

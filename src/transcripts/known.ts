@@ -1,4 +1,5 @@
 import type { Event, Session } from "../journal/event.ts";
+import { redact } from "../journal/redact.ts";
 import { sanitize } from "../journal/sanitize.ts";
 import { fingerprint } from "../project/text.ts";
 
@@ -58,8 +59,10 @@ function contentKey(event: Event): number {
 }
 
 /** Scripted models reuse ids, so a copy must also have the same command. */
-function inheritedKey(event: Event): string {
-  return `${exactKey(event)} ${event.kind === "command" ? event.command.slice(0, 24) : ""}`;
+export function inheritedKey(event: Event): number {
+  return keyOf(
+    `${exactKey(event)} ${event.kind === "command" ? redact(event.command.slice(0, 400)).slice(0, 24) : ""}`,
+  );
 }
 
 /** What means the same wherever it stands in a journal. A failure filed after its fix would reopen it. */
@@ -72,11 +75,16 @@ function mayComeLate(event: Event): boolean {
 export class Known {
   readonly #exact = new Map<number, Twin>();
   readonly #byContent = new Map<number, Twin[]>();
-  readonly #inherited = new Set<string>();
+  readonly #inherited: Set<number>[];
   #root = "";
   #seenByHooks = false;
   #matched = false;
   #waiting: Event[] = [];
+
+  /** `inherited` holds the histories that the session may have copied. */
+  constructor(inherited: Set<number>[]) {
+    this.#inherited = inherited;
+  }
 
   /**
    * Takes in the session's own journal. Events up to `alignedUntil` were paired with the transcript's by an earlier
@@ -95,11 +103,6 @@ export class Known {
     }
   }
 
-  /** Takes in a session whose history this one may have copied. */
-  addParent(events: Event[]): void {
-    for (const event of events) if (event.kind !== "start") this.#inherited.add(inheritedKey(event));
-  }
-
   #note(event: Event, key = exactKey(event)): Twin {
     const twin = twinOf(event);
     if (key && !this.#exact.get(key)?.settled) this.#exact.set(key, twin);
@@ -114,9 +117,14 @@ export class Known {
     return index < 0 ? undefined : twins.splice(index, 1)[0];
   }
 
+  #isInherited(event: Event): boolean {
+    const key = this.#inherited.length > 0 ? inheritedKey(event) : 0;
+    return this.#inherited.some((history) => history.has(key));
+  }
+
   /** Given a transcript's next event, returns those that the journal should now gain. */
   admit(event: Event): Event[] {
-    if (this.#inherited.size > 0 && this.#inherited.has(inheritedKey(event))) return [];
+    if (this.#isInherited(event)) return [];
     const key = exactKey(event);
     const exact = key === undefined ? undefined : this.#exact.get(key);
     const twin = exact?.hasId ? exact : (this.#claimByContent(event) ?? exact);

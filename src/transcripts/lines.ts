@@ -14,7 +14,7 @@ export function isCompressed(file: string): boolean {
 
 function* plainChunks(file: string, offset: number): Generator<Buffer> {
   // Most files are opened only to see whose they are.
-  for (let position = offset, length = FIRST_CHUNK_BYTES; ; length = CHUNK_BYTES) {
+  for (let position = offset, length = FIRST_CHUNK_BYTES; ; length = Math.min(length * 4, CHUNK_BYTES)) {
     const chunk = readBytes(file, position, length);
     if (chunk.length === 0) return;
     position += chunk.length;

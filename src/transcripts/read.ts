@@ -4,9 +4,9 @@ import { sanitize } from "../journal/sanitize.ts";
 import type { Project } from "../project/project.ts";
 import type { Skipped } from "./collect.ts";
 import { gather } from "./discover.ts";
+import { Forks } from "./forks.ts";
 import { groupBySession } from "./merge.ts";
 import { newEntries, type Past } from "./sift.ts";
-import type { Span } from "./transcript.ts";
 
 export interface ReadSession {
   key: string;
@@ -32,8 +32,8 @@ export function* streamTranscripts(
 ): Generator<ReadSession> {
   const collection = gather(paths, project);
   const outlines = new Map<string, { session: Session; events: Event[] }[]>();
-  const spans: Span[] = [];
-  const past: Past = { journal: (key) => outlines.get(key) ?? [], spans: () => spans, resumes: false };
+  const journal: Past["journal"] = (key) => outlines.get(key) ?? [];
+  const past: Past = { journal, forks: new Forks([], journal), resumes: false };
   const transcripts = Array.from(collection.sources, (source) => collection.open(source) ?? []).flat();
   for (const group of groupBySession(transcripts)) {
     const files = [...new Set(group.map(({ source }) => source.path))];
@@ -49,7 +49,7 @@ export function* streamTranscripts(
       if (!session.task) outlines.set(key, [...(outlines.get(key) ?? []), { session, events: events.map(outline) }]);
       yield read;
     }
-    spans.push(...group.flatMap(({ bookmark }) => bookmark?.span ?? []));
+    for (const { bookmark } of group) if (bookmark?.span) past.forks.add(bookmark.span);
   }
   skipped.push(...collection.skipped);
 }

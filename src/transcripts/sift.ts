@@ -2,33 +2,24 @@ import type { Event, Session } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
 import { relativeTo } from "../project/paths.ts";
 import type { Collection } from "./collect.ts";
+import type { Forks } from "./forks.ts";
 import { Known } from "./known.ts";
 import { mergeByTime } from "./merge.ts";
 import type { Entry } from "./reading.ts";
-import type { Span, Transcript } from "./transcript.ts";
+import type { Transcript } from "./transcript.ts";
 
 /** What has been recorded before. */
 export interface Past {
   /** A session's events, a part at a time. The first part has its header. */
   journal(key: string): Iterable<{ session?: Session; events: Event[] }>;
-  spans(): Span[];
+  forks: Forks;
   /** Whether bookmarks are kept, so that a later reading goes on from this one. */
   resumes: boolean;
 }
 
-/** A fork's copy keeps its times, so it begins while its parent was running, unless it names its parent. */
-function possibleParents({ format, opening }: Transcript, past: Past): string[] {
-  if (!format.copiesHistory || !opening || opening.session.task) return [];
-  const { session, event, parent } = opening;
-  const running = past
-    .spans()
-    .filter((span) => span.format === format.name && span.from <= event.at && event.at <= span.to);
-  return [...new Set([...running.map(({ key }) => key), ...(parent ? [sessionKey({ ...session, id: parent })] : [])])];
-}
-
 function recall(session: Session, group: Transcript[], past: Past): { session: Session; known: Known } {
   const key = sessionKey(session);
-  const known = new Known();
+  const known = new Known(group[0] ? past.forks.historiesFor(group[0], key) : []);
   const alignedUntil = group
     .map(({ resume }) => resume?.reading.at ?? "")
     .sort()
@@ -38,8 +29,6 @@ function recall(session: Session, group: Transcript[], past: Past): { session: S
     journalled = part.session ?? journalled;
     known.addJournal(part.events, journalled ?? session, alignedUntil);
   }
-  const parents = group[0] ? possibleParents(group[0], past).filter((parent) => parent !== key) : [];
-  for (const parent of parents) for (const { events } of past.journal(parent)) known.addParent(events);
   return { session: journalled ? { ...journalled, origin: "imported" } : session, known };
 }
 

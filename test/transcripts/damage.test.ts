@@ -85,6 +85,19 @@ test.each(STORIES.filter(({ content }) => !("text" in content)))("$name survives
   fc.assert(property, { seed, numRuns: Number(process.env.CARRYOVER_TEST_FUZZ_RUNS ?? 30) });
 });
 
+test("Aider's reader keeps what its own lines say, whatever a reply holds", () => {
+  const piece = fc.oneof(fc.constantFrom("#### ", "> ", "Running ", "Applied edit to ", "/run ", "```"), fc.string());
+  const reply = fc.array(fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join("").trimEnd()));
+  const folder = folderOf({});
+  const property = fc.property(reply, (lines) => {
+    const start = ["# aider chat started at 2026-03-01 10:00:00", "> Aider v0.86  ", "#### Fix it  "];
+    folder.write({ "a.md": [...start, ...lines, "> Applied edit to a.py  ", "> Running make  "].join("\n") });
+    const events = eventsIn(folder.path("a.md")).filter(({ kind }) => kind !== "message");
+    expect(outline(events)).toEqual(["prompt Fix it", "edit a.py", "make -> unknown"]);
+  });
+  fc.assert(property, { seed, numRuns: 100 });
+});
+
 test("injected text goes, escaped or not, and an unclosed tag takes nothing with it", () => {
   expect(withoutInjected("a<carryover x='1'>b</carryover>c&lt;carryover&gt;d&lt;/carryover&gt;")).toBe("ac");
   const unclosed = "<carryover>".repeat(100_000);

@@ -342,3 +342,17 @@ test("a Harbor job gives each trial its task and its reward, and no reward where
     "cart cart__c": STORY,
   });
 });
+
+test("ATIF files that share a stand-in for an id are separate sessions, with all their calls", () => {
+  const files = ["make", "ls"].map((command) => {
+    const tool_calls = [{ tool_call_id: "call_1", function_name: "bash", arguments: { command } }];
+    const steps = [{ step_id: 1, source: "agent", message: "", tool_calls }];
+    return fileOf(JSON.stringify({ schema_version: "ATIF-v1.6", session_id: "unknown", steps }));
+  });
+  expect(outline(eventsIn(...files)).sort()).toEqual(["ls -> unknown", "make -> unknown"]);
+});
+
+test("Aider's mark for an empty input is no prompt", () => {
+  const history = "# aider chat started at 2026-03-01 10:00:00\n\n#### <blank>  \n\n#### Fix it  \n";
+  expect(outline(eventsIn(fileOf(history)))).toEqual(["prompt Fix it"]);
+});

@@ -240,6 +240,17 @@ describe("a fork's copied history counts once", () => {
     }
   });
 
+  test("when its command holds a secret, and when several sessions branch off", async () => {
+    const story = (id: string) => claudeStory(id).bash("p", "PGPASSWORD=hunter22 psql");
+    const repo = createRepo();
+    const stories = [story("s1"), story("s2").bash("f", "ls"), story("s3").bash("g", "pwd")];
+    await importInto(
+      repo,
+      stories.map(({ text }) => fileOf(text)),
+    );
+    expect(outline(journalled(repo))).toEqual([...STORY, "PGPASSWORD=[redacted] psql -> ok", "ls -> ok", "pwd -> ok"]);
+  });
+
   test("in Codex, which names the parent", async () => {
     const repo = createRepo();
     const parent = codexLines({}, [codexExecution("a", "make", 2)]);

@@ -8,13 +8,14 @@ const HISTORY_FILE = ".aider.chat.history.md";
 const HEADER = /^# aider chat started at (\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)/;
 /** It writes down neither the exit status nor the output. */
 const UNKNOWN: Result = { status: "unknown", output: "" };
+const EMPTY_INPUT = "<blank>";
 const MOST_LINES = 2000;
 
 function readInput(text: string, log: Recorder): void {
   const command = /^(?:!|\/(?:run|test)\s)(.+)/s.exec(text)?.[1]?.trim();
   const words = text.replace(/^\/(?:ask|code|architect)\b/, "");
   if (command) log.did("", { kind: "command", command }, UNKNOWN);
-  else if (!words.startsWith("/")) log.prompt(words);
+  else if (!words.startsWith("/") && words !== EMPTY_INPUT) log.prompt(words);
 }
 
 /** Ends the run of input lines, or of reply lines, that is being gathered. */

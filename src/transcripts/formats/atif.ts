@@ -67,6 +67,12 @@ function readSteps(trajectory: JsonObject, subagent: string | undefined, log: Re
   }
 }
 
+/** The field is required, so producers that have no id fill it with one word for all their sessions. */
+function idOf({ trajectory_id, session_id }: JsonObject): string | undefined {
+  const id = asString(trajectory_id ?? session_id);
+  return id && !/^(?:unknown|none|null|n\/?a|default|session|main|root)$/i.test(id) ? id : undefined;
+}
+
 export const atif1: Format = {
   name: "atif",
   title: "ATIF 1.x and 2.0",
@@ -79,7 +85,7 @@ export const atif1: Format = {
     const reward = asNumber(extra.reward);
     log.open({
       host: asString(agent.name) ?? "atif",
-      id: asString(record.trajectory_id ?? record.session_id) ?? log.contentId(),
+      id: idOf(record) ?? log.contentId(),
       model: asString(agent.model_name),
       task: asString(extra.task),
       cwd: asString(extra.cwd ?? asArray(extra.cwds)[0]),
