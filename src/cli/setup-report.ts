@@ -7,6 +7,6 @@ export function describeFiles(files: readonly FileReport[], note: (file: FileRep
 
 /** The other files were dealt with, but the command has failed. */
 export function reportProblems(problems: readonly Problem[]): void {
-  for (const { message } of problems) console.error(`carryover: ${message} It was left untouched.`);
+  for (const { message } of problems) console.error(`carryover: one file was left untouched. ${message}`);
   if (problems.length > 0) process.exitCode = 1;
 }

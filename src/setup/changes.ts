@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { listFolder, writeText } from "../project/files.ts";
@@ -19,6 +19,8 @@ export interface Target {
   tracked?: boolean;
   /** It is kept out of git. */
   personal?: boolean;
+  /** It keeps the personal files out of git, so none of them is written unless it can be. */
+  hides?: boolean;
 }
 
 /** Undefined text stands for no file. */
@@ -89,24 +91,29 @@ export function removing(target: Target, entry: LedgerEntry | undefined): Change
   return { file: target.file, before, after: before && withoutOurPart(before, target.edit, entry) };
 }
 
+/** A file is replaced through its folder, or through the nearest one that exists. */
+function checkWritable(file: string): void {
+  accessSync(`${dirname(missingFolders(file).at(-1) ?? file)}/.`, constants.W_OK);
+}
+
 /** Works out every change before any is made. A file that cannot be changed does not hold up the others. */
 export function plan(project: Project, ledger: Ledger, targets: Target[], change: typeof adding): Plan {
   const planned: Plan = { changes: [], problems: [] };
   const seen = new Set<string>();
+  let canHide = true;
   for (const target of targets) {
     const file = withoutLinks(target.file);
-    if (seen.has(file)) continue;
+    if (seen.has(file) || (target.personal && !canHide)) continue;
     seen.add(file);
     try {
-      planned.changes.push({
-        ...change(target, ledger.files[ledgerKey(project, file)]),
-        file,
-        personal: target.personal,
-      });
+      const next = { ...change(target, ledger.files[ledgerKey(project, file)]), file, personal: target.personal };
+      if (isReal(next)) checkWritable(file);
+      planned.changes.push(next);
     } catch (error) {
       const message =
-        error instanceof CarryoverError ? error.message : `${target.file} cannot be read: ${messageOf(error)}`;
+        error instanceof CarryoverError ? error.message : `${target.file} cannot be changed (${messageOf(error)}).`;
       planned.problems.push({ file: target.file, message });
+      if (target.hides) canHide = false;
     }
   }
   return planned;

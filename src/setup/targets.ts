@@ -1,8 +1,8 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { HostName } from "../hosts/names.ts";
 import { mainRoot } from "../hosts/wiring/host-files.ts";
 import type { Caller, WiredFile } from "../hosts/wiring/profile.ts";
-import { PROFILES } from "../hosts/wiring/profiles.ts";
+import { filesOf, PROFILES } from "../hosts/wiring/profiles.ts";
 import { configFile, FORMAT } from "../project/config.ts";
 import { relativeTo } from "../project/paths.ts";
 import { type Project, withoutLinks } from "../project/project.ts";
@@ -36,22 +36,30 @@ export function configTarget(project: Project): Target {
   return { file: configFile(project), within: project.root, edit };
 }
 
-/** The hosts' settings files, and the lines that hide the personal ones from git. */
-export function settingsTargets(project: Project, hosts: readonly HostName[], team: boolean): Target[] {
+/** The files that these hosts need here. */
+export function neededFiles({ root, gitDir }: Project, hosts: readonly HostName[], team: boolean): WiredFile[] {
+  return filesOf(hosts).filter(({ path, audience, keepsFolder }) =>
+    keepsFolder ? gitDir && !team && !isTracked(root, dirname(path)) : team || audience !== "team",
+  );
+}
+
+export function isToCommit({ audience, keepsFolder }: WiredFile, team: boolean): boolean {
+  return keepsFolder !== undefined || (team && audience !== "personal");
+}
+
+/** Settings files, and the lines that hide the personal ones from git. */
+export function settingsTargets(project: Project, files: readonly WiredFile[], team: boolean): Target[] {
   const hidden: string[] = [];
   const shown: string[] = [];
-  const files = new Set(hosts.flatMap((host) => PROFILES[host].files));
-  const targets = [...files].flatMap((wired) => {
+  const targets = files.map((wired) => {
     const { path, audience, inMainWorktree } = wired;
-    if (audience === "team" && !team) return [];
-    const isForTeam = audience === "everyone" || (team && audience !== "personal");
+    const isForTeam = isToCommit(wired, team);
     const root = inMainWorktree && !isForTeam ? mainRoot(project) : project.root;
     const isPublic = isForTeam || (audience === "personal" ? isTracked(root, path) : isExposed(project, root, path));
     const realPath = relativeTo(root, withoutLinks(join(root, path))) ?? path;
     if (isForTeam) shown.push(realPath);
     else if (!isPublic) hidden.push(realPath);
-    const caller =
-      audience === "team" ? portableCaller("team") : isPublic || team ? portableCaller() : personalCaller();
+    const caller = isPublic ? portableCaller(audience === "team" ? "team" : undefined) : personalCaller();
     return {
       ...targetAt(root, path, settingsEdit(root, wired, caller)),
       personal: !isPublic && Boolean(project.gitDir),

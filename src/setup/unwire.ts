@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { HOST_NAMES, type HostName } from "../hosts/names.ts";
-import { PROFILES, wiredHosts } from "../hosts/wiring/profiles.ts";
+import { filesOf, PROFILES, pluginHosts, wiredHosts } from "../hosts/wiring/profiles.ts";
 import { turnLearningOff } from "../learning/automatic.ts";
 import { unlinkSkills } from "../learning/skills/links.ts";
 import { readBytes } from "../project/files.ts";
@@ -20,6 +20,8 @@ export interface UnwireReport {
   problems: Problem[];
   /** Hosts whose wiring came with the repository, and was given back as it was. */
   stillWired: HostName[];
+  /** Hosts that go on calling us through the plugin, which is the user's for every project. */
+  plugins: HostName[];
   /** The folders of memory that were deleted. */
   purged: string[];
 }
@@ -31,9 +33,8 @@ function worktreeRoots({ root }: Project): string[] {
 
 /** In other worktrees, only the personal files: the rest belongs to the branch that is checked out there. */
 function settingsFiles(project: Project): Target[] {
-  const files = [...new Set(HOST_NAMES.flatMap((host) => PROFILES[host].files))];
   return worktreeRoots(project).flatMap((root) =>
-    files
+    filesOf(HOST_NAMES)
       .filter(({ path }) => existsSync(join(root, path)) && (root === project.root || isIgnored(root, path)))
       .map((wired) => targetAt(root, wired.path, settingsEdit(root, wired, portableCaller()))),
   );
@@ -48,18 +49,28 @@ function instructionFiles({ root, localDir }: Project, ledger: Ledger): Target[]
     .map((path) => targetAt(root, path, instructionBlock(root, path, false)));
 }
 
+/** A file that cannot be read was not wired either. */
+function mentionsUs(file: string): boolean {
+  try {
+    return readBytes(file, 0).includes("carryover");
+  } catch {
+    return false;
+  }
+}
+
 /** Takes out what `wire` added, and nothing else. Memory stays, unless it is to be purged. */
 export function unwire(project: Project, { purge = false } = {}): UnwireReport {
   const ledger = readLedger(project);
   const config = configTarget(project);
   const isConfigOurs =
     ledgerKey(project, config.file) in ledger.files && !isTracked(project.root, `${TREE_FOLDER}/config.json`);
-  const hasWired = Object.keys(ledger.files).length > 0;
+  const candidates = [...settingsFiles(project), ...instructionFiles(project, ledger)];
+  const isInLedger = ({ file }: Target): boolean => ledgerKey(project, withoutLinks(file)) in ledger.files;
+  const hasWired = candidates.some(isInLedger);
   // Committed wiring that this clone never touched is taken out only when there is nothing of its own left to undo.
-  const isOurs = ({ file, tracked }: Target): boolean =>
-    ledgerKey(project, withoutLinks(file)) in ledger.files ||
-    (!(tracked && hasWired) && readBytes(file, 0).includes("carryover"));
-  const targets = [...settingsFiles(project), ...instructionFiles(project, ledger)].filter(isOurs);
+  const isOurs = (target: Target): boolean =>
+    isInLedger(target) || (!(target.tracked && hasWired) && mentionsUs(target.file));
+  const targets = candidates.filter(isOurs);
   const { changes, problems } = plan(project, ledger, [...targets, ...(isConfigOurs ? [config] : [])], removing);
   // A personal file that could not be cleaned stays hidden from git.
   if (project.gitDir && problems.length === 0)
@@ -67,7 +78,12 @@ export function unwire(project: Project, { purge = false } = {}): UnwireReport {
 
   unlinkSkills(project);
   turnLearningOff(project);
-  carryOut(project, { ...ledger, hosts: [], files: problems.length > 0 ? ledger.files : {} }, changes);
+  // What is left in another worktree, or in a file with a problem, is still to be given back byte for byte.
+  const left = Object.entries(ledger.files).filter(([key]) => {
+    const file = resolve(project.localDir, key);
+    return existsSync(file) && file !== config.file;
+  });
+  carryOut(project, { ...ledger, hosts: [], files: Object.fromEntries(left) }, changes);
   const purged = purge
     ? [join(project.root, TREE_FOLDER), project.localDir].filter((folder) => existsSync(folder))
     : [];
@@ -76,6 +92,7 @@ export function unwire(project: Project, { purge = false } = {}): UnwireReport {
     files: changes.filter(isReal).map(reportOf),
     problems,
     stillWired: problems.length > 0 ? [] : wiredHosts(project),
+    plugins: pluginHosts(project),
     purged,
   };
 }

@@ -15,6 +15,11 @@ export function isIgnored(root: string, path: string): boolean {
   return askGit(root, ["check-ignore", "-q", "--", withoutLinks(join(root, path))]) !== undefined;
 }
 
+/** Those of the paths that git ignores and does not track. */
+export function ignoredAmong(root: string, paths: readonly string[]): string[] {
+  return (paths.length > 0 && askGit(root, ["check-ignore", "--", ...paths])?.match(/.+/g)) || [];
+}
+
 /** Whether `git add -A` would publish a file that is already there. */
 export function isExposed(project: Project, root: string, path: string): boolean {
   return project.gitDir !== undefined && existsSync(join(root, path)) && !isIgnored(root, path);
@@ -28,5 +33,5 @@ export function exclusions({ localDir }: Project, hidden: string[] = [], shown: 
   const edit = markedBlock(file, { begin: "# carryover:begin", end: "# carryover:end" }, (present) =>
     [...new Set([...present, ...hidden.map(pattern)])].filter((line) => !shown.map(pattern).includes(line)),
   );
-  return { file, within: commonDir, edit };
+  return { file, within: commonDir, edit, hides: true };
 }

@@ -7,11 +7,12 @@ import { readConfig } from "../project/config.ts";
 import { CarryoverError, oneOf } from "../project/errors.ts";
 import { relativeTo } from "../project/paths.ts";
 import { type Project, withoutLinks } from "../project/project.ts";
+import { advice } from "./advice.ts";
 import { adding, carryOut, type FileReport, isReal, type Problem, plan, reportOf } from "./changes.ts";
 import { detectHosts } from "./detect.ts";
 import { installLauncher } from "./launcher.ts";
 import { readLedger } from "./ledger.ts";
-import { configTarget, instructionTargets, settingsTargets } from "./targets.ts";
+import { configTarget, instructionTargets, neededFiles, settingsTargets } from "./targets.ts";
 
 export interface WireOptions {
   /** By default, the hosts that are found. */
@@ -27,7 +28,12 @@ export interface WireReport {
   /** Only the files that changed. */
   files: FileReport[];
   problems: Problem[];
+  /** What else the user must know or do for the wiring to work. */
+  notes: string[];
 }
+
+const NONE_FOUND =
+  "No coding agent was found, so no hooks were installed. Run `carryover init` again once you have one, or name it with --host.";
 
 function owedApprovals(project: Project, host: HostName): string[] {
   return PROFILES[host].approvals(project).flatMap(({ what, granted }) => (granted ? [] : what));
@@ -64,9 +70,10 @@ export function wire(
   // A project of a later format is refused before anything is written.
   readConfig(project);
   const ledger = readLedger(project);
+  const files = neededFiles(project, hosts, team);
   const targets = [
     configTarget(project),
-    ...settingsTargets(project, hosts, team),
+    ...settingsTargets(project, files, team),
     ...instructionTargets(project, hosts),
   ];
   const { changes, problems } = plan(project, ledger, targets, adding);
@@ -79,5 +86,6 @@ export function wire(
     hosts: hosts.map((name) => ({ name, approvals: owedApprovals(project, name) })),
     files: changes.filter(isReal).map(reportOf),
     problems,
+    notes: [...(named.length === 0 && hosts.includes("generic") ? [NONE_FOUND] : []), ...advice(project, files, team)],
   };
 }

@@ -1,15 +1,18 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterEach, expect, test, vi } from "vitest";
 import { noteTrouble } from "../../src/journal/troubles.ts";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { doctor } from "../../src/setup/doctor/doctor.ts";
 import { launcherFile } from "../../src/setup/launcher.ts";
+import { unwire } from "../../src/setup/unwire.ts";
 import { wire } from "../../src/setup/wire.ts";
 import { deliver } from "../hosts/deliver.ts";
-import { createRepo, Scratch } from "../support/scratch.ts";
+import { createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
+
+afterEach(() => vi.unstubAllEnvs());
 
 function wired() {
   const repo = createRepo();
@@ -29,6 +32,51 @@ test("a project that is not set up is an error, with its remedy", () => {
   const { status, stdout } = createRepo({}, { initialised: false }).run(["doctor"]);
   expect(status).toBe(1);
   expect(stdout).toMatch(/not set up.*carryover init/s);
+});
+
+test("a folder that is no project is not made one by looking", async () => {
+  const folder = scratchFolder();
+  expect((await doctor(locateProject(folder))).ok).toBe(false);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("wiring that works is no error: a team's, and that of a later worktree", async () => {
+  const repo = createRepo();
+  wire(locateProject(repo.root), { hosts: ["claude-code"], team: true });
+  wire(locateProject(repo.root), { hosts: ["codex"] });
+  expect((await doctor(locateProject(repo.root))).ok).toBe(true);
+
+  const later = async (): Promise<object[]> => {
+    const folder = join(scratchFolder(), "later");
+    repo.git("worktree", "add", "-q", "--detach", folder);
+    return (await doctor(locateProject(folder))).findings.filter(({ status }) => status === "error");
+  };
+  expect(await later()).toMatchObject([{ subject: "codex", message: expect.stringContaining("carryover.txt") }]);
+  repo.commit();
+  expect(await later()).toEqual([]);
+});
+
+test.each([
+  ["claude-code", ".claude/settings.json", '{ "disableAllHooks": true }'],
+  ["codex", ".codex/config.toml", "[features]\nhooks = false\n"],
+  ["gemini", ".gemini/settings.json", '{ "hooksConfig": { "enabled": false } }'],
+])("a setting that turns the hooks of %s off is named", (host, file, text) => {
+  const folder = new Scratch(scratchFolder());
+  folder.write({ [file]: text });
+  const { hosts } = wire(locateProject(folder.root), { hosts: [host] });
+  expect(hosts[0]?.approvals[0]).toContain(`${folder.path(file)}. It turns every hook off`);
+});
+
+test("the plugin counts as wiring, and uninstall says that it stays", async () => {
+  const project = locateProject(createRepo({}, { initialised: false }).root);
+  const home = new Scratch(scratchFolder());
+  home.write({
+    ".claude/settings.json": '{ "enabledPlugins": { "carryover@carryover": true } }',
+    ".codex/config.toml": '[plugins."carryover@carryover"]\nenabled = true\n',
+  });
+  vi.stubEnv("HOME", home.root).stubEnv("USERPROFILE", home.root);
+  expect((await doctor(project)).ok).toBe(true);
+  expect(unwire(project).plugins).toEqual(["claude-code", "codex"]);
 });
 
 test("hooks that are wired, but neither trusted nor firing, are reported until they are", async () => {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
 import { wiredHosts } from "../../src/hosts/wiring/profiles.ts";
 import { locateProject } from "../../src/project/project.ts";
@@ -10,10 +10,18 @@ import { createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 import { snapshot } from "./snapshot.ts";
 
 const bare = (files: Record<string, string> = {}): Scratch => createRepo(files, { initialised: false });
+/** A folder without git, for what git has no part in. */
+function plain(files: Record<string, string> = {}): Scratch {
+  const folder = new Scratch(scratchFolder());
+  folder.write(files);
+  return folder;
+}
 const wireIn = (repo: Scratch, hosts: string[], team = false) => wire(locateProject(repo.root), { hosts, team });
 const unwireIn = (repo: Scratch) => unwire(locateProject(repo.root));
 const visible = (repo: Scratch): string[] => repo.git("status", "--porcelain", "-uall").match(/(?<=^...).+/gm) ?? [];
 const BLOCK = /<!-- carryover:begin -->.*?<!-- carryover:end -->/gs;
+
+afterEach(() => vi.unstubAllEnvs());
 
 test("init finds the hosts from a subfolder, says what is owed, and leaves global settings and git's hooks alone", () => {
   const repo = bare({ "web/a.js": "" });
@@ -22,10 +30,37 @@ test("init finds the hosts from a subfolder, says what is owed, and leaves globa
   expect(status).toBe(0);
   expect(stdout).toContain("Trust this folder?");
   expect(stdout).toContain("Hooks need review");
+  expect(stdout).toMatch(/Commit .codex\/carryover.txt: .* worktree/);
   expect(wiredHosts(locateProject(repo.root))).toEqual(expect.arrayContaining(["claude-code", "codex"]));
   expect(JSON.parse(repo.read(".carryover/config.json"))).toEqual({ format: 1 });
   expect(Object.keys(snapshot(repo.home)).filter((path) => !path.startsWith(".local"))).toEqual([".claude", ".codex"]);
   expect(Object.keys(snapshot(repo.path(".git/hooks"))).filter((name) => !name.endsWith(".sample"))).toEqual([]);
+});
+
+test("with no agent and no command on the PATH, init says what that means", () => {
+  const folder = plain();
+  vi.stubEnv("PATH", "");
+  expect(wireIn(folder, [])).toMatchObject({
+    hosts: [{ name: "generic" }],
+    notes: [expect.stringContaining("No coding agent was found"), expect.stringContaining("not on the PATH")],
+  });
+});
+
+test("team wiring that the user's rules would keep from the team is named", () => {
+  const repo = bare({ ".gitignore": ".claude/\n" });
+  expect(wireIn(repo, ["claude-code"], true).notes).toContainEqual(
+    expect.stringMatching(/git add -f .claude\/settings.json$/),
+  );
+});
+
+test("Codex gets no file to keep its folder when git has another there", () => {
+  for (const [repo, team] of [
+    [bare({ ".codex/rules.md": "" }), false],
+    [bare(), true],
+  ] as const) {
+    wireIn(repo, ["codex"], team);
+    expect(existsSync(repo.path(".codex/carryover.txt"))).toBe(false);
+  }
 });
 
 test("a dry run and an unknown host change nothing", () => {
@@ -102,8 +137,18 @@ test("in a linked worktree, tracked files are written there and personal hooks w
   expect([snapshot(repo.root), snapshot(linked.root)]).toEqual(before);
 });
 
+test("uninstall in one worktree keeps what it needs to give back the files of another", () => {
+  const repo = bare({ "AGENTS.md": "No last newline" });
+  const linked = new Scratch(join(scratchFolder(), "linked"));
+  repo.git("worktree", "add", "-q", linked.root);
+  wireIn(repo, ["claude-code"]);
+  unwireIn(linked);
+  unwireIn(repo);
+  expect(visible(repo)).toEqual([]);
+});
+
 test("a folder without git can be wired and unwired", () => {
-  const folder = new Scratch(scratchFolder());
+  const folder = plain();
   wireIn(folder, ["claude-code"]);
   expect(wiredHosts(locateProject(folder.root))).toEqual(["claude-code"]);
   unwireIn(folder);
@@ -119,9 +164,10 @@ describe("the block goes where the host really reads", () => {
     ["gemini", { ".gemini/settings.json": '{ "context": { "fileName": ["../x.md", "AGENTS.md"] } }' }, "AGENTS.md"],
     ["opencode", { "CLAUDE.md": "Rules\n" }, "CLAUDE.md"],
   ])("%s with %j", (host, files, expected) => {
-    const repo = bare(files);
-    wireIn(repo, [host]);
-    expect(visible(repo).filter((file) => file.endsWith(".md"))).toEqual([expected]);
+    const folder = plain(files);
+    wireIn(folder, [host]);
+    const withBlock = Object.entries(snapshot(folder.root)).filter(([, text]) => text.match(BLOCK));
+    expect(withBlock.map(([file]) => file)).toEqual([expected]);
   });
 
   test.skipIf(process.platform === "win32")("a linked CLAUDE.md stays a link, and the block appears once", () => {
@@ -148,13 +194,29 @@ describe("a file that cannot be changed is named and left untouched", () => {
     [".mcp.json", Buffer.from("\uFEFF{}", "utf16le"), /not UTF-8/],
     ["AGENTS.md", "<!-- carryover:begin -->\nMy own text\n", /carryover:end/],
   ])("%s: %s", (file, content, message) => {
-    const repo = bare({ [file]: "" });
+    const repo = plain({ [file]: "" });
     writeFileSync(repo.path(file), content);
     const before = snapshot(repo.root)[file];
     expect(wireIn(repo, ["claude-code", "codex"]).problems).toEqual([
       { file: repo.path(file), message: expect.stringMatching(message) },
     ]);
     expect(snapshot(repo.root)[file]).toBe(before);
+  });
+
+  test("a folder in a file's place, or a file in a folder's, stops neither init nor uninstall", () => {
+    const repo = bare({ ".mcp.json/a": "", ".gemini": "" });
+    const before = snapshot(repo.root);
+    const { problems } = wireIn(repo, ["claude-code", "gemini"]);
+    expect(problems.map(({ file }) => file)).toEqual([repo.path(".mcp.json"), repo.path(".gemini/settings.json")]);
+    expect(unwireIn(repo).problems).toEqual([]);
+    expect(snapshot(repo.root)).toEqual(before);
+  });
+
+  test("no personal file is written when git cannot be told to ignore it", () => {
+    const repo = bare();
+    repo.write({ ".git/info/exclude": "# carryover:begin\n" });
+    expect(wireIn(repo, ["claude-code"]).problems).toHaveLength(1);
+    expect(visible(repo)).toEqual([".carryover/config.json", "AGENTS.md"]);
   });
 
   test("the command fails, and the other hosts are still wired", () => {

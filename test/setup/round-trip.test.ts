@@ -3,102 +3,19 @@ import { parse } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
-import { PROFILES, wiredHosts } from "../../src/hosts/wiring/profiles.ts";
-import { locateProject } from "../../src/project/project.ts";
 import { personalCaller, portableCaller } from "../../src/setup/caller.ts";
 import { settingsEdit } from "../../src/setup/targets.ts";
-import { unwire } from "../../src/setup/unwire.ts";
-import { wire } from "../../src/setup/wire.ts";
-import { createRepo } from "../support/scratch.ts";
-import { snapshot } from "./snapshot.ts";
+import { expectRoundTrip, FILES, json, SEED, toml } from "./user-files.ts";
 
-const SEED = 20260304;
-const theirHook = { matcher: "Bash", hooks: [{ type: "command", command: "./lint.sh" }] };
-const hookList = fc.constantFrom([], [theirHook], [theirHook, { hooks: [] }]);
-
-const settings = fc.record(
-  {
-    model: fc.string({ unit: "grapheme", maxLength: 6 }),
-    hooks: fc.dictionary(fc.constantFrom("Stop", "PreToolUse", "AfterTool", "stop", "Notification"), hookList),
-    mcpServers: fc.constantFrom({}, { theirs: { command: "serve" } }),
-    version: fc.constant(1),
-  },
-  { requiredKeys: [] },
-);
-
-/** Ways in which people's editors and hands leave a file. */
-const habits = (...more: ((text: string) => string)[]) =>
-  fc
-    .subarray([
-      ...more,
-      (text: string) => text.trimEnd(),
-      (text: string) => text.replaceAll("\n", "\r\n"),
-      (text: string) => `\uFEFF${text}`,
-    ])
-    .map((chosen) => (text: string) => chosen.reduce((changed, habit) => habit(changed), text));
-
-const json = fc
-  .tuple(
-    fc.oneof({ weight: 8, arbitrary: settings }, fc.constant(undefined)),
-    fc.constantFrom("", "  ", "    ", "\t"),
-    habits(
-      (text) => text.replace(/(?<=[\]}"\d])(?=\n\s*[\]}])/g, ","),
-      (text) => text.replaceAll("\n", " // mine\n"),
-      (text) => `/* mine */\n${text}\n\n`,
-    ),
-  )
-  .map(([value, indent, habit]) => habit(`${JSON.stringify(value, null, indent) ?? ""}\n`));
-
-const toml = fc
-  .tuple(
-    fc.subarray(["# mine", 'model = "x" # mine', ""]),
-    fc.constantFrom(
-      "",
-      'mcp_servers = { theirs = { command = "serve" } }',
-      'mcp_servers.theirs.command = "serve"',
-      '[mcp_servers.theirs]\ncommand = "serve"\n# mine',
-      "[mcp_servers]",
-    ),
-    fc.constantFrom("", "[features]\nhooks = true"),
-    habits(),
-  )
-  .map(([top, servers, rest, habit]) => habit(`${[...top, servers, rest].join("\n")}\n`));
-
-const markdown = fc
-  .tuple(fc.constantFrom("", "\n", "# Rules\n\nBe kind.\n", "@AGENTS.md\n\n\n"), habits())
-  .map(([text, habit]) => habit(text));
-
-const FILES = HOST_NAMES.flatMap((host) => PROFILES[host].files).filter(({ path }) => !path.includes("carryover"));
-
-test("wiring twice changes nothing more, and unwiring gives back every byte", () => {
-  const files = fc.record(
-    {
-      ...Object.fromEntries(FILES.map(({ path }) => [path, path.endsWith(".toml") ? toml : json])),
-      ...{ "AGENTS.md": markdown, "CLAUDE.md": markdown, "GEMINI.md": markdown, ".git/info/exclude": markdown },
-    },
-    { requiredKeys: [] },
-  );
-  const run = fc.record({ hosts: fc.subarray([...HOST_NAMES], { minLength: 1 }), team: fc.boolean() });
-  const property = fc.property(
-    files,
-    fc.boolean(),
-    fc.array(run, { minLength: 1, maxLength: 2 }),
-    (texts, isCommitted, runs) => {
-      const repo = createRepo({}, { initialised: false });
-      repo.write(texts as Record<string, string>);
-      if (isCommitted) repo.commit();
-      const project = locateProject(repo.root);
-      const before = snapshot(repo.root);
-      for (const options of runs) {
-        expect(wire(project, options).problems).toEqual([]);
-        expect(wiredHosts(project)).toEqual(expect.arrayContaining(options.hosts.filter((host) => host !== "generic")));
-        expect(wire(project, options).files).toEqual([]);
-      }
-      expect(unwire(project).problems).toEqual([]);
-      expect(snapshot(repo.root)).toEqual(before);
-    },
-  );
-  fc.assert(property, { seed: SEED, numRuns: 10, endOnFailure: true });
+test("files that were saved in awkward ways come back byte for byte", () => {
+  const files = {
+    ".claude/settings.local.json": '\uFEFF{\r\n\t"hooks": { "Stop": [], }, // mine\r\n}',
+    ".codex/config.toml": "# mine\n[mcp_servers]",
+    ".cursor/hooks.json": "",
+    ".gemini/settings.json": '{"mcpServers":{}}',
+    "AGENTS.md": "# Rules\r\n\r\nBe kind.",
+  };
+  expectRoundTrip(files, false, [{ hosts: HOST_NAMES, team: false }]);
 });
 
 test("with no record of the original, the user's settings and comments survive our coming, changing and going", () => {

@@ -29,16 +29,20 @@ interface Conversation {
   ask(question: string, suggested: boolean): Promise<boolean>;
 }
 
-function describeWiring({ hosts, files }: WireReport, { dryRun }: Flags): string {
-  const names = new Intl.ListFormat("en").format(hosts.map(({ name }) => hostTitle(name)));
-  if (files.length === 0) return `No file needs changing for ${names}.`;
-  return `${dryRun ? "Would set up" : "Set up"} ${names}:\n${describeFiles(files, ({ personal }) => (personal ? "(personal: hidden from git)" : ""))}`;
+function describeWiring({ hosts, files, problems }: WireReport, { dryRun }: Flags): string {
+  const names = new Intl.ListFormat("en").format(
+    hosts.map(({ name }) => (name === "generic" ? "agents without hooks" : hostTitle(name))),
+  );
+  if (files.length === 0) return problems.length > 0 ? "No file was changed." : `Already set up for ${names}.`;
+  return `${dryRun ? "Would set up" : problems.length > 0 ? "Partly set up" : "Set up"} ${names}:\n${describeFiles(files, ({ personal }) => (personal ? "(personal: hidden from git)" : ""))}`;
 }
 
-function describeNextSteps({ hosts }: WireReport): string {
+function describeNextSteps({ hosts, notes }: WireReport): string {
   const owed = hosts.flatMap(({ name, approvals }) => approvals.map((what) => `  ${hostTitle(name)}: ${what}`));
   const approvals = owed.length > 0 ? ["\nApprovals that only you can give:", ...owed] : [];
-  return [...approvals, "\nAfter a first session, `carryover doctor` shows whether the hooks fire."].join("\n");
+  const hasHooks = hosts.some(({ name }) => name !== "generic");
+  const check = hasHooks ? ["\nAfter a first session, `carryover doctor` shows whether the hooks fire."] : [];
+  return [...notes.map((note) => `\n${note}`), ...approvals, ...check].join("\n");
 }
 
 function conversation({ yes, json }: Flags): Conversation {
@@ -60,7 +64,7 @@ async function learnFromHistory(store: Store, talk: Conversation): Promise<Impor
     share(store, ids);
     talk.say(`Shared ${records} in ${shortPath(treeFolder(store.project))}.`);
   } else {
-    talk.say(`This stays in your clone. To give your team the ${records} about the project: carryover share`);
+    talk.say(`This stays in your clone. To give your team what is about the project (${records}): carryover share`);
   }
   return report;
 }
@@ -69,8 +73,14 @@ async function learnFromHistory(store: Store, talk: Conversation): Promise<Impor
 async function offerLearning(project: Project, talk: Conversation): Promise<void> {
   const { isOn, model, terms } = learningOffer(project);
   if (isOn) return;
-  if (await talk.ask(`${terms}\nTurn on automatic learning?`, false)) turnLearningOn(project, { model });
-  else talk.say("\nTo turn on automatic learning: carryover learn --auto on");
+  if (await talk.ask(`${terms}\nTurn on automatic learning?`, false)) {
+    turnLearningOn(project, { model });
+    talk.say("Automatic learning is on. To turn it off: carryover learn --auto off");
+  } else {
+    talk.say(
+      "\nAutomatic learning, which writes skills from your sessions, is off. To turn it on: carryover learn --auto on",
+    );
+  }
 }
 
 export function define(command: Command): void {

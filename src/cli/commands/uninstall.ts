@@ -8,11 +8,13 @@ import { type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print, shortPath } from "../output.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
-function readable({ files, stillWired, purged }: UnwireReport): string {
+function readable({ files, stillWired, plugins, purged }: UnwireReport): string {
   return [
-    files.length > 0 ? `Removed Carryover's wiring:\n${describeFiles(files)}` : "This clone had added no wiring.",
+    files.length > 0 ? `Removed Carryover's wiring:\n${describeFiles(files)}` : "Found no wiring to remove.",
     stillWired.length > 0 &&
       `The repository's committed wiring stays (${stillWired.map(hostTitle).join(", ")}). Run this again to take that out too.`,
+    plugins.length > 0 &&
+      `Carryover's plugin is still on in ${plugins.map(hostTitle).join(" and ")}, and goes on recording here until you remove it there.`,
     purged.length > 0 ? `Deleted ${purged.map(shortPath).join(" and ")}.` : "Memory is kept. `--purge` deletes it.",
   ]
     .filter(Boolean)

@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { readText } from "../../project/files.ts";
 import { asObject, asStrings } from "../../project/json.ts";
+import type { Project } from "../../project/project.ts";
 import { hostFolder } from "../../transcripts/homes.ts";
-import { firstExisting, isWithin, mainRoot, peekSettings } from "./host-files.ts";
+import { findSetting, firstExisting, hooksSwitch, isWithin, mainRoot, peekSettings } from "./host-files.ts";
 import {
   type Caller,
   type HostProfile,
   hookGroup,
   MCP_JSON,
+  PLUGIN_ID,
   SERVER_NAME,
   type Settings,
   TIMEOUT_SECONDS,
@@ -16,6 +18,18 @@ import {
 const SHELL_TOOLS = "Bash|PowerShell";
 const OBSERVED_TOOLS = `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
+const TEAM_SETTINGS = ".claude/settings.json";
+
+const userFolder = (): string => hostFolder("CLAUDE_CONFIG_DIR", ".claude");
+
+/** The one that wins comes first. */
+function settingsFiles(project: Project): string[] {
+  return [
+    join(mainRoot(project), PERSONAL_SETTINGS),
+    join(project.root, TEAM_SETTINGS),
+    join(userFolder(), "settings.json"),
+  ];
+}
 
 export function claudeCodeHooks(caller: Caller): Settings {
   // On Windows too, Claude Code runs hooks in Git's bash.
@@ -38,7 +52,7 @@ export function claudeCodeHooks(caller: Caller): Settings {
 
 export const claudeCodeProfile: HostProfile = {
   programs: ["claude"],
-  userFolder: () => hostFolder("CLAUDE_CONFIG_DIR", ".claude"),
+  userFolder,
   markers: [".claude", "CLAUDE.md"],
   skillFolder: ".claude/skills",
 
@@ -53,7 +67,7 @@ export const claudeCodeProfile: HostProfile = {
   files: [
     // Unlike settings.json, this one loads from a subfolder and in every worktree.
     { path: PERSONAL_SETTINGS, audience: "personal", inMainWorktree: true, addition: claudeCodeHooks },
-    { path: ".claude/settings.json", audience: "team", addition: claudeCodeHooks },
+    { path: TEAM_SETTINGS, audience: "team", addition: claudeCodeHooks },
     MCP_JSON,
   ],
 
@@ -63,13 +77,16 @@ export const claudeCodeProfile: HostProfile = {
       asObject(peekSettings(join(hostFolder("CLAUDE_CONFIG_DIR"), ".claude.json")).projects),
     );
     const known = projects.filter(([folder]) => isWithin(folder, root)).map(([, state]) => asObject(state));
-    const settings = [peekSettings(join(root, PERSONAL_SETTINGS)), ...known];
+    const settings = [...settingsFiles(project).map(peekSettings), ...known];
     return [
+      ...hooksSwitch(settingsFiles(project), "disableAllHooks", true),
       {
+        lack: "The folder is not trusted.",
         what: 'Start `claude` here and accept "Trust this folder?".',
         granted: known.some((state) => state.hasTrustDialogAccepted === true),
       },
       {
+        lack: "The MCP server is not approved. Hooks work without it.",
         what: `Say yes when it asks about the MCP server "${SERVER_NAME}" (the preselected answer is no).`,
         granted: settings.some(
           (state) =>
@@ -78,4 +95,6 @@ export const claudeCodeProfile: HostProfile = {
       },
     ];
   },
+
+  hasPlugin: (project) => findSetting(settingsFiles(project), `enabledPlugins.${PLUGIN_ID}`)?.value === true,
 };

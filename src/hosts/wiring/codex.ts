@@ -1,12 +1,20 @@
 import { join } from "node:path";
-import { parse as parseToml } from "smol-toml";
 import { asArray, asObject, type JsonObject } from "../../project/json.ts";
 import { hostFolder } from "../../transcripts/homes.ts";
-import { firstExisting, mainRoot, peekSettings } from "./host-files.ts";
-import { type Caller, type HostProfile, hookGroup, type Settings, serverCommand, TIMEOUT_SECONDS } from "./profile.ts";
+import { findSetting, firstExisting, hooksSwitch, mainRoot, peekSettings } from "./host-files.ts";
+import {
+  type Caller,
+  type HostProfile,
+  hookGroup,
+  PLUGIN_ID,
+  type Settings,
+  serverCommand,
+  TIMEOUT_SECONDS,
+} from "./profile.ts";
 import { isOurHook } from "./recognise.ts";
 
 const HOOKS_FILE = ".codex/hooks.json";
+const CONFIG_FILE = ".codex/config.toml";
 
 const WORKTREE_NOTE = `Written by \`carryover init\`. Commit it: Codex loads the main checkout's hooks in a linked worktree
 only if that worktree has a .codex folder, and git checks out no empty folder.
@@ -16,6 +24,7 @@ only if that worktree has a .codex folder, and git checks out no empty folder.
 const CLOSING_TIMEOUT_SECONDS = 3;
 
 const userFolder = (): string => hostFolder("CODEX_HOME", ".codex");
+const userConfig = (): string => join(userFolder(), "config.toml");
 
 /** Codex switches a hook off when its definition changes. Add events if need be, but leave these as they are. */
 export function codexHooks(caller: Caller): Settings {
@@ -60,9 +69,13 @@ export const codexProfile: HostProfile = {
 
   files: [
     { path: HOOKS_FILE, inMainWorktree: true, addition: codexHooks },
-    { path: ".codex/carryover.txt", audience: "everyone", addition: () => ({ text: WORKTREE_NOTE }) },
     {
-      path: ".codex/config.toml",
+      path: ".codex/carryover.txt",
+      keepsFolder: "Codex loads no hooks in a git worktree that has no .codex folder",
+      addition: () => ({ text: WORKTREE_NOTE }),
+    },
+    {
+      path: CONFIG_FILE,
       serverOnly: true,
       addition: (caller) => ({ server: { table: "mcp_servers", entry: serverCommand(caller) } }),
     },
@@ -70,18 +83,23 @@ export const codexProfile: HostProfile = {
 
   approvals(project) {
     const root = mainRoot(project);
-    const config = peekSettings(join(userFolder(), "config.toml"), (text) => parseToml(text));
+    const config = peekSettings(userConfig());
     const stateOf = (key: string): JsonObject => asObject(asObject(asObject(config.hooks).state)[key]);
     const states = trustKeys(join(root, HOOKS_FILE)).map(stateOf);
     return [
+      ...hooksSwitch([join(project.root, CONFIG_FILE), userConfig()], "features.hooks", false),
       {
+        lack: "The project is not trusted.",
         what: "Start `codex` here and trust the project.",
         granted: asObject(asObject(config.projects)[root]).trust_level === "trusted",
       },
       {
+        lack: "The hooks are not trusted.",
         what: 'Trust Carryover\'s hooks at "Hooks need review", or with /hooks. Until then Codex skips them in silence.',
         granted: states.length > 0 && states.every((state) => state.trusted_hash && state.enabled !== false),
       },
     ];
   },
+
+  hasPlugin: () => findSetting([userConfig()], `plugins.${PLUGIN_ID}.enabled`)?.value === true,
 };

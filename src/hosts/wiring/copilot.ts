@@ -50,6 +50,7 @@ export const copilotProfile: HostProfile = {
     const trusted = asStrings(peekSettings(join(userFolder(), "config.json")).trustedFolders);
     return [
       {
+        lack: "The folder is not trusted.",
         what: "Start `copilot` here and trust the folder. Until then it skips the hooks in silence.",
         granted: trusted.some((folder) => isWithin(folder, root)),
       },

@@ -33,6 +33,10 @@ export const cursorProfile: HostProfile = {
     { ...MCP_JSON, path: ".cursor/mcp.json" },
   ],
   approvals: () => [
-    { what: "Trust the workspace in Cursor, and enable the MCP server in its settings.", granted: undefined },
+    {
+      lack: "The workspace is not trusted.",
+      what: "Trust the workspace in Cursor, and enable the MCP server in its settings.",
+      granted: undefined,
+    },
   ],
 };

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { asObject, asStrings } from "../../project/json.ts";
+import { asStrings } from "../../project/json.ts";
 import { hostFolder } from "../../transcripts/homes.ts";
-import { firstExisting, isWithin, peekSettings } from "./host-files.ts";
+import { findSetting, firstExisting, hooksSwitch, isWithin, peekSettings } from "./host-files.ts";
 import {
   type Caller,
   type HostProfile,
@@ -16,13 +16,14 @@ const SETTINGS = ".gemini/settings.json";
 
 const userFolder = (): string => join(hostFolder("GEMINI_CLI_HOME"), ".gemini");
 
+/** The one that wins comes first. */
+const settingsFiles = (root: string): string[] => [join(root, SETTINGS), join(userFolder(), "settings.json")];
+
 /** The names of the instruction files that it loads, which a setting can change. */
 export function geminiContextNames(root: string): [string, ...string[]] {
-  const configured = [join(root, SETTINGS), join(userFolder(), "settings.json")]
-    .map((file) => asStrings(asObject(peekSettings(file).context).fileName))
-    .find((names) => names.length > 0);
+  const configured = asStrings(findSetting(settingsFiles(root), "context.fileName")?.value);
   // The setting arrives with a clone, so it may choose among Markdown files only.
-  const [first = "GEMINI.md", ...others] = (configured ?? []).filter((name) => /^[\w.-]+\.md$/.test(name));
+  const [first = "GEMINI.md", ...others] = configured.filter((name) => /^[\w.-]+\.md$/.test(name));
   return [first, ...others];
 }
 
@@ -59,7 +60,9 @@ export const geminiProfile: HostProfile = {
     const covers = ([folder, rule]: [string, unknown]): boolean =>
       rule !== "DO_NOT_TRUST" && isWithin(rule === "TRUST_PARENT" ? join(folder, "..") : folder, root);
     return [
+      ...hooksSwitch(settingsFiles(root), "hooksConfig.enabled", false),
       {
+        lack: "The folder is not trusted.",
         what: "Start `gemini` in the repository's root and trust the folder. From a subfolder it loads no hooks.",
         granted: rules.some(covers),
       },

@@ -31,8 +31,10 @@ export type Addition = Settings | { text: string };
 export interface WiredFile {
   /** Relative to the root of a working tree. */
   path: string;
-  /** Never committed, written only for a team, or always to be committed. By default `--team` decides. */
-  audience?: "personal" | "team" | "everyone";
+  /** Never committed, or written only for a team. By default `--team` decides. */
+  audience?: "personal" | "team";
+  /** It is only there to be committed, so that every worktree has its folder. This tells the user why. */
+  keepsFolder?: string;
   /** The host reads the main worktree's copy from every linked one. */
   inMainWorktree?: boolean;
   /** It holds only the MCP server, so it says nothing of whether the hooks are wired. */
@@ -42,6 +44,9 @@ export interface WiredFile {
 
 /** Something that only the user may grant. */
 export interface Approval {
+  /** What is wrong while it is owed. */
+  lack: string;
+  /** How to grant it. */
   what: string;
   /** Undefined when the host's settings do not show it. */
   granted: boolean | undefined;
@@ -59,9 +64,14 @@ export interface HostProfile {
   instructionFile(root: string): string;
   files: WiredFile[];
   approvals(project: Project): Approval[];
+  /** Whether our plugin is on, which brings the hooks with no wiring. */
+  hasPlugin?(project: Project): boolean;
 }
 
 export const SERVER_NAME = "carryover";
+
+/** The plugin's name and its marketplace's, as hosts list it. */
+export const PLUGIN_ID = "carryover@carryover";
 
 /** Far above a hook's own deadlines: it matters only on a machine that has stalled. */
 export const TIMEOUT_SECONDS = 10;

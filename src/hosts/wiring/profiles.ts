@@ -43,6 +43,15 @@ export function wiredHosts(project: Project): HostName[] {
   );
 }
 
+/** The hosts that call us through the plugin, wired or not. */
+export function pluginHosts(project: Project): HostName[] {
+  return HOST_NAMES.filter((host) => PROFILES[host].hasPlugin?.(project));
+}
+
+export function filesOf(hosts: readonly HostName[]): WiredFile[] {
+  return [...new Set(hosts.flatMap((host) => PROFILES[host].files))];
+}
+
 /** The folders, relative to the root, in which the wired hosts look for skills. */
 export function skillFolders(project: Project): string[] {
   return [...new Set(wiredHosts(project).map((host) => PROFILES[host].skillFolder))];

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { learningOffer, learningProblems } from "../../learning/automatic.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { messageOf } from "../../project/errors.ts";
-import type { Project } from "../../project/project.ts";
+import { type Project, TREE_FOLDER } from "../../project/project.ts";
 import type { Check, Finding } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
 import { checkIndex, checkStore, checkTroubles } from "./store.ts";
@@ -29,6 +31,12 @@ function checkModel(project: Project): Check[] {
 
 /** Checks the wiring of each host, the store, the index and the model. With `fix`, makes the repairs that are safe. */
 export async function doctor(project: Project, { fix: mayFix = false } = {}): Promise<Diagnosis> {
+  // Opening a store here would make a project of this folder, and of every folder below it.
+  if (!project.gitDir && !existsSync(join(project.root, TREE_FOLDER))) {
+    const message = `${project.root} is not a git repository, and is not set up.`;
+    const remedy = "Go to your project's folder, and run `carryover init`.";
+    return { ok: false, findings: [{ subject: "hosts", status: "error", message, remedy }] };
+  }
   const settle = ({ fix, ...finding }: Check): Finding => {
     if (!mayFix || !fix) return finding;
     fix();

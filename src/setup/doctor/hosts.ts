@@ -1,17 +1,20 @@
 import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
-import { PROFILES, wiredHosts } from "../../hosts/wiring/profiles.ts";
+import type { WiredFile } from "../../hosts/wiring/profile.ts";
+import { PROFILES, pluginHosts, wiredHosts } from "../../hosts/wiring/profiles.ts";
 import type { Store } from "../../memory/store.ts";
 import { isInitialised } from "../../project/config.ts";
 import { dayOf } from "../../project/dates.ts";
 import { relativeTo } from "../../project/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { selectSessions } from "../../work/sessions.ts";
-import { adding, carryOut, isReal, plan } from "../changes.ts";
+import { NOT_ON_PATH } from "../advice.ts";
+import { adding, carryOut, isReal, type Plan, plan, type Target } from "../changes.ts";
 import { detectHosts, isOnPath } from "../detect.ts";
 import { installLauncher, isLauncherCurrent, launcherFile } from "../launcher.ts";
 import { readLedger } from "../ledger.ts";
-import { instructionTargets, settingsTargets } from "../targets.ts";
+import { instructionTargets, neededFiles, settingsTargets } from "../targets.ts";
 import { type Check, FIX } from "./finding.ts";
 
 function checkLauncher(): Check {
@@ -24,46 +27,50 @@ function checkLauncher(): Check {
 }
 
 function checkPath(): Check[] {
-  if (isOnPath("carryover")) return [];
-  const message =
-    "`carryover` is not on the PATH. Hooks do not need it, but an agent's own calls and a team's MCP entry do.";
-  return [
-    {
-      subject: "launcher",
-      status: "warning",
-      message,
-      remedy: "Install it with `npm install -g`, as the README says.",
-    },
-  ];
+  const remedy = "Install it with `npm install -g`, as the README says.";
+  return isOnPath("carryover") ? [] : [{ subject: "launcher", status: "warning", message: NOT_ON_PATH, remedy }];
 }
+
+const runInit = (host: HostName): string => `Run \`carryover init --host ${host}\`.`;
 
 /** Compares the host's files with what `init` would write now. */
 function checkWiring(project: Project, host: HostName): Check[] {
-  const init = `Run \`carryover init --host ${host}\`.`;
-  const planned = () => plan(project, readLedger(project), settingsTargets(project, [host], false), adding);
-  const { changes, problems } = planned();
-  const instructions = plan(project, readLedger(project), instructionTargets(project, [host]), adding);
-  const names = (files: { file: string }[]): string =>
-    files.map(({ file }) => relativeTo(project.root, file) ?? file).join(", ");
-  const checks = [...problems, ...instructions.problems].map(
-    ({ message }): Check => ({ subject: host, status: "error", message, remedy: `Mend the file. ${init}` }),
+  const planFor = (targets: Target[]): Plan => plan(project, readLedger(project), targets, adding);
+
+  function compare(targets: Target[], status: Check["status"], what: string, mayFix = true): Check[] {
+    const { changes, problems } = planFor(targets);
+    const remedy = `Mend the file. ${runInit(host)}`;
+    const broken = problems.map(({ message }): Check => ({ subject: host, status: "error", message, remedy }));
+    const behind = changes.filter(isReal).map(({ file }) => relativeTo(project.root, file) ?? file);
+    if (behind.length === 0) return broken;
+    const message = `${what} missing or out of date in ${behind.join(", ")}.`;
+    // Planned anew, since another repair may have changed a file that they share.
+    const fix = (): void => carryOut(project, readLedger(project), planFor(targets).changes);
+    return [
+      ...broken,
+      { subject: host, status, message, ...(mayFix ? { remedy: FIX, fix } : { remedy: runInit(host) }) },
+    ];
+  }
+
+  // Only a linked worktree suffers for want of the folder.
+  const files = neededFiles(project, [host], false).filter(
+    ({ path, keepsFolder }) => !keepsFolder || (project.worktree && !existsSync(join(project.root, dirname(path)))),
   );
-  const behind = changes.filter(isReal);
-  if (behind.length > 0) {
-    const message = `Wiring is missing or out of date in ${names(behind)}.`;
-    // Another host's repair may have changed a file that they share.
-    const fix = (): void => carryOut(project, readLedger(project), planned().changes);
-    checks.push({ subject: host, status: "error", message, remedy: FIX, fix });
-  }
-  const stale = instructions.changes.filter(isReal);
-  if (stale.length > 0) {
-    checks.push({
-      subject: host,
-      status: "warning",
-      message: `Our block is missing or out of date in ${names(stale)}.`,
-      remedy: init,
-    });
-  }
+  const settings = (isWanted: (file: WiredFile) => unknown): Target[] =>
+    settingsTargets(project, files.filter(isWanted), false);
+  const checks = [
+    ...compare(
+      settings(({ serverOnly }) => !serverOnly),
+      "error",
+      "Hooks are",
+    ),
+    ...compare(
+      settings(({ serverOnly }) => serverOnly),
+      "warning",
+      "The MCP server is",
+    ),
+    ...compare(instructionTargets(project, [host]), "warning", "Carryover's instructions are", false),
+  ];
   return checks.length > 0 ? checks : [{ subject: host, status: "ok", message: "Wired." }];
 }
 
@@ -72,12 +79,7 @@ function checkTrust(project: Project, host: HostName): Check[] {
   if (approvals.length > 0 && approvals.every(({ granted }) => granted))
     return [{ subject: host, status: "ok", message: "Trusted." }];
   const owed = approvals.filter(({ granted }) => granted === false);
-  return owed.map(({ what }) => ({
-    subject: host,
-    status: "warning",
-    message: "Its settings show an approval as still owed.",
-    remedy: what,
-  }));
+  return owed.map(({ lack, what }) => ({ subject: host, status: "warning", message: lack, remedy: what }));
 }
 
 function checkFiring(store: Store, host: HostName): Check[] {
@@ -85,22 +87,24 @@ function checkFiring(store: Store, host: HostName): Check[] {
   if (last) return [{ subject: host, status: "ok", message: `Hooks last fired on ${dayOf(last.progress.lastAt)}.` }];
   if (host === "generic") return [];
   const owed = PROFILES[host].approvals(store.project).some(({ granted }) => !granted);
-  const remedy = `${owed ? "Grant it its approvals, start" : "Start"} a session here, send a prompt, then run this again.`;
+  const remedy = `${owed ? "Give its approvals, start" : "Start"} a session here, send a prompt, then run this again.`;
   return [{ subject: host, status: "warning", message: "Hooks have never fired here.", remedy }];
 }
 
 /** Without a store, whether hooks have fired cannot be told. */
 export function checkHosts(project: Project, store: Store | undefined): Check[] {
   const expected = new Set([...readLedger(project).hosts, ...wiredHosts(project)]);
-  if (expected.size === 0) {
+  const plugins = pluginHosts(project);
+  if (expected.size + plugins.length === 0) {
     const message = isInitialised(project) ? "No host is wired in this clone." : "This project is not set up.";
     return [{ subject: "hosts", status: "error", message, remedy: "Run `carryover init`." }];
   }
   const found = detectHosts(project);
   const checks = HOST_NAMES.flatMap((host): Check[] => {
-    if (expected.has(host))
-      return [...checkWiring(project, host), ...checkTrust(project, host), ...(store ? checkFiring(store, host) : [])];
-    const remedy = `Run \`carryover init --host ${host}\`.`;
+    const firing = (): Check[] => (store ? checkFiring(store, host) : []);
+    if (expected.has(host)) return [...checkWiring(project, host), ...checkTrust(project, host), ...firing()];
+    if (plugins.includes(host)) return [{ subject: host, status: "ok", message: "The plugin is on." }, ...firing()];
+    const remedy = runInit(host);
     return found.includes(host) ? [{ subject: host, status: "warning", message: "Found, but not wired.", remedy }] : [];
   });
   const isOff = (process.env.CARRYOVER_DISABLE || "0") !== "0";
@@ -110,5 +114,5 @@ export function checkHosts(project: Project, store: Store | undefined): Check[] 
     message: "CARRYOVER_DISABLE turns every hook off.",
     remedy: "Unset it.",
   };
-  return [checkLauncher(), ...checkPath(), ...checks, ...(isOff ? [off] : [])];
+  return [...(expected.size > 0 ? [checkLauncher()] : []), ...checkPath(), ...checks, ...(isOff ? [off] : [])];
 }
