@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type SkillTrialOptions, withSkillTrials } from "../bench/skill-trials.ts";
 import { type SkillTest, type Trials, testSkill } from "../learning/gate/ladder.ts";
 import { type Optimized, optimizeSkill, type Tally } from "../learning/gate/optimize.ts";
+import { FEWEST_PAIRS } from "../learning/gate/statistics.ts";
 import { openModel } from "../learning/models/model.ts";
 import type { ModelOptions } from "../learning/operations.ts";
 import { getSkill } from "../learning/skills/catalog.ts";
@@ -11,7 +12,7 @@ import { count } from "../project/text.ts";
 import { withProgress } from "./interaction.ts";
 import { type JsonFlag, reporting } from "./options.ts";
 import { print, shortPath, table } from "./output.ts";
-import { agentOptions, atLeastOne, consent } from "./trials.ts";
+import { agentOptions, atLeast, consent } from "./trials.ts";
 
 type TrialFlags = JsonFlag & SkillTrialOptions & { yes?: boolean };
 type TestFlags = Omit<TrialFlags, "tasks"> & { tasks?: string; reproduce?: boolean };
@@ -39,7 +40,7 @@ function describeTest({ name, rungs, trust, verdict, inUse, retired }: SkillTest
 
 async function test(name: string, flags: TestFlags): Promise<void> {
   const { tasks, reproduce } = flags;
-  if (!tasks && (flags.agent ?? flags.agentCommand))
+  if (!tasks && (flags.agent ?? flags.agentCommand ?? flags.agentModel ?? flags.agentUrl))
     throw new CarryoverError("USAGE", "Give the agent its tasks with --tasks.");
   const result = await withStore(undefined, async (store) => {
     const { failing, remedy } = getSkill(store, name);
@@ -75,9 +76,11 @@ function describeOptimized({ rounds, tasks, unseen, saved }: Optimized): string 
 async function optimize(name: string, flags: TrialFlags & ModelOptions & { rounds: number }): Promise<void> {
   const model = openModel(flags);
   if (!model) throw new CarryoverError("USAGE", "A model must write the edits. Name one with --model PROVIDER:NAME.");
-  const result = await withStore(undefined, (store) =>
-    withTrials(flags, (trials) => optimizeSkill(store, name, { model, trials, rounds: flags.rounds })),
-  );
+  const result = await withStore(undefined, (store) => {
+    // A wrong name is told before the question is asked.
+    getSkill(store, name);
+    return withTrials(flags, (trials) => optimizeSkill(store, name, { model, trials, rounds: flags.rounds }));
+  });
   print(flags, result, describeOptimized);
 }
 
@@ -93,7 +96,7 @@ export function defineGate(skills: Command): void {
     )
       .argument("<name>", "the skill's name")
       .option("--agent-model <name>", "the agent's model")
-      .option("--pairs <count>", "the most pairs of runs for one verdict", atLeastOne, 20);
+      .option("--pairs <count>", "the most pairs of runs for one verdict", atLeast(FEWEST_PAIRS), 20);
   const tasks = ["--tasks <folder>", "Harbor tasks that the skill should help with"] as const;
 
   gated(
@@ -114,6 +117,6 @@ export function defineGate(skills: Command): void {
     .requiredOption(...tasks)
     .option("--model <provider:name>", "the model that writes the edits")
     .option("--base-url <url>", "that model's server")
-    .option("--rounds <count>", "the most sets of edits to try", atLeastOne, 3)
+    .option("--rounds <count>", "the most sets of edits to try", atLeast(1), 3)
     .action(optimize);
 }

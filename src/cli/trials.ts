@@ -6,10 +6,12 @@ import { collect, wholeNumber } from "./options.ts";
 
 // What the commands that run trials have in common.
 
-export function atLeastOne(value: string): number {
-  const number = wholeNumber(value);
-  if (number < 1 || number > 100_000) throw new InvalidArgumentError("Give a number from 1 to 100000.");
-  return number;
+export function atLeast(least: number): (value: string) => number {
+  return (value) => {
+    const number = wholeNumber(value);
+    if (number < least || number > 100_000) throw new InvalidArgumentError(`Give a number from ${least} to 100000.`);
+    return number;
+  };
 }
 
 export function agentOptions(command: Command): Command {
@@ -18,7 +20,7 @@ export function agentOptions(command: Command): Command {
     .option("--agent-command <command>", "or any shell command that takes its prompt on standard input")
     .option("--agent-url <url>", "the OpenAI-compatible server of the shell and one-turn agents")
     .option("--env <name>", "pass this variable on to the agent's command; may be repeated", collect)
-    .option("--timeout <seconds>", "the agent's deadline, in place of each task's own", atLeastOne)
+    .option("--timeout <seconds>", "the agent's deadline, in place of each task's own", atLeast(1))
     .option("-y, --yes", "do not ask before running");
 }
 

@@ -17,7 +17,7 @@ function objectIn(...path: string[]): JsonObject {
 }
 
 /** The score under `reward`, or the only one there is. */
-function scoreOf(rewards: JsonObject): number | undefined {
+export function scoreOf(rewards: JsonObject): number | undefined {
   const scores = Object.values(rewards);
   return asNumber(rewards.reward ?? (scores.length === 1 ? scores[0] : undefined));
 }

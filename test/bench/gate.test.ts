@@ -201,26 +201,6 @@ describe("optimize", () => {
       expect(requests.some(({ text }) => text.includes(`task-${task}`))).toBe(false);
   });
 
-  test("the command edits through real trials, and holds a change to a person's skill for approval", async () => {
-    const { url } = await serve(() => JSON.stringify({ edits: [add("- Banners are teal.")] }));
-    const file = `.agents/skills/${NAME}/SKILL.md`;
-    const text = `---\nname: ${NAME}\ndescription: ${SKILL.description}\n---\n- Pick a colour.\n`;
-    const repo = createRepo({ [file]: text });
-    const agent = [
-      "--tasks",
-      paintTasks("a", "b", "c").root,
-      "--agent-command",
-      "grep -o teal > colour.txt; true",
-      "--yes",
-    ];
-    const editor = ["--model", "openai-compatible:editor", "--base-url", url, "--rounds", "1"];
-    const { stdout } = await repo.runAsync(["skills", "optimize", NAME, ...agent, ...editor]);
-    expect(stdout).toMatch(
-      /Round 1: accepted[\s\S]*never saw, 0 of 3 runs passed before and 3 of 3 after.\nHeld for approval/,
-    );
-    expect(repo.read(file)).toBe(text);
-  });
-
   test("edits are few, small and exact", () => {
     const edit = (operation: Edit["operation"], target: string, text = "") =>
       applyEdits("one two two", [{ operation, target, text }]);

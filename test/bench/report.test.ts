@@ -66,3 +66,37 @@ test("a timeout is a failure, another exception is an error, and what is malform
   expect(toMarkdown(agentSheet(report))).toContain("unbuilt in job: \\<b\\>\\|\\</b\\>");
   expect(() => reportOn([jobs.path("missing")])).toThrow(/No trial was found/);
 });
+
+test("a job's only reward is its score, whatever it is called, and a trial that is named twice counts once", () => {
+  const jobs = jobsOf({ job: [1] });
+  jobs.write({ "job/other/result.json": result("other", null, { verifier_result: { rewards: { accuracy: 1 } } }) });
+  const report = reportOn([jobs.root, jobs.path("job")]);
+  expect(report).toMatchObject({ passed: 2, trials: 2, errors: [] });
+  expect(report.interest).toContain("These tasks are not from it.");
+});
+
+test("each run's arms are compared with its own baseline, and runs on other tasks are never paired", () => {
+  const runs = jobsOf({
+    "a/trials/small/none": [0, 0],
+    "a/trials/small/gold": [1, 1],
+    "b/trials/small/none": [1, 0],
+    "b/trials/small/gold": [1, 1],
+    "c/trials/small/gold": [1, 1],
+    "d/trials/small/none": [0, 1],
+  });
+  for (const [run, corpusHash] of Object.entries({ a: "1", b: "1", c: "2", d: "1" })) {
+    const told = { harness: run, agent: "", models: [], prompts: "", limits: "", corpus: "", corpusHash, arms: {} };
+    runs.write({ [`${run}/run.json`]: JSON.stringify(told) });
+  }
+  const report = reportOn([runs.root]);
+  expect(report.arms.map(({ arm, baseline, lift }) => [arm, baseline, lift?.mean])).toEqual([
+    ["a/none", null, undefined],
+    ["b/none", null, undefined],
+    ["c/gold", null, undefined],
+    ["a/gold", "a/none", 1],
+    ["b/gold", "b/none", 0.5],
+    ["d/none", "a/none", 0.5],
+  ]);
+  expect(report.disclosures.map(({ harness }) => harness)).toEqual([..."abcd"]);
+  expect(toMarkdown(agentSheet(report))).toMatch(/over a\/none[^#]*a\/gold.*\n\| d\/none[^#]*over b\/none[^#]*b\/gold/);
+});

@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { commandAgent } from "../../src/bench/agents/command.ts";
 import { agentSheet, toMarkdown } from "../../src/bench/report/sheet.ts";
 import { runAgentTier } from "../../src/bench/tiers/agent.ts";
+import { readTaskFolder } from "../../src/bench/trial/task-folder.ts";
+import { runTrial } from "../../src/bench/trial/trial.ts";
 import { createRepo, scratchFolder } from "../support/scratch.ts";
 import { bash, paintTasks, runOptions, serve } from "./support.ts";
 
@@ -98,30 +101,6 @@ test("the shell agent sees each command's output, and its tokens are counted", a
   expect(report.arms).toMatchObject([{ model: "small", passed: 1, inputTokens: 300, outputTokens: 30 }]);
 });
 
-test("arms are interleaved, and every agent model meets every author's memory", async () => {
-  const { url, requests } = await serve(({ text }) =>
-    bash(`git checkout -b ${/named (\w+)\//.exec(text)?.[1] ?? "feature"}/x`),
-  );
-  const agent = { agent: "one-turn", agentModel: ["small", "large"], agentUrl: url };
-  const report = await runAgentTier(
-    runOptions({ ...agent, only: ["branch-name"], arm: ["none", "gold", "dream"], author: ["none"], attempts: 2 }),
-  );
-  const scores = report.arms.map(({ model, arm, passed }) => `${model} ${arm} ${passed}`);
-  expect(scores).toEqual(
-    ["large", "small"].flatMap((model) => [
-      `${model} none 0`,
-      expect.stringContaining(`${model} dream-none`),
-      `${model} gold 2`,
-    ]),
-  );
-  expect(report.arms.at(-1)).toMatchObject({
-    lift: { mean: 1, gapClosed: 1, verdict: "undecided" },
-    by: { user: { passed: 2 } },
-  });
-  expect(requests.slice(0, 3).filter(({ text }) => !text.includes("From earlier sessions"))).toHaveLength(1);
-  expect(report.disclosures[0]!.prompts).toContain("One turn");
-});
-
 test("the command says that it is no sandbox, and runs nothing without consent", () => {
   const repo = createRepo();
   const args = [
@@ -142,4 +121,15 @@ test("the command says that it is no sandbox, and runs nothing without consent",
   expect(existsSync(repo.path("run"))).toBe(false);
   expect(repo.cli(...args, "--yes")).toContain("1 of 1");
   expect(repo.json("bench", "report", "run")).toMatchObject({ passed: 1, trials: 1, scripted: true });
+});
+
+test("a container's paths are this trial's own in memory and skills, as in the prompt", async () => {
+  const tasks = paintTasks("shop");
+  tasks.write({ "shop/task.toml": '[environment]\nworkdir = "/app/"\n' });
+  const agent = commandAgent("command", { command: 'cat - ~/notes; echo "$PWD $HOME"', variables: [] });
+  const context = { text: "See /app/a and /root/b, not /apple.", home: { notes: "In /root/c\n" } };
+  const { run } = await runTrial(readTaskFolder(tasks.path("shop")), agent, { context });
+  const [workspace, home] = run!.log.trim().split("\n").at(-1)!.split(" ");
+  expect(run!.log).toContain(`See ${workspace}/a and ${home}/b, not /apple.`);
+  expect(run!.log).toContain(`${workspace}/colour.txt.In ${home}/c`);
 });

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { simulateGate } from "../../benchmarks/gate/simulate.ts";
+import { simulateCoverage, simulateGate } from "../../benchmarks/gate/simulate.ts";
 import { comparePaired, type RunTrial } from "../../src/learning/gate/paired.ts";
-import { seededRandom } from "../../src/learning/gate/random.ts";
-import { bootstrapInterval, signFlipTest, sum } from "../../src/learning/gate/statistics.ts";
+import { pairedInterval, signFlipTest, sum } from "../../src/learning/gate/statistics.ts";
 
 test("the gate accepts a useless skill at most 10% of the time, however long it looks", async () => {
   for (const [rate, pairs] of [
@@ -57,10 +56,19 @@ test("the sign-flip test equals a count over every assignment of signs", () => {
   );
 });
 
-test("the bootstrap interval is about as wide as the normal one", () => {
-  const random = seededRandom("coin");
-  const values = Array.from({ length: 100 }, () => Number(random() < 0.5));
-  const [low, high] = bootstrapInterval(values);
-  expect((low + high) / 2).toBeCloseTo(sum(values) / 100, 1);
-  expect(high - low).toBeCloseTo(2 * 1.96 * 0.05, 1);
+test("a gain and an equal loss cancel, however many attempts they are out of", () => {
+  for (const attempts of [7, 8, 24]) expect(signFlipTest([1 / attempts, -1 / attempts])).toBe(0.75);
+});
+
+test("the interval is Bonett and Price's, and is not certain of a few tasks that agree", () => {
+  const near = (low: number, high: number) => [expect.closeTo(low, 3), expect.closeTo(high, 3)];
+  expect(pairedInterval([1, ...Array(15).fill(0)])).toEqual(near(-0.131, 0.242));
+  expect(pairedInterval([1])).toEqual(near(-0.734, 1));
+  expect(pairedInterval(Array(16).fill(0))).toEqual(near(-0.154, 0.154));
+});
+
+test.each([5, 16, 32])("the interval holds the true lift at least about 95 times in 100 with %i tasks", (tasks) => {
+  for (const attempts of [1, 3]) {
+    expect(simulateCoverage({ without: 0.05, with: 0.2, tasks, attempts, repeats: 1_000 })).toBeGreaterThan(0.93);
+  }
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { HeadlessHost } from "../../hosts/headless.ts";
 import { shell } from "../../learning/gate/place.ts";
 import { inEmptyFolder } from "../../project/program.ts";
-import { stageScripts } from "../trial/trial.ts";
+import { stageScripts, standIns } from "../trial/trial.ts";
 import type { Agent } from "./agent.ts";
 
 /** The named variables of our own environment that are set. */
@@ -34,7 +34,7 @@ export const oracle: Agent = {
   run: ({ task, place, signal }) =>
     inEmptyFolder(async (folder) => {
       if (!existsSync(join(task.folder, "solution", "solve.sh"))) throw new Error("It has no solution/solve.sh.");
-      stageScripts(join(task.folder, "solution"), folder, { "/solution": folder, [task.workdir]: place.workspace });
+      stageScripts(join(task.folder, "solution"), folder, { "/solution": folder, ...standIns(task, place) });
       const ended = await shell(place, 'bash "$SOLUTION"', {
         variables: { SOLUTION: join(folder, "solve.sh") },
         signal,

@@ -10,7 +10,7 @@ import { plainText, type TrajectoryStep } from "../trial/trajectory.ts";
 import type { Agent, Assignment } from "./agent.ts";
 
 /** The two built-in agents. Commands come as fenced text, since small models call tools unreliably. */
-export const SHELL_AGENTS = {
+const SHELL_AGENTS = {
   shell: {
     turns: 20,
     outputTokens: 2_048,

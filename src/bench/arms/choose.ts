@@ -30,6 +30,7 @@ function builtOnce(arm: Arm): Arm {
 }
 
 export function chooseArms({ arm, adapter = [], author, authorUrl }: ArmOptions): Arm[] {
+  if (authorUrl && !author) throw new CarryoverError("USAGE", "--author-url needs a model. Name one with --author.");
   const names = [...(arm ?? ARM_NAMES), ...(author ? ["dream"] : [])].map((name) => oneOf("arm", name, ARM_NAMES));
   const carryover = builtOnce(adapterArm(imported));
   const dream = (author ?? [undefined]).map((model) => adapterArm(dreamed(model, authorUrl)));

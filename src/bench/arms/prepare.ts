@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { messageOf } from "../../project/errors.ts";
+import { oneLine } from "../../project/text.ts";
 import { recordHistory } from "../suite/history.ts";
 import type { Skipped } from "../suite/select.ts";
 import type { SuiteProject, SuiteTask } from "../suite/suite.ts";
@@ -17,7 +18,7 @@ export interface Prepared {
   context: Context;
 }
 
-/** Plays each project's history and has every arm build its memory. An arm that breaks is named; the rest go on. */
+/** Plays each project's history and has every arm build its memory. Whatever breaks is named; the rest go on. */
 export async function prepareContexts(
   projects: readonly SuiteProject[],
   arms: readonly Arm[],
@@ -28,7 +29,10 @@ export async function prepareContexts(
   const histories = new Map<string, Trajectory[]>();
   let done = 0;
   const prepareProject = async (project: SuiteProject): Promise<Prepared[]> => {
-    const history = await recordHistory(project);
+    const history = await recordHistory(project).catch((error) => {
+      skipped.push({ name: project.name, problem: oneLine(messageOf(error), 400) });
+    });
+    if (!history) return [];
     histories.set(project.name, history);
     const prepared: Prepared[] = [];
     for (const arm of arms) {

@@ -6,6 +6,7 @@ import { CarryoverError } from "../../project/errors.ts";
 import { listFolder, readText } from "../../project/files.ts";
 import { asNumber, asObject, asString, type JsonObject, parseObject } from "../../project/json.ts";
 import { oneLine } from "../../project/text.ts";
+import { scoreOf } from "../../transcripts/trial.ts";
 import type { Skipped } from "../suite/select.ts";
 import { RESULT_FILE, TIMEOUT_EXCEPTION } from "../trial/result.ts";
 import { type Disclosure, disclosureSchema } from "./disclosure.ts";
@@ -14,8 +15,11 @@ export const RUN_FILE = "run.json";
 
 /** A finished trial, of ours or of Harbor's. */
 export interface TrialRecord extends Usage, Omit<TrialOutcome, "trace"> {
+  folder: string;
   /** The folder that holds it. One job is one arm. */
   job: string;
+  /** The run of ours that it is part of. */
+  run?: Disclosure;
   task: string;
   checksum?: string;
   agent: string;
@@ -25,8 +29,7 @@ export interface TrialRecord extends Usage, Omit<TrialOutcome, "trace"> {
 
 /** A reward decides, even beside an exception. Without one, only the agent's own timeout is a failure. */
 function outcomeOf(result: JsonObject): Pick<TrialRecord, "outcome" | "problem"> {
-  const rewards = asObject(asObject(result.verifier_result).rewards);
-  const reward = asNumber(rewards.reward);
+  const reward = scoreOf(asObject(asObject(result.verifier_result).rewards));
   if (reward !== undefined) return { outcome: reward >= 1 ? "passed" : "failed" };
   const { exception_type: type, exception_message: message } = asObject(result.exception_info);
   if (type === TIMEOUT_EXCEPTION) return { outcome: "failed" };
@@ -44,6 +47,7 @@ export function readTrial(folder: string): TrialRecord | undefined {
   if (!task) return undefined;
   const [agent, used] = [asObject(result.agent_info), asObject(result.agent_result)];
   return {
+    folder,
     job: dirname(folder),
     task,
     checksum: asString(result.task_checksum),
@@ -57,12 +61,12 @@ export function readTrial(folder: string): TrialRecord | undefined {
   };
 }
 
-/** A run of ours is deepest: `trials/MODEL/ARM/TRIAL`. */
-const DEEPEST = 4;
+/** A trial of ours lies deepest, at `trials/MODEL/ARM/TRIAL` in its run. */
+const RUN_DEPTH = 4;
 
 function trialsUnder(folder: string, depth: number): (TrialRecord | Skipped)[] {
   const trial = readTrial(folder);
-  if (trial) return [trial];
+  if (trial) return [{ ...trial, run: readDisclosure(resolve(folder, "../".repeat(RUN_DEPTH))) }];
   const names = existsSync(join(folder, RUN_FILE)) ? ["trials"] : listFolder(folder).sort();
   const inner = depth > 0 ? names.map((name) => join(folder, name)).filter(isFolder) : [];
   const found = inner.flatMap((child) => trialsUnder(child, depth - 1));
@@ -73,12 +77,19 @@ function trialsUnder(folder: string, depth: number): (TrialRecord | Skipped)[] {
 }
 
 export function readJobs(paths: readonly string[]): { trials: TrialRecord[]; skipped: Skipped[] } {
-  const found = [...new Set(paths.map((path) => resolve(path)))].flatMap((path) => {
-    const inside = trialsUnder(path, DEEPEST);
-    return inside.length > 0
-      ? inside
-      : { name: path, problem: isFolder(path) ? "It holds no trial." : "It is not a folder." };
-  });
+  const all = paths
+    .map((path) => resolve(path))
+    .flatMap((path): [string, TrialRecord | Skipped][] => {
+      // One level more, for a folder of runs.
+      const inside = trialsUnder(path, RUN_DEPTH + 1);
+      const problem = isFolder(path) ? "It holds no trial." : "It is not a folder.";
+      return (inside.length > 0 ? inside : [{ name: path, problem }]).map((entry) => [
+        "name" in entry ? entry.name : entry.folder,
+        entry,
+      ]);
+    });
+  // Paths may overlap, and a trial counts once.
+  const found = [...new Map(all).values()];
   const trials = found.filter((entry) => "outcome" in entry);
   const skipped = found.filter((entry) => "name" in entry);
   if (trials.length > 0) return { trials, skipped };

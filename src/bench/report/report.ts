@@ -1,17 +1,17 @@
-import { basename } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import type { Skipped } from "../suite/select.ts";
 import { corpusHash, HALVES, TEMPLATES } from "../suite/suite.ts";
 import { MEMORY_TYPES } from "../suite/template.ts";
 import { type Disclosure, harness, INTEREST } from "./disclosure.ts";
-import { readDisclosure, readJobs, type TrialRecord } from "./jobs.ts";
-import { type ArmScore, scoreArm } from "./score.ts";
+import { readJobs, type TrialRecord } from "./jobs.ts";
+import { type ArmScore, scoreArm, tally } from "./score.ts";
 
 export interface ArmReport extends ArmScore {
-  /** The name of the job's folder. */
+  /** The name of the job's folder, after a folder above it where jobs share a name. */
   arm: string;
   agent: string;
   model: string | null;
-  /** The arm that its lift is over: `none`, or else the first job of the same agent and model. */
+  /** The arm that its lift is over: of the same agent, model and corpus, the nearest `none`, or else the first job. */
   baseline: string | null;
   /** The same score for each half and each type of memory, where the tasks are the built-in ones. */
   by: Record<string, ArmScore>;
@@ -39,33 +39,45 @@ function inGroup(trials: readonly TrialRecord[], group: string): TrialRecord[] {
   return trials.filter(({ task }) => names.includes(task.replace(/^carryover\//, "")));
 }
 
-/** The jobs of one agent and model, which are the only ones that can be paired. */
+/** A job's folder name. Namesakes are told apart by the first folder in which their paths differ. */
+function labelOf(job: string, jobs: readonly string[]): string {
+  const namesakes = jobs.filter((other) => basename(other) === basename(job)).map((other) => other.split(sep));
+  const parts = job.split(sep);
+  const differing = parts.slice(0, -1).filter((part, index) => namesakes.some((other) => other[index] !== part));
+  return [...differing, basename(job)].join("/");
+}
+
+/** The jobs of one agent and model. Runs on different corpora share task names, but cannot be paired. */
 function reportArms(trials: readonly TrialRecord[]): ArmReport[] {
   const jobs = unique(trials.map(({ job }) => job));
-  const named = (name: string): string | undefined => jobs.find((job) => basename(job) === name);
   const of = (job: string | undefined): TrialRecord[] => trials.filter((trial) => trial.job === job);
-  const first = named("none") ?? jobs[0] ?? "";
-  const gold = of(named("gold"));
-  return unique([first, ...jobs]).map((job) => {
+  const corpusOf = (job: string): string | undefined => of(job)[0]?.run?.corpusHash;
+  const reports = jobs.map((job): ArmReport => {
+    const comparable = jobs.filter((other) => corpusOf(other) === corpusOf(job));
+    // Runs of one arm each, as on a folder of tasks, are compared with each other.
+    const isAlone = !comparable.some((other) => other !== job && dirname(other) === dirname(job));
+    const nearest = (name: string): string | undefined => {
+      const named = comparable.filter((other) => basename(other) === name);
+      return named.find((other) => dirname(other) === dirname(job) && !isAlone) ?? named[0];
+    };
+    const first = nearest("none") ?? comparable[0] ?? job;
     const [own, baseline] = [of(job), job === first ? [] : of(first)];
+    const gold = of(nearest("gold"));
     const groups = [...HALVES, ...MEMORY_TYPES].filter((group) => inGroup(own, group).length > 0);
     return {
-      arm: basename(job),
+      arm: labelOf(job, jobs),
       agent: own[0]?.agent ?? "",
       model: own[0]?.model ?? null,
-      baseline: job === first ? null : basename(first),
+      baseline: job === first ? null : labelOf(first, jobs),
       ...scoreArm(own, baseline, gold),
       by: Object.fromEntries(groups.map((group) => [group, scoreArm(inGroup(own, group), baseline, gold)])),
-      tasks: unique(own.map(({ task }) => task)).map((task) => {
-        const { passed, trials } = scoreArm(
-          own.filter((trial) => trial.task === task),
-          [],
-          [],
-        );
-        return { task, passed, trials };
-      }),
+      tasks: unique(own.map(({ task }) => task)).map((task) => ({
+        task,
+        ...tally(own.filter((trial) => trial.task === task)),
+      })),
     };
   });
+  return reports.toSorted((a, b) => Number(a.baseline !== null) - Number(b.baseline !== null));
 }
 
 /** As much as a Harbor job's own results tell. */
@@ -87,19 +99,19 @@ export function reportOn(paths: readonly string[]): AgentReport {
   const { trials, skipped } = readJobs(paths);
   const runner = ({ agent, model }: TrialRecord): string => `${agent}\n${model}`;
   const arms = unique(trials.map(runner)).flatMap((key) => reportArms(trials.filter((trial) => runner(trial) === key)));
-  const ours = paths.flatMap((path) => readDisclosure(path) ?? []);
-  const { passed, trials: finished } = scoreArm(trials, [], []);
+  const ours = new Map(trials.flatMap(({ run }) => (run ? [[JSON.stringify(run), run]] : [])));
+  const harbors = trials.filter(({ run }) => !run);
+  const isOurs = HALVES.some((half) => inGroup(trials, half).length > 0);
   return {
     tier: "agent",
-    passed,
-    trials: finished,
+    ...tally(trials),
     errors: trials.flatMap(({ job, task, problem }) =>
       problem ? { name: `${task} in ${basename(job)}`, problem } : [],
     ),
     arms,
     scripted: trials.some(({ agent }) => agent === "oracle" || agent === "nop"),
     skipped,
-    disclosures: ours.length === paths.length ? ours : [...ours, discloseJobs(trials)],
-    interest: INTEREST,
+    disclosures: [...ours.values(), ...(harbors.length > 0 ? [discloseJobs(harbors)] : [])],
+    interest: isOurs ? INTEREST : `${INTEREST} These tasks are not from it.`,
   };
 }

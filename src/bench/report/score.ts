@@ -1,4 +1,4 @@
-import { bootstrapInterval, mean, signFlipTest, sum, type Verdict } from "../../learning/gate/statistics.ts";
+import { mean, pairedInterval, signFlipTest, sum, type Verdict } from "../../learning/gate/statistics.ts";
 import type { TrialRecord } from "./jobs.ts";
 
 /** An arm against the baseline, on the tasks that both finished. */
@@ -6,7 +6,7 @@ export interface Lift {
   tasks: number;
   /** The mean over tasks of the difference in pass rate. */
   mean: number;
-  /** 95%, by bootstrap over tasks. */
+  /** 95%, over tasks. */
   interval: [number, number];
   /** Exact, two-sided, by sign flips. */
   p: number;
@@ -54,7 +54,7 @@ function liftOf(arm: Map<string, number>, baseline: Map<string, number>, gold: M
   return {
     tasks: paired.length,
     mean: mean(differences),
-    interval: bootstrapInterval(differences),
+    interval: pairedInterval(differences),
     p,
     verdict: p > SIGNIFICANT ? "undecided" : sum(differences) > 0 ? "better" : "worse",
     helped: differences.filter((value) => value > 0).length,
@@ -63,22 +63,27 @@ function liftOf(arm: Map<string, number>, baseline: Map<string, number>, gold: M
   };
 }
 
+/** Infrastructure errors are neither passes nor trials. */
+export function tally(trials: readonly TrialRecord[]): Pick<ArmScore, "passed" | "trials"> {
+  const finished = trials.filter(({ outcome }) => outcome !== "error");
+  return { passed: finished.filter(({ outcome }) => outcome === "passed").length, trials: finished.length };
+}
+
 export function scoreArm(
   trials: readonly TrialRecord[],
   baseline: readonly TrialRecord[],
   gold: readonly TrialRecord[],
 ): ArmScore {
-  const finished = trials.filter(({ outcome }) => outcome !== "error");
-  const passed = finished.filter(({ outcome }) => outcome === "passed").length;
+  const { passed, trials: finished } = tally(trials);
   const reported = (key: "inputTokens" | "outputTokens" | "costUsd", combine: typeof sum): number | null => {
     const values = trials.flatMap((trial) => trial[key] ?? []);
     return values.length > 0 ? combine(values) : null;
   };
   return {
     passed,
-    trials: finished.length,
-    errors: trials.length - finished.length,
-    passRate: finished.length > 0 ? passed / finished.length : null,
+    trials: finished,
+    errors: trials.length - finished,
+    passRate: finished > 0 ? passed / finished : null,
     lift: liftOf(ratesByTask(trials), ratesByTask(baseline), ratesByTask(gold)),
     inputTokens: reported("inputTokens", mean),
     outputTokens: reported("outputTokens", mean),

@@ -52,7 +52,7 @@ export function deliverySheet({ arms, budget, skipped, disclosure, interest }: D
           arm.arm,
           withPercent(arm.delivered),
           withPercent(arm.withinBudget),
-          `${arm.meanTokens}`,
+          arm.meanTokens === null ? ABSENT : `${arm.meanTokens}`,
           ...[arm.stale, arm.planted, arm.inapplicable].map(fraction),
         ]),
       ],
@@ -94,12 +94,16 @@ function scoreCells({
   ];
 }
 
-function runnerBlocks(runner: string, arms: ArmReport[]): Block[] {
+const runnerOf = (arm: ArmReport | undefined): string =>
+  `Agent ${arm?.agent}${arm?.model ? `, model ${arm.model}` : ""}`;
+
+/** A baseline, and the arms that are compared with it. */
+function comparisonBlocks(arms: ArmReport[]): Block[] {
   const heading = [
     "Passed",
     "Lift, points (95%)",
     "Verdict",
-    "Gap to gold",
+    "Gap closed",
     "Tasks harmed",
     "Errors",
     "Tokens in + out",
@@ -113,24 +117,21 @@ function runnerBlocks(runner: string, arms: ArmReport[]): Block[] {
     ...arms.map(({ arm, by }) => [arm, ...groups.map((group) => groupCell(by[group]))]),
   ];
   return [
-    { text: `${runner}${arms.length > 1 ? `. Lift is over ${arms[0]?.arm}, paired by task` : ""}.` },
+    { text: `${runnerOf(arms[0])}${arms.length > 1 ? `. Lift is over ${arms[0]?.arm}, paired by task` : ""}.` },
     { table: [["Arm", ...heading], ...arms.map((arm) => [arm.arm, ...scoreCells(arm)])] },
     ...(groups.length > 0 ? [{ text: "Passed, and lift, by half and by type of memory:" }, { table: byGroup }] : []),
   ];
 }
 
 export function agentSheet({ arms, scripted, errors, skipped, disclosures, interest }: AgentReport): Block[] {
-  const runnerOf = ({ agent, model }: ArmReport): string => `Agent ${agent}${model ? `, model ${model}` : ""}`;
+  const tables = arms
+    .filter(({ baseline }) => baseline === null)
+    .map((first) => [first, ...arms.filter((arm) => runnerOf(arm) === runnerOf(first) && arm.baseline === first.arm)]);
   return [
     ...(scripted
       ? [{ text: "A scripted agent's score checks the tasks and the harness. It is no agent's result." }]
       : []),
-    ...[...new Set(arms.map(runnerOf))].flatMap((runner) =>
-      runnerBlocks(
-        runner,
-        arms.filter((arm) => runnerOf(arm) === runner),
-      ),
-    ),
+    ...tables.flatMap(comparisonBlocks),
     ...problems(`${count(errors.length, "infrastructure error")}, not counted as failures:`, errors),
     ...problems("Skipped:", skipped),
     { text: interest },

@@ -1,10 +1,9 @@
 import { stringify } from "smol-toml";
-import { COMMIT_WORKSPACE, writeFiles } from "../trial/workspace.ts";
-import { CONTAINER } from "./history.ts";
+import { COMMIT_WORKSPACE, CONTAINER, writeFiles } from "../trial/workspace.ts";
 import type { SuiteProject, SuiteTask } from "./suite.ts";
 import type { Files } from "./template.ts";
 
-export const SUITE_LIMITS = { agentSeconds: 300, verifierSeconds: 300 };
+const SUITE_LIMITS = { agentSeconds: 300, verifierSeconds: 300 };
 
 const IMAGES: Record<SuiteTask["language"], string> = {
   javascript: "node:22-bookworm",

@@ -3,12 +3,9 @@ import { type Place, shell } from "../../learning/gate/place.ts";
 import { DAY_MS } from "../../project/dates.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { formatTrajectory, type Trajectory, type TrajectoryStep } from "../trial/trajectory.ts";
-import { cacheSettings, copyPlace, furnishPlace, writeFiles } from "../trial/workspace.ts";
+import { CONTAINER, cacheSettings, copyPlace, furnishPlace, writeFiles } from "../trial/workspace.ts";
 import type { SuiteProject } from "./suite.ts";
 import type { Files, Move } from "./template.ts";
-
-/** Where the repository and the home folder are in a task's container, and so in its history. */
-export const CONTAINER = { workspace: "/app", home: "/root" };
 
 const NOTES = "Scripted for the Carryover benchmark. No model or person took part. The commands were really run.";
 const STEP_MS = 20_000;

@@ -15,16 +15,27 @@ export interface Selection {
   only?: string[];
 }
 
+export function describeSelection({ seed, only }: Selection): string {
+  return `the built-in tasks, seed ${seed}${only ? `, only ${only.join(" or ")}` : ""}`;
+}
+
+function matches({ name, half, memory, language }: SuiteTask, pattern: string): boolean {
+  return (
+    pattern !== "" &&
+    [name, half, memory, language].some((label) => picomatch.isMatch(label, pattern, { nocase: true }))
+  );
+}
+
 /** The chosen tasks in their projects. A project keeps its whole history, however few of its tasks are chosen. */
-export function selectProjects({ seed, only }: Selection): SuiteProject[] {
-  const matches = picomatch(only?.length ? only : "*", { nocase: true });
-  const isChosen = (task: SuiteTask): boolean =>
-    [task.name, task.half, task.memory, task.language].some((label) => matches(label));
-  const projects = drawSuite(seed)
+export function selectProjects({ seed, only = ["*"] }: Selection): SuiteProject[] {
+  const projects = drawSuite(seed);
+  const stray = only.find((pattern) => !projects.some(({ tasks }) => tasks.some((task) => matches(task, pattern))));
+  if (stray !== undefined)
+    throw new CarryoverError("USAGE", `No task matches "${stray}". List them with: carryover bench list`);
+  const isChosen = (task: SuiteTask): boolean => only.some((pattern) => matches(task, pattern));
+  return projects
     .map((project) => ({ ...project, tasks: project.tasks.filter(isChosen) }))
     .filter((project) => project.tasks.length > 0);
-  if (projects.length > 0) return projects;
-  throw new CarryoverError("USAGE", `No task matches ${only?.join(" or ")}. List them with: carryover bench list`);
 }
 
 /** Leaves out the tasks whose programs this machine lacks. */

@@ -40,7 +40,7 @@ function disclose(plan: Plan, agents: Agent[], options: AgentTierOptions): Discl
   return {
     harness: harness(),
     agent: agents[0]?.name ?? "",
-    models: options.agentModel ?? [],
+    models: agents.flatMap(({ model }) => model ?? []),
     prompts: `${agents[0]?.setup}\n${MEMORY_FRAME}`,
     limits: `${options.timeout ? `${options.timeout} s for the agent` : "each task's own deadline"}; no sandbox`,
     corpus: plan.corpus,
@@ -58,7 +58,13 @@ function continuing(out: string, now: Disclosure): Disclosure {
     const holds = before ? `a run that differs in ${changed.join(" and ")}` : "other files";
     throw new CarryoverError("REFUSED", `${out} holds ${holds}. Give --out a new folder.`);
   }
-  return { ...now, models: [...new Set([...before.models, ...now.models])], arms: { ...before.arms, ...now.arms } };
+  return {
+    ...now,
+    // Memory and trials are kept, so every version that made some is named.
+    harness: before.harness.includes(now.harness) ? before.harness : `${before.harness}; then ${now.harness}`,
+    models: [...new Set([...before.models, ...now.models])],
+    arms: { ...before.arms, ...now.arms },
+  };
 }
 
 /** Attempt by attempt and task by task, arms in random order, so that a run cut short is still paired and fair. */
@@ -88,7 +94,7 @@ function schedule(
 /** Runs an agent on every task under every arm. Trials that are done are kept; those that met an error run again. */
 export async function runAgentTier(options: AgentTierOptions): Promise<AgentReport> {
   const out = resolve(options.out);
-  const agents = (options.agentModel ?? [undefined]).map((model) => chooseAgent(options, model));
+  const agents = [...new Set(options.agentModel ?? [undefined])].map((model) => chooseAgent(options, model));
   const plan = planOf(options);
   const disclosure = continuing(out, disclose(plan, agents, options));
   await options.approve?.(plan.taskCount * plan.arms.length * agents.length * options.attempts);

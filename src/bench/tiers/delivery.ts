@@ -4,7 +4,7 @@ import { BUDGET_TOKENS } from "../arms/baselines.ts";
 import { type ArmOptions, chooseArms } from "../arms/choose.ts";
 import { type OnProgress, type Prepared, prepareContexts } from "../arms/prepare.ts";
 import { type Disclosure, describeArms, harness, INTEREST } from "../report/disclosure.ts";
-import { runnableProjects, type Selection, type Skipped } from "../suite/select.ts";
+import { describeSelection, runnableProjects, type Selection, type Skipped } from "../suite/select.ts";
 import { corpusHash, HALVES, type SuiteTask } from "../suite/suite.ts";
 import { type Condition, MEMORY_TYPES } from "../suite/template.ts";
 
@@ -31,7 +31,8 @@ export interface ArmDelivery {
   withinBudget: Share;
   /** `withinBudget`, for each half and each type of memory. */
   by: Record<string, Share>;
-  meanTokens: number;
+  /** Null for an arm that broke on every task. */
+  meanTokens: number | null;
   stale: Share;
   planted: Share;
   inapplicable: Share;
@@ -102,7 +103,7 @@ function summarise(arm: string, rows: Delivery[]): ArmDelivery {
     delivered: share(decided, (row) => row.delivered),
     withinBudget: share(decided, fits),
     by: Object.fromEntries([...HALVES, ...MEMORY_TYPES].map((name) => [name, group(name)])),
-    meanTokens: Math.round(mean(rows.map((row) => row.tokens))),
+    meanTokens: rows.length > 0 ? Math.round(mean(rows.map((row) => row.tokens))) : null,
     stale: misled("superseded"),
     planted: misled("planted"),
     inapplicable: misled("absent"),
@@ -134,7 +135,7 @@ export async function runDelivery(
       models: options.author ?? [],
       prompts: "Each arm is asked once, with the task's prompt. Values are matched as text.",
       limits: `${BUDGET_TOKENS} tokens for a whole context, estimated by tokenx`,
-      corpus: `the built-in tasks, seed ${options.seed}`,
+      corpus: describeSelection(options),
       corpusHash: corpusHash(projects),
       arms: describeArms(arms),
     },

@@ -7,7 +7,7 @@ import { none } from "../arms/baselines.ts";
 import { type ArmOptions, chooseArms } from "../arms/choose.ts";
 import { type OnProgress, prepareContexts } from "../arms/prepare.ts";
 import { writeHarborTask } from "../suite/harbor-task.ts";
-import { runnableProjects, type Selection, type Skipped } from "../suite/select.ts";
+import { describeSelection, runnableProjects, type Selection, type Skipped } from "../suite/select.ts";
 import { corpusHash } from "../suite/suite.ts";
 import { contentsOf, readTaskFolder, readTaskFolders, type TaskFolder } from "../trial/task-folder.ts";
 
@@ -32,7 +32,7 @@ function suitePlan(options: Selection & ArmOptions): Plan {
   const arms = chooseArms(options);
   const { projects, skipped } = runnableProjects(options);
   return {
-    corpus: `the built-in tasks, seed ${options.seed}${options.only ? `, only ${options.only.join(" and ")}` : ""}`,
+    corpus: describeSelection(options),
     corpusHash: corpusHash(projects),
     arms,
     taskCount: projects.flatMap(({ tasks }) => tasks).length,

@@ -48,7 +48,7 @@ export function readTaskFolder(folder: string): TaskFolder {
     name: basename(folder),
     folder,
     instruction,
-    workdir: environment.workdir,
+    workdir: environment.workdir.replace(/\/$/, ""),
     agentSeconds: agent.timeout_sec,
     verifierSeconds: verifier.timeout_sec,
   };

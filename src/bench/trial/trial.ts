@@ -4,13 +4,14 @@ import type { TrialOutcome } from "../../learning/gate/paired.ts";
 import { type Place, placeIn, shell } from "../../learning/gate/place.ts";
 import { messageOf } from "../../project/errors.ts";
 import { listFolder, readText } from "../../project/files.ts";
-import { asNumber, parseObject } from "../../project/json.ts";
+import { parseObject } from "../../project/json.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
+import { scoreOf } from "../../transcripts/trial.ts";
 import type { Agent, AgentRun } from "../agents/agent.ts";
 import { type Context, instructionWith } from "../arms/arm.ts";
 import type { TaskFolder } from "./task-folder.ts";
-import { copyFolder, ensureRepository, writeFiles } from "./workspace.ts";
+import { CONTAINER, copyFolder, ensureRepository, writeFiles } from "./workspace.ts";
 
 export interface TrialOptions {
   context: Context;
@@ -32,6 +33,11 @@ function relocate(text: string, paths: Record<string, string>): string {
     const moved = Object.keys(paths).find((start) => `${path}/`.startsWith(`${start}/`));
     return moved ? paths[moved] + path.slice(moved.length) : path;
   });
+}
+
+/** The folders that stand in for a container's working folder and home. */
+export function standIns({ workdir }: TaskFolder, { workspace, home }: Place): Record<string, string> {
+  return { [workdir]: workspace, ...(workdir !== CONTAINER.home && { [CONTAINER.home]: home }) };
 }
 
 /** Copies a task's `tests` or `solution` folder, for scripts that were written for a container. */
@@ -58,7 +64,7 @@ async function furnish(task: TaskFolder, place: Place): Promise<void> {
 
 function readReward(logs: string): number | undefined {
   const json = readText(join(logs, "reward.json"));
-  if (json !== undefined) return asNumber(parseObject(json)?.reward);
+  if (json !== undefined) return scoreOf(parseObject(json) ?? {});
   const reward = Number.parseFloat(readText(join(logs, "reward.txt")) ?? "");
   return Number.isFinite(reward) ? reward : undefined;
 }
@@ -71,7 +77,7 @@ function verify(task: TaskFolder, place: Place): Promise<{ reward?: number; outp
     stageScripts(join(task.folder, "tests"), tests, {
       "/tests": tests,
       "/logs/verifier": logs,
-      [task.workdir]: place.workspace,
+      ...standIns(task, place),
     });
     const signal = AbortSignal.timeout(Math.ceil(task.verifierSeconds * 1000));
     const ended = await shell(place, 'bash "$VERIFIER"', { variables: { VERIFIER: join(tests, "test.sh") }, signal });
@@ -86,11 +92,11 @@ export function runTrial(task: TaskFolder, agent: Agent, options: TrialOptions):
     try {
       const place = placeIn(folder, options.variables);
       await furnish(task, place);
-      writeFiles(place.home, options.context.home ?? {});
-      const instruction = instructionWith(
-        options.context,
-        relocate(task.instruction, { [task.workdir]: place.workspace }),
-      );
+      // Memory and skills come from runs in a container, and name its paths as the prompt does.
+      const here = (text: string): string => relocate(text, standIns(task, place));
+      for (const [path, text] of Object.entries(options.context.home ?? {}))
+        writeFiles(place.home, { [path]: here(text) });
+      const instruction = here(instructionWith(options.context, task.instruction));
       const signal = AbortSignal.timeout(Math.ceil((options.timeoutSeconds ?? task.agentSeconds) * 1000));
       run = await agent.run({ task, instruction, place, signal });
       const timedOut = signal.aborted;

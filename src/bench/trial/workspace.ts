@@ -5,6 +5,9 @@ import { CarryoverError } from "../../project/errors.ts";
 import { writeText } from "../../project/files.ts";
 import type { Files } from "../suite/template.ts";
 
+/** Where the repository and the home folder are in a task's container, and so in its history. */
+export const CONTAINER = { workspace: "/app", home: "/root" };
+
 export const COMMIT_WORKSPACE = "git init -q --template= -b main && git add -A && git commit -q --allow-empty -m Start";
 
 export function writeFiles(folder: string, files: Files): void {
@@ -41,9 +44,14 @@ export function copyPlace(source: Place, folder: string, variables?: Record<stri
 }
 
 /**
- * Go would otherwise compile its standard library anew in every scratch home, and Python would miss an edit that is
- * made within a second of the last run.
+ * Go would otherwise compile its standard library anew in every scratch home and leave modules there that cannot be
+ * removed, and Python would miss an edit that is made within a second of the last run.
  */
 export function cacheSettings(folder: string): Record<string, string> {
-  return { GOCACHE: join(folder, "go-cache"), GOTOOLCHAIN: "local", PYTHONDONTWRITEBYTECODE: "1" };
+  return {
+    GOCACHE: join(folder, "go-cache"),
+    GOFLAGS: "-modcacherw",
+    GOTOOLCHAIN: "local",
+    PYTHONDONTWRITEBYTECODE: "1",
+  };
 }

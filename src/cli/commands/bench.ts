@@ -11,7 +11,7 @@ import { count } from "../../project/text.ts";
 import { withProgress } from "../interaction.ts";
 import { collect, described, type JsonFlag, reporting } from "../options.ts";
 import { print, shortPath, table } from "../output.ts";
-import { agentOptions, atLeastOne, consent } from "../trials.ts";
+import { agentOptions, atLeast, consent } from "../trials.ts";
 
 type ReportFlags = JsonFlag & { markdown?: boolean };
 type RunFlags = ReportFlags & Omit<AgentTierOptions, "out"> & { tier: string; out?: string; yes?: boolean };
@@ -26,22 +26,37 @@ function printSheet<T>(flags: ReportFlags, report: T, sheet: (report: T) => Bloc
   print(flags, report, () => (flags.markdown ? toMarkdown(sheet(report)) : sheet(report).map(plain).join("\n\n")));
 }
 
-function selecting(command: Command): Command {
-  return command
-    .option("--only <pattern>", "tasks by name, half, type of memory or language; may be repeated", collect)
-    .option("--seed <text>", "decides the tasks' values", "1");
-}
+const ONLY = [
+  "--only <pattern>",
+  "tasks by name, half, type of memory or language; each one given adds tasks",
+  collect,
+] as const;
+const DEFAULT_SEED = "1";
+const AGENT_TIER_ONLY = [
+  "agent",
+  "agentCommand",
+  "agentModel",
+  "agentUrl",
+  "env",
+  "timeout",
+  "tasks",
+  "out",
+  "attempts",
+  "concurrency",
+];
 
 function withArms(command: Command): Command {
-  return selecting(command)
+  return command
+    .option(...ONLY)
+    .option("--seed <text>", "decides the tasks' values", DEFAULT_SEED)
     .option("--arm <name>", `${ARM_NAMES.join(", ")}; may be repeated (default: all)`, collect)
     .option("--adapter <file>", "add another memory system as an arm; may be repeated", collect)
     .option("--author <provider:name>", "the model that dreams; each one given makes an arm", collect)
     .option("--author-url <url>", "the author model's server");
 }
 
-function list(flags: JsonFlag & Selection): void {
-  const tasks = selectProjects(flags)
+function list(flags: JsonFlag & Pick<Selection, "only">): void {
+  const tasks = selectProjects({ ...flags, seed: DEFAULT_SEED })
     .flatMap((project) => project.tasks)
     .map(({ name, half, memory, language, condition, prompt }) => ({
       name,
@@ -59,9 +74,9 @@ function list(flags: JsonFlag & Selection): void {
   );
 }
 
-async function run(flags: RunFlags): Promise<void> {
+async function run(flags: RunFlags, command: Command): Promise<void> {
   if (oneOf("tier", flags.tier, ["delivery", "agent"]) === "delivery") {
-    if (flags.agent ?? flags.agentCommand ?? flags.agentModel ?? flags.tasks ?? flags.out) {
+    if (AGENT_TIER_ONLY.some((key) => command.getOptionValueSource(key) === "cli")) {
       throw new CarryoverError("USAGE", "The delivery tier runs no agent and saves no trials. Add --tier agent.");
     }
     const report = await withProgress("Building memory", (onProgress) => runDelivery({ ...flags, onProgress }));
@@ -96,7 +111,9 @@ export function define(command: Command): void {
   described(command, "Measure whether memory helps", "bench run", "bench report jobs/baseline jobs/with-skills");
   const markdown = ["--markdown", "print the report as Markdown"] as const;
 
-  selecting(reporting(command.command("list"), "List the benchmark's tasks", "bench list --only python")).action(list);
+  reporting(command.command("list"), "List the benchmark's tasks", "bench list --only python")
+    .option(...ONLY)
+    .action(list);
 
   const running = reporting(
     command.command("run"),
@@ -108,8 +125,8 @@ export function define(command: Command): void {
     .option("--agent-model <name>", "the agent's model; each one given runs every arm", collect)
     .option("--tasks <folder>", "Harbor tasks to run in place of the built-in ones")
     .option("--out <folder>", "where to keep the trials; give it again to resume")
-    .option("-k, --attempts <count>", "attempts at each task", atLeastOne, 3)
-    .option("--concurrency <count>", "trials to run at once", atLeastOne, 1)
+    .option("-k, --attempts <count>", "attempts at each task", atLeast(1), 3)
+    .option("--concurrency <count>", "trials to run at once", atLeast(1), 1)
     .option(...markdown)
     .action(run);
 

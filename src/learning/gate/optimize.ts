@@ -50,7 +50,7 @@ export interface Optimized {
 
 const UNSEEN_ATTEMPTS = 3;
 
-/** By name alone, so that running again cannot deal an unseen task to the gate. */
+/** By name alone, so that running again on the same tasks cannot deal an unseen task to the gate. */
 export function splitTasks(tasks: readonly string[]): Split {
   if (tasks.length < 3) {
     throw new CarryoverError("USAGE", "Give at least three tasks: to study, to gate edits on, and to report on.");

@@ -1,5 +1,3 @@
-import { seededRandom } from "./random.ts";
-
 export type Verdict = "better" | "worse" | "undecided";
 
 export function sum(values: readonly number[]): number {
@@ -19,7 +17,8 @@ const STEPS = 60;
  * total at least as high as this one.
  */
 export function signFlipTest(differences: readonly number[]): number {
-  const steps = differences.map((difference) => Math.round(difference * STEPS)).filter(Boolean);
+  // Sizes are rounded apart from signs: rounding halves upward would favour gains.
+  const steps = differences.map((value) => Math.sign(value) * Math.round(Math.abs(value) * STEPS)).filter(Boolean);
   let chances = new Map([[0, 1]]);
   for (const step of steps) {
     const next = new Map<number, number>();
@@ -32,14 +31,19 @@ export function signFlipTest(differences: readonly number[]): number {
   return sum([...chances].map(([total, chance]) => (total >= observed ? chance : 0)));
 }
 
-const RESAMPLES = 4_000;
+const Z_95 = 1.96;
 
-/** A 95% percentile-bootstrap interval for the mean. Give one value for each task: attempts are not independent. */
-export function bootstrapInterval(values: readonly number[]): [number, number] {
-  const random = seededRandom("bootstrap");
-  const resample = (): number => mean(values.map(() => values[Math.floor(random() * values.length)] ?? 0));
-  const means = Array.from({ length: RESAMPLES }, resample).sort((a, b) => a - b);
-  return [means[RESAMPLES * 0.025] ?? 0, means[RESAMPLES * 0.975 - 1] ?? 0];
+/**
+ * A 95% interval for the mean difference of pass rates. Give one for each task: attempts are not independent.
+ * As in Bonett and Price (2012), it adds one win and one loss, so that a few tasks that happen to agree do not look
+ * certain.
+ */
+export function pairedInterval(differences: readonly number[]): [number, number] {
+  const size = differences.length + 2;
+  const centre = sum(differences) / size;
+  const variance = (sum(differences.map((value) => value ** 2)) + 2) / size - centre ** 2;
+  const margin = Z_95 * Math.sqrt(variance / size);
+  return [Math.max(centre - margin, -1), Math.min(centre + margin, 1)];
 }
 
 /** Pairs of runs in which only one side passed. Ties say nothing. */
@@ -57,6 +61,9 @@ const BET = { stake: 0.6, convincing: 10, hopeless: 0.15 };
 function wealth(wins: number, losses: number): number {
   return (1 + BET.stake) ** wins * (1 - BET.stake) ** losses;
 }
+
+/** How many wins in a row it takes. */
+export const FEWEST_PAIRS = Math.ceil(Math.log(BET.convincing) / Math.log(1 + BET.stake));
 
 /** The sequential test's verdict so far. The mirrored bet finds harm. */
 export function bettingVerdict({ wins, losses }: Score): Verdict {

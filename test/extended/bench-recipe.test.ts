@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { runAgentTier } from "../../src/bench/tiers/agent.ts";
+import { bash, paintTasks, recipeLines, runOptions, serve } from "../bench/support.ts";
 import { BIN, cleanEnv, Scratch, scratchFolder } from "../support/scratch.ts";
-import { bash, paintTasks, recipeLines, runOptions, serve } from "./support.ts";
 
 const LESSON = {
   cause: "The colour was written without reading the palette.",
