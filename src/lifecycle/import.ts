@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Event, Session } from "../journal/event.ts";
-import { type JournalPart, journalFile, readJournal, sessionKey } from "../journal/journal.ts";
+import { appendEvents, type JournalPart, journalFile, readJournal, sessionKey } from "../journal/journal.ts";
 import type { Store } from "../memory/store.ts";
 import { tryLock } from "../project/lock.ts";
 import type { Project } from "../project/project.ts";
@@ -13,7 +13,7 @@ import type { Counts, Entry } from "../transcripts/reading.ts";
 import { newEntries, type Past } from "../transcripts/sift.ts";
 import type { Source } from "../transcripts/source.ts";
 import type { Tally, Transcript } from "../transcripts/transcript.ts";
-import { observe } from "./digest.ts";
+import { digestQueue } from "./digest-queue.ts";
 import { type Learned, learnedSince, recordIds } from "./learned.ts";
 import { type Migrated, migrate } from "./migrate.ts";
 
@@ -50,7 +50,7 @@ export interface ImportReport {
   learned: Learned[];
 }
 
-/** These bound memory, and how long a hook can be kept waiting for the index. */
+/** These bound memory. */
 const BATCH = { events: 1000, characters: 2_000_000 };
 const JOURNAL_PART_BYTES = 1024 * 1024;
 const LOCK_POLL_MS = 100;
@@ -103,11 +103,11 @@ function filesOf(tallies: Map<Source, Tally | undefined>): ImportedFile[] {
   });
 }
 
-function importTranscripts(
+async function importTranscripts(
   store: Store,
   collection: Collection,
   { dryRun, onProgress }: ImportOptions,
-): Pick<ImportReport, "files" | "sessions" | "events"> {
+): Promise<Pick<ImportReport, "files" | "sessions" | "events">> {
   const { project } = store;
   const tallies = new Map<Source, Tally | undefined>();
   const changed: Transcript[] = [];
@@ -125,20 +125,29 @@ function importTranscripts(
   const groups = groupBySession(changed);
   const sessions = new Set<string>();
   let events = 0;
-  for (const [index, group] of groups.entries()) {
-    for (const batch of batchesOf(newEntries(group, collection, past))) {
-      // A transcript that never says where it ran is taken to have run here.
-      if (!dryRun) observe(store, { ...batch.session, root: batch.session.root || project.root }, batch.events);
-      sessions.add(sessionKey(batch.session));
-      events += batch.events.length;
+  let done = 0;
+  const queue = digestQueue(store, dryRun ? 0 : groups.length, () => onProgress?.(++done, groups.length));
+  try {
+    for (const group of groups) {
+      const keys = new Set<string>();
+      for (const { session, events: batch } of batchesOf(newEntries(group, collection, past))) {
+        // A transcript that never says where it ran is taken to have run here.
+        if (!dryRun) appendEvents(project, { ...session, root: session.root || project.root }, batch);
+        keys.add(sessionKey(session));
+        events += batch.length;
+      }
+      // Journal first: after a crash, a second reading finds its events there.
+      for (const { source, bookmark } of group) {
+        tallies.set(source, bookmark?.tally);
+        if (bookmark?.span) past.forks.add(bookmark.span);
+        if (bookmark && !dryRun) saveBookmark(project, source, bookmark);
+      }
+      for (const key of keys) sessions.add(key);
+      queue.add(dryRun ? [] : [...keys]);
+      await nextTurn();
     }
-    // Journal first: after a crash, a second reading finds its events there.
-    for (const { source, bookmark } of group) {
-      tallies.set(source, bookmark?.tally);
-      if (bookmark?.span) past.forks.add(bookmark.span);
-      if (bookmark && !dryRun) saveBookmark(project, source, bookmark);
-    }
-    onProgress?.(index + 1, groups.length);
+  } finally {
+    await queue.close();
   }
   return { files: filesOf(tallies), sessions: sessions.size, events };
 }
@@ -159,7 +168,7 @@ export async function importHistory(store: Store, options: ImportOptions = {}): 
   try {
     const before = recordIds(store);
     const collection = gather(paths, store.project);
-    const imported = importTranscripts(store, collection, options);
+    const imported = await importTranscripts(store, collection, options);
     const migrated = migrate(store, collection, dryRun);
     return { ...imported, migrated, skipped: collection.skipped, learned: learnedSince(store, before) };
   } finally {

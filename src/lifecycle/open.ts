@@ -30,12 +30,16 @@ function copyIndex(file: string, folder: string): string {
   return copy;
 }
 
+/** False where each opening of the store works on an index of its own. */
+export function keepsIndex(project: Project): boolean {
+  return isProject(project) && project.writableDir === project.localDir;
+}
+
 /** Opens a project's store without catching up. The caller closes it. */
 export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore {
   const config = readConfig(project);
   if (isProject(project)) checkLocalFormat(project);
-  const canKeepIndex = isProject(project) && project.writableDir === project.localDir;
-  const scratch = canKeepIndex ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
+  const scratch = keepsIndex(project) ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
   if (!scratch) localFolder(project);
   const file = scratch ? copyIndex(indexFileOf(project), scratch) : indexFileOf(project);
   const db = openDatabase(file, INDEX_SCHEMA, busyMs);

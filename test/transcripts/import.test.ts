@@ -230,6 +230,26 @@ describe("a session that hooks saw", () => {
   });
 });
 
+test("many sessions at once teach what they teach one by one, and report their progress", async () => {
+  const files = Array.from({ length: 24 }, (_, index) => {
+    const { text } = claudeStory(`s${index}`).bash(
+      "x",
+      `tool${index} build`,
+      127,
+      `bash: tool${index}: command not found`,
+    );
+    return fileOf(text.replaceAll("2026-03", `${2000 + index}-03`));
+  });
+  const [together, apart] = [createRepo(), createRepo()];
+  const progress: number[] = [];
+  const { learned } = await importInto(together, files, { onProgress: (done) => progress.push(done) });
+  const pieces = [await importInto(apart, files.slice(0, 12)), await importInto(apart, files.slice(12))];
+  const texts = (records: { text: string }[]) => records.map(({ text }) => text).sort();
+  expect(texts(learned)).toContainEqual(expect.stringContaining("tool23"));
+  expect(texts(learned)).toEqual(texts(pieces.flatMap((piece) => piece.learned)));
+  expect(progress).toEqual(files.map((_, index) => index + 1));
+});
+
 describe("a fork's copied history counts once", () => {
   test("in Claude Code, whichever is imported first", async () => {
     const files = [fileOf(claudeStory("s1").text), fileOf(claudeStory("s2").bash("f", "ls").text)];
