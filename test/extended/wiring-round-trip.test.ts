@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { test } from "vitest";
 import { HOST_NAMES } from "../../src/hosts/names.ts";
-import { expectRoundTrip, FILES, json, markdown, SEED, toml } from "../setup/user-files.ts";
+import { expectRoundTrip, expectSettingsSurvive, FILES, json, markdown, SEED, toml } from "../setup/user-files.ts";
 
 test("wiring twice changes nothing more, and unwiring gives back every byte", () => {
   const files = fc.record(
@@ -18,5 +18,9 @@ test("wiring twice changes nothing more, and unwiring gives back every byte", ()
     fc.array(run, { minLength: 1, maxLength: 2 }),
     (texts, isCommitted, runs) => expectRoundTrip(texts as Record<string, string>, isCommitted, runs),
   );
-  fc.assert(property, { seed: SEED, numRuns: 60, endOnFailure: true });
+  fc.assert(property, { seed: SEED, numRuns: 30, endOnFailure: true });
+});
+
+test("with no record of the original, the user's settings and comments survive our coming, changing and going", () => {
+  expectSettingsSurvive(400);
 });

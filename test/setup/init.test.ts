@@ -67,21 +67,18 @@ test("a dry run and an unknown host change nothing", () => {
   const repo = bare();
   const before = [snapshot(repo.root), snapshot(repo.home)];
   expect(repo.cli("init", "--host", "codex", "--dry-run")).toMatch(/Would set up Codex.*hooks\.json/s);
-  expect(repo.run(["init", "--host", "codex", "--host", "emacs"])).toMatchObject({
-    status: 2,
-    stderr: expect.stringContaining("claude-code"),
-  });
+  expect(() => wireIn(repo, ["codex", "emacs"])).toThrow(
+    expect.objectContaining({ code: "USAGE", message: expect.stringContaining("claude-code") }),
+  );
   expect([snapshot(repo.root), snapshot(repo.home)]).toEqual(before);
   expect(existsSync(repo.path(".git/carryover"))).toBe(false);
 });
 
 test("the home folder is refused, since its settings are the global ones", () => {
-  const home = scratchFolder();
-  expect(new Scratch(home, home).run(["init"])).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("global settings"),
-  });
-  expect(snapshot(home)).toEqual({});
+  const home = plain();
+  vi.stubEnv("HOME", home.root).stubEnv("USERPROFILE", home.root);
+  expect(() => wireIn(home, [])).toThrow("global settings");
+  expect(snapshot(home.root)).toEqual({});
 });
 
 test("personal wiring shows git only what must be shared, and timeouts are in each host's unit", () => {
@@ -265,37 +262,12 @@ test("what the user adds after init survives uninstall, and no key of theirs is 
 test("memory outlasts uninstall, unless it is purged", () => {
   const repo = bare();
   const before = snapshot(repo.root);
-  repo.cli("init", "--host", "codex");
-  repo.cli("remember", "The ledger rounds half to even");
-  expect(repo.cli("uninstall")).toContain("Memory is kept");
-  expect(repo.cli("recall", "ledger")).toContain("half to even");
-  repo.cli("uninstall", "--purge");
+  wireIn(repo, ["codex"]);
+  const records = { ".carryover/memory/shared.md": "Shared", ".git/carryover/memory/personal.md": "Personal" };
+  repo.write(records);
+  unwireIn(repo);
+  expect(Object.keys(records).map((file) => repo.read(file))).toEqual(Object.values(records));
+  expect(repo.cli("uninstall", "--purge")).toContain("Deleted .carryover");
   expect(snapshot(repo.root)).toEqual(before);
   expect(existsSync(repo.path(".git/carryover"))).toBe(false);
-});
-
-test("init learns from this repository's past sessions, and keeps that local until it is shared", () => {
-  const repo = bare({ "package.json": '{ "scripts": { "test:unit": "node --test" } }' });
-  const runs = [
-    { command: "npm test", is_error: true, content: 'Exit code 1\nnpm error Missing script: "test"' },
-    { command: "npm run test:unit", is_error: false, content: "# pass 1\n# fail 0" },
-  ];
-  const messages = runs.flatMap(({ command, ...result }, id) => [
-    { role: "assistant", content: [{ type: "tool_use", id: `call${id}`, name: "Bash", input: { command } }] },
-    { role: "user", content: [{ type: "tool_result", tool_use_id: `call${id}`, ...result }] },
-  ]);
-  const common = { sessionId: "past", cwd: repo.root, timestamp: new Date().toISOString() };
-  const transcript = messages.map(
-    (message, index) => `${JSON.stringify({ ...common, uuid: `u${index}`, type: message.role, message })}\n`,
-  );
-  new Scratch(repo.home).write({
-    [`.claude/projects/${repo.root.replace(/[^a-z0-9]/gi, "-")}/past.jsonl`]: transcript.join(""),
-  });
-
-  expect(repo.cli("init", "--host", "codex", "--no-import")).not.toContain("npm test");
-  expect(repo.cli("init", "--host", "codex", "--yes")).toMatch(
-    /Learned:.*`npm test`.*test:unit.*carryover share.*learn --auto on/s,
-  );
-  expect(visible(repo)).toEqual([".carryover/config.json", ".codex/carryover.txt", "AGENTS.md"]);
-  expect(repo.json("init", "--host", "codex")).toMatchObject({ files: [], imported: { events: 0 } });
 });

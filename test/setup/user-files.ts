@@ -1,8 +1,12 @@
 import fc from "fast-check";
+import { parse } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
 import { expect } from "vitest";
 import { HOST_NAMES, type HostName } from "../../src/hosts/names.ts";
 import { filesOf, wiredHosts } from "../../src/hosts/wiring/profiles.ts";
 import { locateProject } from "../../src/project/project.ts";
+import { personalCaller, portableCaller } from "../../src/setup/caller.ts";
+import { settingsEdit } from "../../src/setup/targets.ts";
 import { unwire } from "../../src/setup/unwire.ts";
 import { wire } from "../../src/setup/wire.ts";
 import { createRepo } from "../support/scratch.ts";
@@ -84,4 +88,34 @@ export function expectRoundTrip(
   }
   expect(unwire(project).problems).toEqual([]);
   expect(snapshot(repo.root)).toEqual(before);
+}
+
+/** Our part is added, changed and taken out of generated settings, with no ledger to help. */
+export function expectSettingsSurvive(numRuns: number): void {
+  const property = fc.property(fc.constantFrom(...FILES), json, toml, (wired, jsonText, tomlText) => {
+    const isToml = wired.path.endsWith(".toml");
+    const original = (isToml ? tomlText : jsonText).replace("\uFEFF", "");
+    const read = (text: string): any => {
+      const errors: never[] = [];
+      const value = isToml
+        ? structuredClone(parseToml(text))
+        : parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+      expect(errors).toEqual([]);
+      return value ?? {};
+    };
+    const [personal, portable] = [personalCaller(), portableCaller()].map((caller) =>
+      settingsEdit("/shop", wired, caller),
+    );
+    const wiredText = portable?.add(personal?.add(original) ?? "") ?? "";
+    const stripped = portable?.strip(wiredText) ?? "";
+    expect(JSON.stringify(read(wiredText))).toContain("carryover");
+    expect(stripped).not.toContain("carryover");
+    for (const text of [wiredText, stripped]) {
+      expect(read(text).model).toBe(read(original).model);
+      for (const theirs of ["mine", "lint.sh", '"serve"'])
+        expect(text.split(theirs)).toHaveLength(original.split(theirs).length);
+      if (original.includes("\r\n")) expect(text).not.toMatch(/(?<!\r)\n/);
+    }
+  });
+  fc.assert(property, { seed: SEED, numRuns });
 }
