@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { listFolder, writeText } from "../project/files.ts";
 import { relativeTo } from "../project/paths.ts";
@@ -60,6 +60,17 @@ function readExactly({ file, within }: Target): string | undefined {
   throw new CarryoverError("INVALID_FILE", `${file} is not UTF-8 text. Save it as UTF-8, then retry.`);
 }
 
+/** Two names that differ only in case cannot both be checked out on macOS or Windows. */
+function checkNoTwin(file: string): void {
+  const [folder, name] = [dirname(file), basename(file)];
+  const twin = listFolder(folder).find((other) => other.toLowerCase() === name.toLowerCase());
+  if (!twin) return;
+  throw new CarryoverError(
+    "INVALID_FILE",
+    `${join(folder, twin)} must be named ${name} for agents to read it. Rename it, then retry.`,
+  );
+}
+
 function behindMark(text: string, change: (text: string) => string): string {
   return text.startsWith(BOM) ? BOM + change(text.slice(1)) : change(text);
 }
@@ -74,6 +85,7 @@ function withoutOurPart(text: string, edit: Edit, entry: LedgerEntry | undefined
 export function adding(target: Target, earlier: LedgerEntry | undefined): Change {
   const { file, edit, tracked } = target;
   const before = readExactly(target);
+  if (before === undefined) checkNoTwin(file);
   const after = behindMark(before ?? "", edit.add);
   if (after === before && earlier) return { file, before, after, entry: earlier };
   const original = before === undefined || (tracked && !earlier) ? before : withoutOurPart(before, edit, earlier);

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { HOST_NAMES, type HostName } from "../hosts/names.ts";
+import type { WiredFile } from "../hosts/wiring/profile.ts";
 import { filesOf, PROFILES, pluginHosts, wiredHosts } from "../hosts/wiring/profiles.ts";
 import { turnLearningOff } from "../learning/automatic.ts";
 import { unlinkSkills } from "../learning/skills/links.ts";
@@ -31,11 +32,15 @@ function worktreeRoots({ root }: Project): string[] {
   return [...new Set([root, ...listed.filter((folder) => existsSync(folder)).map(withoutLinks)])];
 }
 
-/** In other worktrees, only the personal files: the rest belongs to the branch that is checked out there. */
-function settingsFiles(project: Project): Target[] {
+/** In other worktrees, only what is personal or was wired for all of them: the rest belongs to their branches. */
+function settingsFiles(project: Project, ledger: Ledger): Target[] {
+  const isInReach = (root: string, { path, inMainWorktree }: WiredFile): boolean =>
+    root === project.root ||
+    (inMainWorktree && ledgerKey(project, join(root, path)) in ledger.files) ||
+    isIgnored(root, path);
   return worktreeRoots(project).flatMap((root) =>
     filesOf(HOST_NAMES)
-      .filter(({ path }) => existsSync(join(root, path)) && (root === project.root || isIgnored(root, path)))
+      .filter((wired) => existsSync(join(root, wired.path)) && isInReach(root, wired))
       .map((wired) => targetAt(root, wired.path, settingsEdit(root, wired, portableCaller()))),
   );
 }
@@ -64,7 +69,7 @@ export function unwire(project: Project, { purge = false } = {}): UnwireReport {
   const config = configTarget(project);
   const isConfigOurs =
     ledgerKey(project, config.file) in ledger.files && !isTracked(project.root, `${TREE_FOLDER}/config.json`);
-  const candidates = [...settingsFiles(project), ...instructionFiles(project, ledger)];
+  const candidates = [...settingsFiles(project, ledger), ...instructionFiles(project, ledger)];
   const isInLedger = ({ file }: Target): boolean => ledgerKey(project, withoutLinks(file)) in ledger.files;
   const hasWired = candidates.some(isInLedger);
   // Committed wiring that this clone never touched is taken out only when there is nothing of its own left to undo.

@@ -134,12 +134,14 @@ test("in a linked worktree, tracked files are written there and personal hooks w
   expect([snapshot(repo.root), snapshot(linked.root)]).toEqual(before);
 });
 
-test("uninstall in one worktree keeps what it needs to give back the files of another", () => {
-  const repo = bare({ "AGENTS.md": "No last newline" });
+test("uninstall in one worktree gives back what was wired for it in another, and keeps what that one will need", () => {
+  const repo = bare({ "AGENTS.md": "No last newline", ".codex/hooks.json": "{}" });
   const linked = new Scratch(join(scratchFolder(), "linked"));
   repo.git("worktree", "add", "-q", linked.root);
   wireIn(repo, ["claude-code"]);
+  wireIn(linked, ["codex"]);
   unwireIn(linked);
+  expect(repo.read(".codex/hooks.json")).toBe("{}");
   unwireIn(repo);
   expect(visible(repo)).toEqual([]);
 });
@@ -188,6 +190,7 @@ describe("a file that cannot be changed is named and left untouched", () => {
     [".claude/settings.local.json", '{ "hooks": [] }', /"hooks" must be an object/],
     [".codex/hooks.json", '{ "hooks": { "Stop": null } }', /"hooks.Stop" must be a list/],
     [".codex/config.toml", "a = 1\n[oops\n", /config\.toml:2 /],
+    [".codex/config.toml", '[[mcp_servers]]\ncommand = "serve"\n', /"mcp_servers" must be a table/],
     [".mcp.json", Buffer.from("\uFEFF{}", "utf16le"), /not UTF-8/],
     ["AGENTS.md", "<!-- carryover:begin -->\nMy own text\n", /carryover:end/],
   ])("%s: %s", (file, content, message) => {
@@ -207,6 +210,13 @@ describe("a file that cannot be changed is named and left untouched", () => {
     expect(problems.map(({ file }) => file)).toEqual([repo.path(".mcp.json"), repo.path(".gemini/settings.json")]);
     expect(unwireIn(repo).problems).toEqual([]);
     expect(snapshot(repo.root)).toEqual(before);
+  });
+
+  test("no file is created beside one whose name differs only in case", () => {
+    const folder = plain({ "agents.md": "Rules\n" });
+    const isCaseKept = !existsSync(folder.path("AGENTS.md"));
+    expect(wireIn(folder, ["generic"]).problems).toHaveLength(isCaseKept ? 1 : 0);
+    expect(snapshot(folder.root)).not.toHaveProperty(["AGENTS.md"]);
   });
 
   test("no personal file is written when git cannot be told to ignore it", () => {

@@ -36,6 +36,10 @@ export function tomlSettings(file: string, { table, entry }: Server): Edit {
 
   return {
     add(text) {
+      const servers = read(text)[table] ?? {};
+      if (servers !== asObject(servers)) {
+        throw new CarryoverError("INVALID_FILE", `${file}: "${table}" must be a table. Fix it, then retry.`);
+      }
       const present = serverIn(text);
       if (present !== undefined)
         return isOurServer(present) && !isDeepStrictEqual(present, entry) ? patched(text, entry) : text;
