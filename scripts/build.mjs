@@ -17,41 +17,51 @@ const shared = {
 };
 const commonJs = { ...shared, format: "cjs", define: { "import.meta.dirname": "__dirname" } };
 
-/** Libraries that few hook calls need. Each is its own file, which the hook loads on first use. */
+/** Libraries that few calls need. Each is its own file, which a script loads on first use. */
 const DEFERRED = ["yaml", "atomically"];
 
-async function buildHook() {
-  const deferred = await build({
+/** A bundle for src/start/bundle.ts, which runs it as a script and reads it as Latin-1, the faster encoding. */
+async function buildScript(name, entry) {
+  const outfile = `dist/${name}.cjs`;
+  const result = await build({
     ...commonJs,
-    entryPoints: Object.fromEntries(DEFERRED.map((name) => [`hook-${name}`, name])),
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-  });
-  const hook = await build({
-    ...commonJs,
-    entryPoints: ["src/hook/main.ts"],
-    outfile: "dist/hook.cjs",
-    alias: Object.fromEntries(DEFERRED.map((name) => [name, `./hook-${name}.cjs`])),
-    external: [...shared.external, "./hook-*"],
-    // The loader runs it as a script, and reads it as Latin-1, which is faster to load and to keep in memory.
+    entryPoints: [entry],
+    outfile,
+    alias: Object.fromEntries(DEFERRED.map((library) => [library, `./lazy-${library}.cjs`])),
+    external: [...shared.external, "./lazy-*"],
+    supported: { "dynamic-import": false },
     banner: { js: "(function(module,require,__dirname){" },
     footer: { js: "})" },
   });
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync("dist/hook.cjs", readFileSync("dist/hook.cjs", "utf8").replace(/[\u0080-\uffff]/g, escaped));
+  writeFileSync(outfile, readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, escaped));
   // A test reads this, to keep heavy libraries off the hot path.
   mkdirSync(".cache", { recursive: true });
-  writeFileSync(".cache/hook-inputs.json", JSON.stringify(Object.keys(hook.metafile.outputs["dist/hook.cjs"].inputs)));
-  const hash = createHash("sha256").update(readFileSync("dist/hook.cjs")).digest("hex").slice(0, 16);
+  writeFileSync(`.cache/${name}-inputs.json`, JSON.stringify(Object.keys(result.metafile.outputs[outfile].inputs)));
+  return result;
+}
+
+async function buildCommand() {
+  const bundles = await Promise.all([
+    buildScript("hook", "src/hook/main.ts"),
+    buildScript("everyday", "src/cli/everyday.ts"),
+    build({
+      ...commonJs,
+      entryPoints: Object.fromEntries(DEFERRED.map((library) => [`lazy-${library}`, library])),
+      outdir: "dist",
+      outExtension: { ".js": ".cjs" },
+    }),
+  ]);
+  const hash = createHash("sha256").update(readFileSync("dist/hook.cjs")).update(readFileSync("dist/everyday.cjs"));
   const entry = await build({
     ...commonJs,
-    entryPoints: ["src/bin.ts"],
+    entryPoints: ["src/start/bin.ts"],
     outfile: "dist/carryover.cjs",
     external: ["./cli.js"],
-    define: { ...commonJs.define, HOOK_BUILD: JSON.stringify(hash) },
+    define: { ...commonJs.define, BUILD: JSON.stringify(hash.digest("hex").slice(0, 16)) },
   });
   chmodSync("dist/carryover.cjs", 0o755);
-  return [deferred, hook, entry];
+  return [...bundles, entry];
 }
 
 function buildModules() {
@@ -90,7 +100,7 @@ function writeLicenceNotices(results) {
 }
 
 rmSync("dist", { recursive: true, force: true });
-writeLicenceNotices([...(await buildHook()), await buildModules(), ...(await buildAssets())]);
+writeLicenceNotices([...(await buildCommand()), await buildModules(), ...(await buildAssets())]);
 if (process.argv.includes("--types")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
 }

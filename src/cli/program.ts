@@ -1,5 +1,10 @@
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
 import { packageVersion } from "../installation.ts";
+import { CarryoverError, messageOf } from "../project/errors.ts";
+
+export interface CommandModule {
+  define(command: Command): void;
+}
 
 /** Each is a file in `commands/`, loaded only when it is needed. */
 const GROUPS: Record<string, string[]> = {
@@ -13,7 +18,7 @@ const GROUPS: Record<string, string[]> = {
 };
 
 /** The command line. When `asked` names a command, no other is loaded. */
-export async function createProgram(asked = ""): Promise<Command> {
+export async function createProgram(load: (name: string) => Promise<CommandModule>, asked = ""): Promise<Command> {
   const program = new Command("carryover")
     .description("Continuity and learning for coding agents.")
     .version(packageVersion())
@@ -23,9 +28,26 @@ export async function createProgram(asked = ""): Promise<Command> {
   const isKnown = Object.values(GROUPS).some((names) => names.includes(asked));
   for (const [heading, names] of Object.entries(GROUPS)) {
     for (const name of isKnown ? names.filter((candidate) => candidate === asked) : names) {
-      const { define } = await import(`./commands/${name}.ts`);
+      const { define } = await load(name);
       define(program.command(name).helpGroup(heading));
     }
   }
   return program;
+}
+
+/** Runs the command that the arguments name, and sets the exit status. */
+export async function runProgram(program: Command): Promise<void> {
+  // A reader such as `head` may close the pipe early, which is no fault of ours.
+  process.stdout.on("error", () => process.exit());
+
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      console.error(`carryover: ${messageOf(error)}`);
+      process.exitCode = error instanceof CarryoverError && error.code === "USAGE" ? 2 : 1;
+    }
+  }
 }

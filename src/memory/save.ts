@@ -58,7 +58,7 @@ export function completeRecord(store: Store, draft: NewRecord): MemoryRecord {
 
 /** A readable name that no other record has. */
 export function fileNameOf({ kind, text, id }: MemoryRecord): string {
-  return `${kind}s/${slugify(text) || kind}-${slugify(id)}.md`;
+  return `${kind}s/${slugify(text.split("\n", 1)[0] ?? "") || kind}-${slugify(id)}.md`;
 }
 
 /** Writes a record's file in one place. */

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
+import { loadCommand } from "../../src/cli/load-command.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import * as library from "../../src/index.ts";
 import { CHECKOUT } from "../support/scratch.ts";
@@ -21,7 +22,7 @@ function usageLines(command: Command, prefix: string): string[] {
 }
 
 test("the command line's commands and flags", async () => {
-  await expect(`${usageLines(await createProgram(), "").join("\n")}\n`).toMatchFileSnapshot(
+  await expect(`${usageLines(await createProgram(loadCommand), "").join("\n")}\n`).toMatchFileSnapshot(
     "../fixtures/surface/cli.txt",
   );
 });

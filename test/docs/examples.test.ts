@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
+import { loadCommand } from "../../src/cli/load-command.ts";
 import { createProgram } from "../../src/cli/program.ts";
 import { parseRecord } from "../../src/memory/record-format.ts";
 import { readConfig } from "../../src/project/config.ts";
@@ -33,7 +34,7 @@ test.each(PAGES.filter((page) => blocks(page, "console").length > 0))("the sessi
 });
 
 test("every command and flag in the docs and in the help exists", async () => {
-  const program = await createProgram();
+  const program = await createProgram(loadCommand);
   const unknown: string[] = [];
   const check = (where: string, text: string) => {
     for (const [, line] of text.replaceAll("\\\n", " ").matchAll(/(?:^|`|\$ )carryover ([a-z][^`\n#>]*)/gm)) {

@@ -1,19 +1,16 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { peekEventName } from "../hosts/peek.ts";
 import { distFile, PACKAGE_ROOT } from "../installation.ts";
 import { userDataFolder } from "../project/user-folders.ts";
-import { readInput } from "./input.ts";
-import type { answer } from "./main.ts";
 
-/** The hash of the hook's bundle, set by the build. */
-declare const HOOK_BUILD: string;
+/** A hash of the bundles, set by the build. */
+declare const BUILD: string;
 
 const SQLITE = "@photostructure/sqlite";
 
 /** Modules that cost milliseconds to load, and that many calls never touch. */
-const DEFERRED = /^(?:node:(?:child_process|crypto|os)|@photostructure\/sqlite|\.\/hook-)/;
+const DEFERRED = /^(?:node:(?:child_process|crypto|os)|@photostructure\/sqlite|\.\/lazy-)/;
 
 function ignoringErrors<T>(action: () => T): T | undefined {
   try {
@@ -67,7 +64,7 @@ function readCache(file: string): { kinds: string[]; cachedData?: Buffer } {
 function writeCache(file: string, kinds: string[], script: Script): void {
   const folder = dirname(file);
   mkdirSync(folder, { recursive: true });
-  for (const name of readdirSync(folder)) if (!name.includes(HOOK_BUILD)) rmSync(join(folder, name), { force: true });
+  for (const name of readdirSync(folder)) if (!name.includes(BUILD)) rmSync(join(folder, name), { force: true });
   writeFileSync(
     `${file}.${process.pid}`,
     Buffer.concat([Buffer.from(`${kinds.join(",")}\n`), script.createCachedData()]),
@@ -75,29 +72,29 @@ function writeCache(file: string, kinds: string[], script: Script): void {
   renameSync(`${file}.${process.pid}`, file);
 }
 
-/**
- * Runs the hook's bundle from V8's compiled form, which Node 20 does not cache by itself. V8 keeps only the functions
- * that have run, so each event has its own small cache, saved again after each kind of call that it has not seen.
- */
-function runBundle(host: string, eventName: string | undefined, input: Buffer): void {
-  const filename = distFile("hook.cjs");
-  const event = (eventName ?? peekEventName(input)).replace(/\W/g, "").slice(0, 40);
-  const cacheFile = join(userDataFolder(), "cache", `${HOOK_BUILD}-${process.version}-${process.arch}-${event}.bin`);
-  const { kinds, cachedData } = readCache(cacheFile);
-  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-  const bundle = { exports: {} as { answer: typeof answer } };
-  script.runInThisContext()(bundle, requireOnUse, dirname(filename));
-
-  const kind = bundle.exports.answer(host, eventName, input);
-  const seen = script.cachedDataRejected ? [] : kinds;
-  if (!seen.includes(kind)) writeCache(cacheFile, [...seen, kind], script);
+export interface Bundle<Exports> {
+  exports: Exports;
+  /** Saves the compiled code, unless the cache has seen this kind of call. Calls of one kind run much the same code. */
+  keepCompiled(kind: string): void;
 }
 
-/** Answers one hook call, and exits 0 whatever happens. */
-export function runHook(host: string, eventName: string | undefined): void {
-  if (process.env.CARRYOVER_DISABLE && process.env.CARRYOVER_DISABLE !== "0") return;
-  readInput((input) => {
-    ignoringErrors(() => runBundle(host, eventName, input));
-    process.exit(0);
-  });
+/**
+ * Loads a bundle from V8's compiled form, which Node 20 does not cache by itself. V8 keeps only the functions that have
+ * run, so each use of a bundle has its own small cache.
+ */
+export function loadBundle<Exports>(name: string, use: string): Bundle<Exports> {
+  const filename = distFile(`${name}.cjs`);
+  const label = [BUILD, process.version, process.arch, name, use.replace(/\W/g, "").slice(0, 40)].join("-");
+  const cacheFile = join(userDataFolder(), "cache", `${label}.bin`);
+  const { kinds, cachedData } = readCache(cacheFile);
+  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  const bundle = { exports: {} as Exports };
+  script.runInThisContext()(bundle, requireOnUse, dirname(filename));
+  return {
+    exports: bundle.exports,
+    keepCompiled(kind) {
+      const seen = script.cachedDataRejected ? [] : kinds;
+      if (!seen.includes(kind)) ignoringErrors(() => writeCache(cacheFile, [...seen, kind], script));
+    },
+  };
 }
