@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { publishable } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
@@ -42,6 +43,9 @@ export function exportSessions(
   store: Store,
   { sessions = [], out }: ExportOptions,
 ): { session: string; file: string }[] {
+  if (statSync(out, { throwIfNoEntry: false })?.isFile()) {
+    throw new CarryoverError("USAGE", `${out} is a file. Name a folder, or for one session: carryover export > FILE`);
+  }
   const named = sessions.map((name) => resolveSession(store, name));
   return (named.length > 0 ? named : selectSessions(store)).flatMap((state) => {
     const trajectory = trajectoryOf(store, state);

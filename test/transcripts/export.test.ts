@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { exportSession } from "../../src/lifecycle/export.ts";
+import { exportSession, exportSessions } from "../../src/lifecycle/export.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { createRepo } from "../support/scratch.ts";
 import { eventsIn, fileOf, importInto, journalled, outline } from "./support.ts";
@@ -45,4 +45,11 @@ test("the command writes ATIF with numbered steps, and without secrets or home f
   expect(repo.json("export", "--out", "out").files).toHaveLength(2);
   expect(JSON.parse(repo.read("out/claude-code-s2.json"))).toEqual(trajectory);
   expect(repo.run(["export", "s1", "s2"]).status).toBe(2);
+});
+
+test("a file given as the folder is named, with the remedy", async () => {
+  const repo = createRepo();
+  const out = fileOf("{}");
+  const exported = withStore(repo.root, (store) => exportSessions(store, { out }));
+  await expect(exported).rejects.toThrow(/is a file. Name a folder/);
 });
