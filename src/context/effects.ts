@@ -1,6 +1,7 @@
 import { checkName } from "../evidence/checks.ts";
 import { readRun } from "../evidence/outcome.ts";
-import type { SimpleCommand } from "../evidence/shell/command.ts";
+import { headOf, operandsOf } from "../evidence/programs.ts";
+import { programName, type SimpleCommand } from "../evidence/shell/command.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
 import type { CommandEvent, ToldEvent } from "../journal/event.ts";
 import { failureIdOf } from "../memory/failures/records.ts";
@@ -29,14 +30,28 @@ function holds(command: string, words: string): boolean {
   return ` ${command} `.includes(` ${words} `);
 }
 
-/** It has what the warning offered, or it is the same tool without what the warning blamed. */
+/** A warning also quotes files, flags and words of the error. Only what names the program is a command to run. */
+function runs(ran: SimpleCommand, words: string): boolean {
+  // A long command is quoted only in part, and a set-up step may be quoted with what follows it.
+  const offered = words.split(" && ").at(-1) ?? words;
+  if (offered.endsWith("…")) return ran.text.startsWith(offered.slice(0, -1));
+  const namesProgram = ran.text.startsWith(offered) || offered.split(" ").map(programName).includes(ran.program);
+  return namesProgram && holds(ran.text, offered);
+}
+
+/** The same tool on the same target, without the words that were blamed. */
+function leavesOut(ran: SimpleCommand, warned: SimpleCommand, blamed: string): boolean {
+  const targets = operandsOf(warned).filter((word) => !holds(headOf(warned), word) && word !== blamed);
+  const keepsTarget = targets.length === 0 || targets.some((word) => ran.args.includes(word));
+  return checkName(warned) === checkName(ran) && keepsTarget && !holds(ran.text, blamed);
+}
+
 function isWorkingForm(ran: SimpleCommand, warned: SimpleCommand[], quoted: string[]): boolean {
   return quoted.some((words) => {
-    const blamed = warned.find(({ text }) => holds(text, words));
-    if (blamed) return checkName(blamed) === checkName(ran) && !holds(ran.text, words);
-    // A long command is quoted only in part, and a set-up step may be quoted with what follows it.
-    const offered = words.split(" && ").at(-1) ?? words;
-    return offered.endsWith("…") ? ran.text.startsWith(offered.slice(0, -1)) : holds(ran.text, offered);
+    const holder = warned.find(({ text }) => holds(text, words));
+    if (!holder) return runs(ran, words);
+    const dropsLauncher = ran.text.startsWith(words) && !holder.text.startsWith(words) && runs(ran, words);
+    return (dropsLauncher && !holds(ran.text, quoted[0] ?? "")) || leavesOut(ran, holder, words);
   });
 }
 
@@ -56,7 +71,11 @@ function sequelOf(store: Store, { command, text, ids }: Watched, event: CommandE
   if (again && isInWorkingPlace(store, JSON.parse(ids), again, event)) return "followed";
   if (event.command === command) return outcome === "passed" || outcome === "failed" ? outcome : null;
   const quoted = text.split("`").filter((_, index) => index % 2 === 1);
-  return passed.some((ran) => isWorkingForm(ran, warned, quoted)) ? "followed" : null;
+  if (passed.some((ran) => isWorkingForm(ran, warned, quoted))) return "followed";
+  // Agents often retry with another pipe or redirection around the command.
+  const blamed = warned.filter((one) => quoted.some((words) => holds(one.text, words)));
+  const retry = commands.findLast((ran) => blamed.some((one) => one.text === ran.text && one.folder === ran.folder));
+  return retry?.outcome === "passed" || retry?.outcome === "failed" ? retry.outcome : null;
 }
 
 function followWarnings(store: Store, { key, session }: Batch, event: CommandEvent): void {
@@ -65,8 +84,9 @@ function followWarnings(store: Store, { key, session }: Batch, event: CommandEve
   const sql = "select step, command, text, ids from warnings where session = ? and agent = ? and watched > 0";
   for (const warning of db.all<Watched>(sql, key, event.agent ?? "")) {
     const sequel = sequelOf(store, warning, event, session.root);
+    // Once the failure has come, a later pass is the agent's repair and does not show the warning wrong.
     db.run(
-      `update warnings set sequel = coalesce(?1, sequel), hit = hit or ?1 is 'failed',
+      `update warnings set sequel = iif(hit and ?1 is 'passed', sequel, coalesce(?1, sequel)), hit = hit or ?1 is 'failed',
         watched = iif(?1 in ('followed', 'passed'), 0, watched - 1) where session = ?2 and step = ?3`,
       ...[sequel, key, warning.step],
     );

@@ -79,3 +79,25 @@ test("the command says what was learned and what is in progress, in three format
 test("an empty project is told how to begin", () => {
   expect(createRepo().cli("report")).toContain("carryover import");
 });
+
+test("a word that the warning only mentions is no working command", async () => {
+  const repo = createRepo({ "web/Cargo.toml": "" });
+  const error = "error: could not find `Cargo.toml` in `/shop` or any parent directory";
+  learn(repo, "cargo test", error, "cargo test --manifest-path web/Cargo.toml");
+  warned(repo, "cargo test").pass("find . -name Cargo.toml");
+  warned(repo, "cargo test").pass("timeout 60 cargo test --manifest-path web/Cargo.toml");
+  expect(await sequels(repo)).toEqual(["unknown", "followed"]);
+});
+
+test("a retry in another pipeline avoids nothing, and a repair does not make the warning wrong", async () => {
+  const repo = createRepo({ "package.json": "{}" });
+  learn(repo, "npm test", MISSING_SCRIPT, "npm run test:unit");
+  const piping = warned(repo);
+  piping.pass("npm test 2>&1 | tail -5", MISSING_SCRIPT).pass("npm run test:unit");
+  const repairing = warned(repo);
+  repairing.fail("npm test", MISSING_SCRIPT);
+  repairing.edit("package.json").pass("npm test");
+  expect(await sequels(repo)).toEqual(["followed", "failed"]);
+  const { observed, estimated } = await withStore(repo.root, report);
+  expect([observed.wrongWarnings, estimated.failuresAvoided]).toEqual([0, 0]);
+});
