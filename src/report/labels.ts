@@ -7,7 +7,7 @@ import type { Estimated, Observed } from "./figures.ts";
 export const OBSERVED_LABELS: Record<keyof Observed, string> = {
   sessions: "Sessions",
   commands: "Commands",
-  failures: "Failures",
+  failures: "Failures, each counted once per session",
   repeats: "Failures that an earlier session had met",
   warnings: "Warnings before a command",
   followed: "Warnings followed by the working command",
@@ -48,4 +48,10 @@ export function labelled<Key extends string>(
   figures: NoInfer<Record<Key, number>>,
 ): [label: string, figure: string][] {
   return (Object.keys(labels) as Key[]).map((key) => [labels[key], figures[key].toLocaleString("en")]);
+}
+
+/** "once", "3 times in one session", "5 times in 2 sessions". */
+export function howOften(times: number, sessions: number): string {
+  if (times === 1) return "once";
+  return `${times} times in ${sessions === 1 ? "one session" : `${sessions} sessions`}`;
 }

@@ -29,7 +29,9 @@ const TEXT_LENGTH = 240;
 const REVIEWED_LENGTH = 600;
 
 function learnedSection({ byKind, records, failures, skills }: Report["learned"]): Section {
-  const kinds = Object.entries(byKind).map(([kind, amount]) => count(amount, kind));
+  const kinds = Object.entries(byKind).map(([kind, amount]) =>
+    count(amount, kind === "failure" ? "failure record" : kind),
+  );
   const kept = [...kinds, ...(skills.length > 0 ? [count(skills.length, "skill")] : [])];
   const items = [
     ...failures.map(({ text, sessions }) => `failure: ${text} (observed in ${count(sessions, "session")})`),
@@ -70,17 +72,19 @@ function workSection({ work }: Report): Section {
 }
 
 export function outlineOf(report: Report): Outline {
-  const { sessions, failures, repeats } = report.observed;
+  const { sessions, failures, repeats, modelCalls } = report.observed;
+  const counted: Section[] = [
+    { title: "Observed", figures: labelled(OBSERVED_LABELS, report.observed) },
+    { title: "Estimated", note: ESTIMATE_METHOD, figures: labelled(ESTIMATED_LABELS, report.estimated) },
+  ];
+  const [title, learned, work] = ["Carryover report", learnedSection(report.learned), workSection(report)];
+  if (sessions === 0 && modelCalls === 0) {
+    return { title, summary: "No session has been seen in this clone.", sections: [learned, work] };
+  }
   return {
-    title: "Carryover report",
+    title,
     summary: `${count(sessions, "session")} met ${count(failures, "failure")}, ${repeats} of them seen before.`,
-    sections: [
-      learnedSection(report.learned),
-      warningSection(report),
-      workSection(report),
-      { title: "Observed", figures: labelled(OBSERVED_LABELS, report.observed) },
-      { title: "Estimated", note: ESTIMATE_METHOD, figures: labelled(ESTIMATED_LABELS, report.estimated) },
-    ],
+    sections: [learned, warningSection(report), work, ...counted],
   };
 }
 

@@ -1,19 +1,21 @@
 import { listSkills } from "../learning/skills/catalog.ts";
 import type { Skill } from "../learning/skills/skill.ts";
 import { likelyFailures } from "../memory/failures/list.ts";
+import { isReworded, savedRecordOf } from "../memory/failures/records.ts";
 import { describeFailure } from "../memory/failures/wording.ts";
 import { ARCHIVE_FOLDER, DERIVED } from "../memory/places.ts";
 import type { Basis, Kind } from "../memory/record.ts";
 import { selectRecords, visibleRows } from "../memory/records.ts";
 import { standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
+import { oneLine } from "../project/text.ts";
 import { listActivity, listWarnings, type Warning } from "./activity.ts";
 import { type Figures, figuresOf } from "./figures.ts";
 import { type WorkInProgress, workInProgress } from "./work.ts";
 
 export interface Report extends Figures {
   learned: {
-    /** Records that have a file and are not archived. */
+    /** Records that are not archived. A failure counts only once it has a file. */
     byKind: Partial<Record<Kind, number>>;
     /** The newest that are current. */
     records: { id: string; kind: Kind; basis: Basis; text: string }[];
@@ -27,7 +29,8 @@ export interface Report extends Figures {
 }
 
 const MOST = { records: 10, failures: 8, warnings: 10 };
-const KEPT = `place != '${DERIVED}' and place not like 'library:%' and file not like '${ARCHIVE_FOLDER}/%'`;
+const KEPT = `(place != '${DERIVED}' or kind != 'failure') and place not like 'library:%'
+  and file not like '${ARCHIVE_FOLDER}/%'`;
 
 function countByKind(store: Store): Report["learned"]["byKind"] {
   const sql = `select kind, count(distinct twin) n from records where ${KEPT} and ${visibleRows(store)}
@@ -57,7 +60,9 @@ export function report(store: Store): Report {
       byKind: countByKind(store),
       records: newestRecords(store),
       failures: likelyFailures(store, MOST.failures).map((failure) => {
-        return { id: failure.id, text: describeFailure(failure, 90), sessions: failure.sessions };
+        const record = savedRecordOf(store, failure.id);
+        const text = record && isReworded(record) ? oneLine(record.text, 320) : describeFailure(failure, 90);
+        return { id: failure.id, text, sessions: failure.sessions };
       }),
       skills: listSkills(store)
         .filter(({ status, authorship }) => status !== "retired" && authorship !== "hand-written")

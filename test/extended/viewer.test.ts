@@ -125,6 +125,23 @@ test("a record is found, pinned, edited, forgotten and brought back by keyboard 
   expect(faults.filter((fault) => !fault.includes("404"))).toEqual([]);
 });
 
+test("an unsaved edit outlasts a visit to another page, and the end of the command", async () => {
+  const repo = createRepo();
+  const { id } = await keep(repo, "Prices are in cents");
+  const { page, go, stop } = await open(repo);
+  await go(`memory/${id}`);
+  await press(page, "Edit");
+  await page.locator("textarea").fill("Prices are in pence");
+  await page.getByRole("link", { name: "Trends" }).click();
+  await page.getByText("Nothing to plot yet").waitFor();
+  await page.goBack();
+  expect(await page.locator("textarea").inputValue()).toBe("Prices are in pence");
+  await stop();
+  await press(page, "Save");
+  await page.getByText("This may be out of date").waitFor();
+  expect(await page.locator("textarea").inputValue()).toBe("Prices are in pence");
+});
+
 test("a skill is approved and retired, and that is undone", async () => {
   const repo = createRepo();
   await addSkill(repo, "release", "Tag first.", ["needs a look"]);

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { report } from "../../src/report/report.ts";
 import { startViewer } from "../../src/viewer/server.ts";
 import { Session } from "../failures/session.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
@@ -157,4 +159,47 @@ test("a remark that a brief quotes is forgotten, and is quoted again after an un
   await post("undo");
   expect(await quoted()).toHaveLength(1);
   expect(await get("remarks")).toEqual(listed);
+});
+
+test("twins are one row, and a correction leaves none of them saying the old thing", async () => {
+  const twin = (id: string) => `---\nid: ${id}\nkind: fact\nbasis: claimed\n---\nPrices are in cents\n`;
+  const repo = createRepo({ ".carryover/memory/a.md": twin("ours"), ".carryover/memory/b.md": twin("theirs") });
+  const before = markdownFiles(repo);
+  const { get, post } = await view(repo);
+  expect((await get("memory")).records).toHaveLength(1);
+  await post("memory/ours", { action: "archive" });
+  expect(await briefOf(repo)).not.toContain("cents");
+  await post("undo");
+  await post("memory/ours", { action: "edit", was: "Prices are in cents", text: "Prices are in pence" });
+  expect(await briefOf(repo)).not.toContain("cents");
+  expect((await get("memory")).records).toMatchObject([{ text: "Prices are in pence", basis: "user" }]);
+  await post("undo");
+  expect(markdownFiles(repo)).toEqual(before);
+});
+
+test("a stale record is current again once it is confirmed or corrected", async () => {
+  const repo = createRepo({ "a.ts": "1", "b.ts": "1" });
+  const { id } = await keep(repo, "Tax is rounded down", { paths: ["a.ts", "b.ts"] });
+  const { get, post } = await view(repo);
+  expect((await get(`memory/${id}`)).actions).not.toContain("confirm");
+  const changes = [{ action: "confirm" }, { action: "edit", was: "Tax is rounded down", text: "Tax is rounded up" }];
+  for (const change of changes) {
+    repo.write({ "b.ts": change.action });
+    expect((await get(`memory/${id}`)).state).toBe("stale");
+    await post(`memory/${id}`, change);
+    expect((await get(`memory/${id}`)).state).toBe("current");
+  }
+});
+
+test("a failure's page and the report follow what a person did to its record", async () => {
+  const repo = createRepo({ "package.json": "{}" });
+  playHistory(repo);
+  const { get, post } = await view(repo);
+  const [{ id, text: was }] = (await get("memory")).records;
+  const { failure } = await get(`memory/${id}`);
+  await post(`memory/${id}`, { action: "edit", was, text: "Run `make check`" });
+  expect(await get(`failures/${failure}`)).toMatchObject({ reworded: "Run `make check`", setAside: false });
+  expect((await withStore(repo.root, report)).learned.failures).toMatchObject([{ text: "Run `make check`" }]);
+  await post(`memory/${id}`, { action: "archive" });
+  expect((await get(`failures/${failure}`)).setAside).toBe(true);
 });

@@ -24,7 +24,7 @@ test("Now gives the exact brief, and a reason for each line in it or out of it",
   expect(now.text).toBe(await briefOf(repo));
   expect(now.kept.map((line: any) => line.text)).toEqual(now.text.split("\n").slice(1, -1));
   expect(now.kept.find((line: any) => line.text.startsWith("Avoid"))).toMatchObject({
-    why: expect.stringContaining("Failed 1 time in 1 session"),
+    why: expect.stringContaining("Failed once"),
     link: { page: "failures" },
   });
   expect(now.withheld).toMatchObject([{ id: old.id, why: `Superseded: ${current.id} replaced it` }]);

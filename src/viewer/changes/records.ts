@@ -8,17 +8,18 @@ import { DERIVED, type Place } from "../../memory/places.ts";
 import type { MemoryRecord, StoredRecord } from "../../memory/record.ts";
 import { MAX_RECORD_BYTES, parseRecord, splitFrontMatter } from "../../memory/record-format.ts";
 import { indexDerived, indexFile } from "../../memory/record-index.ts";
-import { filesOf, getRecord, twinIds } from "../../memory/records.ts";
+import { filesOf, getRecord, loadRecords, twinIds } from "../../memory/records.ts";
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { writeText } from "../../project/files.ts";
 import { oneLine } from "../../project/text.ts";
+import { outdatedAnchors, withPresentHashes } from "./anchors.ts";
 import { notingMarks } from "./forgetting.ts";
 import { requireUnchanged, type Undoable } from "./undo-stack.ts";
 
 export const RECORD_CHANGE = z.discriminatedUnion("action", [
-  z.object({ action: z.enum(["pin", "unpin", "share", "archive", "restore", "forget"]) }),
+  z.object({ action: z.enum(["pin", "unpin", "confirm", "share", "archive", "restore", "forget"]) }),
   z.object({ action: z.literal("edit"), text: z.string(), was: z.string() }),
 ]);
 export type RecordChange = z.infer<typeof RECORD_CHANGE>;
@@ -27,6 +28,7 @@ export type RecordAction = RecordChange["action"];
 type Copies = Map<string, { place: Place; file: string; text?: string }>;
 
 const DONE: Record<RecordAction, string> = {
+  confirm: "Confirmed",
   edit: "Edited",
   pin: "Pinned",
   unpin: "Unpinned",
@@ -40,6 +42,7 @@ const DONE: Record<RecordAction, string> = {
 export function actionsOn(store: Store, record: StoredRecord): RecordAction[] {
   const hasFile = filesOf(store, record.id).length > 0;
   const offered: Record<RecordAction, boolean> = {
+    confirm: hasFile && !record.archived && outdatedAnchors(store, record).length > 0,
     edit: hasFile,
     pin: !record.pinned && !record.archived,
     unpin: record.pinned,
@@ -51,12 +54,19 @@ export function actionsOn(store: Store, record: StoredRecord): RecordAction[] {
   return (Object.keys(offered) as RecordAction[]).filter((action) => offered[action]);
 }
 
+function confirm(store: Store, record: StoredRecord): void {
+  rewriteRecord(store, record, (source) => withPresentHashes(store, record, source));
+}
+
 function edit(store: Store, record: StoredRecord, text: string): void {
   const body = (record.shared ? publishable(store.project, text) : redact(text)).replace(/\r\n?/g, "\n").trim();
   if (!body) throw new CarryoverError("USAGE", "A record needs some text. To remove it, forget it.");
   rewriteRecord(store, record, (source) => {
-    // Only the body is replaced, which keeps a person's comments and key order.
-    const edited = `${source.trimEnd().slice(0, -splitFrontMatter(source).body.length)}${body}\n`;
+    // The header is edited in place, which keeps a person's comments and key order.
+    const header = withPresentHashes(store, record, source.trimEnd().slice(0, -splitFrontMatter(source).body.length));
+    // The words are now a person's. A failure was observed however it is put.
+    const isRestated = body !== record.text && record.kind !== "failure";
+    const edited = `${isRestated ? header.replace(/^(basis[ \t]*:[ \t]*)\S+/im, "$1user") : header}${body}\n`;
     if (Buffer.byteLength(edited) > MAX_RECORD_BYTES) {
       throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
     }
@@ -66,15 +76,26 @@ function edit(store: Store, record: StoredRecord, text: string): void {
   });
 }
 
+/** A twin that was left as it is would go on telling agents what the user has just corrected. */
+function withTwins(store: Store, record: StoredRecord): StoredRecord[] {
+  const twins = [...loadRecords(store, twinIds(store, record))].filter(
+    ({ id, archived }) => id !== record.id && archived === record.archived && filesOf(store, id).length > 0,
+  );
+  return [record, ...twins];
+}
+
 function apply(store: Store, record: StoredRecord, change: RecordChange): void {
   const { action } = change;
-  if (action === "edit") {
-    requireUnchanged(record.text, change.was);
-    edit(store, record, change.text);
-  } else if (action === "pin" || action === "unpin") pin(store, record.id, action === "pin");
-  else if (action === "archive" || action === "restore") setArchived(store, record.id, action === "archive");
-  else if (action === "share") share(store, [record.id]);
-  else forget(store, record.id);
+  if (action === "edit") requireUnchanged(record.text, change.was);
+  const concernsTwins = action !== "pin" && action !== "share" && action !== "forget";
+  for (const one of concernsTwins ? withTwins(store, record) : [record]) {
+    if (action === "edit") edit(store, one, change.text);
+    else if (action === "confirm") confirm(store, one);
+    else if (action === "pin" || action === "unpin") pin(store, one.id, action === "pin");
+    else if (action === "archive" || action === "restore") setArchived(store, one.id, action === "archive");
+    else if (action === "share") share(store, [one.id]);
+    else forget(store, one.id);
+  }
 }
 
 function copiesOf(store: Store, ids: string[]): Copies {

@@ -39,7 +39,12 @@ export function useView<View>(path: string): Loaded<View> {
         (view) => ({ view }),
         (error: Error) => ({ error: error.message }),
       )
-      .then((result) => aborter.signal.aborted || setLast({ request, ...result }));
+      .then((result) => {
+        // What is on screen, an unsaved edit above all, can still be read and copied once the command has stopped.
+        const hasStopped = "error" in result && result.error === STOPPED;
+        if (!aborter.signal.aborted)
+          setLast(({ view }) => ({ request, view: hasStopped ? view : undefined, ...result }));
+      });
     return () => aborter.abort();
   }, [request, path]);
   return { ...last, busy: last.request !== request };

@@ -1,8 +1,9 @@
 import { episodesOf } from "../../evidence/episodes/episodes.ts";
 import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Failure, FailureEvent } from "../../memory/failures/failure.ts";
-import { historyOf } from "../../memory/failures/list.ts";
-import { recordOf } from "../../memory/failures/records.ts";
+import { historyOf, isHeeded } from "../../memory/failures/list.ts";
+import { isReworded, recordOf, savedRecordOf } from "../../memory/failures/records.ts";
+import { withCurrentFix } from "../../memory/failures/remedy.ts";
 import { findFailure, isForgotten } from "../../memory/failures/tables.ts";
 import { isProven, isTrap } from "../../memory/failures/traps.ts";
 import { describeFix, subjectOf } from "../../memory/failures/wording.ts";
@@ -27,6 +28,8 @@ export interface ListedFailure
   /** A `proven` trap can stop a command. */
   trap?: "proven" | "suspected";
   fix?: string;
+  /** Its record was archived or replaced, so agents are not told of it. */
+  setAside: boolean;
 }
 
 export interface FailuresView {
@@ -47,6 +50,8 @@ export interface FailureView extends ListedFailure {
   goals: Record<string, string | undefined>;
   /** The id of its record. */
   record?: string;
+  /** What a person rewrote that record to say. */
+  reworded?: string;
 }
 
 const SELECTIONS = {
@@ -56,13 +61,15 @@ const SELECTIONS = {
 };
 const SEARCHED = "lower(json_extract(json, '$.command.text', '$.problem.message', '$.problem.failingTests', '$.fix'))";
 
-function listed(failure: Failure): ListedFailure {
+function listed(store: Store, seen: Failure): ListedFailure {
+  const failure = withCurrentFix(store, seen);
   const { id, status, flaky, occurrences, sessions, firstAt, lastAt, problem, fix } = failure;
   return {
     ...{ id, status, flaky, occurrences, sessions, firstAt, lastAt },
     subject: oneLine(subjectOf(failure), 160),
     error: [...new Set([...problem.failingTests.slice(0, 1), problem.message])].join(": "),
     trap: isProven(failure) ? "proven" : isTrap(failure) ? "suspected" : undefined,
+    setAside: !isHeeded(store, failure),
     fix: fix && describeFix(fix.kind === "edit" ? { ...fix, diff: undefined } : fix),
   };
 }
@@ -76,7 +83,7 @@ export function failuresView(store: Store, { q = "", only, limit }: FailuresQuer
     .all<{ id: string }>(`select id from failures where ${where} order by ${order}, id`, ...words)
     .filter(({ id }) => !isForgotten(store, id));
   const failures = ids.slice(0, limit).flatMap(({ id }) => findFailure(store, id) ?? []);
-  return { failures: failures.map(listed), matching: ids.length };
+  return { failures: failures.map((failure) => listed(store, failure)), matching: ids.length };
 }
 
 /** How the session that first met a failure saw it, and what that session tried in vain. */
@@ -96,8 +103,9 @@ export function failureView(store: Store, id: string): FailureView {
   const { first, attempts = [] } = history[0] ? firstSighting(store, id, history[0]) : {};
   // The ledger keeps only the latest attempts, of any session.
   const tried = new Map([...attempts, ...failure.attempts].map((attempt) => [JSON.stringify(attempt), attempt]));
+  const saved = savedRecordOf(store, id);
   return {
-    ...listed(failure),
+    ...listed(store, failure),
     folder: failure.command.folder,
     platform: failure.platform,
     first,
@@ -108,5 +116,6 @@ export function failureView(store: Store, id: string): FailureView {
       [...new Set(history.map(({ session }) => session))].map((key) => [key, goalOf(store, key)]),
     ),
     record: recordOf(store, failure)?.id,
+    reworded: saved && isReworded(saved) ? saved.text : undefined,
   };
 }

@@ -83,7 +83,7 @@ function candidates(store: Store, { q, kind, basis, state, only }: MemoryQuery):
   if (q?.trim()) return searchRecords(store, q, kind && [kind]);
   const conditions = [
     // Failures without a file would bury the rest, and have a page of their own.
-    kind ? "kind = ?" : `place != '${DERIVED}'`,
+    kind ? "kind = ?" : `(place != '${DERIVED}' or kind != 'failure')`,
     basis && "basis = ?",
     state && MAY_BE[state],
     only && SELECTIONS[only].narrow,
@@ -95,10 +95,15 @@ function candidates(store: Store, { q, kind, basis, state, only }: MemoryQuery):
 export function memoryView(store: Store, query: MemoryQuery): MemoryView {
   const { basis, state, only, limit } = query;
   const records: ListedRecord[] = [];
+  const said = new Set<string>();
   for (const record of candidates(store, query)) {
     if ((basis && record.basis !== basis) || (only && !SELECTIONS[only].holds(record))) continue;
     const standing = standingOf(store, record);
     if (state && standing.state !== state) continue;
+    // Many clones can learn the same thing, and a change to one twin is made to all.
+    const saying = `${standing.state} ${record.pinned} ${record.twinKey}`;
+    if (said.has(saying)) continue;
+    said.add(saying);
     if (records.length === limit) return { records, more: true };
     records.push(listed(store, record, standing));
   }

@@ -6,9 +6,11 @@ import { prepareMap } from "../../lifecycle/map.ts";
 import { treeNow } from "../../lifecycle/tree-now.ts";
 import { failureIdOf } from "../../memory/failures/records.ts";
 import { findFailure } from "../../memory/failures/tables.ts";
+import type { Basis } from "../../memory/record.ts";
 import { brokenRecords, findRecord } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { count, oneLine } from "../../project/text.ts";
+import { howOften } from "../../report/labels.ts";
 import { fileName, type Link, linkTo } from "./links.ts";
 import { memoryView } from "./memory.ts";
 import { findRemark } from "./remarks.ts";
@@ -35,8 +37,14 @@ export interface NowView {
 
 const MOST_WITHHELD = 5;
 
-const WHY_OF_SECTION: Record<Section, string> = {
-  work: "Says where the work on this branch stands",
+const WHY_OF_WORK: Record<Basis, string> = {
+  user: "What was asked for, so that the work can go on",
+  observed: "Seen to happen in the work so far",
+  claimed: "An agent's own account of the work, which nothing has checked",
+  inferred: "Derived from the work so far",
+};
+
+const WHY_OF_SECTION: Record<Exclude<Section, "work">, string> = {
   next: "Says what that work has left to do",
   verified: "A check was seen to pass",
   unproven: "No passing run covers the code as it is now",
@@ -53,9 +61,8 @@ function whyOffered(store: Store, { id, section, basis, state }: Line): string {
   if (record?.pinned) return "Pinned, so it comes first";
   if (id && findRemark(store, id)) return "You said it earlier, and the task is about it";
   const failure = record && findFailure(store, failureIdOf(record));
-  if (failure) {
-    return `Failed ${count(failure.occurrences, "time")} in ${count(failure.sessions, "session")}, and is likely to again`;
-  }
+  if (failure) return `Failed ${howOften(failure.occurrences, failure.sessions)}, and is likely to fail again`;
+  if (section === "work") return WHY_OF_WORK[basis];
   if (section === "avoid" && basis !== "observed")
     return basis === "user" ? "A person ruled it out" : "A rule of this project";
   if (!record || section !== "knowledge") return WHY_OF_SECTION[section];

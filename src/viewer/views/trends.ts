@@ -9,6 +9,8 @@ export interface Period {
   sessions: number;
   /** Present when it is a single session. */
   session?: string;
+  /** None of its sessions was observed live. */
+  imported: boolean;
   repeats: number;
   newFailures: number;
   briefTokens: number;
@@ -33,6 +35,7 @@ function periodOf(sessions: Activity[]): Period {
     from: sessions[0]?.startedAt ?? "",
     sessions: sessions.length,
     session: sessions.length === 1 ? sessions[0]?.session : undefined,
+    imported: sessions.every(({ imported }) => imported),
     repeats: mean(observed.repeats),
     newFailures: mean(observed.failures - observed.repeats),
     briefTokens: mean(briefTokens),

@@ -1,16 +1,17 @@
 import type { JSX } from "preact";
 import type { Fix } from "../../../evidence/episodes/fix.ts";
 import type { FailureEvent } from "../../../memory/failures/failure.ts";
+import { howOften } from "../../../report/labels.ts";
 import type { FailureView } from "../../views/failures.ts";
-import { capitalised, dayAndClock, grouped, plural } from "../format.ts";
+import { capitalised, dayAndClock, grouped } from "../format.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Await, Header, Row, Section } from "../parts/layout.tsx";
-import { Output } from "../parts/text.tsx";
+import { Diff, Output, Prose } from "../parts/text.tsx";
 import { type Span, Timeline } from "../parts/timeline.tsx";
 import { href, type ItemProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
 import { FailureBadges } from "./failures.tsx";
-import { NO_GOAL } from "./sessions.tsx";
+import { Goal } from "./sessions.tsx";
 
 const COLOURS = { failed: "var(--bad)", resolved: "var(--good)", retired: "var(--faint)" };
 
@@ -41,7 +42,7 @@ function FixStep({ fix, worked }: { fix: Fix; worked: boolean }): JSX.Element {
             {command}
           </pre>
         ))}
-        {fix.kind === "edit" && fix.diff && <pre>{fix.diff}</pre>}
+        {fix.kind === "edit" && fix.diff && <Diff text={fix.diff} />}
       </div>
     </li>
   );
@@ -103,7 +104,7 @@ function Recurrences({ view: { history, goals } }: { view: FailureView }): JSX.E
                 end={<Badge>{last.what}</Badge>}
                 meta={`${dayAndClock(first.at)}${times > 1 ? `, failed ${times} times` : ""}`}
               >
-                <span class="clipped">{goals[session] ?? NO_GOAL}</span>
+                <Goal text={goals[session]} />
               </Row>
             );
           })}
@@ -113,7 +114,7 @@ function Recurrences({ view: { history, goals } }: { view: FailureView }): JSX.E
 }
 
 function Failure({ view }: { view: FailureView }): JSX.Element {
-  const { subject, error, occurrences, sessions, folder, platform, record } = view;
+  const { subject, error, occurrences, sessions, folder, platform, record, reworded } = view;
   const toRecord = record && (
     <a class="button" href={href("memory", record)}>
       Open its record
@@ -123,15 +124,18 @@ function Failure({ view }: { view: FailureView }): JSX.Element {
     <>
       <Header title={subject} parent="failures" code actions={toRecord}>
         <FailureBadges failure={view} />
-        <span>
-          {plural(occurrences, "time")} in {plural(sessions, "session")}
-        </span>
+        <span>Seen {howOften(occurrences, sessions)}</span>
         {platform && <span>{platform}</span>}
         {folder !== "." && <code>{folder}</code>}
       </Header>
       <p class="callout mono" data-tone="bad">
         {error}
       </p>
+      {reworded && (
+        <p class="callout" data-tone="accent">
+          <Prose text={`Its record now says: ${reworded}`} />
+        </p>
+      )}
       <Story view={view} />
       <Recurrences view={view} />
     </>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { howOften } from "../../../report/labels.ts";
 import type { FailuresView, ListedFailure } from "../../views/failures.ts";
 import { capitalised, day, plural } from "../format.ts";
 import { Badge } from "../parts/badges.tsx";
@@ -8,11 +9,12 @@ import { Prose } from "../parts/text.tsx";
 import { href, type ListProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
 
-export function FailureBadges({ failure: { status, trap, flaky } }: { failure: ListedFailure }): JSX.Element {
+export function FailureBadges({ failure: { status, trap, flaky, setAside } }: { failure: ListedFailure }): JSX.Element {
   return (
     <>
       <Badge>{status}</Badge>
-      {trap && <Badge tone={trap === "proven" ? "warn" : undefined}>{`${trap} trap`}</Badge>}
+      {setAside && <Badge>set aside</Badge>}
+      {trap && !setAside && <Badge tone={trap === "proven" ? "warn" : undefined}>{`${trap} trap`}</Badge>}
       {flaky && <Badge>flaky</Badge>}
     </>
   );
@@ -28,9 +30,7 @@ function FailureRow({ failure }: { failure: ListedFailure }): JSX.Element {
   );
   const end = (
     <>
-      <span>
-        {occurrences}× in {plural(sessions, "session")}
-      </span>
+      <span>{howOften(occurrences, sessions)}</span>
       <time>{day(lastAt)}</time>
     </>
   );

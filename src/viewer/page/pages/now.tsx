@@ -113,7 +113,7 @@ export function NowPage({ query }: ListProps): JSX.Element {
         {(view) => (
           <>
             <BrokenFiles broken={view.broken} />
-            <BudgetBar view={view} />
+            {view.text && <BudgetBar view={view} />}
             <Brief view={view} query={query} />
             <LeftOut view={view} />
           </>

@@ -57,7 +57,7 @@ function History({ view: { versions, commits } }: { view: RecordView }): JSX.Ele
 
 function RecordDetails({ view }: { view: RecordView }): JSX.Element {
   const { id, kind, text, state, reason, pinned, actions } = view;
-  const { buttons, editor } = useActions({ page: "memory", id, text, actions });
+  const { buttons, editor } = useActions({ page: "memory", id, text, actions, titles: { confirm: "Still true" } });
   return (
     <>
       <Header title={capitalised(kind)} parent="memory" actions={buttons}>

@@ -51,7 +51,7 @@ export function RemarksPage({ id, query: given }: ListProps & { id?: string }): 
   return (
     <>
       <Header title="Remarks">
-        What you said in passing. It is quoted when a later prompt is about it, and never leaves this clone.
+        What you said in passing. It is quoted when a later prompt is about it, and is never committed.
       </Header>
       <div class="filters">
         <Field query={query} name="q" label="Search remarks" />

@@ -6,6 +6,7 @@ import { clock, day, figure, grouped, plural } from "../format.ts";
 import { Badge, colourOfHost, Host } from "../parts/badges.tsx";
 import { Field, isFiltered, rowsWanted, Select, ShowMore } from "../parts/filters.tsx";
 import { Await, Empty, Header, NoMatch, Row, Section } from "../parts/layout.tsx";
+import { Prose } from "../parts/text.tsx";
 import { type Span, Timeline } from "../parts/timeline.tsx";
 import { href, type ListProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
@@ -13,6 +14,10 @@ import { useView } from "../server.ts";
 const MOST_LANES = 8;
 
 export const NO_GOAL = "No stated goal";
+
+export function Goal({ text }: { text?: string | null }): JSX.Element {
+  return <span class={text ? "clipped" : "note"}>{text ? <Prose text={text} /> : NO_GOAL}</span>;
+}
 
 function spanOf({ session, host, goal, startedAt, lastAt }: Activity): Span {
   const title = `${hostTitle(host)}: ${goal ?? NO_GOAL}`;
@@ -57,7 +62,7 @@ function SessionRow({ session }: { session: Activity }): JSX.Element {
   );
   return (
     <Row to={href("sessions", session.session)} meta={meta} end={end}>
-      <span class={goal ? "clipped" : "note"}>{goal ?? NO_GOAL}</span>
+      <Goal text={goal} />
     </Row>
   );
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Trust } from "../../../learning/skills/skill.ts";
+import type { SkillBasis, Trust } from "../../../learning/skills/skill.ts";
 import type { SkillView } from "../../views/skills.ts";
 import { capitalised, dayAndClock } from "../format.ts";
 import { Badge, TrustMeter } from "../parts/badges.tsx";
@@ -18,6 +18,12 @@ const MEANING_OF_TRUST: Record<Trust, string> = {
   proven: "Agents did better with it than without it",
 };
 
+const MEANING_OF_BASIS: Record<SkillBasis, string> = {
+  "observed-fix": "The fix was seen to work",
+  "user-said": "A person said it",
+  hypothesis: "A hypothesis: no run has shown it",
+};
+
 function Evidence({ view }: { view: SkillView }): JSX.Element {
   const { trust, basis, author, authorship, failing, remedy, symptoms, evidence, file } = view;
   const sessions = evidence.map(({ session, known, goal }) => (
@@ -25,11 +31,11 @@ function Evidence({ view }: { view: SkillView }): JSX.Element {
   ));
   const facts = {
     Trust: <Prose text={MEANING_OF_TRUST[trust]} />,
-    Basis: basis,
-    Author: [author, authorship].filter(Boolean).join(", "),
+    Basis: basis && MEANING_OF_BASIS[basis],
+    Author: author ? `${author} (${authorship})` : authorship,
     Failed: failing && <code>{failing}</code>,
     Worked: remedy && <code>{remedy}</code>,
-    "Shown at": symptoms.length > 0 && <pre>{symptoms.join("\n")}</pre>,
+    Symptoms: symptoms.length > 0 && <pre>{symptoms.join("\n")}</pre>,
     Sessions: sessions.length > 0 && sessions,
     File: <code>{file}</code>,
   };

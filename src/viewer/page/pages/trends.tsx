@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, SEQUEL_LABELS } from "../../../report/labels.ts";
 import type { Period, TrendsView } from "../../views/trends.ts";
-import { day, dayAndClock } from "../format.ts";
+import { dayAndClock } from "../format.ts";
 import { Badge, series } from "../parts/badges.tsx";
 import { Await, Empty, Header, Row, Section } from "../parts/layout.tsx";
 import { type Column, Plot } from "../parts/plot.tsx";
@@ -20,11 +20,15 @@ const SERIES = {
   spend: [{ name: "Tokens", colour: series(4) }],
 };
 
+const IMPORTED = "Imported from transcripts";
+
 const TONES = { followed: "good", failed: "bad", passed: "warn", unknown: undefined } as const;
 
-function columnsOf(periods: Period[], ...keys: Exclude<keyof Period, "from" | "session">[]): Column[] {
+function columnsOf(periods: Period[], ...keys: Exclude<keyof Period, "from" | "session" | "imported">[]): Column[] {
+  const hasLive = periods.some(({ imported }) => !imported);
   return periods.map((period) => ({
-    label: day(period.from),
+    label: dayAndClock(period.from),
+    shaded: hasLive && period.imported,
     values: keys.map((key) => period[key]),
     to: period.session && href("sessions", period.session),
   }));
@@ -71,11 +75,11 @@ function Trends({ view: { periods, spend, warnings, observed, estimated } }: { v
   return (
     <>
       <Section title="Repeated failures per session" note={`Observed. ${each}`}>
-        <Plot series={SERIES.failures} columns={columnsOf(periods, "repeats", "newFailures")} />
+        <Plot shading={IMPORTED} series={SERIES.failures} columns={columnsOf(periods, "repeats", "newFailures")} />
       </Section>
       <Section title="Tokens that Carryover added per session" note={`Estimated. ${each}`}>
         {estimated.tokensTold > 0 ? (
-          <Plot series={SERIES.tokens} columns={columnsOf(periods, "briefTokens", "noteTokens")} />
+          <Plot shading={IMPORTED} series={SERIES.tokens} columns={columnsOf(periods, "briefTokens", "noteTokens")} />
         ) : (
           <Empty title="No agent has been told anything yet">
             Imported sessions cost nothing. Live ones appear here.

@@ -14,28 +14,41 @@ interface Item {
   titles?: Record<string, string>;
 }
 
+interface Draft {
+  text: string;
+  /** The text as it was when editing began, by which the server can tell that someone else has changed it. */
+  was: string;
+}
+
+/** Unsaved edits by item, so that a visit to another page loses no typing. */
+const drafts = new Map<string, Draft>();
+
+addEventListener("beforeunload", (event) => {
+  if ([...drafts.values()].some(({ text, was }) => text !== was)) event.preventDefault();
+});
+
 interface EditorProps {
   text: string;
-  onSave(text: string): void;
+  onType(text: string): void;
+  onSave(): void;
   onCancel(): void;
 }
 
-function Editor({ text, onSave, onCancel }: EditorProps): JSX.Element {
+function Editor({ text, onType, onSave, onCancel }: EditorProps): JSX.Element {
   const area = useRef<HTMLTextAreaElement>(null);
-  const [draft, setDraft] = useState(text);
   useEffect(() => area.current?.focus(), []);
   return (
     <div class="editor">
       <textarea
         ref={area}
         aria-label="Text"
-        rows={Math.min(28, draft.split("\n").length + 3)}
-        value={draft}
-        onInput={(event) => setDraft(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onSave(draft)}
+        rows={Math.min(28, text.split("\n").length + 3)}
+        value={text}
+        onInput={(event) => onType(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && onSave()}
       />
       <div class="actions">
-        <button type="button" class="primary" onClick={() => onSave(draft)}>
+        <button type="button" class="primary" onClick={onSave}>
           Save
         </button>
         <button type="button" onClick={onCancel}>
@@ -49,18 +62,23 @@ function Editor({ text, onSave, onCancel }: EditorProps): JSX.Element {
 /** An item's buttons, and its editor while that is open. Nothing asks "are you sure", since all can be undone. */
 export function useActions({ page, id, text, actions, titles }: Item): Record<"buttons" | "editor", ComponentChildren> {
   const { send } = useContext(ChangesContext);
-  // The text as it was when editing began, by which the server can tell that someone else has changed it.
-  const [was, setWas] = useState<string>();
+  const path = pathOf(page, id);
+  const [draft, showDraft] = useState(drafts.get(path));
+  const setDraft = (next?: Draft): void => {
+    if (next) drafts.set(path, next);
+    else drafts.delete(path);
+    showDraft(next);
+  };
   const close = (): void => {
-    setWas(undefined);
+    setDraft(undefined);
     focusOn("main");
   };
   const act = async (action: string): Promise<void> => {
-    if (action === "edit") setWas(text);
-    else if ((await send(pathOf(page, id), { action })) && action === "forget") location.replace(href(page));
+    if (action === "edit") setDraft({ text, was: text });
+    else if ((await send(path, { action })) && action === "forget") location.replace(href(page));
   };
-  const save = async (edited: string): Promise<void> => {
-    if (await send(pathOf(page, id), { action: "edit", text: edited, was })) close();
+  const save = async (): Promise<void> => {
+    if (await send(path, { action: "edit", ...drafts.get(path) })) close();
   };
   const buttons = actions.map((action, index) => (
     // Keyed by position, so that the focus stays when "Pin" turns into "Unpin".
@@ -68,6 +86,7 @@ export function useActions({ page, id, text, actions, titles }: Item): Record<"b
       {titles?.[action] ?? capitalised(action)}
     </button>
   ));
-  if (was !== undefined) return { buttons: undefined, editor: <Editor text={was} onSave={save} onCancel={close} /> };
-  return { buttons: <div class="actions">{buttons}</div>, editor: undefined };
+  if (!draft) return { buttons: <div class="actions">{buttons}</div>, editor: undefined };
+  const type = (typed: string): void => setDraft({ ...draft, text: typed });
+  return { buttons: undefined, editor: <Editor text={draft.text} onType={type} onSave={save} onCancel={close} /> };
 }

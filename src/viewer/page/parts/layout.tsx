@@ -69,8 +69,8 @@ export function Await<View>(props: { loaded: Loaded<View>; children(view: View):
   const { view, error, busy } = props.loaded;
   return (
     <div class="loaded" aria-busy={busy}>
+      {error && <Empty title={view ? "This may be out of date" : "This cannot be shown"}>{error}</Empty>}
       {view && props.children(view)}
-      {error && <Empty title="This cannot be shown">{error}</Empty>}
       {!view && !error && <p class="note">Loading…</p>}
     </div>
   );
