@@ -38,7 +38,11 @@ const CHANGE_OF_STATUS: Record<string, MemoryChange["change"]> = { A: "added", D
 function baseOf({ root, gitDir }: Project, since: string): string {
   if (!gitDir) throw new CarryoverError("USAGE", "--since compares git branches, and this folder is not in git.");
   const commit = askGit(root, ["rev-parse", "--verify", "--end-of-options", `${since}^{commit}`])?.trim();
-  if (!commit) throw new CarryoverError("NOT_FOUND", `Git knows no "${since}". Give a branch, a tag or a commit.`);
+  if (!commit)
+    throw new CarryoverError(
+      "NOT_FOUND",
+      `Git knows no "${since}". Give a branch, a tag or a commit, such as origin/main.`,
+    );
   const base = askGit(root, ["merge-base", commit, "HEAD"])?.trim();
   if (base) return base;
   const remedy = "In a shallow clone, run: git fetch --unshallow";

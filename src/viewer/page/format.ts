@@ -6,6 +6,10 @@ export function plural(amount: number, noun: string): string {
   return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+export function times(amount: number): string {
+  return amount === 1 ? "once" : `${figure(amount)} times`;
+}
+
 export function capitalised(text: string): string {
   return text.replace(/^./, (letter) => letter.toUpperCase());
 }

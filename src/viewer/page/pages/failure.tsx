@@ -6,7 +6,7 @@ import type { FailureView } from "../../views/failures.ts";
 import { capitalised, dayAndClock, grouped } from "../format.ts";
 import { Badge } from "../parts/badges.tsx";
 import { Await, Header, Row, Section } from "../parts/layout.tsx";
-import { Diff, Output, Prose } from "../parts/text.tsx";
+import { CommandLine, Diff, Output, Prose } from "../parts/text.tsx";
 import { type Span, Timeline } from "../parts/timeline.tsx";
 import { href, type ItemProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
@@ -38,9 +38,7 @@ function FixStep({ fix, worked }: { fix: Fix; worked: boolean }): JSX.Element {
       </div>
       <div class="content">
         {commands.map((command) => (
-          <pre key={command} class="command">
-            {command}
-          </pre>
+          <CommandLine key={command} text={command} />
         ))}
         {fix.kind === "edit" && fix.diff && <Diff text={fix.diff} />}
       </div>
@@ -58,7 +56,7 @@ function Story({ view: { first, attempts, remedy, status } }: { view: FailureVie
             <a href={stepLink(first)}>{dayAndClock(first.at)}</a>
           </div>
           <div class="content">
-            <pre class="command">{first.command}</pre>
+            <CommandLine text={first.command} />
             {first.output.trim() && <Output text={first.output} />}
           </div>
         </li>

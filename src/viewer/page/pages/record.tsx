@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Basis } from "../../../memory/record.ts";
 import type { RecordView } from "../../views/memory.ts";
-import { capitalised, day, dayAndClock, plural } from "../format.ts";
+import { capitalised, day, dayAndClock, times } from "../format.ts";
 import { Badge } from "../parts/badges.tsx";
 import { useActions } from "../parts/editing.tsx";
 import { Await, Facts, Header, Row, Section } from "../parts/layout.tsx";
@@ -27,11 +27,11 @@ function Evidence({ view }: { view: RecordView }): JSX.Element {
   const facts = {
     Basis: MEANING_OF_BASIS[basis],
     Source: session ?? (source && `A session of ${source.agent} that this clone does not have`),
-    Failure: failure && <a href={href("failures", failure)}>Seen {plural(occurrences, "time")} here</a>,
+    Failure: failure && <a href={href("failures", failure)}>Seen {times(occurrences)} here</a>,
     About: paths.length > 0 && <code>{paths.join(", ")}</code>,
     "Applies to": applies && Object.values(applies).join(", "),
     Use: lastUsed
-      ? `Matched an agent's work ${plural(uses, "time")}, last on ${day(lastUsed)}`
+      ? `Matched an agent's work ${times(uses)}, last on ${day(lastUsed)}`
       : "Has not matched an agent's work yet",
     Written: created && dayAndClock(created),
     File: file ? <code>{file}</code> : "None: it comes from this clone's journals",

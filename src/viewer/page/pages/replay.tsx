@@ -14,6 +14,7 @@ const SELECTIONS: Record<string, string> = { failures: "Failures and fixes", edi
 
 function Replay({ view, query }: ListProps & { view: ReplayView }): JSX.Element {
   const { session, host, branch, model, startedAt, lastAt, steps, earlier, later } = view;
+  const lasted = Date.parse(lastAt) - Date.parse(startedAt);
   const chosen = steps.find(({ number }) => number === Number(query.step))?.number;
   const stepLink = (step: number): string => href("sessions", session, { ...query, step });
   useEffect(() => {
@@ -28,9 +29,9 @@ function Replay({ view, query }: ListProps & { view: ReplayView }): JSX.Element 
         {model && <span>{model}</span>}
         {branch && <code>{branch}</code>}
         <time>{dayAndClock(startedAt)}</time>
-        <span>{duration(Date.parse(lastAt) - Date.parse(startedAt))}</span>
-        <span>{plural(view.commands, "command")}</span>
-        <span>{plural(view.edited, "file")} edited</span>
+        {lasted >= 1_000 && <span>{duration(lasted)}</span>}
+        {view.commands > 0 && <span>{plural(view.commands, "command")}</span>}
+        {view.edited > 0 && <span>{plural(view.edited, "file")} edited</span>}
       </Header>
       <div class="filters">
         <Tabs

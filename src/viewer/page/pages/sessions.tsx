@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { hostTitle } from "../../../hosts/names.ts";
 import type { Activity } from "../../../report/activity.ts";
 import type { SessionsView } from "../../views/sessions.ts";
-import { clock, day, figure, grouped, plural } from "../format.ts";
+import { clock, day, figure, grouped, plural, times } from "../format.ts";
 import { Badge, colourOfHost, Host } from "../parts/badges.tsx";
 import { Field, isFiltered, rowsWanted, Select, ShowMore } from "../parts/filters.tsx";
 import { Await, Empty, Header, NoMatch, Row, Section } from "../parts/layout.tsx";
@@ -50,7 +50,7 @@ function SessionRow({ session }: { session: Activity }): JSX.Element {
       {branch && <code>{branch}</code>}
       {commands > 0 && <span>{plural(commands, "command")}</span>}
       {edited > 0 && <span>{plural(edited, "file")} edited</span>}
-      {notes > 0 && <span>told {plural(notes, "time")}</span>}
+      {notes > 0 && <span>told {times(notes)}</span>}
       {session.imported && <span>imported</span>}
     </>
   );

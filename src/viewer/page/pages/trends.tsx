@@ -20,8 +20,6 @@ const SERIES = {
   spend: [{ name: "Tokens", colour: series(4) }],
 };
 
-const IMPORTED = "Imported from transcripts";
-
 const TONES = { followed: "good", failed: "bad", passed: "warn", unknown: undefined } as const;
 
 function columnsOf(periods: Period[], ...keys: Exclude<keyof Period, "from" | "session" | "imported">[]): Column[] {
@@ -70,16 +68,21 @@ function Trends({ view: { periods, spend, warnings, observed, estimated } }: { v
   if (periods.length === 0) {
     return <Empty title="Nothing to plot yet">Trends need sessions. `carryover import` adds the past ones.</Empty>;
   }
+  const live = periods.filter(({ imported, briefTokens, noteTokens }) => !imported || briefTokens + noteTokens > 0);
   const size = periods[0]?.sessions ?? 1;
   const each = size > 1 ? `Each column is the mean of up to ${size} sessions.` : "Each column is one session.";
   return (
     <>
       <Section title="Repeated failures per session" note={`Observed. ${each}`}>
-        <Plot shading={IMPORTED} series={SERIES.failures} columns={columnsOf(periods, "repeats", "newFailures")} />
+        <Plot
+          shading="Imported from transcripts"
+          series={SERIES.failures}
+          columns={columnsOf(periods, "repeats", "newFailures")}
+        />
       </Section>
-      <Section title="Tokens that Carryover added per session" note={`Estimated. ${each}`}>
+      <Section title="Tokens that Carryover added per session" note={`Estimated, for live sessions. ${each}`}>
         {estimated.tokensTold > 0 ? (
-          <Plot shading={IMPORTED} series={SERIES.tokens} columns={columnsOf(periods, "briefTokens", "noteTokens")} />
+          <Plot series={SERIES.tokens} columns={columnsOf(live, "briefTokens", "noteTokens")} />
         ) : (
           <Empty title="No agent has been told anything yet">
             Imported sessions cost nothing. Live ones appear here.

@@ -5,7 +5,7 @@ import type { ReplayedStep } from "../../views/replay.ts";
 import { clock, duration, plural } from "../format.ts";
 import { href } from "../route.ts";
 import { Badge } from "./badges.tsx";
-import { Diff, Folded, Output, Prose } from "./text.tsx";
+import { CommandLine, Diff, Folded, Output, Prose } from "./text.tsx";
 
 const TITLES: Record<Event["kind"], string> = {
   start: "Started",
@@ -41,7 +41,7 @@ function commandParts(event: CommandEvent, { outcome = "unknown", hidden }: Repl
   );
   const body = (
     <>
-      <Folded text={command}>{(shown) => <pre class="command">{shown}</pre>}</Folded>
+      <CommandLine text={command} />
       {output.trim() && (
         <details open={outcome === "failed"}>
           <summary>Output</summary>
@@ -53,14 +53,20 @@ function commandParts(event: CommandEvent, { outcome = "unknown", hidden }: Repl
   return [summary, body];
 }
 
-function toldParts({ moment, denied, tokens, text }: ToldEvent): Parts {
+function toldParts({ moment, denied, tokens, text, command }: ToldEvent): Parts {
   const summary = (
     <>
       <Badge tone={denied ? "warn" : "accent"}>{denied ? "Stopped a command" : MOMENT_LABELS[moment]}</Badge>
       <span>{plural(tokens, "token")}</span>
     </>
   );
-  return [summary, <Output key="text" text={text} />];
+  const body = (
+    <>
+      {command && moment === "guard" && <CommandLine text={command} />}
+      <Output text={text} />
+    </>
+  );
+  return [summary, body];
 }
 
 function partsOf(step: ReplayedStep): Parts {

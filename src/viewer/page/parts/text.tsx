@@ -34,6 +34,10 @@ export function Folded({ text, children }: FoldedProps): JSX.Element {
   );
 }
 
+export function CommandLine({ text }: { text: string }): JSX.Element {
+  return <Folded text={text}>{(shown) => <pre class="command">{shown}</pre>}</Folded>;
+}
+
 export function Output({ text }: { text: string }): JSX.Element {
   return <Folded text={text.replace(/^\n+/, "").trimEnd()}>{(shown) => <pre>{shown}</pre>}</Folded>;
 }
