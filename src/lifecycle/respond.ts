@@ -16,7 +16,7 @@ import { syncRecords } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { isDueAgain, startWorker } from "../project/background.ts";
 import { checkLocalFormat } from "../project/config.ts";
-import { type Deadline, deadlineIn } from "../project/deadline.ts";
+import { type Deadline, deadlineIn, workLimit } from "../project/deadline.ts";
 import { isLocked } from "../project/lock.ts";
 import { relativeTo } from "../project/paths.ts";
 import { currentBranch, type Project } from "../project/project.ts";
@@ -37,7 +37,7 @@ const RECENT_JOURNALS = 50;
 
 function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   const { project } = store;
-  const catchingUp = deadlineIn(ALLOWED.catchUp);
+  const catchingUp = workLimit(ALLOWED.catchUp);
   collectInbox(project);
   const records = syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED });
   const partial = !digestAll(store, catchingUp, RECENT_JOURNALS) || records === "partial";
@@ -73,7 +73,7 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   };
   const inside = (path: string): string[] => [relativeTo(store.project.root, path, call.cwd) ?? []].flat();
 
-  digestSession(store, listener.key, deadlineIn(ALLOWED.catchUp));
+  digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
   if (call.settle) {
     observe(store, listener.session, call.settle(findSession(store, listener.key)?.progress.unsettled ?? []));
   }

@@ -16,6 +16,7 @@ export const RECORD_SCHEMA = `
     row integer primary key, place text not null, file text not null, stamp text not null,
     id text, kind text, basis text, created text, pinned integer, twin text, json text, problem text,
     unique(place, file));
+  create index record_stamps on records(place, file, stamp);
   create index records_by_id on records(id);
   create index records_by_kind on records(kind, created desc, id, place);
   create index records_by_twin on records(twin);
@@ -133,7 +134,8 @@ function scanPlace(store: Store, place: Place, deadline: Deadline): boolean {
   const { db } = store;
   const { files, folders } = walk(place.folder);
   // One aggregated row is several times cheaper than thousands of small ones.
-  const sql = "select json_group_array(file) files, json_group_array(stamp) stamps from records where place = ?";
+  const sql =
+    "select json_group_array(file) files, json_group_array(stamp) stamps from records indexed by record_stamps where place = ?";
   const listed = db.get<{ files: string; stamps: string }>(sql, place.name);
   const stamps: string[] = JSON.parse(listed?.stamps ?? "[]");
   const known = new Map((JSON.parse(listed?.files ?? "[]") as string[]).map((file, index) => [file, stamps[index]]));
