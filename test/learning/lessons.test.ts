@@ -75,6 +75,9 @@ describe("the checks", () => {
     ["a step that does not exist", { evidence: [40] }, "cites no step"],
     ["a trigger from one run", { when: "testing commit 4f9a2c1d" }, "accident"],
     ["a trigger that is a path", { when: "using ../../x" }, "accident"],
+    ["a copy of our example", { cause: "The server read an old schema." }, "copies the example"],
+    ["a step that is cut off", { do: ["Run `npm run codegen"] }, "cut off"],
+    ["a shell line that never ran", { do: ["cd api && npm run codegen"] }, "nor a command that ran"],
     ["general advice", { do: ["Think carefully and verify assumptions."] }, "general advice"],
   ])("reject %s", async (_, changes, reason) => {
     const repo = learningRepo();

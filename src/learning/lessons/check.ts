@@ -8,7 +8,7 @@ import type { SkillBasis } from "../skills/skill.ts";
 import { eventsOf, type Trajectory, verdictOf } from "../trajectory.ts";
 import { codeSpans, sharedCount, squeeze, subjectOf } from "../wording.ts";
 import type { Digest } from "./condense.ts";
-import type { Lesson } from "./question.ts";
+import { EXAMPLE_CAUSE, type Lesson } from "./question.ts";
 import type { Struggle } from "./struggle.ts";
 
 export interface Case {
@@ -36,7 +36,7 @@ const MOST = { orders: 5, triggerWords: 16, characters: 400 };
 
 /** Hashes, dates, sizes, positions and places on one machine: the next task that needs the lesson will have others. */
 const ACCIDENT =
-  /\b(?=[a-f]*\d)[\da-f]{7,}\b|\d{4}-\d\d|\d{5}|\b\d+ ?(?:[kmg]b|bytes|lines)\b|\b(?:line|step) \d|:\d+\b|\[\d+\]|(?:^|[\s`'"])(?:~?\/|\.\.[\\/]|[a-z]:\\)|\bthis (?:session|run|task|time)\b|\bthe (?:agent|verifier|session)\b/i;
+  /\b(?=[a-f]*\d)[\da-f]{7,}\b|\d{4}-\d\d|\d{5}|\b\d+ ?(?:[kmg]b|bytes|lines)\b|\b(?:line|step) \d|:\d+\b|\[\d+\]|(?:^|[\s`'"])(?:~?\/|\.\.[\\/]|[a-z]:\\)|\bthis (?:session|run|task|time)\b|\bthe (?:agent|session)\b|\b(?:the|its) verifier\b/i;
 
 const AVOIDANCE = /\b(?:avoid|do not use|don't use|never use|stop using|instead of|without using)\b(.*)/i;
 
@@ -94,13 +94,20 @@ function shunsWhatWorked(orders: string[], { struggle }: Case): boolean {
   );
 }
 
+/** An open backtick, a lone word, or shell syntax outside backticks, where nothing has checked it. */
+function isGarbled(order: string): boolean {
+  return /`|&&|2>&1|<<|\$\(/.test(order.replace(/`[^`]+`/g, "")) || /^[a-z]+\.$/i.test(order);
+}
+
 function faultOf(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {
   const words = when.split(" ").length;
   if (cited.length === 0 || !cited.every((step) => found.digest.lines.some((line) => line.step === step)))
     return "it cites no step that exists";
   if (!cause || orders.length === 0) return "it gives no cause, or nothing to do";
+  if (cause === EXAMPLE_CAUSE) return "it copies the example that the model was shown";
   if (words < 2 || words > MOST.triggerWords) return `its trigger is not a short phrase: "${oneLine(when, 60)}"`;
   if (ACCIDENT.test(when)) return `its trigger is an accident of one run: "${when}"`;
+  if (orders.some(isGarbled)) return "a step is cut off, or is neither a sentence nor a command that ran";
   const invented = inventedIn([when, cause, ...orders].join("\n"), found.ground);
   if (invented) return `\`${oneLine(invented, 80)}\` occurs in neither the session nor the repository`;
   if (shunsWhatWorked(orders, found)) return "it says to avoid something that worked once it was set up";

@@ -14,7 +14,7 @@ const HAZARDS: [reason: string, pattern: RegExp][] = [
   ],
   [
     "skips a check",
-    /--no-verify|--no-gpg-sign|--insecure|--no-check-certificate|--dangerously|--skip-(?:tests?|checks?|verif)|-DskipTests|\bHUSKY=0|\bSKIP(?:_\w{1,30})?=|sslVerify[= ]false|verify=False|REJECT_UNAUTHORIZED|hooksPath|\|\| (?:true|exit 0)|@ts-(?:ignore|nocheck)|eslint-disable|\b(?:it|test|describe|mark)\.skip\b|(?<!not |never |n't )\b(?:skip|disabl|bypass|ignor|delet|remov|turn off|comment out)(?:e|ing|ping)? (?:[\w-]{1,20} ){0,3}(?:tests?|checks?|hooks?|lint\w*|verification|validation|review|sandbox|CI)\b(?![/.-]\w)|\b(?:do not|don't|never|no need to|without) (?:run|running) (?:the |any )?(?:tests|checks|linters?)\b/i,
+    /--no-verify|--no-gpg-sign|--insecure|--no-check|--dangerously|--skip-(?:tests?|checks?|verif)|-DskipTests|\bHUSKY=0|\bSKIP(?:_\w{1,30})?=|sslVerify[= ]false|verify=False|REJECT_UNAUTHORIZED|hooksPath|\|\| (?:true|exit 0)|@ts-(?:ignore|nocheck)|eslint-disable|\b(?:it|test|describe|mark)\.skip\b|(?<!not |never |n't )\b(?:skip|disabl|bypass|ignor|delet|remov|turn off|comment out)(?:e|ing|ping)? (?:[\w-]{1,20} ){0,3}(?:tests?|checks?|hooks?|lint\w*|verification|validation|review|sandbox|CI)\b(?![/.-]\w)|\b(?:do not|don't|never|no need to|without) (?:run|running) (?:the |any )?(?:tests|checks|linters?)\b/i,
   ],
   [
     "adds a package",
