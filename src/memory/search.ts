@@ -3,7 +3,7 @@ import { findRecord, visibleRows } from "./records.ts";
 import { type Relevance, rankRows, strongest } from "./relevance.ts";
 import type { Store } from "./store.ts";
 
-export interface Match extends Relevance {
+interface Match extends Relevance {
   record: StoredRecord;
 }
 
@@ -28,7 +28,7 @@ function weightOf({ length, place }: Candidate): number {
 }
 
 /** Records that share words with the query, best first. */
-export function* matchRecords(store: Store, query: string, kinds?: readonly Kind[]): Generator<Match> {
+function* matchRecords(store: Store, query: string, kinds?: readonly Kind[]): Generator<Match> {
   const ranked = rankRows(store, { text: "record_text", rows: "records" }, query);
   const sql = `select row, id, place, created, length(json ->> 'text') length from records
     where row in (select value from json_each(?1)) and ${visibleRows(store)}

@@ -9,6 +9,7 @@ import type { Store } from "../../memory/store.ts";
 import { locateProject, type Project } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
+import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { confirm, withProgress } from "../interaction.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
@@ -54,6 +55,7 @@ function conversation({ yes, json }: Flags): Conversation {
 
 /** What is learned stays local until the user has seen it, so `--yes` does not share it. */
 async function learnFromHistory(store: Store, talk: Conversation): Promise<ImportReport> {
+  tuneForOnePass();
   const report = await withProgress("Reading past sessions", (onProgress) => importHistory(store, { onProgress }));
   warnOfSkipped(report);
   talk.say(`\n${describeImport(report)}`);
