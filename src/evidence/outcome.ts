@@ -30,9 +30,9 @@ export interface Run {
 const NOTHING_READ: Reading = { problems: [], conclusive: false };
 
 /** Spares reading the output of `cat` and its like, unless they may have complained themselves. */
-const COMPLAINT = /no such file|not found|no matches|option|argument|unknown|unrecogni|parse error|syntax error/i;
+const COMPLAINT = /no such file|not found|no matches|option|argument|unknown|unrecogni|parse error|syntax error/;
 
-const NOISE = /error|exception|fatal/i;
+const NOISE = /[Ee]rror|ERROR|[Ee]xception|[Ff]atal|FATAL/;
 
 /** Ended by Ctrl-C, and by a reader such as `head` closing the pipe. */
 const [INTERRUPTED, PIPE_CLOSED] = [130, 141];
@@ -91,7 +91,7 @@ function judge(event: CommandEvent, root: string | undefined): Run {
 
   const actors = commands.filter((command) => !isPassive(command));
   const masked = commands.filter((command) => command.outcome !== "passed");
-  const mayComplain = masked.length > 0 && COMPLAINT.test(output.slice(0, 400) + output.slice(-400));
+  const mayComplain = masked.length > 0 && COMPLAINT.test((output.slice(0, 400) + output.slice(-400)).toLowerCase());
   // A check that is known to have passed is read only for its noise.
   const isWorthReading =
     !succeeded ||

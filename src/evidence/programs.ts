@@ -40,15 +40,25 @@ export function isInterpreter({ program }: Invocation): boolean {
 
 /** It comes with the operating system, so its flags differ between machines and not between projects. */
 export function isSystemTool(command: Invocation): boolean {
-  return isSearch(command) || [VIEWERS, BUILT_INS, FILE_TOOLS].some((set) => set.has(command.program.toLowerCase()));
+  const name = command.program.toLowerCase();
+  return SEARCHERS.has(name) || VIEWERS.has(name) || BUILT_INS.has(name) || FILE_TOOLS.has(name);
 }
 
 export function operandsOf({ args }: Invocation): string[] {
   return args.filter((word) => !isFlag(word));
 }
 
+/** Nearly every question about a command starts from these. Its copies share its list of arguments. */
+const knownSubcommands = new WeakMap<Invocation["args"], readonly string[]>();
+
 /** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` before a script is left out. */
-export function subcommandsOf(command: Invocation): string[] {
+export function subcommandsOf(command: Invocation): readonly string[] {
+  const found = knownSubcommands.get(command.args) ?? findSubcommands(command);
+  knownSubcommands.set(command.args, found);
+  return found;
+}
+
+function findSubcommands(command: Invocation): string[] {
   const { program, args } = command;
   if (isSystemTool(command) || isInterpreter(command) || changesFolder(command) || FLAT.has(program)) return [];
   const hasOneLevel = SCRIPT_RUNNERS.has(program) || ONE_LEVEL.has(program);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { createRepo } from "../support/scratch.ts";
-import { FAILED_TEST, Session, TYPE_ERROR } from "./session.ts";
+import { FAILED_TEST, learn, Session, TYPE_ERROR } from "./session.ts";
 
 /** What a later session hears of `again`, after an earlier one ended `output` with an edit. */
 function recallOf(command: string, output: string, diff: string | undefined, again = output): string {
@@ -28,7 +28,7 @@ test("silencing a check is never given as its fix", () => {
 });
 
 test("a file is not named as the fix of an error whose place is unknown", () => {
-  const error = "error[E0425]: cannot find value `total` in this scope";
+  const error = "error: this `if` statement can be collapsed";
   const placed = `${error}\n --> src/cart.rs:3:5`;
   expect(recallOf("cargo check", placed, undefined)).toContain("fixed by editing");
   expect(recallOf("cargo check", placed, undefined, error)).toMatch(/Seen in 1 earlier session(?!.*fixed)/);
@@ -42,6 +42,14 @@ test("a step that dealt with one run's folder is not told for another's", () => 
   first.pass("rm -rf tmp/clone-q6b9z3").pass("pytest");
   expect(new Session(repo).fail("pytest", output("clone-q6b9z3"))).toContain("rm -rf tmp/clone-q6b9z3");
   expect(new Session(repo).fail("pytest", output("clone-IM6QEJ"))).toMatch(/Seen in(?!.*rm -rf)/);
+});
+
+test("the variable that got one command past an error is told for another, unless that has it", () => {
+  const repo = createRepo();
+  const output = "Error: open /cache/go-build: operation not permitted";
+  learn(repo, "go build ./...", output, "GOCACHE=.cache go build ./...");
+  expect(new Session(repo).fail("go vet ./...", output)).toContain("use `GOCACHE=.cache go vet ./...`");
+  expect(new Session(repo).fail("GOCACHE=/cache go build ./...", output)).toMatch(/Seen in(?!.*GOCACHE)/);
 });
 
 test("a formatter is not passed off as the fix of a run's other errors", () => {

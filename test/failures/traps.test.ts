@@ -294,6 +294,22 @@ test("a missing branch is no trap once it is made", () => {
   expect(new Session(repo).before("git switch develop")).toEqual({});
 });
 
+test("an error that blames no word and has no working form stops only the same command", () => {
+  const repo = createRepo();
+  for (const _ of [1, 2]) new Session(repo).fail("shipit push cart", "error: the image is too large");
+  expect(new Session(repo).before("shipit push web")).toEqual({});
+  expect(new Session(repo).before("shipit push cart").deny).toContain("too large");
+});
+
+test.each([
+  [124, "Unpacking"],
+  [1, "(no output)"],
+])("exit status %i with %j is no trap, however often it comes", (status, output) => {
+  const repo = createRepo();
+  for (const _ of [1, 2]) new Session(repo).send([commandEvent("shipit push", status, output)]);
+  expect(new Session(repo).before("shipit push")).toEqual({});
+});
+
 test("what git refused once says nothing of the next time", () => {
   const repo = createRepo();
   learn(repo, "git push", "fatal: The current branch cart has no upstream branch.", "git push -u origin cart");

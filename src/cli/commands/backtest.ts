@@ -18,7 +18,7 @@ function readable({ summary }: Backtest): string {
       ["Repeats", repeats, `recognised from an earlier session, ${repeatsWithFix} with a fix`],
       ["Warnings", warnings, `commands that the guard would have stopped, ${wrongWarnings} of them wrongly`],
     ]),
-    ...(repeats > 0 ? [`\nAbout ${duration(summary.secondsOnRepeats)} went to the repeats.`] : []),
+    ...(summary.secondsOnRepeats > 0 ? [`\nAbout ${duration(summary.secondsOnRepeats)} went to the repeats.`] : []),
     ...(lessons.length > 0 ? ["\nMost likely to bite again:", ...lessons, "\nKeep these with: carryover import"] : []),
     ...summary.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
   ].join("\n");

@@ -2,7 +2,7 @@ import { shortText } from "../../evidence/episodes/sighting.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
-import { isHeeded, likelyFailures } from "../../memory/failures/list.ts";
+import { eachLikelyFailure, isHeeded } from "../../memory/failures/list.ts";
 import { canBite, isRecordCauseGone } from "../../memory/failures/probe.ts";
 import { recognise } from "../../memory/failures/recognise.ts";
 import {
@@ -24,6 +24,7 @@ import {
   isProven,
   isTrap,
   ONE_OFF,
+  reaches,
 } from "../../memory/failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
@@ -108,9 +109,12 @@ function briefLine(store: Store, failure: Failure): Line {
 }
 
 export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
-  const likely = likelyFailures(store, MOST.candidates).filter((failure) => canBite(store, failure, listener?.session));
-  const oneOffs = likely.filter((failure) => briefRank(failure) === ONE_OFF).slice(0, MOST.oneOffs);
-  const listed = [...likely.filter((failure) => briefRank(failure) > ONE_OFF), ...oneOffs].slice(0, MOST.likely);
+  const listed: Failure[] = [];
+  for (const failure of eachLikelyFailure(store, MOST.candidates)) {
+    if (canBite(store, failure, listener?.session)) listed.push(failure);
+    const oneOffs = listed.filter((other) => briefRank(other) === ONE_OFF);
+    if (listed.length === MOST.likely || oneOffs.length === MOST.oneOffs) break;
+  }
   const usable = [...savedFailureRecords(store, MOST.candidates)].filter((record) => !isHearsay(record));
   const records = recordLines(store, usable, "Avoid", 320);
   return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
@@ -139,7 +143,7 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .map((failure) => withCurrentFix(store, failure))
-    .filter((failure) => isProven(failure) && !isExemptFrom(failure, marks))
+    .filter((failure) => isProven(failure) && reaches(failure, command) && !isExemptFrom(failure, marks))
     .filter((failure) => !isBeingRepaired(failure, listener?.key))
     .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
   if (traps.length === 0) {

@@ -10,7 +10,7 @@ type Test = (failed: SimpleCommand, other: SimpleCommand, word: string) => boole
 /** Tools that run the same code. */
 const FAMILIES = [/^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|tsc)$/, /^(?:python[\d.]*|pytest|unittest|tox)$/];
 
-function sameWords(a: string[], b: string[]): boolean {
+function sameWords(a: readonly string[], b: readonly string[]): boolean {
   return a.join("\n") === b.join("\n");
 }
 

@@ -51,9 +51,16 @@ export function condense(command: SimpleCommand, root: string): SimpleCommand {
   };
 }
 
+/** A host's stand-in for empty output, and a script runner's echo of its script. */
+const SAYS_NOTHING = /^\s*$|^\([\w ]{0,40}no (?:output|content)\)$|^> /;
+
+/** The status with which `timeout` ends a command. */
+const TIMED_OUT = 124;
+
 /** Stands in when no reader knows the output: most programs end with their complaint. */
 function lastWords({ output, exitCode }: CommandEvent): Problem {
-  const line = oneLine(output.trimEnd().split("\n").at(-1) ?? "");
+  const lines = exitCode === TIMED_OUT ? [] : output.trimEnd().split("\n");
+  const line = oneLine(lines.findLast((text) => !SAYS_NOTHING.test(text)) ?? "");
   const message = line || (exitCode ? `exit status ${exitCode}` : "no output");
   return { toolchain: "generic", kind: line ? "other" : "summary", message, failingTests: [] };
 }

@@ -13,7 +13,7 @@ export interface CommandLine {
 }
 
 /** What is read of one line. They bound the time that any command can cost. */
-const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3 };
+const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 1_000 };
 
 const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s/;
 
@@ -53,8 +53,19 @@ function piecesOf({ command, shell }: CommandLine, position: Position, depth: nu
   });
 }
 
+/** Agents run the same lines again and again, and several readers ask about each. */
+const parsed = new Map<string, readonly SimpleCommand[]>();
+
 /** The simple commands of a line, in order. With the root, absolute folders inside the project become relative. */
 export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
+  const key = [root, line.cwd ?? ".", line.shell, line.command.slice(0, MOST.characters)].join("\0");
+  const commands = parsed.get(key) ?? commandsOf(line, root);
+  if (parsed.size >= MOST.remembered) parsed.clear();
+  parsed.set(key, commands);
+  return [...commands];
+}
+
+function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   const outer: (typeof shell)[] = [];
   let shell = { folder: line.cwd ?? ".", exported: [] as string[], preamble: [] as string[] };

@@ -23,5 +23,6 @@ function tidy(raw: string): string {
   const start = whole.lastIndexOf("\r") + 1;
   const cut = whole.slice(start, start + LONGEST_LINE);
   const plain = cut.includes("\x1b") ? stripVTControlCharacters(cut).trimEnd() : cut;
+  if (plain === "" || plain[0] === " ") return plain;
   return RUNNER_PREFIXES.reduce((line, prefix) => line.replace(prefix, ""), plain);
 }

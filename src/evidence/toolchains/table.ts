@@ -6,6 +6,7 @@ import { cargo } from "./readers/cargo.ts";
 import { docker } from "./readers/docker.ts";
 import { dotnet } from "./readers/dotnet.ts";
 import { eslint } from "./readers/eslint.ts";
+import { exunit } from "./readers/exunit.ts";
 import { gcc } from "./readers/gcc.ts";
 import { generic } from "./readers/generic.ts";
 import { gh } from "./readers/gh.ts";
@@ -44,6 +45,7 @@ export const READERS: readonly Reader[] = [
   vitest,
   jest,
   rspec,
+  exunit,
   mocha,
   nodeTest,
   bun,

@@ -17,6 +17,8 @@ export interface Failure {
   fix?: Fix;
   /** Marks of the working form: a command that has one does not bring the failure on. */
   unless: string[];
+  /** The trigger keys and marks of the working form's commands, by which it may itself become a trap. */
+  fixExposures?: { keys: string[]; marks: string[] }[];
   /** What was tried and did not help, the latest last. */
   attempts: Fix[];
   /** Its check has both failed and passed on the same code. */
@@ -56,7 +58,7 @@ export interface Recognition {
   sessions: number;
   /** What ended that error. */
   fix?: Fix;
-  /** The file that the error was in then, if it is in another now. */
+  /** The file that the error was in then, if it may be in another now. */
   elsewhere?: string;
   /** Only its formatting was recognised, and it has other errors too. */
   isPartial?: boolean;

@@ -2,6 +2,7 @@ import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Finding } from "../../evidence/episodes/follow.ts";
 import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
+import { exposuresOfFix } from "./remedy.ts";
 import { findFailure, isForgotten, saveFailure } from "./tables.ts";
 
 /** One step of one session, at which the ledger is written. */
@@ -12,7 +13,7 @@ export interface Entry {
   at: string;
   /** The failures written so far in this batch. */
   changed: Map<string, Failure>;
-  /** Whether any failure has a key, as far as this batch has asked. */
+  /** Whether any failure may have a key, as far as this batch has asked. */
   watched: Map<string, boolean>;
 }
 
@@ -23,8 +24,7 @@ function write(
   failure: Failure,
   what: FailureEvent["what"],
 ): void {
-  watched.clear();
-  saveFailure(store, failure);
+  for (const key of saveFailure(store, failure)) watched.set(key, true);
   store.db.run("insert into failure_history values (?, ?, ?, ?, ?)", failure.id, batch.key, step, what, at);
   changed.set(failure.id, failure);
 }
@@ -84,7 +84,10 @@ export function recordEnd(entry: Entry, { id, fix, fixes = {}, unless, flaky }: 
   const failure = findFailure(entry.store, id);
   if (!failure) return;
   const keepsFix = !fix || isMoreUseful(failure, fix);
-  if (!keepsFix) Object.assign(failure, { fix, unless: unless ?? [] });
+  if (!keepsFix) {
+    Object.assign(failure, { fix, unless: unless ?? [] });
+    failure.fixExposures = exposuresOfFix(failure, entry.batch.session.root);
+  }
   // That a flaky test passed after an edit does not show that the edit cured it.
   failure.flaky = flaky === true || (failure.flaky && fix?.kind !== "command");
   for (const [signature, own] of Object.entries(fixes)) {

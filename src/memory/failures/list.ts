@@ -17,13 +17,17 @@ export function listFailures(store: Store, limit = -1): Failure[] {
   return selectFailures(store, "select json from failures order by last_at desc, id limit ?", limit);
 }
 
-/** What is most likely to bite the next session, the likeliest first. */
-export function likelyFailures(store: Store, limit = -1): Failure[] {
+/** What is most likely to bite the next session, the likeliest first. Each is looked into only when it is asked for. */
+export function* eachLikelyFailure(store: Store, limit: number): Generator<Failure> {
   const sql = "select json from failures where rank > 0 order by rank desc, last_at desc limit ?";
-  return selectFailures(store, sql, limit)
-    .filter((failure) => isHeeded(store, failure))
-    .map((failure) => withCurrentFix(store, failure))
-    .filter((failure) => briefRank(failure) > 0);
+  for (const known of selectFailures(store, sql, limit)) {
+    const failure = withCurrentFix(store, known);
+    if (briefRank(failure) > 0 && isHeeded(store, failure)) yield failure;
+  }
+}
+
+export function likelyFailures(store: Store, limit = -1): Failure[] {
+  return [...eachLikelyFailure(store, limit)];
 }
 
 /** The proven traps that still stand. */

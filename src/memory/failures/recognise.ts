@@ -1,5 +1,6 @@
 import { covers } from "../../evidence/checks.ts";
 import { faultsCode, type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
+import { marksOf } from "../../evidence/episodes/workaround.ts";
 import { readRun } from "../../evidence/outcome.ts";
 import { complaintOf, namesCause } from "../../evidence/signature.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
@@ -11,6 +12,7 @@ import { isHeeded } from "./list.ts";
 import { savedRecordOf } from "./records.ts";
 import { withCurrentFix } from "./remedy.ts";
 import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
+import { isExemptFrom } from "./traps.ts";
 
 type Match = Omit<Recognition, "command">;
 
@@ -37,8 +39,13 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
   const [best] = rows;
   const failure = best && findFailure(store, best.failure);
   if (!best || !failure) return undefined;
-  const fix = best.fix ? JSON.parse(best.fix) : undefined;
-  const elsewhere = fix?.kind === "edit" && problem.file && best.file !== problem.file ? best.file : undefined;
+  // The variable or approval that got one command past its surroundings is the best lead for another.
+  const condition =
+    failure.unless.length > 0 && !faultsCode(problem.kind) ? withCurrentFix(store, failure).fix : undefined;
+  const fix = best.fix ? JSON.parse(best.fix) : condition;
+  // A test is known by its name. Another error whose place was cut off may be in any file.
+  const isInSameFile = problem.file ? best.file === problem.file : problem.failingTests.length > 0;
+  const elsewhere = fix?.kind === "edit" && !isInSameFile ? best.file : undefined;
   return {
     failure,
     problem,
@@ -67,21 +74,21 @@ function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
   const known = findFailure(store, id);
   const same = known && namesCause(problem) ? [{ ...withSessions(store, known, key), problem }] : [];
   // Two commands can draw one complaint for different reasons: an unknown `-n` is one tool's, not all tools'.
-  if (trigger.role !== "command") return same;
+  if (!/^(?:command|program|module)$/.test(trigger.role)) return same;
   const shared = Object.entries(errors).flatMap(([signature, error]) => byError(store, signature, error, key) ?? []);
   // Edits are best told error by error.
   return known?.fix?.kind === "edit" && shared.length > 0 ? shared : [...same, ...shared];
 }
 
 /** Whether what ended the error then bears on this run. */
-function fitsNow({ fix, problem, elsewhere }: Match, output: string): boolean {
+function fitsNow({ failure, fix, problem, elsewhere }: Match, output: string, marks: string[]): boolean {
+  if (fix?.kind === "command") return !isExemptFrom(failure, marks);
   if (fix?.kind === "setup") return !fix.about || output.includes(fix.about);
   if (fix?.kind !== "edit" || !problem) return true;
   const complaint = complaintOf(problem);
   if (complaint && fix.complaint && complaint !== fix.complaint) return false;
-  // A file's name is no help without the change, unless the error is known to be in that file again.
-  const mayBeElsewhere = elsewhere !== undefined || (!problem.file && /^(?:type|compile|lint)$/.test(problem.kind));
-  return !mayBeElsewhere || fix.diff !== undefined;
+  // The name of another file is no help without the change.
+  return !elsewhere || fix.diff !== undefined;
 }
 
 /** What is known of a failed run: from this clone's other sessions, or else from a teammate's record. */
@@ -93,8 +100,9 @@ export function recognise(
 ): Recognition | StoredRecord | undefined {
   const sighting = sightingOf(event, readRun(event, root), root, (signature) => isNoise(store, signature));
   if (!sighting) return undefined;
+  const marks = marksOf(sighting.command, event.escalated);
   const matches = matchesOf(store, sighting, key)
-    .map((match) => (fitsNow(match, event.output) ? match : { ...match, fix: undefined }))
+    .map((match) => (fitsNow(match, event.output, marks) ? match : { ...match, fix: undefined }))
     .filter(({ sessions, failure }) => sessions > 0 && isHeeded(store, failure));
   const best =
     matches.find(({ fix, failure }) => fix || failure.flaky) ??

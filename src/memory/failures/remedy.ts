@@ -4,19 +4,19 @@ import type { Failure } from "./failure.ts";
 import { failuresByKeys } from "./tables.ts";
 import { isExemptFrom } from "./traps.ts";
 
+/** Worked out when a fix is recorded, so that telling it needs no parser. */
+export function exposuresOfFix({ fix, command }: Failure, root: string): Failure["fixExposures"] {
+  if (fix?.kind !== "command") return undefined;
+  const line = { command: fix.command, cwd: fix.folder ?? command.folder, escalated: fix.escalated };
+  return exposuresOf(line, root).map(({ triggers, marks }) => ({ keys: triggers.map(({ key }) => key), marks }));
+}
+
 /** A working form can stop working. If it has become a trap itself, that trap's working form takes its place, or none. */
 export function withCurrentFix(store: Store, failure: Failure): Failure {
-  const { fix, streak } = failure;
+  const { fix, streak, fixExposures = [] } = failure;
   if (fix?.kind !== "command" || !streak) return failure;
-  const line = { command: fix.command, cwd: fix.folder ?? failure.command.folder, escalated: fix.escalated };
-  const newer = exposuresOf(line, store.project.root)
-    .flatMap(({ triggers, marks }) => {
-      const traps = failuresByKeys(
-        store,
-        triggers.map(({ key }) => key),
-      );
-      return traps.filter((trap) => !isExemptFrom(trap, marks));
-    })
+  const newer = fixExposures
+    .flatMap(({ keys, marks }) => failuresByKeys(store, keys).filter((trap) => !isExemptFrom(trap, marks)))
     .find(({ id, lastAt }) => id !== failure.id && lastAt >= failure.firstAt);
   if (!newer) return failure;
   if (newer.fix?.kind !== "command") return { ...failure, fix: undefined, streak: { ...streak, workedAround: false } };

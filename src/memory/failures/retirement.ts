@@ -33,15 +33,13 @@ function isWatched({ store, watched }: Entry, key: string): boolean {
 }
 
 function retireWhere(entry: Entry, keys: string[], isOver: (failure: Failure) => boolean = () => true): void {
-  if (keys.length === 0) return;
-  for (const failure of failuresByKeys(entry.store, keys)) if (isOver(failure)) retire(entry, failure);
+  const watched = keys.filter((key) => isWatched(entry, key));
+  if (watched.length === 0) return;
+  for (const failure of failuresByKeys(entry.store, watched)) if (isOver(failure)) retire(entry, failure);
 }
 
 export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
-  retireWhere(
-    entry,
-    needsKeys(paths).filter((key) => isWatched(entry, key)),
-  );
+  retireWhere(entry, needsKeys(paths));
   if (!paths.some((path) => MANIFEST.test(path))) return;
   const defines = (word: string): boolean =>
     new RegExp(`^\\+\\W*(?:tasks\\W+)?${word}["'\\]]*[:\\]]`, "m").test(diff ?? "");
@@ -70,7 +68,7 @@ function retireBySetUp(entry: Entry, command: RanCommand): void {
   const made = /^(?:mkdir|touch|cp|mv|ln|chmod|tee)$/.test(command.program) ? operandsOf(command) : [];
   const paths = [...command.writes, ...made].map((path) => resolvePath(command.folder, path, root));
   retireWhere(entry, needsKeys(paths));
-  if (command.program === "git" && isWatched(entry, "lacks:branch")) {
+  if (command.program === "git") {
     retireWhere(entry, ["lacks:branch"], ({ trigger }) =>
       mayCreateBranch(command, trigger.key.slice("branch:".length)),
     );

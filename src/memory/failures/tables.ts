@@ -71,12 +71,15 @@ function keysOf(failure: Failure): string[] {
   return [...awaited, trigger.key, cause, `runs:${command.program}`, ...(name ? [`named:${name}`] : [])];
 }
 
-export function saveFailure(store: Store, failure: Failure): void {
+/** Returns the keys by which it can now be found. */
+export function saveFailure(store: Store, failure: Failure): string[] {
   const { db } = store;
   const sql = "insert or replace into failures values (?, ?, ?, ?)";
   db.run(sql, failure.id, briefRank(failure), failure.lastAt, JSON.stringify(failure));
   db.run("delete from failure_keys where failure = ?", failure.id);
-  for (const key of keysOf(failure)) db.run("insert or ignore into failure_keys values (?, ?)", key, failure.id);
+  const keys = keysOf(failure);
+  for (const key of keys) db.run("insert or ignore into failure_keys values (?, ?)", key, failure.id);
+  return keys;
 }
 
 /** Whether passing runs print this error too. */

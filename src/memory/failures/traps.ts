@@ -71,6 +71,12 @@ export function isExemptFrom({ unless }: Failure, marks: readonly string[]): boo
   return unless.some((mark) => marks.includes(mark));
 }
 
+/** With no word to blame and no working form, only the very same command is known to fail, unless its server refuses. */
+export function reaches({ trigger, streak, problem, command }: Failure, { args }: Failure["command"]): boolean {
+  if (trigger.role !== "command" || streak?.workedAround || /^(?:network|auth)$/.test(problem.kind)) return true;
+  return args.join(" ") === command.args.join(" ");
+}
+
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */
 export function isBeingRepaired(failure: Failure, session: string | undefined): boolean {
   const { streak } = failure;

@@ -1,6 +1,6 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
 import { applySwap } from "../../evidence/episodes/swap.ts";
-import { headOf } from "../../evidence/programs.ts";
+import { headOf, SCRIPT_RUNNERS, subcommandsOf } from "../../evidence/programs.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import { count, listSome, oneLine } from "../../project/text.ts";
 import type { Recognition, Story } from "./failure.ts";
@@ -22,7 +22,10 @@ export function subjectOf({ trigger, command }: Story): string {
   if (role === "program" || role === "subcommand" || role === "script") {
     return command.words.slice(0, command.words.indexOf(word) + 1).join(" ") || word;
   }
-  if (role === "flag") return `${headOf(command)} ${word}`;
+  if (role === "flag") {
+    const run = SCRIPT_RUNNERS.has(command.program) && command.args[0] === "run" ? ["run"] : [];
+    return [command.program, ...run, ...subcommandsOf(command), word].join(" ");
+  }
   if (role === "value") return key.slice("value:".length);
   if (role === "module") return command.words[0] ?? word;
   if (role === "syntax") return word;
