@@ -310,6 +310,15 @@ test.each([
   expect(new Session(repo).before("shipit push")).toEqual({});
 });
 
+test.each([
+  ["npm test", "npm run test"],
+  ["npm run test", "npm test"],
+])("the script that replaced `%s` is told in a form that runs, before `%s`", (failing, planned) => {
+  const repo = createRepo();
+  learn(repo, failing, MISSING_SCRIPT, "npm run unit");
+  expect(new Session(repo).before(planned).deny).toContain("`npm run unit` works");
+});
+
 test("what git refused once says nothing of the next time", () => {
   const repo = createRepo();
   learn(repo, "git push", "fatal: The current branch cart has no upstream branch.", "git push -u origin cart");

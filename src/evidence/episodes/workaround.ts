@@ -43,12 +43,8 @@ function addedFlags(failed: SimpleCommand, other: SimpleCommand): string[] {
     : [];
 }
 
-function workingForm(
-  failed: SimpleCommand,
-  { role, word }: Trigger,
-  other: SimpleCommand,
-  unless: string[],
-): WorkingForm {
+function workingForm(failed: SimpleCommand, trigger: Trigger, other: SimpleCommand, unless: string[]): WorkingForm {
+  const { role, word } = trigger;
   const command = [...(unless.length > 0 ? other.preamble : []), other.text].join(" && ");
   const form: WorkingForm = { kind: "command", command };
   if (unless.includes(ESCALATED)) form.escalated = true;
@@ -56,7 +52,7 @@ function workingForm(
   if (other.folder !== failed.folder) return { ...form, folder: other.folder };
   const isDropped = role === "path" && failed.program === other.program && !other.text.includes(programName(word));
   if (isDropped) return { ...form, without: word };
-  return { ...form, swap: findSwap(failed.text, command, role === "command" ? undefined : word) };
+  return { ...form, swap: findSwap(failed.text, command, trigger) };
 }
 
 /** Ways to switch a safeguard off. They make a command pass, and are never to be recommended. */
