@@ -1,6 +1,7 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createRepo } from "../support/scratch.ts";
-import { FAILED_TEST, learn, Session, TYPE_ERROR } from "./session.ts";
+import { FAILED_TEST, learn, MISSING_SCRIPT, Session, TYPE_ERROR } from "./session.ts";
 
 /** What a later session hears of `again`, after an earlier one ended `output` with an edit. */
 function recallOf(command: string, output: string, diff: string | undefined, again = output): string {
@@ -50,6 +51,20 @@ test("the variable that got one command past an error is told for another, unles
   learn(repo, "go build ./...", output, "GOCACHE=.cache go build ./...");
   expect(new Session(repo).fail("go vet ./...", output)).toContain("use `GOCACHE=.cache go vet ./...`");
   expect(new Session(repo).fail("GOCACHE=/cache go build ./...", output)).toMatch(/Seen in(?!.*GOCACHE)/);
+});
+
+test("a record that a person has reworded is told in their words, before a command and after it", () => {
+  const repo = createRepo();
+  learn(repo, "npm test", MISSING_SCRIPT, "node --test");
+  const folder = ".carryover/memory/failures";
+  const file = `${folder}/${readdirSync(repo.path(folder))[0]}`;
+  repo.write({ [file]: repo.read(file).replace(/^`npm test` fails.*$/m, "Use `make check`, never npm") });
+  const session = new Session(repo);
+  session.brief();
+  for (const heard of [session.before("npm test").deny, session.fail("npm test", MISSING_SCRIPT)]) {
+    expect(heard).toContain("Use `make check`, never npm");
+    expect(heard).not.toContain("node --test");
+  }
 });
 
 test("a formatter is not passed off as the fix of a run's other errors", () => {

@@ -100,9 +100,15 @@ function isHearsay(record: StoredRecord): boolean {
   return record.triggers.some((trigger) => trigger.startsWith("migrated:")) && !fixOf(record) && !record.pinned;
 }
 
+/** What a person has written in its record, which stands in place of the ledger's account and fix. */
+function rewordingOf(store: Store, { id }: Failure): string | undefined {
+  const record = savedRecordOf(store, id);
+  return record && isReworded(record) ? oneLine(record.text, 320) : undefined;
+}
+
 function briefLine(store: Store, failure: Failure): Line {
   const record = savedRecordOf(store, failure.id);
-  const text = record && isReworded(record) ? oneLine(record.text, 320) : describeFailure(failure, 90);
+  const text = rewordingOf(store, failure) ?? describeFailure(failure, 90);
   const label = isTrap(failure) ? "Avoid" : isKnownBad(failure) ? "Already failing" : "Known";
   const priority = briefRank(failure) === ONE_OFF ? 60 : isTrap(failure) ? 82 : 70;
   return lineOf(store, failure, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
@@ -152,13 +158,17 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   }
   const atHand = shortText(command, rootOf(store, listener));
   return traps.map((failure) => {
-    const text = fitting(
+    const reworded = rewordingOf(store, failure);
+    const accounts = reworded ? [reworded] : warningsOf(failure, atHand).map((text) => `${text} ${basisOf(failure)}`);
+    const line = lineOf(
       store,
-      "guard",
-      warningsOf(failure, atHand).map((account) => `${account} ${basisOf(failure)}`),
+      reworded ? { id: failure.id } : failure,
+      fitting(store, "guard", accounts),
+      failure.fix ? 85 : 80,
+      atHand,
     );
     const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
-    return { ...lineOf(store, failure, text, failure.fix ? 85 : 80, atHand), deny };
+    return { ...line, deny };
   });
 }
 
@@ -173,6 +183,9 @@ export function failureRecall(store: Store, event: CommandEvent, listener?: List
   const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
+  const reworded = rewordingOf(store, known.failure);
+  if (reworded)
+    return [lineOf(store, { id: known.failure.id }, fitting(store, "failure", [`Seen before: ${reworded}`]), 85)];
   const texts = [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
   return [
     lineOf(

@@ -35,13 +35,6 @@ export function listTraps(store: Store): Failure[] {
   return likelyFailures(store).filter(isProven);
 }
 
-/** The failures that one session met, in the order in which it met them. */
-export function failuresOfSession(store: Store, key: string): Failure[] {
-  const sql = `select json from failures join failure_history on failure = id
-    where session = ? and what = 'failed' group by id order by min(step)`;
-  return selectFailures(store, sql, key);
-}
-
 /** Each time that a failure came, was resolved or retired, oldest first. */
 export function historyOf(store: Store, id: string): FailureEvent[] {
   return store.db.all("select what, at, session, step from failure_history where failure = ? order by at, step", id);

@@ -94,7 +94,7 @@ export function isAboutMachine({ trigger, problem, command, fix }: Story): boole
 }
 
 /** It is about how this project is built and checked, which every session needs to know. */
-export function concernsTooling({ trigger, command, fix }: Failure): boolean {
+function concernsTooling({ trigger, command, fix }: Failure): boolean {
   if (fix?.kind !== "command") return false;
   return (
     trigger.role === "script" ||
