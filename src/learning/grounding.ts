@@ -40,11 +40,18 @@ const BARE_COMMAND = new RegExp(
 const BARE_LITERAL =
   /(?<![\w/.~-])(?:--[a-z][\w-]+|(?:~|\.{1,2})?\/[\w./-]*\w|[\w./-]+\/[\w-]*\.[a-z]{1,5}\b|[\w-]+\.(?:[cm]?[jt]sx?|py|go|rs|sh|rb|json|ya?ml|toml|md|txt|sql|c|h)\b)/g;
 
+/** A product such as Chart.js, or a URL. */
+const NOT_A_PATH = /(?<![\w/.-])(?:[A-Z]\w*|node|next|vue)\.js\b|\w+:\/\/\S+/g;
+
 /** The commands, flags and paths that a text names, with or without backticks. */
 export function literalsOf(text: string): string[] {
-  const prose = text.replace(/`[^`\n]+`/g, " … ").replace(/\b(?:Node|Next|Vue)\.js\b|\w+:\/\/\S+/gi, " ");
+  const prose = text.replace(/`[^`\n]+`/g, " … ").replace(NOT_A_PATH, " ");
   const commands = [...prose.matchAll(BARE_COMMAND)].map((match) => match[1] ?? "");
-  return [...codeSpans(text), ...commands, ...(prose.match(BARE_LITERAL) ?? [])];
+  // An author may chain commands that ran apart, shorten an error, or end a folder with a slash.
+  const spans = codeSpans(text)
+    .flatMap((span) => span.split(" && "))
+    .map((span) => span.replace(/ (?:\.{3}|…)$|(?<=^[\w./-]*\w)\/$/, ""));
+  return [...spans, ...commands, ...(prose.match(BARE_LITERAL) ?? [])];
 }
 
 /** Whether the literal stands in the text as whole words. `<name>` stands for any one word. */

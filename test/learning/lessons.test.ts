@@ -88,6 +88,31 @@ describe("the checks", () => {
     expect(await skillsOf(repo)).toEqual([]);
   });
 
+  test.each<[object, Act[]?]>([
+    [{ do: ["Run `npm run codegen && npm test`."] }],
+    [{ do: ["Run `npm run codegen` first to avoid the missing generated client module."] }],
+    [{ do: ["Instead of creating the file by hand, run `npm run codegen`."] }],
+    [{ do: ["To avoid the error, run `npm run codegen` first."] }],
+    [{ do: ["If you see `Cannot find module './generated/client'`, run `npm run codegen`."] }],
+    [{ do: ["If you see `Cannot find module ...`, run `npm run codegen`."] }],
+    [{ when: "debugging the session store" }],
+    [{ when: "testing ed25519 or ISO 27001 code" }],
+    [{ when: "testing the /cart endpoint" }, CODEGEN.with(0, says("Add a discount to /cart."))],
+    [{ cause: "The Express.js app imports generated code." }],
+    [
+      { cause: "The package lives in `src/`.", do: ["Run `PYTHONPATH=src pytest`."] },
+      [says("Fix it"), fails("pytest", "No module named 'shop'"), runs("PYTHONPATH=src pytest")],
+    ],
+    [
+      { do: ["Instead of `python -m pytest`, run `uv run pytest`."] },
+      [says("Fix it"), fails("python -m pytest", "No module named pytest"), runs("uv sync"), runs("uv run pytest")],
+    ],
+  ])("pass a good lesson as an observed fix: %j", async (changes, acts = CODEGEN) => {
+    const repo = learningRepo();
+    expect(await taught(repo, acts, changes)).toMatchObject({ outcome: "learned", skill: { outcome: "added" } });
+    expect(await skillsOf(repo)).toMatchObject([{ basis: "observed-fix" }]);
+  });
+
   test("a remedy that the repository has but nobody ran is a hypothesis", async () => {
     const repo = learningRepo({ "package.json": '{ "scripts": { "codegen": "gen" } }' });
     await taught(repo, CODEGEN.slice(0, 2));

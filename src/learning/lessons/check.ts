@@ -36,9 +36,15 @@ const MOST = { orders: 5, triggerWords: 16, characters: 400 };
 
 /** Hashes, dates, sizes, positions and places on one machine: the next task that needs the lesson will have others. */
 const ACCIDENT =
-  /\b(?=[a-f]*\d)[\da-f]{7,}\b|\d{4}-\d\d|\d{5}|\b\d+ ?(?:[kmg]b|bytes|lines)\b|\b(?:line|step) \d|:\d+\b|\[\d+\]|(?:^|[\s`'"])(?:~?\/|\.\.[\\/]|[a-z]:\\)|\bthis (?:session|run|task|time)\b|\bthe (?:agent|session)\b|\b(?:the|its) verifier\b/i;
+  /\b(?!ed25519)(?=[a-f]*\d)[\da-f]{7,}\b|\d{4}-\d\d|(?<!ISO |IEC |ed)\d{5}|\b\d+ ?(?:[kmg]b|bytes|lines)\b|\b(?:line|step) \d|:\d+\b|\[\d+\]|(?:^|[\s`'"])(?:~?\/(?!\S* (?:endpoint|route|page))|\.\.[\\/]|[a-z]:\\)|\bthis (?:session|run|task|time)\b|\bthe (?:agent|session) (?:is|was|has|had|fails|tries|runs|\w+ed)\b|\b(?:the|its) verifier\b/i;
 
-const AVOIDANCE = /\b(?:avoid|do not use|don't use|never use|stop using|instead of|without using)\b(.*)/i;
+/** What an order says to leave alone, up to the end of its clause or list. */
+const AVOIDANCE =
+  /\b(?:(?<!\bto )avoid|do not use|don't use|never use|stop using|instead of|without using)\b((?:`[^`\n]*`|, (?=`|or )|[^`,;\n])*)/gi;
+
+/** Where an order names the error that it is for. Those words come from a tool, but prescribe nothing. */
+const OCCASION =
+  /^(?:If|When) (?:you (?:see|get)|[a-z ]{1,30} (?:fails? with|reports?|prints?|says?)) (?:`[^`]+`|"[^"]+"),|\b[Tt]o (?:avoid|prevent|fix) (?:an?|the)(?: (?!and\b|then\b|by\b)[a-z]+){1,5}(?=[,.]|$)/g;
 
 const tidy = (text: string): string => oneLine(visibleText(text), MOST.characters);
 
@@ -84,8 +90,12 @@ function fixedSetback(orders: string, { trajectory, struggle }: Case): Setback |
 }
 
 /** Something that was missing, was installed and then worked is not something to avoid. */
-function shunsWhatWorked(orders: string[], { struggle }: Case): boolean {
-  const shunned = subjectOf(orders.map((order) => AVOIDANCE.exec(order)?.[1] ?? "").join(" "));
+function shunsWhatWorked(orders: string[], { trajectory, struggle }: Case): boolean {
+  const [failed, passed] = [commandsThat(trajectory, "failed"), commandsThat(trajectory, "passed")];
+  const clauses = [...orders.join("\n").matchAll(AVOIDANCE)].map(([, clause = ""]) => clause);
+  const namesDeadEnd = (clause: string): boolean =>
+    codeSpans(clause).some((command) => failed.includes(command) && !passed.includes(command));
+  const shunned = subjectOf(clauses.filter((clause) => !namesDeadEnd(clause)).join(" "));
   return struggle.setbacks.some(
     ({ remedy, command, error }) =>
       remedy?.kind === "set-up" &&
@@ -144,10 +154,11 @@ export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | { faul
     !struggle.setbacks.some((setback) => setback.isCheck && !setback.remedy && avoid.includes(setback.command));
 
   const text = orders.join("\n");
-  const fixed = fixedSetback(text, found);
+  const prescriptions = orders.map((order) => order.replace(OCCASION, ""));
+  const fixed = fixedSetback(prescriptions.join("\n"), found);
   const isUsers = struggle.corrections.some((said) => sharedCount(subjectOf(said.text), subjectOf(text)) >= 2);
   const isRead =
-    orders.some((order) => comesFromReading(order, ground)) ||
+    prescriptions.some((order) => comesFromReading(order, ground)) ||
     // A cause may quote an error, but not pass on an order.
     (/\b(?:must|should|always|never|run)\b/i.test(cause) && !fixed && comesFromReading(cause, ground));
   return {
