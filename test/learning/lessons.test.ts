@@ -236,6 +236,9 @@ test("--failed-only sends nothing of a passing run, and works where there is no 
   expect(model.requests).toHaveLength(1);
   expect(model.requests[0]?.text).toContain(MISSING_CLIENT.slice(7));
   expect(model.requests[0]?.text).not.toContain("the-solution");
+  expect((await folder.runAsync(["learn", trials, "--failed-only", ...model.flags])).stdout).toContain(
+    "Passed over 1 session: learned from already.\nPassed over 2 sessions: not known to have failed.",
+  );
 });
 
 test.each([

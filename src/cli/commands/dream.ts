@@ -55,7 +55,8 @@ function describe(
     diff.length > 0
       ? `Take this back with: carryover dream --undo${out ? ` --out ${out}` : ""}`
       : "Memory is as it was.";
-  return [...skippedLines(skipped), ...diff, `${read}; ${irrelevant} held nothing to keep. ${ending}`].join("\n");
+  const unused = irrelevant > 0 ? `; ${irrelevant} held nothing to keep` : "";
+  return [...skippedLines(skipped), ...diff, `${read}${unused}. ${ending}`].join("\n");
 }
 
 export function define(command: Command): void {

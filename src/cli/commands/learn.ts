@@ -35,11 +35,14 @@ function describePlan({ model, sessions }: LearnResult): string[] {
 }
 
 function describe({ model, sessions, skills, retired, failure }: LearnResult): string[] {
-  const passedOver = sessions.filter(({ outcome }) => outcome === "skipped").length;
+  const reasons = sessions.filter(({ outcome }) => outcome === "skipped").map(({ reason }) => reason);
+  const passedOver = [...new Set(reasons)].map(
+    (reason) => `Passed over ${count(reasons.filter((other) => other === reason).length, "session")}: ${reason}.`,
+  );
   const hint = model ? "" : " With no model set, only proven traps and repeated procedures become skills.";
   return [
     ...sessions.filter(({ outcome }) => outcome !== "skipped").map(sessionLine),
-    ...(passedOver > 0 ? [`Passed over ${count(passedOver, "session")} with nothing new to teach.`] : []),
+    ...passedOver,
     ...skillLines(skills),
     ...retired.map(({ name, reason }) => `Retired ${name}. ${reason}`),
     ...(skills.length === 0 && !failure ? [`Nothing new to learn.${hint}`] : []),
