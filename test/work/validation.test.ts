@@ -88,6 +88,16 @@ describe("a pass", () => {
     expect(await briefOf(repo)).toContain("`npm test` has not run since the last edit");
   });
 
+  test.each([
+    [{ "test:unit": "node --test" }, false],
+    [{ "test:unit": "node --test", "test:e2e": "node e2e.js" }, true],
+  ])("of one of the scripts %j leaves all tests unproven: %s", async (scripts, isUnproven) => {
+    const repo = shop();
+    repo.write({ "package.json": JSON.stringify({ scripts }) });
+    working(repo).ran("npm run test:unit").says("All tests pass.");
+    expect((await briefOf(repo)).includes("Unproven")).toBe(isUnproven);
+  });
+
   test("is not put in doubt by a command that never ran its check", async () => {
     const repo = shop();
     working(repo).ran("npm run test:all", 1, 'npm error Missing script: "test:all"').ran("npm test").says();

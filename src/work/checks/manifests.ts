@@ -14,8 +14,17 @@ const MANIFESTS: Record<string, (text: string, project: Project, folder: string)
   "package.json": (text, project, folder) => {
     const scripts = asObject(parseObject(text)?.scripts);
     const manager = managerOf(project, folder, "node") ?? "npm";
-    // `npm init` writes a test script that only fails. `bun test` would run Bun's own runner, not the script.
-    return SCRIPTS.filter((name) => asString(scripts[name])?.includes("no test specified") === false).map((name) =>
+    // `npm init` writes a test script that only fails.
+    const real = Object.keys(scripts).filter(
+      (name) => asString(scripts[name])?.includes("no test specified") === false,
+    );
+    const scriptFor = (kind: string): string[] => {
+      // A lone `test:unit` is all the tests that there are.
+      const parts = real.filter((name) => name.startsWith(`${kind}:`) && !/watch|fix|dev/.test(name));
+      return real.includes(kind) ? [kind] : parts.length === 1 ? parts : [];
+    };
+    // `bun test` would run Bun's own runner, not the script.
+    return SCRIPTS.flatMap(scriptFor).map((name) =>
       name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`,
     );
   },

@@ -79,6 +79,7 @@ function doubtOn(store: Store, claim: Claim, known: readonly Validation[]): Doub
   }
   const wanted = deciding ?? (claim.kind === "check" ? validationFor(store, []) : projectCheck(store, claim.kind));
   if (!wanted) return { verdict: "unproven", quote, text: `${said}; no such check was seen to pass` };
+  if (!deciding && isVerified(wanted, known)) return undefined;
   const why =
     deciding && deciding.state !== "unknown" ? "has not run since the last edit" : "was not seen to pass on this code";
   return { verdict: "unproven", quote, text: `${said}; ${name(wanted)} ${why}` };
