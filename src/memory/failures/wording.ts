@@ -82,7 +82,9 @@ export function describeRecognition(known: Recognition, errorLength: number): st
     return `Perhaps a known failure: in ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
   }
   const error = errorOf(problem, errorLength);
-  const seen = `Seen in ${earlier}${elsewhere ? `, in ${elsewhere}` : ""} (${error})`;
+  // Only one of those sessions is known to have had it in that file.
+  const place = elsewhere ? `, ${sessions > 1 ? "once " : ""}in ${elsewhere}` : "";
+  const seen = `Seen in ${earlier}${place} (${error})`;
   if (failure.flaky) return `${seen}: ${FLAKY}`;
   if (fix && isPartial) return `${seen}: ${describeFix(fix, command)}. This run has other errors too`;
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}`;
