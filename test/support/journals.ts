@@ -12,7 +12,8 @@ export function journals(repo: Scratch): { host: string | undefined; events: Eve
 }
 
 export function eventsOf(repo: Scratch, host: string, kind: Event["kind"]): Event[] {
-  return journals(repo).flatMap((journal) =>
-    journal.host === host ? journal.events.filter((event) => event.kind === kind) : [],
-  );
+  // Journals are listed by their random names, so a host's sessions come in any order.
+  return journals(repo)
+    .flatMap((journal) => (journal.host === host ? journal.events.filter((event) => event.kind === kind) : []))
+    .sort((a, b) => a.at.localeCompare(b.at));
 }
