@@ -1,6 +1,7 @@
 import type { ImportedFile, ImportReport } from "../lifecycle/import.ts";
+import { shortPath } from "../project/paths.ts";
 import { count, oneLine } from "../project/text.ts";
-import { shortPath, table } from "./output.ts";
+import { table } from "./output.ts";
 
 const MOST_LEARNED = 5;
 

@@ -2,8 +2,8 @@
 
 import type { Command } from "commander";
 import type { SavedSkill, Sent } from "../learning/operations.ts";
+import { shortPath } from "../project/paths.ts";
 import type { Skipped } from "../transcripts/collect.ts";
-import { shortPath } from "./output.ts";
 
 export function withModelOptions(command: Command): Command {
   return command

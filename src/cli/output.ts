@@ -1,7 +1,5 @@
 import type { JsonFlag } from "./options.ts";
 
-export { shortPath } from "../project/paths.ts";
-
 /** Prints a result as JSON or for people. Stored text cannot send control codes to the terminal. */
 export function print<T>(flags: JsonFlag, result: T, readable: (result: T) => string): void {
   const text = flags.json ? JSON.stringify(result, null, 2) : readable(result).replace(/(?![\n\t])\p{Cc}/gu, "");

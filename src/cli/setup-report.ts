@@ -1,5 +1,6 @@
+import { shortPath } from "../project/paths.ts";
 import type { FileReport, Problem } from "../setup/changes.ts";
-import { shortPath, table } from "./output.ts";
+import { table } from "./output.ts";
 
 export function describeFiles(files: readonly FileReport[], note: (file: FileReport) => string = () => ""): string {
   return table(files.map((report) => [`  ${report.action}`, shortPath(report.file), note(report)]));

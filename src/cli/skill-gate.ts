@@ -8,10 +8,11 @@ import type { ModelOptions } from "../learning/operations.ts";
 import { getSkill } from "../learning/skills/catalog.ts";
 import { withStore } from "../lifecycle/open.ts";
 import { CarryoverError } from "../project/errors.ts";
+import { shortPath } from "../project/paths.ts";
 import { count } from "../project/text.ts";
 import { withProgress } from "./interaction.ts";
 import { type JsonFlag, reporting } from "./options.ts";
-import { print, shortPath, table } from "./output.ts";
+import { print, table } from "./output.ts";
 import { agentOptions, atLeast, consent } from "./trials.ts";
 
 type TrialFlags = JsonFlag & SkillTrialOptions & { yes?: boolean };

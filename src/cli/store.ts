@@ -1,7 +1,7 @@
 import { withStore } from "../lifecycle/open.ts";
 import { brokenRecords } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";
-import { shortPath } from "./output.ts";
+import { shortPath } from "../project/paths.ts";
 
 const MOST_NAMED = 5;
 

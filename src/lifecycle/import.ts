@@ -4,6 +4,7 @@ import { appendEvents, type JournalPart, journalFile, readJournal, sessionKey } 
 import type { Store } from "../memory/store.ts";
 import { tryLock } from "../project/lock.ts";
 import type { Project } from "../project/project.ts";
+import { localDirs } from "../project/project.ts";
 import { findBookmark, importedSpans, saveBookmark } from "../transcripts/bookmarks.ts";
 import type { Collection, Skipped } from "../transcripts/collect.ts";
 import { gather } from "../transcripts/discover.ts";
@@ -56,7 +57,7 @@ const JOURNAL_PART_BYTES = 1024 * 1024;
 const LOCK_POLL_MS = 100;
 
 function* journalParts(project: Project, key: string): Generator<JournalPart> {
-  for (const dir of new Set([project.localDir, project.writableDir])) {
+  for (const dir of localDirs(project)) {
     for (let offset = 0; ; ) {
       const part = readJournal(journalFile(dir, key), offset, JOURNAL_PART_BYTES);
       if (part.offset === offset) break;

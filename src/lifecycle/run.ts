@@ -11,6 +11,7 @@ import { deadlineIn } from "../project/deadline.ts";
 import { codeOf } from "../project/errors.ts";
 import { relativeTo } from "../project/paths.ts";
 import { currentBranch, locateProject, type Project } from "../project/project.ts";
+import { shellWord } from "../project/shell-words.ts";
 import { clipMiddle, fingerprint } from "../project/text.ts";
 import { checkpoint } from "../work/checkpoint.ts";
 import { observe } from "./digest.ts";
@@ -25,7 +26,7 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 function quote(word: string): string {
   const name = ASSIGNMENT.exec(word)?.[0] ?? "";
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `${name}'${word.slice(name.length).replaceAll("'", "'\\''")}'`;
+  return name && word === name ? word : name + shellWord(word.slice(name.length));
 }
 
 /** One argument that is no file and holds shell syntax is a whole command line. */

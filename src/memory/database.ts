@@ -3,8 +3,6 @@ import { messageOf } from "../project/errors.ts";
 import { pause } from "../project/pause.ts";
 import { Database } from "../project/sqlite.ts";
 
-export type { SqlValue } from "../project/sqlite.ts";
-
 const SQLITE = { corrupt: 11, notADatabase: 26 };
 
 /** Damage that SQLite does not notice shows as a table that is missing, or as a row that is no longer JSON. */

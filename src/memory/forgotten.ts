@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../project/files.ts";
-import { localFolder } from "../project/project.ts";
+import { localDirs, localFolder } from "../project/project.ts";
 import type { Store } from "./store.ts";
 
 export const FORGOTTEN_FILE = "forgotten";
@@ -13,9 +13,9 @@ const cache = new WeakMap<Store, Set<string>>();
  * learns from them checks here first.
  */
 export function forgottenIds(store: Store): Set<string> {
-  const folders = new Set([store.project.localDir, store.project.writableDir]);
   const ids =
-    cache.get(store) ?? new Set([...folders].flatMap((dir) => readText(join(dir, FORGOTTEN_FILE))?.split("\n") ?? []));
+    cache.get(store) ??
+    new Set(localDirs(store.project).flatMap((dir) => readText(join(dir, FORGOTTEN_FILE))?.split("\n") ?? []));
   cache.set(store, ids);
   return ids;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
+import type { SqlValue } from "../project/sqlite.ts";
 import { appliesHere } from "./applies.ts";
-import type { SqlValue } from "./database.ts";
 import { forgottenIds } from "./forgotten.ts";
 import { ARCHIVE_FOLDER, DERIVED, type Place } from "./places.ts";
 import type { Kind, MemoryRecord, StoredRecord } from "./record.ts";

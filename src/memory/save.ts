@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { writeText } from "../project/files.ts";
+import { mapStrings } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { slugify } from "../project/text.ts";
 import type { Place } from "./places.ts";
@@ -35,10 +36,6 @@ export function publishable(project: Project, text: string): string {
     /(?<![\w.~-])(?:\/(?:home|Users)\/|[A-Za-z]:[\\/]+Users[\\/]+)[\w.-]+/g,
     "~",
   );
-}
-
-export function mapStrings<T>(value: T, change: (text: string) => string): T {
-  return JSON.parse(JSON.stringify(value), (_key, field) => (typeof field === "string" ? change(field) : field));
 }
 
 /** A record with every key present. */

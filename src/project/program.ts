@@ -9,7 +9,7 @@ const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 
 export function isOnPath(program: string): boolean {
   const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
-  const folders = (process.env.PATH ?? "").split(delimiter);
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   return folders.some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
 }
 

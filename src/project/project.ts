@@ -73,6 +73,11 @@ export function isProject({ root, gitDir }: Project): boolean {
   return gitDir !== undefined || existsSync(join(root, TREE_FOLDER));
 }
 
+/** The folders to read local files from: the store, and in a sandbox the inbox too. */
+export function localDirs({ localDir, writableDir }: Project): string[] {
+  return [...new Set([localDir, writableDir])];
+}
+
 /** Creates a folder for local writes and returns its path. */
 export function localFolder(project: Project, ...parts: string[]): string {
   const folder = join(project.writableDir, ...parts);

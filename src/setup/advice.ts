@@ -1,6 +1,6 @@
 import type { WiredFile } from "../hosts/wiring/profile.ts";
+import { isOnPath } from "../project/program.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
-import { isOnPath } from "./detect.ts";
 import { isToCommit } from "./targets.ts";
 import { ignoredAmong } from "./visibility.ts";
 

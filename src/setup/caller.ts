@@ -1,7 +1,8 @@
 import { WIRING_VARIABLE } from "../hosts/echoes.ts";
 import type { Caller } from "../hosts/wiring/profile.ts";
 import { toSlashes } from "../project/paths.ts";
-import { launcherFile, posixQuoted } from "./launcher.ts";
+import { posixQuoted } from "../project/shell-words.ts";
+import { launcherFile } from "./launcher.ts";
 
 // These lines are a promise: Codex switches a hook off when its line changes. Each ends well whatever happens,
 // because Copilot and Gemini CLI block a tool when its hook fails.

@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs";
-import { delimiter } from "node:path";
 import { HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { firstExisting } from "../hosts/wiring/host-files.ts";
 import { PROFILES } from "../hosts/wiring/profiles.ts";
+import { isOnPath } from "../project/program.ts";
 import type { Project } from "../project/project.ts";
-
-export function isOnPath(program: string): boolean {
-  const names = process.platform === "win32" ? [`${program}.exe`, `${program}.cmd`] : [program];
-  return (process.env.PATH ?? "").split(delimiter).some((folder) => folder && firstExisting(folder, names));
-}
 
 /** The hosts that this user has, or that this repository is used with. */
 export function detectHosts({ root }: Project): HostName[] {

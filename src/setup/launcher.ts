@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { distFile } from "../installation.ts";
 import { readText, writeText } from "../project/files.ts";
 import { toSlashes } from "../project/paths.ts";
+import { posixQuoted } from "../project/shell-words.ts";
 import { userDataFolder } from "../project/user-folders.ts";
 
 // Hosts call the launcher, and only the launcher knows where Node and Carryover are. So a hook's line never changes,
@@ -30,10 +31,6 @@ export interface Installation {
 
 export function launcherFile(): string {
   return join(userDataFolder(), "launch");
-}
-
-export function posixQuoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function posixLauncher({ node, program }: Installation): string {

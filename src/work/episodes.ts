@@ -1,6 +1,6 @@
 import type { Session } from "../journal/event.ts";
-import type { SqlValue } from "../memory/database.ts";
 import type { Store } from "../memory/store.ts";
+import type { SqlValue } from "../project/sqlite.ts";
 import { type Episode, filesOfEpisode } from "./episode.ts";
 import type { Progress } from "./progress.ts";
 import type { Constraint } from "./words/constraints.ts";

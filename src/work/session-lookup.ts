@@ -2,6 +2,7 @@ import type { Step } from "../journal/event.ts";
 import { journalFile, readJournal } from "../journal/journal.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
+import { localDirs } from "../project/project.ts";
 import { type SessionState, selectSessions } from "./sessions.ts";
 
 export function resolveSession(store: Store, name: string): SessionState {
@@ -15,8 +16,7 @@ export function resolveSession(store: Store, name: string): SessionState {
 }
 
 export function readSteps(store: Store, key: string): Step[] {
-  const dirs = new Set([store.project.localDir, store.project.writableDir]);
-  return [...dirs]
+  return localDirs(store.project)
     .flatMap((dir) => readJournal(journalFile(dir, key)).events)
     .map((event, index) => ({ number: index + 1, event }));
 }

@@ -1,6 +1,6 @@
 import type { Session } from "../journal/event.ts";
-import type { SqlValue } from "../memory/database.ts";
 import type { Digester, Store } from "../memory/store.ts";
+import type { SqlValue } from "../project/sqlite.ts";
 import { CHECK_RUNS_SCHEMA, indexRuns } from "./checks/history.ts";
 import { EPISODES_SCHEMA, indexEpisode } from "./episodes.ts";
 import { advance, emptyProgress, type Progress } from "./progress.ts";

@@ -7,10 +7,11 @@ import { type Selection, selectProjects } from "../../bench/suite/select.ts";
 import { type AgentTierOptions, runAgentTier } from "../../bench/tiers/agent.ts";
 import { runDelivery } from "../../bench/tiers/delivery.ts";
 import { CarryoverError, oneOf } from "../../project/errors.ts";
+import { shortPath } from "../../project/paths.ts";
 import { count } from "../../project/text.ts";
 import { withProgress } from "../interaction.ts";
 import { collect, described, type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath, table } from "../output.ts";
+import { print, table } from "../output.ts";
 import { agentOptions, atLeast, consent } from "../trials.ts";
 
 type ReportFlags = JsonFlag & { markdown?: boolean };

@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { exportSession, exportSessions } from "../../lifecycle/export.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
+import { shortPath } from "../../project/paths.ts";
 import { count } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath } from "../output.ts";
+import { print } from "../output.ts";
 
 export function define(command: Command): void {
   reporting(

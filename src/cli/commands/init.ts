@@ -6,6 +6,7 @@ import { withStore } from "../../lifecycle/open.ts";
 import { share } from "../../memory/curate.ts";
 import { treeFolder } from "../../memory/places.ts";
 import type { Store } from "../../memory/store.ts";
+import { shortPath } from "../../project/paths.ts";
 import { locateProject, type Project } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
@@ -13,7 +14,7 @@ import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { confirm, withProgress } from "../interaction.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath } from "../output.ts";
+import { print } from "../output.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
 interface Flags extends JsonFlag {

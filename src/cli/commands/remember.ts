@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import { withStore } from "../../lifecycle/open.ts";
 import { KINDS, SCOPES } from "../../memory/record.ts";
 import { type RememberOptions, remember } from "../../memory/remember.ts";
+import { shortPath } from "../../project/paths.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
-import { hasTerminal, print, shortPath } from "../output.ts";
+import { hasTerminal, print } from "../output.ts";
 
 type Flags = JsonFlag & Omit<RememberOptions, "text" | "paths"> & { path?: string[] };
 

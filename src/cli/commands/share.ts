@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { share } from "../../memory/curate.ts";
+import { shortPath } from "../../project/paths.ts";
 import { count } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath } from "../output.ts";
+import { print } from "../output.ts";
 import { withRecords } from "../store.ts";
 
 export function define(command: Command): void {

@@ -6,8 +6,9 @@ import { approveSkill, pendingDiff, retireSkill, undoSkill } from "../../learnin
 import { withStore } from "../../lifecycle/open.ts";
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
+import { shortPath } from "../../project/paths.ts";
 import { described, type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath, table } from "../output.ts";
+import { print, table } from "../output.ts";
 import { defineGate } from "../skill-gate.ts";
 
 function authorOf({ authorship, author }: Skill): string {

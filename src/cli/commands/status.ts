@@ -5,9 +5,10 @@ import { describeLearning } from "../../learning/status.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { type Status, status } from "../../lifecycle/status.ts";
 import { dayOf } from "../../project/dates.ts";
+import { shortPath } from "../../project/paths.ts";
 import { locateProject } from "../../project/project.ts";
 import { type JsonFlag, reporting } from "../options.ts";
-import { print, shortPath, table } from "../output.ts";
+import { print, table } from "../output.ts";
 
 const MOST_TROUBLES = 5;
 

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { hostTitle } from "../../hosts/names.ts";
 import { CarryoverError } from "../../project/errors.ts";
+import { shortPath } from "../../project/paths.ts";
 import { locateProject } from "../../project/project.ts";
 import { type UnwireReport, unwire } from "../../setup/unwire.ts";
 import { confirm } from "../interaction.ts";
 import { type JsonFlag, reporting } from "../options.ts";
-import { hasTerminal, print, shortPath } from "../output.ts";
+import { hasTerminal, print } from "../output.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
 function readable({ files, stillWired, plugins, purged }: UnwireReport): string {

@@ -22,7 +22,7 @@ const OBJECTION =
   /^(?:no[,.!]|nope\b|wrong\b|stop\b|wait[,.!]|actually,|don'?t\b|do not\b|never\b)|\b(?:that'?s|that is|this is) (?:wrong|incorrect|not (?:right|what|how))|\bI (?:said|told you|asked (?:you|for))\b|\byou (?:forgot|missed|broke|should(?:n'?t| not)? have|should(?:n'?t| not)|did(?:n'?t| not))\b|\bwhy did you\b|\bwe (?:don'?t|do not|never|always) \w+|\b(?:use|run) \S+(?: \S+){0,3},? (?:not|instead of) /i;
 
 /** The user's objections to something that the agent had done. */
-export function correctionsOf(trajectory: Trajectory): Struggle["corrections"] {
+function correctionsOf(trajectory: Trajectory): Struggle["corrections"] {
   const firstAct = eventsOf(trajectory, "command", "edit", "message", "turn-end")[0]?.step ?? Number.POSITIVE_INFINITY;
   return userWordsOf(trajectory).filter(({ kind, step, text }) => {
     const opening = text.trim().slice(0, OPENING_CHARACTERS).replaceAll("’", "'");

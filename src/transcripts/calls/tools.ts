@@ -1,4 +1,5 @@
 import { asArray, asObject, asString, asStrings, type JsonObject, parseObject } from "../../project/json.ts";
+import { shellWord } from "../../project/shell-words.ts";
 import type { Call } from "./call.ts";
 import { changedLines, diffOf, patchPaths } from "./diff.ts";
 import { planStep, wholePlan } from "./plan.ts";
@@ -15,7 +16,7 @@ function commandLine(argv: string[]): string {
   const isWrapped =
     /(?:sh|cmd|shell)(?:\.exe)?$/i.test(argv[0] ?? "") && /^(?:-l?c|-command|\/c)$/i.test(argv.at(-2) ?? "");
   if (isWrapped || argv.length === 1) return argv.at(-1) ?? "";
-  return argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return argv.map(shellWord).join(" ");
 }
 
 function patch(input: JsonObject): Call | undefined {
