@@ -3,6 +3,8 @@ import type { JsonObject } from "../project/json.ts";
 
 /** The newest version that the format's other readers accept. */
 const SCHEMA_VERSION = "ATIF-v1.7";
+/** Marks a document whose ids are those of a journal, however plain they look. */
+export const EXPORTER = "carryover";
 
 function callStep(id: string, name: string, input: object, content = "", extra?: JsonObject): JsonObject {
   return {
@@ -70,6 +72,7 @@ export function atifOf(session: Session, events: readonly Event[]): JsonObject {
     agent: { name: session.host, version: "unknown", model_name: session.model },
     steps: [...steps.values()].map((step, index) => ({ step_id: index + 1, ...step })),
     extra: {
+      exported_by: EXPORTER,
       task: session.task,
       git_branch: events.find((event) => event.kind === "start")?.branch,
       reward: events.findLast((event) => event.kind === "reward")?.reward,

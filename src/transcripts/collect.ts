@@ -120,7 +120,11 @@ export class Collection {
     if (source.cwd && this.#isOurs?.(source.cwd) === false) return undefined;
     const transcript = this.attempt(source.path, () => new Transcript(source, this.#roots, earlier));
     const next = transcript?.continuation;
-    if (next && existsSync(next) && !this.#sources.has(resolve(next))) this.add({ path: next });
+    if (next && existsSync(next)) {
+      if (!this.#sources.has(resolve(next))) this.add({ path: next });
+      const following = this.#sources.get(resolve(next));
+      if (following) following.head ??= source.head ?? source.path;
+    }
     return this.#isOurs?.(transcript?.opening?.session.root ?? "") === false ? undefined : transcript;
   }
 }

@@ -2,9 +2,9 @@ import type { Event, Session } from "../journal/event.ts";
 import type { JsonObject } from "../project/json.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { LEARNER_MARK, withoutInjected } from "./calls/injected.ts";
+import { isUnique } from "./identity.ts";
 import { placeOf } from "./place.ts";
 import { type Entry, type Reading, timeOf } from "./reading.ts";
-import { contentId } from "./source.ts";
 
 /** What is known about a transcript from outside it. */
 export interface Setting {
@@ -12,6 +12,8 @@ export interface Setting {
   /** The working trees of the repository that is importing. */
   roots: string[];
   cwd?: string;
+  /** An id for a session that has none, which stays the same when its file is copied. */
+  contentId(): string;
   /** A benchmark trial names its session and its task better than the agent's own log does. */
   trial?: Partial<Pick<Session, "id" | "task" | "model">>;
 }
@@ -29,7 +31,6 @@ export class Conversation {
   protected readonly state: Reading;
   #seen: Set<string>;
   readonly #entries: Entry[] = [];
-  #contentId: string | undefined;
 
   constructor(setting: Setting, state: Reading) {
     this.setting = setting;
@@ -77,10 +78,10 @@ export class Conversation {
     if (branch && branch !== state.branch) Object.assign(state, { branch, started: false });
   }
 
-  /** An id for a session that has none, which stays the same when its file is copied. */
-  contentId(): string {
-    this.#contentId ??= contentId(this.setting.file);
-    return this.#contentId;
+  /** A session's id, from a name that nothing stops other sessions from having too, or from none. */
+  idFrom(name?: string): string {
+    if (name && isUnique(name)) return name;
+    return name ? `${name}-${this.setting.contentId()}` : this.setting.contentId();
   }
 
   /** Names a session whose history this file repeats. */

@@ -30,4 +30,6 @@ export interface Format {
   discover?(roots: string[]): Candidate[];
   /** A fork starts with a copy of its parent's history, with the same call ids. */
   copiesHistory?: boolean;
+  /** Its times have no zone, so they read differently when the machine's changes. */
+  localTimes?: boolean;
 }

@@ -15,15 +15,15 @@ export function groupBySession(transcripts: Transcript[]): Transcript[][] {
   return [...groups.values()];
 }
 
-/** Interleaves streams by time, keeping each one's own order. */
-export function* mergeByTime(streams: Iterator<Entry>[]): Generator<Entry> {
-  const heads = streams.flatMap((stream) => {
+/** Interleaves streams by time, keeping each one's own order. Each entry comes with its stream's number. */
+export function* mergeByTime(streams: Iterator<Entry>[]): Generator<[entry: Entry, stream: number]> {
+  const heads = streams.flatMap((stream, number) => {
     const first = stream.next();
-    return first.done ? [] : { stream, entry: first.value };
+    return first.done ? [] : { stream, number, entry: first.value };
   });
   while (heads.length > 0) {
     const earliest = heads.reduce((best, head) => (head.entry.event.at < best.entry.event.at ? head : best));
-    yield earliest.entry;
+    yield [earliest.entry, earliest.number];
     const next = earliest.stream.next();
     if (next.done) heads.splice(heads.indexOf(earliest), 1);
     else earliest.entry = next.value;

@@ -6,6 +6,8 @@ import type { Call } from "./calls/call.ts";
 export interface Entry {
   session: Session;
   event: Event;
+  /** The transcript does not say when it happened, so its time is an estimate and identifies nothing. */
+  undated?: boolean;
 }
 
 /** A call that has no result yet. */
@@ -60,9 +62,14 @@ export interface Reading {
   notes: JsonObject;
 }
 
-export function newReading(at: string): Reading {
+/** A reading's clock starts at zero, and so stays in 1970 until the transcript gives a time. */
+export function isUndated(at: string): boolean {
+  return at < "1971";
+}
+
+export function newReading(): Reading {
   return {
-    at,
+    at: new Date(0).toISOString(),
     open: [],
     seen: [],
     edited: [],

@@ -3,7 +3,7 @@ import { sessionKey } from "../journal/journal.ts";
 import { relativeTo } from "../project/paths.ts";
 import type { Collection } from "./collect.ts";
 import type { Forks } from "./forks.ts";
-import { Known } from "./known.ts";
+import { Known, type Trail } from "./known.ts";
 import { mergeByTime } from "./merge.ts";
 import type { Entry } from "./reading.ts";
 import type { Transcript } from "./transcript.ts";
@@ -17,19 +17,28 @@ export interface Past {
   resumes: boolean;
 }
 
-function recall(session: Session, group: Transcript[], past: Past): { session: Session; known: Known } {
+interface Recalled {
+  session: Session;
+  known: Known;
+  isInherited(event: Event): boolean;
+  /** One for each transcript of the group. */
+  trails: Trail[];
+}
+
+function recall(session: Session, group: Transcript[], past: Past): Recalled {
   const key = sessionKey(session);
-  const known = new Known(group[0] ? past.forks.historiesFor(group[0], key) : []);
-  const alignedUntil = group
-    .map(({ resume }) => resume?.reading.at ?? "")
-    .sort()
-    .at(-1);
+  const known = new Known();
   let journalled: Session | undefined;
   for (const part of past.journal(key)) {
     journalled = part.session ?? journalled;
-    known.addJournal(part.events, journalled ?? session, alignedUntil);
+    known.addJournal(part.events, journalled ?? session);
   }
-  return { session: journalled ? { ...journalled, origin: "imported" } : session, known };
+  return {
+    session: journalled ? { ...journalled, origin: "imported" } : session,
+    known,
+    isInherited: past.forks.inheritedBy(group[0] as Transcript, key),
+    trails: group.map(({ resume }) => ({ alignedUntil: resume?.reading.at ?? "", key: resume?.offset ?? 0 })),
+  };
 }
 
 /** A subagent that starts in a subfolder keeps its session's root. A root that was only assumed gives way. */
@@ -39,14 +48,16 @@ function settleRoot(session: Session, own: string): void {
 
 /** Reads the transcripts of one session together, and yields the events that the past does not hold. */
 export function* newEntries(group: Transcript[], collection: Collection, past: Past): Generator<Entry> {
-  const sessions = new Map<string, { session: Session; known: Known }>();
+  const sessions = new Map<string, Recalled>();
   const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries(past.resumes)));
-  for (const entry of mergeByTime(streams)) {
+  for (const [entry, stream] of mergeByTime(streams)) {
     const key = `${entry.session.host} ${entry.session.id}`;
     const recalled = sessions.get(key) ?? recall(entry.session, group, past);
     sessions.set(key, recalled);
     settleRoot(recalled.session, entry.session.root);
-    for (const event of recalled.known.admit(entry.event)) yield { session: recalled.session, event };
+    if (recalled.isInherited(entry.event)) continue;
+    for (const event of recalled.known.admit(entry, recalled.trails[stream] as Trail))
+      yield { session: recalled.session, event };
   }
   for (const { session, known } of sessions.values()) for (const event of known.rest()) yield { session, event };
 }

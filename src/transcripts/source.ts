@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { decodeText, readBytes } from "../project/files.ts";
@@ -20,6 +20,8 @@ export interface Portion {
 export interface Source extends Candidate {
   /** Tells apart the sources that share a path. */
   part?: string;
+  /** The file in which its session begins, where that is another. */
+  head?: string;
   /** Changes whenever there may be more to read. */
   stamp: string;
   /** When its sessions began, for formats that do not say. */
@@ -87,12 +89,19 @@ function layoutOf(file: string): Layout {
   return spansLines ? "document" : "lines";
 }
 
+/** Harbor names the later parts of a trajectory after the first, and they may be met before it. */
+function headOf(file: string): string | undefined {
+  const head = file.replace(/\.cont-\d+\.json$/, ".json");
+  return head !== file && existsSync(head) ? head : undefined;
+}
+
 export function fileSource({ path, cwd }: Candidate): Source {
   const { size, mtime, mtimeMs } = statSync(path);
   let layout: Layout | undefined;
   return {
     path,
     cwd,
+    head: headOf(path),
     stamp: `${size} ${mtimeMs}`,
     modifiedAt: mtime.toISOString(),
     *portions(offset) {
@@ -110,12 +119,6 @@ export function fileSource({ path, cwd }: Candidate): Source {
 export function markAt(file: string, offset: number): string {
   const length = Math.min(offset, 1024);
   return fingerprint(Buffer.concat([readBytes(file, 0, length), readBytes(file, offset - length, length)]).toString());
-}
-
-/** Identifies a finished file by what it holds. */
-export function contentId(file: string): string {
-  const length = 256 * 1024;
-  return fingerprint(Buffer.concat([readBytes(file, 0, length), readBytes(file, -length)]).toString());
 }
 
 /** Identifies a source, however its path was spelled. */

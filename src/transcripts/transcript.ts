@@ -3,7 +3,8 @@ import { CarryoverError } from "../project/errors.ts";
 import type { Setting } from "./conversation.ts";
 import type { Format } from "./format.ts";
 import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
-import { type Counts, type Entry, newReading, type Reading } from "./reading.ts";
+import { contentId } from "./identity.ts";
+import { type Counts, type Entry, isUndated, newReading, type Reading } from "./reading.ts";
 import { Recorder } from "./recorder.ts";
 import { markAt, type Source } from "./source.ts";
 import { type Trial, trialOf } from "./trial.ts";
@@ -19,6 +20,8 @@ export interface Bookmark {
   stamp: string;
   tally: Tally;
   span?: Span;
+  /** The id that its content gave it, which it keeps as it grows. */
+  contentId?: string;
   /** Absent for a source that can only be read whole. */
   resume?: { offset: number; mark: string; reading: Reading };
 }
@@ -57,28 +60,48 @@ export class Transcript {
   readonly continuation: string | undefined;
   /** Its first event, and the id of the session that it says it was forked from. Absent when it holds no event. */
   readonly opening: (Entry & { parent?: string }) | undefined;
-  /** Present when the source has only grown since the earlier import. */
+  /**
+   * Present when the source has only grown since the earlier import. One without times is read again from its start,
+   * since nothing else tells a command that it repeats from the one that is journalled.
+   */
   readonly resume: Bookmark["resume"];
   /** Set once it has been read to its end. */
   bookmark?: Bookmark;
   readonly #setting: Setting;
   readonly #trial: Trial | undefined;
+  #contentId: string | undefined;
 
   /** Throws when the source is no transcript. `roots` are the importing repository's working trees. */
   constructor(source: Source, roots: string[], earlier?: Bookmark) {
     this.source = source;
     ({ format: this.format, continuation: this.continuation } = detect(source));
     this.#trial = trialOf(source.path);
-    this.#setting = { file: source.path, cwd: source.cwd, roots, trial: this.#trial?.session };
-    const { resume } = earlier ?? {};
-    this.resume = resume && markAt(source.path, resume.offset) === resume.mark ? resume : undefined;
+    this.#setting = {
+      file: source.path,
+      cwd: source.cwd,
+      roots,
+      trial: this.#trial?.session,
+      contentId: () => (this.#contentId ??= contentId(source.head ?? source.path)),
+    };
+    if (earlier?.resume && markAt(source.path, earlier.resume.offset) === earlier.resume.mark) {
+      this.#contentId = earlier.contentId;
+      if (!isUndated(earlier.resume.reading.at)) this.resume = earlier.resume;
+    }
     const log = this.#recorder();
     const first = this.#read(log, 0).next();
     this.opening = first.done ? undefined : { ...first.value, parent: log.parent };
   }
 
-  #recorder(reading = newReading(this.#trial?.startedAt ?? this.source.modifiedAt)): Recorder {
+  #recorder(reading = newReading()): Recorder {
     return new Recorder(this.#setting, reading);
+  }
+
+  /** What has no time of its own is dated by its trial or its file, in its order. */
+  #dated(entry: Entry): Entry {
+    const { session, event } = entry;
+    if (!isUndated(event.at)) return this.format.localTimes ? { ...entry, undated: true } : entry;
+    const start = Date.parse(this.#trial?.startedAt ?? this.source.modifiedAt);
+    return { session, event: { ...event, at: new Date(start + Date.parse(event.at)).toISOString() }, undated: true };
   }
 
   /** Returns the byte at which a later reading can resume. */
@@ -88,12 +111,12 @@ export class Transcript {
       for (const record of records) this.format.read(record, log);
       offset = end;
       if (damaged) log.lostLine();
-      yield* log.take();
+      for (const entry of log.take()) yield this.#dated(entry);
     }
     this.format.end?.(log);
     log.finish({ resultsMayCome: willResume && offset !== undefined });
     if (this.#trial?.reward !== undefined) log.reward(this.#trial.reward);
-    yield* log.take();
+    for (const entry of log.take()) yield this.#dated(entry);
     return offset;
   }
 
@@ -108,7 +131,11 @@ export class Transcript {
     this.bookmark = {
       stamp: source.stamp,
       tally: { format, ...reading.counts, edited },
-      span: opening && { key: sessionKey(opening.session), format, from: opening.event.at, to: reading.at },
+      span:
+        opening && !opening.undated
+          ? { key: sessionKey(opening.session), format, from: opening.event.at, to: reading.at }
+          : undefined,
+      contentId: this.#contentId,
       resume: offset === undefined ? undefined : { offset, mark: markAt(source.path, offset), reading },
     };
   }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { readText } from "../project/files.ts";
 import { asNumber, asObject, asString, type JsonObject, parseObject } from "../project/json.ts";
+import { fingerprint } from "../project/text.ts";
 import type { Setting } from "./conversation.ts";
 import { timeOf } from "./reading.ts";
 
@@ -27,6 +28,12 @@ export function isHarborTrial(folder: string): boolean {
   return has("agent") && (has("result.json") || has("verifier"));
 }
 
+/** Harbor ends a trial's name with a random suffix. Any other name may recur in the next job. */
+function trialId(name: string, result: JsonObject, folder: string): string {
+  if (/__[a-z\d]{7}(?:-|$)/i.test(name)) return name;
+  return `${name}-${fingerprint(asString(result.id ?? result.started_at ?? result.finished_at) ?? folder)}`;
+}
+
 function harborTrial(folder: string): Trial {
   const result = objectIn(folder, "result.json");
   const written = Number.parseFloat(readText(join(folder, "verifier/reward.txt")) ?? "");
@@ -36,7 +43,7 @@ function harborTrial(folder: string): Trial {
   const model = asString(asObject(asObject(result.agent_info).model_info).name);
   return {
     session: {
-      id: asString(result.trial_name) ?? name,
+      id: trialId(asString(result.trial_name) ?? name, result, folder),
       task: asString(result.task_name) ?? name.replace(/__[^_-]+(?=-|$)/, ""),
       ...(model && { model }),
     },

@@ -284,7 +284,9 @@ test("an OpenHands conversation folder is read in the order of its numbers", () 
     JSON.stringify(event),
   ]);
   const { sessions } = readTranscripts([folderOf(Object.fromEntries(files)).root]);
-  expect(sessions.map(({ key, events }) => [key, outline(events)])).toEqual([["openhands-c1", STORY]]);
+  expect(sessions.map(({ key, events }) => [key, outline(events)])).toEqual([
+    [expect.stringMatching(/^openhands-c1-/), STORY],
+  ]);
 });
 
 describe("ATIF", () => {
@@ -324,32 +326,23 @@ test("a Harbor job gives each trial its task and its reward, and no reward where
   const chat = JSON.stringify(chatStory());
   const job = folderOf({
     "result.json": "{}",
-    "cart__a/result.json": JSON.stringify({ task_name: "cart", verifier_result: { rewards: { reward: 1 } } }),
-    "cart__a/agent/trajectory.json": JSON.stringify(atifStory()),
-    "cart__a/agent/sessions/own.jsonl": claudeStory().text,
-    "cart__b/verifier/reward.txt": "0\n",
-    "cart__b/agent/trajectory.json": chat,
-    "cart__c/result.json": JSON.stringify({ task_name: "cart", verifier_result: null }),
-    "cart__c/agent/sessions/own.jsonl": claudeStory().text,
+    "cart__aB3dE5f/result.json": JSON.stringify({ task_name: "cart", verifier_result: { rewards: { reward: 1 } } }),
+    "cart__aB3dE5f/agent/trajectory.json": JSON.stringify(atifStory()),
+    "cart__aB3dE5f/agent/sessions/own.jsonl": claudeStory().text,
+    "cart__bC4eF6g/verifier/reward.txt": "0\n",
+    "cart__bC4eF6g/agent/trajectory.json": chat,
+    "cart__cD5fG7h/result.json": JSON.stringify({ task_name: "cart", verifier_result: null }),
+    "cart__cD5fG7h/agent/sessions/own.jsonl": claudeStory().text,
   });
   const { sessions, skipped } = readTranscripts([job.root]);
   expect(skipped).toEqual([]);
   expect(
     Object.fromEntries(sessions.map(({ session, events }) => [`${session.task} ${session.id}`, outline(events)])),
   ).toEqual({
-    "cart cart__a": [...STORY, "reward 1"],
-    "cart cart__b": [...STORY, "reward 0"],
-    "cart cart__c": STORY,
+    "cart cart__aB3dE5f": [...STORY, "reward 1"],
+    "cart cart__bC4eF6g": [...STORY, "reward 0"],
+    "cart cart__cD5fG7h": STORY,
   });
-});
-
-test("ATIF files that share a stand-in for an id are separate sessions, with all their calls", () => {
-  const files = ["make", "ls"].map((command) => {
-    const tool_calls = [{ tool_call_id: "call_1", function_name: "bash", arguments: { command } }];
-    const steps = [{ step_id: 1, source: "agent", message: "", tool_calls }];
-    return fileOf(JSON.stringify({ schema_version: "ATIF-v1.6", session_id: "unknown", steps }));
-  });
-  expect(outline(eventsIn(...files)).sort()).toEqual(["ls -> unknown", "make -> unknown"]);
 });
 
 test("Aider's mark for an empty input is no prompt", () => {

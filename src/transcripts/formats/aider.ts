@@ -45,6 +45,7 @@ function readNotice(notice: string, log: Recorder): void {
 export const aider: Format = {
   name: "aider",
   title: "Aider",
+  localTimes: true,
 
   recognises: ({ line }) => HEADER.test(asString(line) ?? ""),
 

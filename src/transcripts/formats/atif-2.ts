@@ -6,12 +6,15 @@ import { flaggedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Opening } from "../conversation.ts";
 import type { Format } from "../format.ts";
+import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 
 const EVALUATION = "com.harborframework.evaluation";
 
 /** What is known of one trajectory, whose rows may be interleaved with those of others. */
 interface Trajectory {
+  /** As its rows give it. */
+  id: string;
   opening: Opening;
   agent?: string;
   reward?: number;
@@ -24,7 +27,7 @@ function trajectories(log: Recorder): Record<string, Trajectory> {
 
 function trajectoryOf(id: string, log: Recorder): Trajectory {
   const all = trajectories(log);
-  all[`#${id}`] ??= { opening: { host: "atif", id } };
+  all[`#${id}`] ??= { id, opening: { host: "atif", id: log.idFrom(id) } };
   return all[`#${id}`] as Trajectory;
 }
 
@@ -46,7 +49,7 @@ function noteTrajectory(trajectory: JsonObject, own: Trajectory, log: Recorder):
   noteEvaluation(asObject(asObject(trajectory.extensions)[EVALUATION]), own);
   // A rival attempt is a session of its own. Any other child carries on its parent's work.
   if (!parent || trajectory.parent_reason === "candidate" || trajectory.parent_reason === "fork") return;
-  if (trajectory.parent_reason === "subagent") own.agent ??= opening.id;
+  if (trajectory.parent_reason === "subagent") own.agent ??= own.id;
   own.opening = trajectoryOf(parent, log).opening;
 }
 
@@ -66,7 +69,9 @@ function callOf(action: JsonObject): Call | undefined {
 
 /** In an event stream, an action is declared first, and later rows add its output and its status. */
 function readAction(action: JsonObject, own: Trajectory, log: Recorder): void {
-  const id = [own.agent, asString(action.action_id)].filter(Boolean).join("/");
+  // An action's id need only be unique in its own trajectory.
+  const given = asString(action.action_id) ?? "";
+  const id = given && !isUnique(given) ? `${own.id}/${given}` : given;
   const exitCode = asNumber(asObject(asObject(action.canonical).shell_command).exit_code);
   const failed = typeof action.errored === "boolean" ? action.errored : undefined;
   const output = textOf(action.output);
@@ -102,7 +107,7 @@ export const atif2: Format = {
 
   read(row, log) {
     if (row.type === "meta" || row.type === "session") return;
-    const own = trajectoryOf(asString(row.trajectory_id ?? row.session_id) ?? log.contentId(), log);
+    const own = trajectoryOf(asString(row.trajectory_id ?? row.session_id) ?? "", log);
     const { trajectory, step, action, extension, timestamp } = asObject(row.event ?? row);
     log.time(timestamp ?? asObject(step ?? trajectory).start_time);
     if (isObject(trajectory)) noteTrajectory(trajectory, own, log);

@@ -1,10 +1,13 @@
 import { basename, dirname, join } from "node:path";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
+import { fingerprint } from "../../project/text.ts";
+import { EXPORTER } from "../atif-writer.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { textOf } from "../calls/content.ts";
 import { flaggedResult, printedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
+import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 
 // Version 1 has no field for a result's status, so each producer has put one somewhere under `extra`.
@@ -32,12 +35,17 @@ function recordedResult(output: string, extra: JsonObject): Result | undefined {
   return { ...exited(exitCode, output), ...(status === "ok" && { status }), durationMs: asNumber(duration_ms) };
 }
 
+/** The documents of one session may each count their calls from 1, so such an id is tied to its step. */
+function callIdOf(given: string, step: JsonObject, log: Recorder): string {
+  return isUnique(given) || log.notes.isExport ? given : `${given}@${fingerprint(JSON.stringify(step))}`;
+}
+
 function readCalls(step: JsonObject, log: Recorder): void {
   const calls = asArray(step.tool_calls).map(asObject);
   const results = asArray(asObject(step.observation).results).map(asObject);
   for (const call of calls) {
     const given = asString(call.tool_call_id) ?? "";
-    const id = log.freshId(given);
+    const id = log.freshId(callIdOf(given, step, log));
     // A terminal's screen follows all of a step's keystrokes, and belongs to no one call.
     const own = results.filter(({ source_call_id }) =>
       source_call_id ? source_call_id === given : call === calls.at(-1),
@@ -67,10 +75,10 @@ function readSteps(trajectory: JsonObject, subagent: string | undefined, log: Re
   }
 }
 
-/** The field is required, so producers that have no id fill it with one word for all their sessions. */
-function idOf({ trajectory_id, session_id }: JsonObject): string | undefined {
-  const id = asString(trajectory_id ?? session_id);
-  return id && !/^(?:unknown|none|null|n\/?a|default|session|main|root)$/i.test(id) ? id : undefined;
+/** `session_id` is required, so producers that have no id fill it with one word for all their sessions. */
+function sessionIdOf({ trajectory_id, session_id }: JsonObject, log: Recorder): string {
+  const name = asString(trajectory_id ?? session_id)?.replace(/-cont-\d+$/, "");
+  return name && log.notes.isExport ? name : log.idFrom(name);
 }
 
 export const atif1: Format = {
@@ -83,9 +91,10 @@ export const atif1: Format = {
     const agent = asObject(record.agent);
     const extra = { ...asObject(agent.extra), ...asObject(record.extra) };
     const reward = asNumber(extra.reward);
+    log.notes.isExport = extra.exported_by === EXPORTER;
     log.open({
       host: asString(agent.name) ?? "atif",
-      id: idOf(record) ?? log.contentId(),
+      id: sessionIdOf(record, log),
       model: asString(agent.model_name),
       task: asString(extra.task),
       cwd: asString(extra.cwd ?? asArray(extra.cwds)[0]),

@@ -48,7 +48,7 @@ export const chat: Format = {
 
   read(message, log) {
     log.time(message.timestamp);
-    log.open({ host: "chat", id: log.session?.id ?? log.contentId() });
+    log.open({ host: "chat", id: log.session?.id ?? log.idFrom() });
     if (!readTask(message, log)) readChatTurn(message, log);
   },
 };

@@ -110,7 +110,9 @@ export const claudeCode: Format = {
       record.isSidechain || record.parent_tool_use_id ? (asString(record.agentId) ?? "subagent") : undefined;
     if (isHelpersTalk(record, log)) return;
     const id =
-      asString(record.sessionId ?? record.session_id) ?? log.session?.id ?? basename(log.setting.file, ".jsonl");
+      asString(record.sessionId ?? record.session_id) ??
+      log.session?.id ??
+      log.idFrom(basename(log.setting.file, ".jsonl"));
     const branch = agent || record.gitBranch === "HEAD" ? undefined : asString(record.gitBranch) || undefined;
     const model = agent || message.model === "<synthetic>" ? undefined : asString(message.model);
     log.time(record.timestamp);

@@ -14,7 +14,7 @@ function openSession(meta: JsonObject, log: Recorder): void {
     log.copies(asString(meta.id));
     return;
   }
-  const own = asString(meta.id) ?? "";
+  const own = asString(meta.id) || log.idFrom();
   const { subagent } = asObject(meta.source);
   const parent = asString(meta.parent_thread_id ?? asObject(asObject(subagent).thread_spawn).parent_thread_id);
   const id = subagent || parent ? (asString(meta.session_id) ?? parent ?? own) : own;
@@ -113,7 +113,7 @@ export const codex: Format = {
     log.time(record.timestamp);
     if (type === "session_meta") openSession(payload, log);
     // A file that has lost its header still has the thread's id in its name.
-    const id = log.session?.id ?? /([\da-f-]{36})\.jsonl/.exec(log.setting.file)?.[1] ?? log.contentId();
+    const id = log.session?.id ?? /([\da-f-]{36})\.jsonl/.exec(log.setting.file)?.[1] ?? log.idFrom();
     if (type === "turn_context")
       log.open({ host: "codex", id, cwd: asString(payload.cwd), model: asString(payload.model) });
     else if (!log.session) log.open({ host: "codex", id });
@@ -138,8 +138,7 @@ export const codexLegacy: Format = {
 
   read(record, log) {
     log.time(record.timestamp);
-    if (!log.session)
-      openSession({ ...record, id: record.type ? log.contentId() : (record.id ?? log.contentId()) }, log);
+    if (!log.session) openSession(record.type ? {} : record, log);
     if (record.type !== "message" || record.role !== "user") {
       readResponseItem(record, log);
       return;

@@ -46,7 +46,7 @@ export const copilot: Format = {
     if (!isObject(record.data)) return;
     const { type, data } = record;
     const context = asObject(data.context);
-    const id = log.session?.id ?? asString(data.sessionId) ?? basename(dirname(resolve(log.setting.file)));
+    const id = log.session?.id ?? asString(data.sessionId) ?? log.idFrom(basename(dirname(resolve(log.setting.file))));
     const agent = asString(record.agentId ?? data.parentToolCallId);
     log.time(record.timestamp);
     log.open({

@@ -21,7 +21,9 @@ export const cursor: Format = {
     const { content } = asObject(record.message);
     const text = textOf(content);
     log.time();
-    log.open({ host: "cursor", id: isSubagent ? basename(dirname(dirname(file))) : own });
+    const name = isSubagent ? basename(dirname(dirname(file))) : own;
+    // A file that was saved elsewhere may be called anything.
+    log.open({ host: "cursor", id: /[\\/]agent-transcripts[\\/]/.test(file) ? name : log.idFrom(name) });
     log.actAs(isSubagent ? own : undefined);
 
     if (record.type === "turn_ended") log.endTurn();

@@ -30,7 +30,7 @@ function placeByHash(path: string, log: Recorder): void {
 }
 
 function readHeader(header: JsonObject, log: Recorder): void {
-  const own = asString(header.sessionId) ?? "";
+  const own = asString(header.sessionId) || log.idFrom();
   const folder = dirname(log.setting.file);
   const isSubagent = header.kind === "subagent";
   const isNested = isSubagent && basename(dirname(folder)) === "chats";
@@ -70,7 +70,7 @@ function readMessage(message: JsonObject, log: Recorder): void {
   const isCopy = !message.model && Math.abs(time - (asNumber(log.notes.compactedAt) ?? 0)) < COPYING_MS;
   const isNew = text !== "" && log.isNew(asString(message.id)) && !isCopy;
   log.time(message.timestamp);
-  log.open({ host: "gemini", id: log.session?.id ?? log.contentId(), model: asString(message.model) });
+  log.open({ host: "gemini", id: log.session?.id ?? log.idFrom(), model: asString(message.model) });
   if (message.type === "gemini") {
     if (isNew) log.say(text);
     for (const call of asArray(message.toolCalls)) readToolCall(asObject(call), log);

@@ -13,7 +13,7 @@ export const letta: Format = {
     log.time(record.timestamp);
     if (record.role === "meta") {
       const [cwd, branch, model] = [record.cwd, record.git_branch, record.model].map(asString);
-      log.open({ host: "letta", id: log.contentId(), cwd, branch, model });
+      log.open({ host: "letta", id: log.idFrom(), cwd, branch, model });
     } else if (record.role === "user") log.prompt(textOf(record.content));
     else readChatTurn(record, log);
   },

@@ -30,7 +30,7 @@ export const miniSweAgent: Format = {
     const config = asObject(asObject(record.info).config);
     log.open({
       host: "mini-swe-agent",
-      id: log.contentId(),
+      id: log.idFrom(),
       task: asString(record.instance_id),
       cwd: asString(asObject(config.environment).cwd),
       model: asString(asObject(config.model).model_name),

@@ -7,6 +7,7 @@ import { exited, type Result } from "../calls/call.ts";
 import { tagged, textOf } from "../calls/content.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
+import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Source } from "../source.ts";
 
@@ -91,7 +92,7 @@ function readAttempt(attempt: JsonObject, log: Recorder): void {
   const events = asArray(attempt.history).flat().map(asObject);
   const task = asString(attempt.instance_id);
   const model = asString(asObject(asObject(attempt.metadata).llm_config).model);
-  log.open({ host: "openhands", id: fingerprint(JSON.stringify([task, events[0]?.timestamp])), task, model });
+  log.open({ host: "openhands", id: fingerprint(JSON.stringify([task, events[0]?.timestamp ?? events])), task, model });
   for (const event of events) readEvent(event, log);
   const { resolved } = asObject(attempt.report ?? asObject(attempt.test_result).report);
   if (typeof resolved === "boolean") log.reward(Number(resolved));
@@ -111,7 +112,9 @@ function conversationSources(path: string): Source[] | undefined {
     stamp: String(files.length),
     modifiedAt: statSync(folder).mtime.toISOString(),
     *portions() {
-      yield { records: [{ conversation: basename(dirname(resolve(folder))) }] };
+      const own = basename(dirname(resolve(folder)));
+      const first = readText(join(folder, files[0] ?? "")) ?? "";
+      yield { records: [{ conversation: isUnique(own) ? own : `${own}-${fingerprint(first)}` }] };
       for (const name of files) yield { records: [parseObject(readText(join(folder, name)) ?? "") ?? {}] };
     },
   };
@@ -134,11 +137,11 @@ export const openHands: Format = {
       readAttempt(record, log);
       return;
     }
-    // The first event's time, to the microsecond, stays the same as the conversation grows.
+    // The first event, with its time to the microsecond, stays the same as the conversation grows.
     const id =
       log.session?.id ??
       asString(record.conversation) ??
-      (record.timestamp ? fingerprint(JSON.stringify(record.timestamp)) : log.contentId());
+      (record.timestamp ? fingerprint(JSON.stringify(record)) : log.idFrom());
     log.open({ host: "openhands", id });
     readEvent(record, log);
   },

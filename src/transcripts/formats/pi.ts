@@ -50,7 +50,7 @@ export const pi: Format = {
 
   read(record, log) {
     const message = asObject(record.message);
-    const id = (record.type === "session" ? asString(record.id) : log.session?.id) ?? log.contentId();
+    const id = (record.type === "session" ? asString(record.id) : log.session?.id) ?? log.idFrom();
     log.time(record.timestamp);
     log.open({ host: "pi", id, cwd: asString(record.cwd), model: asString(message.model) });
     if (record.type === "message") readMessage(message, log);

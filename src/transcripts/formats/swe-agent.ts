@@ -53,7 +53,7 @@ export const sweAgent: Format = {
     const request = asArray(record.history)
       .map(asObject)
       .find((message) => message.role === "user" && !message.is_demo);
-    log.open({ host: "swe-agent", id: log.contentId(), task: basename(log.setting.file, ".traj") });
+    log.open({ host: "swe-agent", id: log.idFrom(), task: basename(log.setting.file, ".traj") });
     log.prompt(textOf(request?.content));
     for (const step of asArray(record.trajectory)) readStep(asObject(step), log);
   },
