@@ -3,12 +3,21 @@
 import { resolve } from "node:path";
 import { dream as dreamOver } from "./learning/dream/dream.ts";
 import { learn as learnFrom } from "./learning/learn.ts";
-import type { DreamOptions, DreamResult, LearnOptions, LearnResult } from "./learning/operations.ts";
+import type {
+  DreamOptions as AllDreamOptions,
+  LearnOptions as AllLearnOptions,
+  DreamResult,
+  LearnResult,
+} from "./learning/operations.ts";
 import { type Backtest, type BacktestOptions, backtest as replayHistory } from "./lifecycle/backtest.ts";
 import { type Finalized, type FinalizeOptions, finalize as finalizeWork } from "./lifecycle/finalize.ts";
 import { forgetById } from "./lifecycle/forget.ts";
 import { type Guarded, type GuardOptions, guard as guardStep } from "./lifecycle/guard.ts";
-import { type ImportOptions, type ImportReport, importHistory as importInto } from "./lifecycle/import.ts";
+import {
+  type ImportOptions as AllImportOptions,
+  type ImportReport,
+  importHistory as importInto,
+} from "./lifecycle/import.ts";
 import { withStore } from "./lifecycle/open.ts";
 import { type PruneResult, prune as pruneStore } from "./lifecycle/prune.ts";
 import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
@@ -31,16 +40,13 @@ export type {
   Backtest,
   BacktestOptions,
   Brief,
-  DreamOptions,
   DreamResult,
   Finalized,
   FinalizeOptions,
   Forgotten,
   Guarded,
   GuardOptions,
-  ImportOptions,
   ImportReport,
-  LearnOptions,
   LearnResult,
   PruneResult,
   Recalled,
@@ -52,6 +58,11 @@ export type {
   TaskOptions,
   TaskResult,
 };
+
+// The callbacks serve the command line's progress bars and questions.
+export type ImportOptions = Omit<AllImportOptions, "onProgress">;
+export type LearnOptions = Omit<AllLearnOptions, "onSession">;
+export type DreamOptions = Omit<AllDreamOptions, "approve" | "onProgress">;
 
 export interface Where {
   /** A folder in the project, from which paths in the project are also taken. Default: the process's own. */

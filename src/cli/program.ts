@@ -23,6 +23,9 @@ export async function createProgram(load: (name: string) => Promise<CommandModul
     .description("Continuity and learning for coding agents.")
     .version(packageVersion())
     .enablePositionalOptions()
+    .commandsGroup("Help:")
+    .helpCommand("help [command]", "Show a command's flags, with an example")
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "carryover:")) })
     .showHelpAfterError("Run it with --help to see its usage.")
     .exitOverride();
   const isKnown = Object.values(GROUPS).some((names) => names.includes(asked));

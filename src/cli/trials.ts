@@ -21,7 +21,7 @@ export function agentOptions(command: Command): Command {
     .option("--agent-url <url>", "the OpenAI-compatible server of the shell and one-turn agents")
     .option("--env <name>", "pass this variable on to the agent's command; may be repeated", collect)
     .option("--timeout <seconds>", "the agent's deadline, in place of each task's own", atLeast(1))
-    .option("-y, --yes", "do not ask before running");
+    .option("--yes", "do not ask before running");
 }
 
 /** Returns only if the user agrees to run commands unconfined. */

@@ -48,6 +48,7 @@ function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
 function nextStep(
   { initialised, broken, troubles, records, libraries }: Status,
   idIn: (state: State) => string | undefined,
+  hasHooksFired: boolean,
 ): string | undefined {
   if (broken[0]) return `Fix ${broken[0].file}, which is being skipped.`;
   const lost = libraries.accepted.find((library) => !hasCheckout(library));
@@ -60,7 +61,10 @@ function nextStep(
   if (stale) return `Check a stale record: \`carryover show ${stale}\`, then remember it again or forget it.`;
   if (records.unshared > 0)
     return `Run \`carryover share\` to give your team ${count(records.unshared, "record")} that only this clone has.`;
-  return records.prunable > 0 ? "Run `carryover prune` to see what can be set aside." : undefined;
+  if (records.prunable > 0) return "Run `carryover prune` to see what can be set aside.";
+  return hasHooksFired
+    ? undefined
+    : "No agent has been seen in this clone yet. `carryover doctor` shows whether its hooks are wired and trusted.";
 }
 
 export function status(store: Store): Status {
@@ -90,6 +94,10 @@ export function status(store: Store): Status {
   };
   return {
     ...result,
-    next: nextStep(result, (state) => survey.find(({ standing }) => standing.state === state)?.record.id),
+    next: nextStep(
+      result,
+      (state) => survey.find(({ standing }) => standing.state === state)?.record.id,
+      selectSessions(store, "session ->> 'origin' = 'live'", [], 1).length > 0,
+    ),
   };
 }

@@ -30,7 +30,7 @@ export const SEQUEL_LABELS: Record<Sequel, string> = {
   followed: "the working command passed",
   failed: "run anyway, and failed",
   passed: "run anyway, and passed",
-  unknown: "no working command was seen",
+  unknown: "the working command was not seen to pass",
 };
 
 export const MOMENT_LABELS: Record<Moment, string> = {

@@ -71,7 +71,13 @@ export function settingsTargets(project: Project, files: readonly WiredFile[], t
     : targets;
 }
 
-export function instructionTargets({ root }: Project, hosts: readonly HostName[]): Target[] {
-  const paths = new Set(hosts.map((host) => PROFILES[host].instructionFile(root)));
+/** Where this user's host reads only a personal file, a teammate's has none, and reads AGENTS.md. */
+export function instructionTargets({ root }: Project, hosts: readonly HostName[], team = false): Target[] {
+  const paths = new Set(
+    hosts.flatMap((host) => {
+      const path = PROFILES[host].instructionFile(root);
+      return team && path === PROFILES[host].personalInstructions ? [path, "AGENTS.md"] : path;
+    }),
+  );
   return [...paths].map((path) => targetAt(root, path, instructionBlock(root, path, hosts.includes("generic"))));
 }

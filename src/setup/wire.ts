@@ -74,7 +74,7 @@ export function wire(
   const targets = [
     configTarget(project),
     ...settingsTargets(project, files, team),
-    ...instructionTargets(project, hosts),
+    ...instructionTargets(project, hosts, team),
   ];
   const { changes, problems } = plan(project, ledger, targets, adding);
   if (!dryRun) {

@@ -2,11 +2,10 @@ import type { StoredRecord } from "../memory/record.ts";
 import { getRecord } from "../memory/records.ts";
 import { type NewRecord, saveRecord } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
-import { listSome } from "../project/text.ts";
 import { placeOfWork } from "./branches.ts";
 import { openSteps } from "./episode.ts";
 import { episodeKey } from "./episodes.ts";
-import { PROTECTS } from "./handoffs.ts";
+import { filesSummary, PROTECTS } from "./handoffs.ts";
 import type { Review } from "./review.ts";
 import { frontMatter, isOpen } from "./tasks.ts";
 import { constraintsOf } from "./threads.ts";
@@ -30,10 +29,7 @@ function draftOf(
   const steps = openSteps(last?.plan ?? []);
   const files = [...new Set([...edited, ...(task?.files ?? []), ...(replaced?.files ?? [])])];
   const text =
-    summary ||
-    replaced?.summary ||
-    task?.goal ||
-    (files.length > 0 ? `Changed ${listSome(files, 3)}` : next || steps[0]);
+    summary || replaced?.summary || task?.goal || (files.length > 0 ? filesSummary(files) : next || steps[0]);
   if (!text) return undefined;
   const constraints = thread ? constraintsOf(thread) : [];
   const guarded = [...new Set(constraints.flatMap(({ paths, partial }) => (partial ? [] : paths)))];

@@ -2,7 +2,7 @@ import type { StoredRecord } from "../memory/record.ts";
 import { recordsOfKind } from "../memory/records.ts";
 import { isInForce, standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
-import { fingerprint } from "../project/text.ts";
+import { fingerprint, listSome } from "../project/text.ts";
 import { listField, textField, type WorkState, workStateOf } from "./tasks.ts";
 
 /** What `finalize` wrote, or a person did. */
@@ -30,6 +30,11 @@ const MOST_READ = 12;
 
 /** The trigger of a handoff that protects paths, so that a hook need not read the others. */
 export const PROTECTS = "handoff:protects";
+
+/** The summary of a handoff that was given none. */
+export function filesSummary(files: readonly string[]): string {
+  return `Changed ${listSome(files, 3)}`;
+}
 
 export function handoffOf(record: StoredRecord): Handoff {
   const { id, basis, origin, shared, text: summary, created = "", source } = record;

@@ -68,3 +68,10 @@ test("log lists and searches sessions, and reads slices", () => {
     next: hit.step + 1,
   });
 });
+
+test("status does not say that all is well before any hook has fired", () => {
+  const repo = createRepo();
+  expect(repo.json("status").next).toContain("carryover doctor");
+  new Agent(repo).start();
+  expect(repo.cli("status")).toMatch(/^Learning: +on request.*^Next: +Nothing to fix/ms);
+});

@@ -29,8 +29,9 @@ test("the command line's commands and flags", async () => {
 
 test("the library's exports", async () => {
   const source = readFileSync(join(CHECKOUT, "src/index.ts"), "utf8");
-  const types = [...source.matchAll(/^export (?:(?:type )?\{([^}]*)\}|interface (\w+))/gm)]
+  const types = [...source.matchAll(/^export (?:(?:type )?\{([^}]*)\}|(?:interface|type) (\w+))/gm)]
     .flatMap(([, list, name]) => (list ?? name)!.match(/[A-Z]\w+/g) ?? [])
+    .filter((name) => !(name in library))
     .map((name) => `type ${name}`);
   await expect(`${[...Object.keys(library).sort(), ...types.sort()].join("\n")}\n`).toMatchFileSnapshot(
     "../fixtures/surface/library.txt",

@@ -56,6 +56,34 @@ test("wiring that works is no error: a team's, and that of a later worktree", as
   expect(await later()).toEqual([]);
 });
 
+test("a team's hooks that have lost an event are reported in every clone, and left to `init --team`", async () => {
+  const repo = createRepo();
+  wire(locateProject(repo.root), { hosts: ["claude-code"], team: true });
+  const settings = repo.read(".claude/settings.json").replace('"Stop"', '"Notification"');
+  repo.write({ ".claude/settings.json": settings });
+  repo.commit();
+  const clone = new Scratch(scratchFolder());
+  clone.git("clone", "-q", repo.root, ".");
+  for (const checkout of [repo, clone]) {
+    const project = locateProject(checkout.root);
+    const aboutTeam = async () =>
+      (await doctor(project, { fix: true })).findings.filter(({ message }) => message.includes("team's hooks"));
+    expect(await aboutTeam()).toMatchObject([{ remedy: "Run `carryover init --host claude-code --team`." }]);
+    expect(checkout.read(".claude/settings.json")).toBe(settings);
+    wire(project, { hosts: ["claude-code"], team: true });
+    expect(await aboutTeam()).toEqual([]);
+  }
+});
+
+test("a team's instructions go where a teammate's host reads, though this user's reads a personal file", () => {
+  const repo = createRepo({ ".gitignore": "CLAUDE.local.md\n", "CLAUDE.local.md": "Mine.\n" });
+  const project = locateProject(repo.root);
+  wire(project, { hosts: ["claude-code"], team: true });
+  for (const file of ["CLAUDE.local.md", "AGENTS.md"]) expect(repo.read(file)).toContain("carryover recall");
+  unwire(project);
+  expect([repo.read("CLAUDE.local.md"), repo.git("status", "--short")]).toEqual(["Mine.\n", ""]);
+});
+
 test.each([
   ["claude-code", ".claude/settings.json", '{ "disableAllHooks": true }'],
   ["codex", ".codex/config.toml", "[features]\nhooks = false\n"],

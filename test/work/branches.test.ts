@@ -129,3 +129,22 @@ test("a committed handoff reaches a detached checkout of its commit", async () =
   repo.git("checkout", "-q", "--detach");
   expect(await briefOf(repo)).toContain("Next: Cover refunds");
 });
+
+test("a check that failed on one branch is not said to fail on another, unless both stand on one commit", async () => {
+  const repo = shop();
+  change(repo, "src/cart.js");
+  repo.commit();
+  new Session(repo).asked(GOAL).ran("npm test", 1, "# pass 0\n# fail 1").says();
+  tick();
+  repo.git("switch", "-qc", "same");
+  expect(await briefOf(repo)).toContain("Failing: `npm test`");
+
+  const other = shop();
+  other.git("branch", "older");
+  change(other, "src/cart.js");
+  other.commit();
+  new Session(other).asked(GOAL).ran("npm test", 1, "# pass 0\n# fail 1").says();
+  tick();
+  other.git("switch", "-q", "older");
+  expect(await briefOf(other)).not.toContain("Failing");
+});

@@ -200,3 +200,18 @@ describe("finalize", () => {
     expect(brief).toMatch(/Active: Rounding is half done.*\nNext: Ask about refunds/);
   });
 });
+
+test("a handoff with no summary lists its files once, and tells a teammate of the claim that a run contradicted", async () => {
+  const repo = shop();
+  new Session(repo)
+    .asked("Fix the cart totals")
+    .edits("src/cart.js")
+    .ran("npm test", 1, "# pass 0\n# fail 1")
+    .says("All tests pass.");
+  await finalized(repo, { next: "Round per line" });
+  expect((await briefOf(repo)).match(/src\/cart\.js/g)).toHaveLength(1);
+  repo.commit();
+  const theirs = await briefOf(cloneOf(repo));
+  expect(theirs.match(/src\/cart\.js/g)).toHaveLength(1);
+  expect(theirs).toMatch(/Gaps at handoff: .*contradicted: "All tests pass" was claimed/);
+});

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { type Published, type PublishOptions, publish } from "../../libraries/publish.ts";
 import { addLibrary, type LibraryUpdate, planSync, removeLibrary, takeUpdate } from "../../libraries/subscriptions.ts";
 import { withStore } from "../../lifecycle/open.ts";
+import { acceptedLibraries } from "../../memory/libraries.ts";
 import { locateProject } from "../../project/project.ts";
 import { count, oneLine } from "../../project/text.ts";
 import { confirm } from "../interaction.ts";
@@ -34,6 +35,7 @@ async function sync(name: string | undefined, flags: JsonFlag & { yes?: boolean 
   if (taken) for (const update of plan.updates) takeUpdate(project, update);
   print(flags, { ...plan, taken }, () => {
     if (plan.updates.length > 0) return taken ? "Taken." : "Nothing was taken. Add --yes to take these changes.";
+    if (acceptedLibraries(project).length === 0) return "No library is in use. Add one with: carryover library add URL";
     return plan.failures.length > 0 ? "" : "Nothing has changed.";
   });
   if (plan.failures.length > 0) process.exitCode = 1;

@@ -37,13 +37,7 @@ function readable({ root, records, sessions, learning, libraries, broken, troubl
     ["Sessions:", `${sessions.total}${last}`],
     ["Records:", `${records.total}${records.unshared > 0 ? ` (${records.unshared} not shared)` : ""}`],
     ...(records.total > 0 ? quality : []),
-    ...describeLearning(learning).map(
-      (line) =>
-        /^(\w+:)? ?(.*)/s
-          .exec(line)
-          ?.slice(1)
-          .map((cell = "") => cell) ?? [],
-    ),
+    ...describeLearning(learning).map((line) => line.split(/(?<=^\w+:) /)),
     ...libraries.accepted.map(({ name, commit }) => ["Library:", `${name} at ${commit.slice(0, 10)}`]),
     ...libraries.offered.map((url) => [
       "Library:",

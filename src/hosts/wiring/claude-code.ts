@@ -19,6 +19,7 @@ const SHELL_TOOLS = "Bash|PowerShell";
 const OBSERVED_TOOLS = `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 const TEAM_SETTINGS = ".claude/settings.json";
+const PERSONAL_INSTRUCTIONS = "CLAUDE.local.md";
 
 const userFolder = (): string => hostFolder("CLAUDE_CONFIG_DIR", ".claude");
 
@@ -58,11 +59,12 @@ export const claudeCodeProfile: HostProfile = {
 
   // AGENTS.md is read only while there is no CLAUDE.md, so creating one would hide the user's instructions.
   instructionFile(root) {
-    const own = firstExisting(root, ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]);
+    const own = firstExisting(root, ["CLAUDE.md", ".claude/CLAUDE.md", PERSONAL_INSTRUCTIONS]);
     const importsShared =
       own === "CLAUDE.md" && /^@(?:\.\/)?AGENTS\.md[ \t\r]*$/m.test(readText(join(root, own)) ?? "");
     return own && !importsShared ? own : "AGENTS.md";
   },
+  personalInstructions: PERSONAL_INSTRUCTIONS,
 
   files: [
     // Unlike settings.json, this one loads from a subfolder and in every worktree.

@@ -62,6 +62,8 @@ export interface HostProfile {
   skillFolder: string;
   /** The instruction file that it really reads in this tree, and whose creation would hide no other. */
   instructionFile(root: string): string;
+  /** An instruction file that is never committed, and so reaches no teammate. */
+  personalInstructions?: string;
   files: WiredFile[];
   approvals(project: Project): Approval[];
   /** Whether our plugin is on, which brings the hooks with no wiring. */

@@ -3,19 +3,22 @@ import { dirname, join } from "node:path";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import type { WiredFile } from "../../hosts/wiring/profile.ts";
 import { PROFILES, pluginHosts, wiredHosts } from "../../hosts/wiring/profiles.ts";
+import { namesLauncher } from "../../hosts/wiring/recognise.ts";
 import type { Store } from "../../memory/store.ts";
 import { isInitialised } from "../../project/config.ts";
 import { dayOf } from "../../project/dates.ts";
+import { readText } from "../../project/files.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { isOnPath } from "../../project/program.ts";
 import type { Project } from "../../project/project.ts";
 import { selectSessions } from "../../work/sessions.ts";
 import { NOT_ON_PATH } from "../advice.ts";
+import { portableCaller } from "../caller.ts";
 import { adding, carryOut, isReal, type Plan, plan, type Target } from "../changes.ts";
 import { detectHosts } from "../detect.ts";
 import { installLauncher, isLauncherCurrent, launcherFile } from "../launcher.ts";
-import { readLedger } from "../ledger.ts";
-import { instructionTargets, neededFiles, settingsTargets } from "../targets.ts";
+import { ledgerKey, readLedger } from "../ledger.ts";
+import { instructionTargets, neededFiles, settingsEdit, settingsTargets, targetAt } from "../targets.ts";
 import { type Check, FIX } from "./finding.ts";
 
 function checkLauncher(): Check {
@@ -32,13 +35,26 @@ function checkPath(): Check[] {
   return isOnPath("carryover") ? [] : [{ subject: "launcher", status: "warning", message: NOT_ON_PATH, remedy }];
 }
 
-const runInit = (host: HostName): string => `Run \`carryover init --host ${host}\`.`;
+const runInit = (host: HostName, flags = ""): string => `Run \`carryover init --host ${host}${flags}\`.`;
+
+/** The files that only `init --team` writes, where it has written them: here, or in a teammate's clone. */
+function teamTargets(project: Project, host: HostName): Target[] {
+  const { files } = readLedger(project);
+  const wasWired = ({ path }: WiredFile): boolean => {
+    const file = join(project.root, path);
+    return (existsSync(file) && ledgerKey(project, file) in files) || namesLauncher(readText(file) ?? "");
+  };
+  return PROFILES[host].files
+    .filter((file) => file.audience === "team" && wasWired(file))
+    .map((file) => targetAt(project.root, file.path, settingsEdit(project.root, file, portableCaller("team"))));
+}
 
 /** Compares the host's files with what `init` would write now. */
 function checkWiring(project: Project, host: HostName): Check[] {
   const planFor = (targets: Target[]): Plan => plan(project, readLedger(project), targets, adding);
 
-  function compare(targets: Target[], status: Check["status"], what: string, mayFix = true): Check[] {
+  /** `--fix` leaves what is committed to `init`, which `instead` then names. */
+  function compare(targets: Target[], status: Check["status"], what: string, instead?: string): Check[] {
     const { changes, problems } = planFor(targets);
     const remedy = `Mend the file. ${runInit(host)}`;
     const broken = problems.map(({ message }): Check => ({ subject: host, status: "error", message, remedy }));
@@ -47,10 +63,7 @@ function checkWiring(project: Project, host: HostName): Check[] {
     const message = `${what} missing or out of date in ${behind.join(", ")}.`;
     // Planned anew, since another repair may have changed a file that they share.
     const fix = (): void => carryOut(project, readLedger(project), planFor(targets).changes);
-    return [
-      ...broken,
-      { subject: host, status, message, ...(mayFix ? { remedy: FIX, fix } : { remedy: runInit(host) }) },
-    ];
+    return [...broken, { subject: host, status, message, ...(instead ? { remedy: instead } : { remedy: FIX, fix }) }];
   }
 
   // Only a linked worktree suffers for want of the folder.
@@ -70,7 +83,8 @@ function checkWiring(project: Project, host: HostName): Check[] {
       "warning",
       "The MCP server is",
     ),
-    ...compare(instructionTargets(project, [host]), "warning", "Carryover's instructions are", false),
+    ...compare(teamTargets(project, host), "warning", "The team's hooks are", runInit(host, " --team")),
+    ...compare(instructionTargets(project, [host]), "warning", "Carryover's instructions are", runInit(host)),
   ];
   return checks.length > 0 ? checks : [{ subject: host, status: "ok", message: "Wired." }];
 }

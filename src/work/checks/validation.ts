@@ -2,6 +2,8 @@ import type { TreeSnapshot } from "../../journal/event.ts";
 import type { Store } from "../../memory/store.ts";
 import type { Deadline } from "../../project/deadline.ts";
 import { oneLine } from "../../project/text.ts";
+import { branchAtWork, branchLeftAfter } from "../branches.ts";
+import { findSession } from "../sessions.ts";
 import { changedPaths } from "../tree.ts";
 import type { Claim } from "../words/claims.ts";
 import { type Check, includes } from "./check.ts";
@@ -28,6 +30,13 @@ export interface Validation extends SeenRun {
 /** Each commit to compare with costs a start of git. */
 const MOST_COMMITS_COMPARED = 2;
 
+/** A failure has no snapshot to compare. It goes along to a branch that stands on the same commit, and to no other. */
+function ranOnOtherBranch(store: Store, { at, session }: SeenRun, now: TreeSnapshot | undefined): boolean {
+  const left = branchLeftAfter(store.project, at);
+  if (left === undefined || left === branchAtWork(store.project)) return false;
+  return findSession(store, session)?.progress.snapshot?.head !== now?.head;
+}
+
 /** The standing of each check that ran lately in this working tree, newest first. */
 export function validations(store: Store, { snapshot, deadline }: TreeNow): Validation[] {
   const compared = new Map<string, string[] | undefined>();
@@ -43,6 +52,7 @@ export function validations(store: Store, { snapshot, deadline }: TreeNow): Vali
   const found: Validation[] = [];
   for (const run of recentRuns(store)) {
     if (found.some((later) => (later.outcome === "passed" ? includes(later, run) : later.key === run.key))) continue;
+    if (run.outcome === "failed" && ranOnOtherBranch(store, run, snapshot)) continue;
     const changed = typeof run.code === "object" ? changesSince(run.code) : undefined;
     const isStale = changed ? changed.length > 0 : run.outdated;
     // A part that has failed since casts doubt on the whole.

@@ -61,9 +61,9 @@ export function checkLines(store: Store, known: Validation[], threads: Thread[],
     lines.push(workLine("unproven", `Unproven: ${quoted(missing)} has not run on this code`, "observed", 78));
   }
   // Where the runs are known, what the handoff says of them has been worked out afresh.
+  const hasRuns = thread.episodes.length + known.length > 0;
   const isAfresh = (gap: string): boolean =>
-    /^(?:unproven|contradicted)/.test(gap) ||
-    (gap.startsWith("validation") && thread.episodes.length + known.length > 0);
+    /^(?:unproven|contradicted)/.test(gap) ? hasRuns || doubts.length > 0 : gap.startsWith("validation") && hasRuns;
   const gaps = thread.handoff?.gaps.filter((gap) => !isAfresh(gap)).join("; ");
   return gaps ? [...lines, workLine("unproven", `Gaps at handoff: ${gaps}`, "claimed", 72)] : lines;
 }

@@ -3,6 +3,7 @@ import type { Basis } from "../../../memory/record.ts";
 import { dayOf } from "../../../project/dates.ts";
 import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
+import { filesSummary } from "../../../work/handoffs.ts";
 import { nextAction } from "../../../work/next-action.ts";
 import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
 import type { Line, Section } from "../../line.ts";
@@ -14,8 +15,13 @@ export function workLine(section: Section, text: string, basis: Basis, priority:
   return { section, text, basis, state: "current", priority };
 }
 
+/** A summary that only lists files says nothing that the line of files does not. */
+function writtenSummary({ handoff }: Thread): string | undefined {
+  return handoff && handoff.summary !== filesSummary(handoff.files) ? handoff.summary : undefined;
+}
+
 function titleOf(thread: Thread): string {
-  return oneLine(goalOf(thread) ?? thread.handoff?.summary ?? "work with no stated goal", 240);
+  return oneLine(goalOf(thread) ?? writtenSummary(thread) ?? "work with no stated goal", 240);
 }
 
 /** Work that a brief has described is not described again when a prompt names it. */
@@ -46,7 +52,7 @@ function labelOf(thread: Thread, tree: TreeNow): string {
 
 /** A handoff's summary, unless it already serves as the title. */
 function summaryOf(thread: Thread): string | undefined {
-  const [goal, summary] = [goalOf(thread), thread.handoff?.summary];
+  const [goal, summary] = [goalOf(thread), writtenSummary(thread)];
   return goal && goal !== summary ? summary : undefined;
 }
 
