@@ -1,7 +1,6 @@
 // Checks that no acknowledged write is ever lost. Usage: npm run stress [-- --short] [-- --seed N]
-import { rmSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { scratchFolder } from "../../test/support/scratch.ts";
+import { discard, scratchFolder } from "../../test/support/scratch.ts";
 import { Ledger, seededRandom } from "./ledger.ts";
 import { concurrentWriters, damagedIndex, fullDisk, jumpingClock, randomKills } from "./scenarios.ts";
 
@@ -38,5 +37,5 @@ try {
     if (ledger.problems.length > 0) process.exitCode = 1;
   }
 } finally {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  discard(folder);
 }

@@ -53,6 +53,7 @@ test("the sign-flip test equals a count over every assignment of signs", () => {
       const share = totals.filter((total) => total >= sum(passes)).length / totals.length;
       expect(signFlipTest(passes.map((value) => value / 3))).toBeCloseTo(share, 10);
     }),
+    { seed: 1 },
   );
 });
 

@@ -84,7 +84,7 @@ test("no text crashes the parser", () => {
       const line = { command: pieces.join(""), shell: isPowerShell ? ("powershell" as const) : undefined };
       expect(exposuresOf(line, "/shop")).toBeInstanceOf(Array);
     }),
-    { numRuns: 2_000 },
+    { seed: 1, numRuns: 2_000 },
   );
 });
 

@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { spawn, spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { deadlineIn, workLimit } from "../../src/project/deadline.ts";
 import { Agent } from "../support/agent.ts";
 import { BIN, CHECKOUT, cleanEnv, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";
@@ -103,4 +104,25 @@ test("the hook's bundle holds no heavy library", () => {
     inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []),
   );
   expect([...libraries].sort()).toEqual(["jsonc-parser", "picomatch", "tokenx", "unbash"]);
+});
+
+test("the tests' slow clock is the one that deadlines read", () => {
+  const [deadline, limit] = [deadlineIn(60_000), workLimit(60_000)];
+  vi.spyOn(process, "uptime").mockReturnValue(process.uptime() + 600);
+  const left = [deadline(), limit()];
+  vi.restoreAllMocks();
+  expect(Math.max(...left)).toBeLessThan(0);
+});
+
+test.skipIf(process.platform === "win32")("a hook gives up on a git that hangs, and still briefs", async () => {
+  const repo = createRepo();
+  await keep(repo, "Retries use jitter");
+  const bin = scratchFolder();
+  writeFileSync(join(bin, "git"), "#!/bin/sh\nexec sleep 600\n", { mode: 0o755 });
+  const env = { ...cleanEnv(repo.home), PATH: bin + delimiter + process.env.PATH };
+  const options = { cwd: repo.root, env, input: start(repo), encoding: "utf8", timeout: 100_000 } as const;
+  expect(spawnSync(process.execPath, [BIN, "hook", "claude-code"], options)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("jitter"),
+  });
 });

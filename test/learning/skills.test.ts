@@ -49,6 +49,7 @@ describe("the file", () => {
         expect(text.split("---")).toHaveLength(3);
         expect(parseSkill(text, NAME)).toMatchObject({ description, authorship: "learned" });
       }),
+      { seed: 1 },
     );
   });
 

@@ -77,13 +77,14 @@ describe.each(REAL_HOSTS)("%s", (name) => {
   });
 
   test("the model reaches memory through the MCP server", async () => {
-    const repo = shop([name]);
-    // Some hosts send their first request while their servers are still starting.
-    const steps: Step[] = [{ shell: "sleep 3" }, { mcp: "recall", input: { query: "ledger" } }];
-    repo.cli("remember", "The ledger rounds half to even");
+    const repo = shop([name], { ".carryover/config.json": '{ "budgets": { "brief": 0, "prompt": 0 } }' });
+    const fact = "The ledger rounds half to even";
+    repo.cli("remember", fact);
+    // Some hosts send their first requests while their servers are still starting.
+    const steps: Step[] = [{ repeat: [{ mcp: "recall", input: { query: "ledger" } }], until: fact }];
     const { main } = await session(repo, name, { prompt: "Look around", steps });
-    const times = (request = ""): number => request.split("rounds half to even").length;
-    expect(times(main[2])).toBeGreaterThan(times(main[1]));
+    expect(main[1]).not.toContain(fact);
+    expect(main.at(-1)).toContain(fact);
   });
 
   test("the brief comes back after a compaction", async () => {
@@ -117,7 +118,12 @@ const COMPACTING: Record<RealHost, (repo: Scratch) => Promise<Heard>> = {
     session(repo, "copilot", {
       prompt,
       env: { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: "24000" },
-      steps: [EDIT, { shell: "seq 1 3000", inputTokens: 20_000 }, { shell: "sleep 1" }, { shell: "echo three" }],
+      steps: [
+        EDIT,
+        { shell: "seq 1 3000", inputTokens: 20_000 },
+        { repeat: [], until: "The work goes on." },
+        { shell: "echo three" },
+      ],
     }),
   // It compacts only between turns.
   async gemini(repo) {

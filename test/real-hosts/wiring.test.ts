@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { eventsOf } from "../support/journals.ts";
-import { BIN, CHECKOUT, cleanEnv, Scratch, scratchFolder } from "../support/scratch.ts";
+import { BIN, cleanEnv, PACKAGE, Scratch, scratchFolder } from "../support/scratch.ts";
 import { trustInCodex } from "./support/codex-trust.ts";
 import { DRIVERS, REAL_HOSTS } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
@@ -44,7 +44,7 @@ describe.each(["claude-code", "codex"] as const)("%s", (name) => {
         env: { ...cleanEnv(repo.home), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
         extendEnv: false,
       };
-      await execa(program, ["plugin", "marketplace", "add", CHECKOUT], options);
+      await execa(program, ["plugin", "marketplace", "add", PACKAGE], options);
       await execa(program, ["plugin", commands[name], "carryover@carryover"], options);
 
       // Codex keeps its trust in a plugin's hooks in another form than `trustInCodex` writes.

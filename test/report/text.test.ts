@@ -40,7 +40,7 @@ test("outside code spans, no text leaves a character that Markdown would read", 
       expect(markdown).not.toMatch(/``|\n/);
       expect(markdown.replace(/\\.|`[^`]+`|&#96;/g, "")).not.toMatch(/[<>[\]*|`@#\\]/);
     }),
-    { numRuns: 1_000 },
+    { seed: 1, numRuns: 1_000 },
   );
 });
 
@@ -50,5 +50,8 @@ test("no text changes the shape of the diagram", () => {
     const diagram = workDiagram({ branch: text, open, checks: [{ command: text, state: "verified" }] });
     return diagram.replace(/"(?:[a-z\d ,…]|#\d+;)*"/g, "LABEL");
   };
-  fc.assert(fc.property(hostile, (text) => void expect(shapeOf(text)).toBe(shapeOf("plain"))));
+  fc.assert(
+    fc.property(hostile, (text) => void expect(shapeOf(text)).toBe(shapeOf("plain"))),
+    { seed: 1 },
+  );
 });

@@ -1,8 +1,10 @@
 // Runs before every test file, so that nothing under test can reach the real home folder, its settings or its keys.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
+import { discard } from "./scratch.ts";
+import "./slow-clock.cjs";
 
 const folder = realpathSync(mkdtempSync(join(tmpdir(), "carryover-test-")));
 
@@ -19,4 +21,4 @@ for (const name of Object.keys(process.env)) {
 for (const name of ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "CARRYOVER_TEST_FOLDER"])
   process.env[name] = folder;
 
-afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+afterAll(() => discard(folder));

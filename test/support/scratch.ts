@@ -1,10 +1,15 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
 export const CHECKOUT = join(import.meta.dirname, "../..");
-export const BIN = join(CHECKOUT, "dist/carryover.cjs");
+/** The package under test: the checkout, or in the real-host suite an installed copy. */
+export const PACKAGE = process.env.CARRYOVER_TEST_PACKAGE ?? CHECKOUT;
+export const BIN = join(PACKAGE, "dist/carryover.cjs");
+
+export const SLOW_CLOCK = join(import.meta.dirname, "slow-clock.cjs");
+const COMMAND = ["--require", process.env.CARRYOVER_TEST_PRELOAD ?? SLOW_CLOCK, BIN];
 
 /** Public data that is not part of this repository. Tests that need it skip without it. */
 export const SHARED = process.env.CARRYOVER_TEST_SHARED ?? join(CHECKOUT, "../shared");
@@ -17,6 +22,15 @@ export function hasShared(path: string): boolean {
 
 export function scratchFolder(): string {
   return realpathSync(mkdtempSync(join(process.env.CARRYOVER_TEST_FOLDER ?? tmpdir(), "carryover-")));
+}
+
+/** A background worker may still be writing there. What it leaves in the temporary folder is no fault to fail on. */
+export function discard(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  } catch (error) {
+    console.warn(`Left ${folder} behind: ${error}`);
+  }
 }
 
 /** An environment that holds nothing of the caller's but its PATH. */
@@ -87,12 +101,12 @@ export class Scratch {
 
   run(args: string[], options: RunOptions = {}): Ran {
     const settings = { ...this.#options(options), input: options.input, maxBuffer: 1 << 28 };
-    return spawnSync(process.execPath, [BIN, ...args], { ...settings, encoding: "utf8" });
+    return spawnSync(process.execPath, [...COMMAND, ...args], { ...settings, encoding: "utf8" });
   }
 
   /** For when the test itself must keep running, to serve a model or to start other writers. */
   runAsync(args: string[], options: RunOptions = {}): Promise<Ran> {
-    const child = spawn(process.execPath, [BIN, ...args], this.#options(options));
+    const child = spawn(process.execPath, [...COMMAND, ...args], this.#options(options));
     const ran: Ran = { status: null, stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text) => {

@@ -8,6 +8,7 @@ import { startModel } from "./model.ts";
 import type { Answer, ToolCall } from "./protocols.ts";
 
 const TIMEOUT_MS = 300_000;
+const MOST_REPEATS = 30;
 const SUMMARY = "## Objective\n- <state_snapshot>The work goes on.</state_snapshot>";
 
 /** Starts a subagent's task, by which its requests are told from its parent's. */
@@ -22,6 +23,8 @@ export type Step = (
   | { call: ToolCall }
   | { delegate: Step[] }
   | { kill: true }
+  /** For what a host does in the background: plays the steps again and again, until a request holds the text. */
+  | { repeat: Step[]; until: string }
 ) & { inputTokens?: number };
 
 export interface Script {
@@ -51,6 +54,17 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
     "delegate" in step ? driver.delegate(`${DELEGATED} help.`).map((call) => ({ call })) : [step],
   );
 
+  let repeats = 0;
+  function nextOf(script: Step[], request: string): Step | undefined {
+    const step = script.shift();
+    if (!step || !("repeat" in step)) return step;
+    if (!request.includes(step.until) && repeats++ < MOST_REPEATS) {
+      // Some hosts stop an agent that makes the same call several times.
+      script.unshift({ shell: `sleep 1 # ${repeats}` }, ...step.repeat, step);
+    }
+    return nextOf(script, request);
+  }
+
   function play(step: Step = { say: "Done." }): Answer | undefined {
     if ("shell" in step) return { ...step, call: driver.shell(step.shell) };
     if ("write" in step) return { ...step, call: driver.write(join(cwd, step.write), step.content) };
@@ -68,7 +82,7 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
     const theirs = withoutNotes(request.text);
     const isSubagent = request.headers["x-openai-subagent"] || (theirs.includes(DELEGATED) && !theirs.includes(prompt));
     (isSubagent ? heard.subagent : heard.main).push(request.text);
-    return play((isSubagent ? subagentSteps : mainSteps).shift());
+    return play(nextOf(isSubagent ? subagentSteps : mainSteps, request.text));
   });
 
   const { command, env } = await driver.launch({ url: model.url, home: repo.home, root: repo.root, prompt, resume });
