@@ -28,8 +28,9 @@ function namedBy({ message, kind, code }: Problem): string[] {
   if (kind === "usage" && code?.startsWith("--")) return [code];
   const speaks = kind !== "missing-command" && message.split(": ").length > 2;
   const complaint = (speaks ? message.slice(message.indexOf(": ") + 2) : message)
-    .replace(/\b(?:did you mean|usage:|try |see ['`"]|valid |choose from|available).*/i, (rest, index) =>
-      index > 8 ? "" : rest,
+    .replace(
+      /\b(?:[Dd]id you mean|[Uu]sage:|[Tt]ry |[Ss]ee ['`"]|[Vv]alid |[Cc]hoose from|[Aa]vailable).*/,
+      (rest, index) => (index > 8 ? "" : rest),
     )
     .replace(/option(?: --|:) ['`]?(\w)\b(?!-)/, "option -$1")
     .replace(/(?<=(?:option|switch) )[`'](\w[\w-]*)'/, (_, name) => (name.length > 1 ? `--${name}` : `-${name}`));
@@ -84,7 +85,9 @@ function isNamed({ role, word }: Trigger, named: string[], problem: Problem): bo
       return named[0] === word && problem.message.startsWith("unexpected argument");
     case "subcommand":
     case "script":
-      return named.includes(word) && /command|script|task|target|recipe|choice|argument/i.test(problem.message);
+      return (
+        named.includes(word) && /command|script|task|target|recipe|choice|argument/.test(problem.message.toLowerCase())
+      );
     default:
       return named.includes(word);
   }
@@ -98,7 +101,8 @@ export function findBlame<Command extends SimpleCommand>(
 ): Blame<Command> | undefined {
   const blaming = problems.filter(({ kind }) => BLAMED[kind]).slice(0, MOST_PROBLEMS);
   if (blaming.length === 0) return undefined;
-  const all = commands.flatMap((command) => triggersOf(command, root).map((trigger) => ({ command, trigger })));
+  const roles = blaming.flatMap(({ kind }) => BLAMED[kind] ?? []);
+  const all = commands.flatMap((command) => triggersOf(command, root, roles).map((trigger) => ({ command, trigger })));
   for (const problem of blaming) {
     const named = namedBy(problem);
     const ofSpeaker = all.filter(({ command }) => problem.message.startsWith(`${command.program}: `));

@@ -1,43 +1,63 @@
-import { headOf, isInterpreter, isPassive, isSystemTool, operandsOf, subcommandsOf } from "./programs.ts";
-import { flagName, isFlag, programName, type SimpleCommand } from "./shell/command.ts";
+import {
+  headOf,
+  type Invocation,
+  isInterpreter,
+  isPassive,
+  isSystemTool,
+  oncePerCommand,
+  operandsOf,
+  subcommandsOf,
+} from "./programs.ts";
+import { flagName, isFlag, isPython, programName, type SimpleCommand } from "./shell/command.ts";
 
 export type Purpose = "test" | "typecheck" | "lint" | "format" | "build" | "check";
 
-/** Tools and script names by what they are for. The first match wins. */
-const PURPOSES: readonly (readonly [Purpose, RegExp])[] = [
-  ["typecheck", /\b(?:tsc|mypy|pyright|type-?checks?|check[-:]types|types?:check)\b/],
-  ["lint", /\b(?:lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|rubocop|shellcheck)\b/],
-  ["format", /\b(?:fmt|format|prettier|black|isort|gofmt|rustfmt)\b/],
-  ["build", /\b(?:build|compile|javac|gcc|clang|rustc)\b|^(?:make|ninja)$/],
-  [
-    "test",
-    /\b(?:tests?|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e)\b|^(?:\w+ )?(?:unit|specs?)$/,
-  ],
-  ["check", /\b(?:check|verify|validate)\b/],
+/** Tools and script names by what they are for, separated by `|`. The first that a name holds wins. */
+const PURPOSES: readonly (readonly [Purpose, string])[] = [
+  ["typecheck", "tsc|mypy|pyright|typecheck|typechecks|type check|type checks|types check|check types"],
+  ["lint", "lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|rubocop|shellcheck"],
+  ["format", "fmt|format|prettier|black|isort|gofmt|rustfmt"],
+  ["build", "build|compile|javac|gcc|cc|clang|rustc"],
+  ["test", "test|tests|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e"],
+  ["check", "check|verify|validate"],
 ];
 
+/** A name's words, each between spaces. */
+function spaced(name: string): string {
+  return ` ${name.replace(/\W+/g, " ")} `;
+}
+
 /** The words that name what a command runs: its head, or for an interpreter, its script. */
-function nameOf(command: SimpleCommand): string {
+function nameOf(command: Invocation): string {
   if (!isInterpreter(command)) return headOf(command);
   if (command.args.includes("--test")) return "test";
   const isInline = command.args.some((word) => /^-[cep]?$/.test(word));
   return isInline ? "" : programName(operandsOf(command)[0] ?? "").replaceAll("_", " ");
 }
 
-export function installs(command: SimpleCommand): boolean {
+const INSTALLING = ["install", "i", "ci", "add", "sync", "get", "restore", "update", "upgrade", "mod", "venv"];
+
+export function installs(command: Invocation): boolean {
   const [first = "", second] = subcommandsOf(command);
   if (command.program === "git") return first === "submodule";
-  return /^(?:install|i|ci|add|sync|get|restore|update|upgrade|mod|venv)$/.test(first) || second === "install";
+  return INSTALLING.includes(first) || second === "install";
+}
+
+export function asksForHelp({ args }: Invocation): boolean {
+  return args.includes("--help") || args.includes("--version");
 }
 
 /** What a command checks or builds; nothing for a command that is no check. */
-export function purposeOf(command: SimpleCommand): Purpose | undefined {
+export const purposeOf: (command: SimpleCommand) => Purpose | undefined = oncePerCommand(findPurpose);
+
+function findPurpose(command: Invocation): Purpose | undefined {
   if (isSystemTool(command) || isPassive(command) || installs(command)) return undefined;
-  if (/^(?:git|gh)$/.test(command.program) || command.args.some((word) => /^--(?:help|version)$/.test(word))) {
-    return undefined;
-  }
+  if (["git", "gh"].includes(command.program) || asksForHelp(command)) return undefined;
   const name = nameOf(command);
-  return PURPOSES.find(([, pattern]) => pattern.test(name))?.[0];
+  if (["make", "ninja", "g++", "c++"].includes(name)) return "build";
+  const words = spaced(name);
+  const purpose = PURPOSES.find(([, names]) => names.split("|").some((known) => words.includes(` ${known} `)))?.[0];
+  return purpose ?? (/^(?:\w+ )?(?:unit|specs?)$/.test(name) ? "test" : undefined);
 }
 
 /** It rewrites code to satisfy a check: `lint:fix`, `cargo fmt`, `prettier --write`. */
@@ -74,7 +94,7 @@ export function extentOf(command: SimpleCommand): Extent {
 
 /** Shared by all runs of one tool or script in one folder, whatever launches it and whatever it is given. */
 export function checkName(command: SimpleCommand): string {
-  return `${command.folder}:${headOf(command).replace(/^python[\d.]+$/, "python")}`;
+  return `${command.folder}:${isPython(command.program) ? "python" : headOf(command)}`;
 }
 
 function isWithin(target: string, wider: string): boolean {
@@ -85,7 +105,7 @@ function isWithin(target: string, wider: string): boolean {
 
 /** Whether a pass of `run` proves that `other` would pass: it is the same command, or the same check on more code. */
 export function covers(run: SimpleCommand, other: SimpleCommand): boolean {
-  if (checkName(run) !== checkName(other) || run.input !== other.input) return false;
+  if (run.folder !== other.folder || checkName(run) !== checkName(other) || run.input !== other.input) return false;
   const [wide, narrow] = [extentOf(run), extentOf(other)];
   if (wide.options.join(" ") !== narrow.options.join(" ")) return false;
   if (wide.targets.join(" ") === narrow.targets.join(" ")) return true;
@@ -99,6 +119,11 @@ export function covers(run: SimpleCommand, other: SimpleCommand): boolean {
 /** It asks for a check as a whole and by its usual name, with no file, filter or variant. */
 export function isWhole(command: SimpleCommand): boolean {
   const name = subcommandsOf(command).join(" ") || command.program;
-  const rest = PURPOSES.reduce((left, [, pattern]) => left.replace(pattern, ""), name);
-  return rest.trim() === "" && extentOf(command).targets.length === 0;
+  const usual = [...PURPOSES.flatMap(([, names]) => names.split("|")), "make", "ninja", "unit", "spec", "specs"];
+  const rest = usual.reduce((left, known) => left.replace(` ${known} `, " "), spaced(name));
+  return (
+    !/[:_-]/.test(name.replace(/types?.checks?|check.types/, "")) &&
+    rest.trim() === "" &&
+    extentOf(command).targets.length === 0
+  );
 }

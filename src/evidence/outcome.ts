@@ -43,7 +43,7 @@ function mayHideFailure(commands: RanCommand[], index: number, output: string): 
   return commands.slice(index + 1, end + 1).some((filter) => {
     const args = filter.args.join(" ");
     if (filter.program === "head") return output.trimEnd().split("\n").length >= Number(/\d+/.exec(args) ?? 10);
-    return isSearch(filter) && !/fail|error|result|tests|-v/i.test(args);
+    return isSearch(filter) && !/fail|error|result|tests|-v/.test(args.toLowerCase());
   });
 }
 
@@ -51,8 +51,9 @@ function mayHideFailure(commands: RanCommand[], index: number, output: string): 
 function creditSummary(commands: RanCommand[], summary: string, output: string): void {
   const actors = commands.filter((command) => !isPassive(command));
   const checks = actors.filter(purposeOf);
-  const isOfTests = /\b(?:tests?|pass(?:ed|ing)?|ok|examples?|fail)\b/i.test(summary) && !/checks/.test(summary);
-  const fitting = checks.length > 1 ? checks.filter((check) => (purposeOf(check) === "test") === isOfTests) : checks;
+  const isOfTests = () =>
+    /\b(?:tests?|pass(?:ed|ing)?|ok|examples?|fail)\b/.test(summary.toLowerCase()) && !summary.includes("checks");
+  const fitting = checks.length > 1 ? checks.filter((check) => (purposeOf(check) === "test") === isOfTests()) : checks;
   const author = (checks.length > 0 ? fitting : actors).at(-1);
   if (!author || mayHideFailure(commands, commands.indexOf(author), output)) return;
   author.outcome = "passed";
@@ -84,19 +85,19 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   const { status, exitCode, output } = event;
   const succeeded = status === "ok" || exitCode === PIPE_CLOSED;
   const commands = parseCommand(event, root).map(
-    (command): RanCommand => ({ ...command, outcome: status === "ok" && command.provenByExit ? "passed" : "unknown" }),
+    (command): RanCommand => ({ outcome: status === "ok" && command.provenByExit ? "passed" : "unknown", ...command }),
   );
   const run = (outcome: Outcome, problems: Problem[] = []): Run => ({ outcome, commands, hidden: false, problems });
   if (!["ok", "error", "unknown"].includes(status) || exitCode === INTERRUPTED) return run("unknown");
 
   const actors = commands.filter((command) => !isPassive(command));
   const masked = commands.filter((command) => command.outcome !== "passed");
-  const mayComplain = masked.length > 0 && COMPLAINT.test((output.slice(0, 400) + output.slice(-400)).toLowerCase());
+  const mayComplain = (): boolean => COMPLAINT.test((output.slice(0, 400) + output.slice(-400)).toLowerCase());
   // A check that is known to have passed is read only for its noise.
   const isWorthReading =
     !succeeded ||
-    mayComplain ||
-    actors.some((actor) => masked.includes(actor) || (purposeOf(actor) && NOISE.test(output)));
+    actors.some((actor) => masked.includes(actor) || (purposeOf(actor) && NOISE.test(output))) ||
+    (masked.length > 0 && mayComplain());
   const { problems, conclusive, passSummary } = isWorthReading ? readOutput(output) : NOTHING_READ;
   const unexpected = masked.filter((command) => !isPassive(command) || !expectsFailure(commands, command));
   const blame = findBlame(problems, unexpected, root);

@@ -1,9 +1,9 @@
-import { isFlag, type SimpleCommand } from "./shell/command.ts";
+import { isFlag, isPython, type SimpleCommand } from "./shell/command.ts";
 import { changesFolder } from "./shell/parse.ts";
 
 // What common programs do, as far as that bears on reading their results.
 
-type Invocation = Pick<SimpleCommand, "program" | "args">;
+export type Invocation = Pick<SimpleCommand, "program" | "args">;
 
 const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
@@ -19,13 +19,16 @@ const VIEWING_SUBCOMMANDS = names(
 );
 
 export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
-const INTERPRETER = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|(?:ba|z)?sh)$/;
+const INTERPRETERS = names("node tsx ts-node ruby perl php sh bash zsh");
 
 /** Tools whose arguments are files, so that `src` is no subcommand of theirs. */
 const FLAT = names(`pytest unittest jest mocha mypy pyright tsc eslint prettier black isort flake8 pylint rspec rubocop
   gcc g++ clang javac rustc gofmt shellcheck phpunit ssh scp rsync wget open`);
 /** Tools with one level of subcommands, which flags may precede. */
 const ONE_LEVEL = names("git go cargo pip pip3 ruff biome vitest mvn mvnw gradle gradlew dotnet");
+
+/** Their subcommands that have subcommands of their own. */
+const GROUPS = names("stash worktree remote submodule mod tool");
 
 /** Flags that come before a subcommand and take a value. */
 const LEADING_VALUED = names("-C -c -R --repo --prefix --dir --cwd --filter -F -w --workspace -f --file");
@@ -35,7 +38,7 @@ export function isSearch({ program }: Invocation): boolean {
 }
 
 export function isInterpreter({ program }: Invocation): boolean {
-  return INTERPRETER.test(program);
+  return INTERPRETERS.has(program) || isPython(program);
 }
 
 /** It comes with the operating system, so its flags differ between machines and not between projects. */
@@ -48,15 +51,17 @@ export function operandsOf({ args }: Invocation): string[] {
   return args.filter((word) => !isFlag(word));
 }
 
-/** Nearly every question about a command starts from these. Its copies share its list of arguments. */
-const knownSubcommands = new WeakMap<Invocation["args"], readonly string[]>();
+/** For what is asked of a command many times over. Its copies share its list of arguments. */
+export function oncePerCommand<Answer>(ask: (command: Invocation) => Answer): (command: Invocation) => Answer {
+  const known = new WeakMap<Invocation["args"], Answer>();
+  return (command) => {
+    if (!known.has(command.args)) known.set(command.args, ask(command));
+    return known.get(command.args) as Answer;
+  };
+}
 
 /** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` before a script is left out. */
-export function subcommandsOf(command: Invocation): readonly string[] {
-  const found = knownSubcommands.get(command.args) ?? findSubcommands(command);
-  knownSubcommands.set(command.args, found);
-  return found;
-}
+export const subcommandsOf: (command: Invocation) => readonly string[] = oncePerCommand(findSubcommands);
 
 function findSubcommands(command: Invocation): string[] {
   const { program, args } = command;
@@ -67,20 +72,20 @@ function findSubcommands(command: Invocation): string[] {
     const word = args[index] ?? "";
     if (isFlag(word) && found.length === 0 && (hasOneLevel || LEADING_VALUED.has(word)))
       index += LEADING_VALUED.has(word) ? 1 : 0;
-    else if (!/^[a-z][\w:-]*$/i.test(word)) break;
+    else if (!/^[A-Za-z][\w:-]*$/.test(word)) break;
     else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !/^run(?:-script)?$/.test(word)) found.push(word);
   }
-  const isGroup = /^(?:stash|worktree|remote|submodule|mod|tool)$/.test(found[0] ?? "");
+  const isGroup = GROUPS.has(found[0] ?? "");
   return hasOneLevel && !isGroup ? found.slice(0, 1) : found;
 }
 
 /** The program and its subcommands. */
 export function headOf(command: Invocation): string {
-  return [command.program, ...subcommandsOf(command)].join(" ");
+  return subcommandsOf(command).reduce((head, word) => `${head} ${word}`, command.program);
 }
 
 export function editsInPlace({ program, args }: Invocation): boolean {
-  return /^(?:g?sed|perl)$/.test(program) && args.some((word) => /^-[a-z]{0,3}i|^--in-place/.test(word));
+  return ["sed", "gsed", "perl"].includes(program) && args.some((word) => /^-[a-z]{0,3}i|^--in-place/.test(word));
 }
 
 /** It only shows or arranges things. An error in what it prints is someone else's, as in `cat build.log`. */

@@ -8,13 +8,12 @@ const COMPARED_CHARACTERS = 160;
 const VOLATILE: readonly (readonly [RegExp, string])[] = [
   [/\b\d{4}[-/]\d\d[-/]\d\d(?:[T _]\d\d[:_-]\d\d(?:[:_-]\d\d(?:[._,]\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?)?/g, "<time>"],
   [/\b\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?/g, "<time>"],
-  [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, "<id>"],
-  [/\b0x[\da-f]+|\b(?=[a-f]{0,63}\d)[\da-f]{7,64}\b/gi, "<id>"],
+  [/\b\w{8}(?:-\w{4}){3}-[\dA-Fa-f]{12}\b/g, "<id>"],
+  [/\b0x[\dA-Fa-f]+|\b(?=[A-Fa-f]{0,63}\d)[\dA-Fa-f]{7,64}\b/g, "<id>"],
   [/\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµm]?s|(?:milli)?seconds?|minutes?|[kMG]i?B|bytes)\b/g, "<amount>"],
   [/(\.[a-z]{1,6})(?::\d+(?::\d+)?|\(\d+,\d+\))|\(\d+:\d+\)/g, "$1"],
-  [/\b(line|column|col|char|position|offset|pid|process|attempt)[ =:]{1,2}\d+/gi, "$1"],
+  [/\b([Ll]ine|LINE|[Cc]ol(?:umn)?|char|[Pp]osition|offset|pid|PID|[Pp]rocess|[Aa]ttempt)[ =:]{1,2}\d+/g, "$1"],
   [/\b\d{5,}\b/g, "<number>"],
-  [/[‘’“”`"]/g, "'"],
 ];
 
 const ABSOLUTE_PATH = /(?<![\w.:/\\~@-])(?:file:\/\/|[A-Z]:|~)?[/\\][^\s'"`:,;()]+/g;
@@ -30,7 +29,7 @@ export function signatureOf(problem: Problem): string {
 
 function identityOf({ kind, message, file, failingTests: [test] }: Problem): (string | undefined)[] {
   // A cut output often keeps no more than the test's name, and an assertion's values change as the work goes on.
-  if (test) return [test.replace(ABSOLUTE_PATH, stablePartOf), crashOf(message)];
+  if (test) return [withStablePaths(test), crashOf(message)];
   const text = withoutVolatile(message);
   if (kind === "summary") return [text.replace(/\d+/g, "")];
   // The remedy is the same whichever file imports the module.
@@ -68,8 +67,16 @@ function namesSomething(text: string): boolean {
 }
 
 function withoutVolatile(text: string): string {
-  const located = text.replace(ABSOLUTE_PATH, stablePartOf).replace(/(?:\.\.\.|…)$/, "");
-  return VOLATILE.reduce((result, [pattern, mask]) => result.replace(pattern, mask), located);
+  const located = withStablePaths(text)
+    .replace(/(?:\.\.\.|…)$/, "")
+    .replace(/[‘’“”`"]/g, "'");
+  return /\d/.test(located)
+    ? VOLATILE.reduce((result, [pattern, mask]) => result.replace(pattern, mask), located)
+    : located;
+}
+
+function withStablePaths(text: string): string {
+  return text.includes("/") || text.includes("\\") ? text.replace(ABSOLUTE_PATH, stablePartOf) : text;
 }
 
 /** Checkouts, homes and temporary folders differ, so a path is known by its last name, if that was not generated. */

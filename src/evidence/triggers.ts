@@ -1,6 +1,6 @@
 import { purposeOf } from "./checks.ts";
 import { headOf, isInterpreter, isSearch, operandsOf, SCRIPT_RUNNERS, subcommandsOf } from "./programs.ts";
-import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
+import { flagName, isFlag, isPython, programName, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
 import { resolvePath } from "./shell/parse.ts";
 
 /** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
@@ -48,7 +48,8 @@ const MOST_ARGUMENTS = 40;
 
 /** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
 export function launchOf({ words, args, wrappers }: SimpleCommand): string {
-  const python = words.find((word) => /(?:^|\/)py(?:thon[\d.]*)?$/.test(word));
+  if (wrappers.length === 0) return words[0] ?? "";
+  const python = words.find((word) => isPython(programName(word)));
   const launchers = wrappers
     .filter((name) => !TRANSPARENT.test(name))
     .map((name) => (name === "python -m" ? `${python} -m` : name));
@@ -84,14 +85,14 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
   const head = headOf(command);
   const end = command.args.indexOf("--");
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word, index, args): Trigger[] => {
-    if (!/^--?[a-z]/i.test(word)) return [];
+    if (!/^--?[A-Za-z]/.test(word)) return [];
     const flag = flagName(word);
     // What follows `--` is for another program, and an interpreter's flags may be for its script.
     const script = isInterpreter(command) ? args.slice(0, index).find((earlier) => !isFlag(earlier)) : undefined;
     const owner = [head, script, end >= 0 && index > end && "--"].filter(Boolean).join(" ");
-    const letters = /^-[a-z]{2,4}$/i.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [];
+    const letters = /^-[A-Za-z]{2,4}$/.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [];
     const value = word.includes("=") ? word.slice(flag.length + 1) : (args[index + 1] ?? "");
-    const values = /^[a-z@][\w@/.,:-]{0,300}$/i.test(value) ? value.split(",") : [];
+    const values = /^[A-Za-z@][\w@/.,:-]{0,300}$/.test(value) ? value.split(",") : [];
     // Packages belong to the project, whichever subcommand is given one.
     const valueOwner = /^(?:-p|--package|--features|--bin|--filter)$/.test(flag) ? command.program : owner;
     return [
@@ -148,7 +149,7 @@ function globTriggers({ globs, folder }: SimpleCommand, root?: string): Trigger[
   const shapeOf = (word: string): string => {
     if (isFlag(word)) return "in a flag";
     if (/\?\w+=/.test(word)) return "in a URL";
-    if (/\[[.a-z][\w.,]+\]/i.test(word)) return "in brackets";
+    if (/\[[.A-Za-z][\w.,]+\]/.test(word)) return "in brackets";
     return resolvePath(folder, word, root);
   };
   return globs.map((word) => ({ role: "glob", word, key: `glob:${shapeOf(word)}` }));
@@ -193,22 +194,31 @@ export function commandTriggers(command: SimpleCommand): [Trigger, Trigger?] {
   ];
 }
 
-/** Everything about a command that may have been blamed before. */
-export function triggersOf(command: SimpleCommand, root?: string): Trigger[] {
-  return [
-    ...programTriggers(command, root),
-    ...subcommandTriggers(command),
-    ...flagTriggers(command),
-    ...surplusTriggers(command),
-    ...moduleTriggers(command),
-    ...branchTriggers(command),
-    ...pathTriggers(command, root),
-    ...globTriggers(command, root),
-    ...syntaxTriggers(command),
-    ...commandTriggers(command).filter((trigger) => trigger !== undefined),
-  ];
+type Finder = (command: SimpleCommand, root?: string) => Trigger[];
+
+const FINDERS: Record<Role, Finder> = {
+  program: programTriggers,
+  subcommand: subcommandTriggers,
+  script: subcommandTriggers,
+  flag: flagTriggers,
+  value: flagTriggers,
+  surplus: surplusTriggers,
+  module: moduleTriggers,
+  branch: branchTriggers,
+  path: pathTriggers,
+  glob: globTriggers,
+  syntax: syntaxTriggers,
+  command: (command) => commandTriggers(command).filter((trigger) => trigger !== undefined),
+};
+
+export const ROLES: readonly Role[] = Object.keys(FINDERS) as Role[];
+
+/** Everything about a command that may have been blamed before, in any of these roles. */
+export function triggersOf(command: SimpleCommand, root?: string, roles: readonly Role[] = ROLES): Trigger[] {
+  const finders = new Set(roles.map((role) => FINDERS[role]));
+  return [...finders].flatMap((find) => find(command, root)).filter(({ role }) => roles.includes(role));
 }
 
-export function hasTrigger(command: SimpleCommand, { key }: Trigger, root?: string): boolean {
-  return triggersOf(command, root).some((trigger) => trigger.key === key);
+export function hasTrigger(command: SimpleCommand, { role, key }: Trigger, root?: string): boolean {
+  return FINDERS[role](command, root).some((trigger) => trigger.key === key);
 }

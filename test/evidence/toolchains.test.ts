@@ -104,9 +104,10 @@ test("every rule has a sample", () => {
 
 test("a line that speaks for itself carries a cue, so it is still read after `| grep`", () => {
   const uncued = RULES.filter(({ rule }) => !rule.more && rule.strength !== "hint").flatMap(({ reader, rule }) =>
-    SAMPLE_LINES.filter((line) => rule.line.test(line) && !reader.cues.some((cue) => `\n${line}\n`.includes(cue))).map(
-      (line) => `${reader.name}: ${line}`,
-    ),
+    SAMPLE_LINES.filter(
+      (line) =>
+        rule.line.test(line) && [reader, rule].some(({ cues }) => cues?.every((cue) => !`\n${line}\n`.includes(cue))),
+    ).map((line) => `${reader.name}: ${line}`),
   );
   expect([...new Set(uncued)]).toEqual([]);
 });
@@ -151,7 +152,7 @@ describe("hostile output", () => {
     "--- FAIL: a (0s)\n",
     "Error: a\n",
   ])("the error after 10 MB of %j is found", (piece) => {
-    const cues = READERS.flatMap((reader) => reader.cues).join("|");
+    const cues = READERS.flatMap((reader) => [reader, ...reader.rules].flatMap(({ cues = [] }) => cues)).join("|");
     const output = `${cues}\n${"".padEnd(10_000_000, piece)}\n\n\nbash: rg: command not found\n`;
     const { problems, conclusive } = unlessItHangs(() => readOutput(output));
     expect(conclusive).toBe(true);

@@ -87,11 +87,11 @@ const value: Test = (failed, other, word) => {
 };
 
 const branch: Test = (failed, other) =>
-  headOf(failed) === headOf(other) && triggersOf(other).some(({ role }) => role === "branch");
+  headOf(failed) === headOf(other) && triggersOf(other, undefined, ["branch"]).length > 0;
 
 const module: Test = (failed, other, word) =>
   launchOf(failed) !== launchOf(other) &&
-  triggersOf(other).some((trigger) => trigger.role === "module" && trigger.word === word);
+  triggersOf(other, undefined, ["module"]).some((trigger) => trigger.word === word);
 
 const path: Test = (failed, other, word) => {
   // The agent was in that folder already.

@@ -42,13 +42,9 @@ export function condense(command: SimpleCommand, root: string): SimpleCommand {
   const short = (word: string): string =>
     word.length > LONGEST_WORD ? `${word.slice(0, LONGEST_WORD - 16)}${fingerprint(word)}` : word;
   const { words, args, input } = command;
-  return {
-    ...command,
-    text: shortText(command, root),
-    words: words.map(short),
-    args: args.map(short),
-    input: input && short(input),
-  };
+  const text = shortText(command, root);
+  if (!input && words.every((word) => word.length <= LONGEST_WORD)) return { ...command, text };
+  return { ...command, text, words: words.map(short), args: args.map(short), input: input && short(input) };
 }
 
 /** A host's stand-in for empty output, and a script runner's echo of its script. */
@@ -69,7 +65,7 @@ function lastWords({ output, exitCode }: CommandEvent): Problem {
 function withoutLogLines(problems: Problem[]): Problem[] {
   const isReported = problems.some(
     ({ kind, message, mayBeNoise }) =>
-      !mayBeNoise && (kind !== "summary" || /\d+ fail|failures?[:=] ?\d/i.test(message)),
+      !mayBeNoise && (kind !== "summary" || /\d+ fail|failures?[:=] ?\d/.test(message.toLowerCase())),
   );
   return isReported ? problems.filter(({ mayBeNoise }) => !mayBeNoise) : problems;
 }

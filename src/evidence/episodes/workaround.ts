@@ -1,4 +1,4 @@
-import { covers, installs } from "../checks.ts";
+import { asksForHelp, covers, installs } from "../checks.ts";
 import { headOf, isSystemTool } from "../programs.ts";
 import { flagName, isFlag, programName, type SimpleCommand } from "../shell/command.ts";
 import { hasTrigger, type Trigger } from "../triggers.ts";
@@ -65,7 +65,8 @@ function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
     (word) => !failed.words.includes(word) && !failed.env.includes(word),
   );
   return (
-    added.some((word) => BYPASS.test(word) || /^--(?:help|version)$/.test(word)) ||
+    added.some((word) => BYPASS.test(word)) ||
+    (asksForHelp(other) && !asksForHelp(failed)) ||
     (installs(other) && !installs(failed))
   );
 }
@@ -81,8 +82,8 @@ export function findWorkaround(
     // A variable that was not set at all may be set to anything.
     (mark) => !had.includes(mark) && (!mark.includes("=") || had.includes(flagName(mark))),
   );
-  const workaround = (unless: string[]): Workaround => ({ unless, fix: workingForm(failed, trigger, other, unless) });
-  if (isNoSubstitute(failed, other)) return undefined;
+  const workaround = (unless: string[]): Workaround | undefined =>
+    isNoSubstitute(failed, other) ? undefined : { unless, fix: workingForm(failed, trigger, other, unless) };
   if (trigger.role !== "command") {
     if (gained.length > 0 && failed.program === other.program && hasTrigger(other, trigger, root))
       return workaround(gained);

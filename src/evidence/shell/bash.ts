@@ -28,7 +28,7 @@ function describe(node: Command, position: Position): ParsedCommand {
   });
   const toFiles = outputs.filter((output) => !output.copied);
   return {
-    ...position,
+    position,
     text: [...assignments, ...parts].map((part) => part.text).join(" "),
     words: parts.map((part) => (part.type === "Word" ? part.value : part.text)),
     env: assignments.map((part) => part.text),
@@ -43,7 +43,7 @@ function describe(node: Command, position: Position): ParsedCommand {
 
 function walkCommand(walk: Walk, node: Command, position: Position): void {
   const command = describe(node, position);
-  if (/\$\(|`|<\(/.test(command.text)) walkInside(walk, node);
+  if (["$(", "`", "<("].some((opening) => command.text.includes(opening))) walkInside(walk, node);
   if (command.words[0] === "set") {
     walk.errexit ||= command.words.some((word) => /^-[a-z]*e|^errexit$/.test(word));
     walk.pipefail ||= command.words.includes("pipefail");
@@ -57,9 +57,9 @@ function walkPipeline(walk: Walk, { commands, prefixes }: Pipeline, position: Po
     const isLast = index === commands.length - 1;
     const counts = !negated && (isLast || walk.pipefail);
     walkNode(walk, command, {
-      ...position,
       joint: index === 0 ? position.joint : "|",
       piped: !isLast || position.piped,
+      conditional: position.conditional,
       provenByExit: position.provenByExit && counts,
       maySetExit: position.maySetExit && counts,
     });
@@ -72,8 +72,8 @@ function walkList(walk: Walk, statements: readonly Statement[], position: Positi
     // `set -e` does not stop the shell when the left side of `&&` fails.
     const counts = !statement.background && (isLast || (walk.errexit && statement.command.type !== "AndOr"));
     walkNode(walk, statement.command, {
-      ...position,
       joint: index === 0 ? position.joint : ";",
+      piped: position.piped,
       conditional: position.conditional || statement.background === true,
       provenByExit: position.provenByExit && counts,
       maySetExit: position.maySetExit && counts,
@@ -105,10 +105,11 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
       node.commands.forEach((command, index) => {
         const joint = node.operators[index - 1];
         walkNode(walk, command, {
-          ...position,
           joint: joint ?? position.joint,
+          piped: position.piped,
           conditional: position.conditional || joint === "||",
           provenByExit: position.provenByExit && node.operators.lastIndexOf("||") < Math.max(0, index - 1),
+          maySetExit: position.maySetExit,
         });
       });
       break;
@@ -128,7 +129,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
       walkNode(walk, node.command, position);
       break;
     case "TestCommand":
-      walk.pieces.push({ ...position, text: "[[", words: ["[["], env: [], globs: [], writes: [], muted: false });
+      walk.pieces.push({ position, text: "[[", words: ["[["], env: [], globs: [], writes: [], muted: false });
       break;
     case "Function":
       break;

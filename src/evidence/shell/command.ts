@@ -40,10 +40,14 @@ export interface SimpleCommand {
 export type Position = Pick<SimpleCommand, "joint" | "piped" | "conditional" | "provenByExit" | "maySetExit">;
 
 /** A command as one shell's parser finds it, before wrappers and folders are worked out. */
-export type ParsedCommand = Position &
-  Pick<SimpleCommand, "text" | "words" | "env" | "globs" | "input" | "writes" | "muted" | "shell">;
+export interface ParsedCommand
+  extends Pick<SimpleCommand, "text" | "words" | "env" | "globs" | "input" | "writes" | "muted" | "shell"> {
+  position: Position;
+}
 
 export const UNKNOWN_FOLDER = "?";
+
+const WINDOWS_EXTENSIONS = [".exe", ".cmd", ".bat"];
 
 export function isFlag(word: string): boolean {
   return word.length > 1 && word.startsWith("-");
@@ -51,11 +55,16 @@ export function isFlag(word: string): boolean {
 
 /** `--depth=1` is the flag `--depth`. */
 export function flagName(word: string): string {
-  return word.split("=", 1)[0] ?? word;
+  const end = word.indexOf("=");
+  return end < 0 ? word : word.slice(0, end);
+}
+
+export function isPython(program: string): boolean {
+  return program.startsWith("py") && /^py(?:thon[\d.]*)?$/.test(program);
 }
 
 /** A program's name without its folder or Windows extension. */
 export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
-  return name.replace(/\.(?:exe|cmd|bat)$/i, "");
+  return WINDOWS_EXTENSIONS.includes(name.slice(-4).toLowerCase()) ? name.slice(0, -4) : name;
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isAbsolutePath, relativeTo, toSlashes } from "../../project/paths.ts";
+import { Recent } from "../recent.ts";
 import { type Piece, parseBash } from "./bash.ts";
 import { isFlag, type Position, programName, type SimpleCommand, UNKNOWN_FOLDER } from "./command.ts";
 import { parsePowerShell } from "./powershell.ts";
@@ -13,14 +14,16 @@ export interface CommandLine {
 }
 
 /** What is read of one line. They bound the time that any command can cost. */
-const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 1_000 };
+const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 2_000 };
 
 const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s/;
+
+const FOLDER_CHANGERS = ["cd", "pushd", "chdir", "set-location", "push-location"];
 
 const WHOLE_LINE: Position = { joint: ";", piped: false, conditional: false, provenByExit: true, maySetExit: true };
 
 export function changesFolder({ program }: Pick<SimpleCommand, "program">): boolean {
-  return /^(?:cd|pushd|chdir|set-location|push-location)$/i.test(program);
+  return FOLDER_CHANGERS.includes(program.toLowerCase());
 }
 
 /** A path as seen from a folder, in the form that `SimpleCommand.folder` has. */
@@ -48,21 +51,19 @@ function piecesOf({ command, shell }: CommandLine, position: Position, depth: nu
   const pieces: Piece[] = shell ? parsePowerShell(text, position) : parseBash(text, position);
   return pieces.flatMap((piece): Piece[] => {
     if (typeof piece === "string" || depth >= MOST.nestedShells) return [piece];
-    const script = nestedScript(unwrap(piece.words.slice(0, MOST.words)).rest);
-    return script ? ["(", ...piecesOf(script, piece, depth + 1), ")"] : [piece];
+    const script =
+      piece.text.toLowerCase().includes("sh") && nestedScript(unwrap(piece.words.slice(0, MOST.words)).rest);
+    return script ? ["(", ...piecesOf(script, piece.position, depth + 1), ")"] : [piece];
   });
 }
 
 /** Agents run the same lines again and again, and several readers ask about each. */
-const parsed = new Map<string, readonly SimpleCommand[]>();
+const parsed = new Recent<readonly SimpleCommand[]>(MOST.remembered);
 
 /** The simple commands of a line, in order. With the root, absolute folders inside the project become relative. */
 export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
   const key = [root, line.cwd ?? ".", line.shell, line.command.slice(0, MOST.characters)].join("\0");
-  const commands = parsed.get(key) ?? commandsOf(line, root);
-  if (parsed.size >= MOST.remembered) parsed.clear();
-  parsed.set(key, commands);
-  return [...commands];
+  return [...parsed.get(key, () => commandsOf(line, root))];
 }
 
 function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
@@ -77,8 +78,29 @@ function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
       const { rest, wrappers, env } = unwrap(words);
       const [program, args] = [programName(rest[0] ?? ""), rest.slice(1)];
       const { folder, exported, preamble } = shell;
-      const variables = [...exported, ...piece.env, ...env];
-      commands.push({ ...piece, words, program, args, wrappers, folder, preamble, env: variables });
+      const { text, globs, input, writes, muted, position } = piece;
+      const { joint, piped, conditional, provenByExit, maySetExit } = position;
+      // Spreading would give the commands many shapes, which slows everything that reads them.
+      commands.push({
+        text,
+        words,
+        program,
+        args,
+        wrappers,
+        env: exported.concat(piece.env, env),
+        preamble,
+        folder,
+        globs,
+        input,
+        writes,
+        muted,
+        shell: piece.shell,
+        joint,
+        piped,
+        conditional,
+        provenByExit,
+        maySetExit,
+      });
       if (SETS_UP_SHELL.test(piece.text)) shell.preamble = [...preamble, piece.text];
       if (program === "export") shell.exported = [...exported, ...args.filter((word) => word.includes("="))];
       if (!changesFolder({ program })) continue;

@@ -32,11 +32,13 @@ export function parsePowerShell(line: string, position: Position): ParsedCommand
       globs: [],
       writes: redirect < 0 ? [] : tokens.slice(redirect + 1, redirect + 2).map(unquote),
       muted: /^[2*]>/.test(tokens[redirect] ?? ""),
-      joint,
-      piped,
-      conditional: position.conditional || joint === "||",
-      provenByExit: position.provenByExit && counts && index > lastOr,
-      maySetExit: position.maySetExit && counts,
+      position: {
+        joint,
+        piped,
+        conditional: position.conditional || joint === "||",
+        provenByExit: position.provenByExit && counts && index > lastOr,
+        maySetExit: position.maySetExit && counts,
+      },
     };
   });
 }

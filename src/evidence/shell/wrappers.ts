@@ -1,4 +1,4 @@
-import { isFlag, programName } from "./command.ts";
+import { isFlag, isPython, programName } from "./command.ts";
 
 /** Programs that only launch another, each with those of its flags that take a value. */
 const WRAPPERS = new Map<string, string>([
@@ -43,10 +43,13 @@ export interface Unwrapped {
 }
 
 function wrapperAt(words: readonly string[]): string | undefined {
-  const first = programName(words[0] ?? "").replace(/^(?:python[\d.]*|py)$/, "python");
+  const name = programName(words[0] ?? "");
+  const first = isPython(name) ? "python" : name;
   // `command -v` looks a program up; it does not run it.
   if (first === "command" && /^-[vV]/.test(words[1] ?? "")) return undefined;
-  return [`${first} ${words[1]}`, first].find((name) => WRAPPERS.has(name));
+  if (WRAPPERS.has(first)) return first;
+  const pair = `${first} ${words[1]}`;
+  return WRAPPERS.has(pair) ? pair : undefined;
 }
 
 /** Peels off the launchers: `timeout 60 uv run pytest -q` is `pytest -q`. */

@@ -43,12 +43,15 @@ const COMMAND_PARTS = [
   "predicate",
 ];
 
+let phrasesByKind: [ProblemKind, string[]][] | undefined;
+
 /** The kind of error that a message describes, whichever tool printed it. */
 export function kindOf(message: string): ProblemKind | undefined {
-  const lower = message.toLowerCase();
-  const says = (phrase: string): boolean => lower.includes(phrase) || message.includes(phrase);
+  const both = `${message}\n${message.toLowerCase()}`;
+  const says = (phrase: string): boolean => both.includes(phrase);
   if (says("spawn ") && says("ENOENT")) return "missing-command";
-  const kind = WORDING.find(([, phrases]) => phrases.split("|").some(says))?.[0];
+  phrasesByKind ??= WORDING.map(([kind, phrases]) => [kind, phrases.split("|")]);
+  const kind = phrasesByKind.find(([, phrases]) => phrases.some(says))?.[0];
   if (kind) return kind;
   if (REFUSALS.some((word) => says(word) && COMMAND_PARTS.some((part) => says(`${word} ${part}`)))) return "usage";
   const isSyntax = ["SyntaxError", "IndentationError", "TabError"].some((name) => message.startsWith(name));

@@ -4,12 +4,15 @@ import { clipMiddle } from "../../project/text.ts";
 const MOST_CHARACTERS = 64_000;
 const LONGEST_LINE = 600;
 
-/** What task runners put before each line of the tools that they start. */
-const RUNNER_PREFIXES = [
-  /^#\d+ \d+\.\d+(?: |$)/, // docker build
-  /^[a-z][\w.-]*[-_]\d+ +\|(?: |$)/, // docker compose
-  /^\[\d\](?: |$)/, // concurrently
-  /^[@\w./-]+[: ](?:build|test|lint|check|typecheck|type-check|format)(?::[\w-]+)?:(?: |$)(?!No such|command not)/, // workspaces
+/** What task runners put before each line of the tools that they start, and a character that it holds. */
+const RUNNER_PREFIXES: readonly (readonly [string, RegExp])[] = [
+  ["#", /^#\d+ \d+\.\d+(?: |$)/], // docker build
+  ["|", /^[a-z][\w.-]*[-_]\d+ +\|(?: |$)/], // docker compose
+  ["]", /^\[\d\](?: |$)/], // concurrently
+  [
+    ":",
+    /^[@\w./-]+[: ](?:build|test|lint|check|typecheck|type-check|format)(?::[\w-]+)?:(?: |$)(?!No such|command not)/,
+  ], // workspaces
 ];
 
 /** The output as a terminal would have shown it, bounded in size. */
@@ -24,5 +27,5 @@ function tidy(raw: string): string {
   const cut = whole.slice(start, start + LONGEST_LINE);
   const plain = cut.includes("\x1b") ? stripVTControlCharacters(cut).trimEnd() : cut;
   if (plain === "" || plain[0] === " ") return plain;
-  return RUNNER_PREFIXES.reduce((line, prefix) => line.replace(prefix, ""), plain);
+  return RUNNER_PREFIXES.reduce((line, [cue, prefix]) => (line.includes(cue) ? line.replace(prefix, "") : line), plain);
 }

@@ -11,8 +11,11 @@ export interface Match {
 /** What a rule makes of one line, with the lines around it. */
 export function matchRule(rule: Rule, lines: readonly string[], index: number): Match | undefined {
   const match = rule.line.exec(lines[index] ?? "");
-  if (!match) return undefined;
-  const found = groupsOf(match);
+  return match ? complete(rule, groupsOf(match), lines, index) : undefined;
+}
+
+/** Apart from `matchRule`, so that the many lines that match nothing pay for no closures. */
+function complete(rule: Rule, found: Details, lines: readonly string[], index: number): Match | undefined {
   const used: number[] = [];
 
   const seek = (step: number, pattern: RegExp, within = NEARBY_LINES): [number, Details] | undefined => {
@@ -41,5 +44,7 @@ export function matchRule(rule: Rule, lines: readonly string[], index: number): 
 
 /** Groups that took no part are left out, so that spreading them erases nothing. */
 function groupsOf(match: RegExpExecArray): Details {
-  return Object.fromEntries(Object.entries(match.groups ?? {}).filter(([, text]) => text));
+  const groups: Record<string, string> = {};
+  for (const name in match.groups) if (match.groups[name]) groups[name] = match.groups[name];
+  return groups;
 }

@@ -1,4 +1,5 @@
 import { oneLine } from "../../project/text.ts";
+import { Recent } from "../recent.ts";
 import { kindOf } from "./kinds.ts";
 import { linesOf } from "./lines.ts";
 import { matchRule } from "./match.ts";
@@ -10,6 +11,14 @@ import { READERS } from "./table.ts";
 const MOST_PROBLEMS = 20;
 const MESSAGE_LENGTH = 240;
 
+/** A hook judges a result to reply to it, and again when it reads it back from the journal. */
+const recent = new Recent<Reading>(64);
+
+interface ReaderRule {
+  reader: Reader;
+  rule: Rule;
+}
+
 interface Finding {
   problem: Problem;
   strength: Strength;
@@ -19,24 +28,31 @@ interface Finding {
 
 /** What a command's output says went wrong, or right. It looks at the text alone, never at the command. */
 export function readOutput(output: string): Reading {
-  const lines = linesOf(output);
+  return recent.get(output, () => readLines(linesOf(output)));
+}
+
+function readLines(lines: string[]): Reading {
   const text = `\n${lines.join("\n")}\n`;
-  const readers = READERS.filter((reader) => reader.cues.some((cue) => text.includes(cue)));
-  const pass = findLastPass(lines, readers);
-  const findings = findAll(lines, readers).map((finding): Finding => {
+  const isCued = ({ cues }: Reader | Rule): boolean => !cues || cues.some((cue) => text.includes(cue));
+  const readers = READERS.filter(isCued);
+  const rules = readers.flatMap((reader) => reader.rules.filter(isCued).map((rule) => ({ reader, rule })));
+  const pass = findLastPass(
+    lines,
+    readers.flatMap(({ passes = [] }) => passes.filter(isCued)),
+  );
+  const findings = findAll(lines, rules).map((finding): Finding => {
     const isExcused = finding.strength === "stray" && pass && finding.index < pass.index;
     return isExcused ? { ...finding, strength: "hint" } : finding;
   });
   const ranked = findings
     .sort((a, b) => rank(a) - rank(b))
-    .map(({ problem, strength }): Problem => (strength === "hint" ? { ...problem, mayBeNoise: true } : problem));
+    .map(({ problem, strength }): Problem => (strength === "hint" ? { mayBeNoise: true, ...problem } : problem));
   const problems = mergeProblems(ranked, MOST_PROBLEMS);
   const conclusive = findings.some((finding) => finding.strength !== "hint");
   return { problems, conclusive, ...(pass && !conclusive && { passSummary: pass.summary }) };
 }
 
-function findLastPass(lines: string[], readers: Reader[]): { index: number; summary: string } | undefined {
-  const rules = readers.flatMap((reader) => reader.passes ?? []);
+function findLastPass(lines: string[], rules: Rule[]): { index: number; summary: string } | undefined {
   for (let index = lines.length - 1; index >= 0; index--)
     for (const rule of rules) {
       const match = matchRule(rule, lines, index);
@@ -45,11 +61,11 @@ function findLastPass(lines: string[], readers: Reader[]): { index: number; summ
   return undefined;
 }
 
-function findAll(lines: string[], readers: Reader[]): Finding[] {
+function findAll(lines: string[], rules: ReaderRule[]): Finding[] {
   const used = new Set<number>();
   const findings: Finding[] = [];
   for (const [index, line] of lines.entries()) {
-    const finding = line && !used.has(index) && findAt(lines, index, readers);
+    const finding = line && !used.has(index) && findAt(lines, index, rules);
     if (!finding) continue;
     findings.push(finding);
     for (const other of finding.used) used.add(other);
@@ -58,15 +74,14 @@ function findAll(lines: string[], readers: Reader[]): Finding[] {
   return findings.filter((finding) => !used.has(finding.index));
 }
 
-function findAt(lines: string[], index: number, readers: Reader[]): Finding | undefined {
-  for (const reader of readers)
-    for (const rule of reader.rules) {
-      const match = matchRule(rule, lines, index);
-      if (!match) continue;
-      const { details, used } = match;
-      const strength = details.strength ?? rule.strength ?? reader.strength ?? "proof";
-      return { problem: toProblem(reader, rule, details, lines[index] ?? ""), strength, index, used };
-    }
+function findAt(lines: string[], index: number, rules: ReaderRule[]): Finding | undefined {
+  for (const { reader, rule } of rules) {
+    const match = matchRule(rule, lines, index);
+    if (!match) continue;
+    const { details, used } = match;
+    const strength = details.strength ?? rule.strength ?? reader.strength ?? "proof";
+    return { problem: toProblem(reader, rule, details, lines[index] ?? ""), strength, index, used };
+  }
   return undefined;
 }
 

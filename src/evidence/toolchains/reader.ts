@@ -32,6 +32,8 @@ export interface Rule {
    * with no `message`, the whole line is the message.
    */
   line: RegExp;
+  /** As a reader's cues, for a rule that most of its reader's outputs have no use for. */
+  cues?: readonly string[];
   /** Left out, a named test makes it `test`; otherwise the message's wording decides, then the reader's `kind`. */
   kind?: ProblemKind;
   strength?: Strength;
@@ -46,7 +48,7 @@ export interface Reader {
    * The reader is skipped unless the output holds one of these, which spares the hook compiling its patterns.
    * Every line starts and ends with `\n` for this purpose.
    */
-  cues: readonly string[];
+  cues?: readonly string[];
   /** For problems whose wording shows no kind. */
   kind?: ProblemKind;
   /** For rules that name none. The default is `proof`. */

@@ -10,6 +10,7 @@ import { type Entry, recordEnd, recordFailure, retire } from "./ledger.ts";
 import { publishFailure } from "./records.ts";
 import { retireByEdit, retireByRun } from "./retirement.ts";
 import { FAILURE_SCHEMA, failuresByKeys, isNoise } from "./tables.ts";
+import { watchOn } from "./watch.ts";
 
 /** Error lines of a healthy run. What a linter only warns of today may be what fails it tomorrow, so that is left out. */
 function noteNoise({ db }: Store, { outcome, problems, commands }: Run): void {
@@ -38,7 +39,7 @@ function digest(store: Store, batch: Batch): void {
   const stored = store.db.get<{ json: string }>("select json from failure_trails where session = ?", batch.key)?.json;
   const trail: Trail = stored ? JSON.parse(stored) : emptyTrail();
   const changed = new Map<string, Failure>();
-  const watched = new Map<string, boolean>();
+  const watched = watchOn(store.db);
   for (const { number, event } of batch.steps) {
     const entry: Entry = { store, batch, step: number, at: event.at, changed, watched };
     followEvent(trail, event);

@@ -4,6 +4,7 @@ import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
 import { exposuresOfFix } from "./remedy.ts";
 import { findFailure, isForgotten, saveFailure } from "./tables.ts";
+import type { Watch } from "./watch.ts";
 
 /** One step of one session, at which the ledger is written. */
 export interface Entry {
@@ -13,8 +14,7 @@ export interface Entry {
   at: string;
   /** The failures written so far in this batch. */
   changed: Map<string, Failure>;
-  /** Whether any failure may have a key, as far as this batch has asked. */
-  watched: Map<string, boolean>;
+  watched: Watch;
 }
 
 const MOST_ATTEMPTS = 4;
@@ -24,7 +24,7 @@ function write(
   failure: Failure,
   what: FailureEvent["what"],
 ): void {
-  for (const key of saveFailure(store, failure)) watched.set(key, true);
+  watched.add(saveFailure(store, failure));
   store.db.run("insert into failure_history values (?, ?, ?, ?, ?)", failure.id, batch.key, step, what, at);
   changed.set(failure.id, failure);
 }

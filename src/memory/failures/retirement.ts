@@ -5,18 +5,18 @@ import { marksOf } from "../../evidence/episodes/workaround.ts";
 import type { RanCommand, Run } from "../../evidence/outcome.ts";
 import { headOf, isPassive, isSearch, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
-import { hasTrigger, triggersOf } from "../../evidence/triggers.ts";
+import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
 import { disproveRecords } from "./records.ts";
-import { failuresByKeys, passKey } from "./tables.ts";
+import { failuresByKeys, passKey, runKey } from "./tables.ts";
 import { isExemptFrom } from "./traps.ts";
 
 // How any session, not only the one that met it, shows that a failure is over.
 
 const MANIFEST =
-  /(?:^|\/)(?:package\.json|composer\.json|deno\.jsonc?|\.?mise\.toml|(?:gnu)?makefile|justfile|taskfile\.ya?ml|rakefile)$/i;
+  /(?:^|\/)(?:package\.json|composer\.json|deno\.jsonc?|\.?mise\.toml|(?:gnu)?makefile|justfile|taskfile\.ya?ml|rakefile)$/;
 
 /** The keys of the traps that wait for one of these paths, or for a folder above one. */
 function needsKeys(paths: readonly string[]): string[] {
@@ -25,22 +25,15 @@ function needsKeys(paths: readonly string[]): string[] {
   );
 }
 
-/** Spares most commands any further look-up. */
-function isWatched({ store, watched }: Entry, key: string): boolean {
-  const known = watched.get(key) ?? store.db.get("select 1 from failure_keys where key = ?", key) !== undefined;
-  watched.set(key, known);
-  return known;
-}
-
 function retireWhere(entry: Entry, keys: string[], isOver: (failure: Failure) => boolean = () => true): void {
-  const watched = keys.filter((key) => isWatched(entry, key));
+  const watched = keys.filter((key) => entry.watched.has(key));
   if (watched.length === 0) return;
   for (const failure of failuresByKeys(entry.store, watched)) if (isOver(failure)) retire(entry, failure);
 }
 
 export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
   retireWhere(entry, needsKeys(paths));
-  if (!paths.some((path) => MANIFEST.test(path))) return;
+  if (!paths.some((path) => MANIFEST.test(path.toLowerCase()))) return;
   const defines = (word: string): boolean =>
     new RegExp(`^\\+\\W*(?:tasks\\W+)?${word}["'\\]]*[:\\]]`, "m").test(diff ?? "");
   retireWhere(entry, ["lacks:script"], ({ trigger }) => defines(trigger.word));
@@ -86,8 +79,9 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
   const { store, batch, at } = entry;
   // Records from elsewhere have no row here to watch, and only what ran in this clone can speak against them.
   const mayDisprove = batch.session.origin === "live" && command.outcome === "passed";
-  if (!mayDisprove && !isWatched(entry, `runs:${command.program}`)) return;
-  const keys = triggersOf(command, batch.session.root).map((trigger) => trigger.key);
+  if (!mayDisprove && !entry.watched.has(runKey(command))) return;
+  const roles = mayDisprove ? ROLES : ROLES.filter((role) => entry.watched.has(runKey(command, role)));
+  const keys = triggersOf(command, batch.session.root, roles).map((trigger) => trigger.key);
   const marks = marksOf(command, event.escalated);
   retireWhere(entry, keys, (trap) => {
     // A blamed word that drew no complaint is right, even if the command then failed for another reason.
@@ -100,7 +94,7 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
 function resolveByPass(entry: Entry, command: RanCommand, event: CommandEvent): void {
   const { store, batch } = entry;
   const key = passKey(command);
-  if (!isWatched(entry, key)) return;
+  if (!entry.watched.has(key)) return;
   const passed = condense(command, batch.session.root);
   const marks = marksOf(command, event.escalated);
   for (const failure of failuresByKeys(store, [key])) {

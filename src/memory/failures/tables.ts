@@ -1,4 +1,5 @@
 import { checkName, purposeOf } from "../../evidence/checks.ts";
+import type { Role } from "../../evidence/triggers.ts";
 import { forgottenIds } from "../forgotten.ts";
 import { DERIVED } from "../places.ts";
 import type { Store } from "../store.ts";
@@ -60,6 +61,11 @@ export function setUpKey({ key }: Failure["trigger"]): string {
   return `setup:${key}`;
 }
 
+/** Names the traps of a program: all of them, or those that blame a word in one role. */
+export function runKey({ program }: Failure["command"], role?: Role): string {
+  return role ? `runs:${program} ${role}` : `runs:${program}`;
+}
+
 /** What must be noticed for as long as the failure stands. */
 function keysOf(failure: Failure): string[] {
   const { command, trigger, status } = failure;
@@ -68,7 +74,14 @@ function keysOf(failure: Failure): string[] {
   const cause =
     trigger.needs && failure.problem.kind !== "repository" ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
   const name = failure.fix && promptName(failure);
-  return [...awaited, trigger.key, cause, `runs:${command.program}`, ...(name ? [`named:${name}`] : [])];
+  return [
+    ...awaited,
+    trigger.key,
+    cause,
+    runKey(command),
+    runKey(command, trigger.role),
+    ...(name ? [`named:${name}`] : []),
+  ];
 }
 
 /** Returns the keys by which it can now be found. */

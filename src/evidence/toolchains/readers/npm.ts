@@ -30,27 +30,55 @@ export const npm: Reader = {
   ],
   kind: "dependency",
   rules: [
-    { line: /^npm (?:error|ERR!) code (?<code>\w+)$/, more: npmError },
-    { line: /^npm (?:error|ERR!) (?<message>(?:Missing script|No workspaces found).*)/, kind: "missing-script" },
-    { line: /^npm (?:error|ERR!) (?<message>could not determine executable to run)/, kind: "missing-command" },
-    { line: /^npm (?:error|ERR!) (?<message>Lifecycle script .+|A complete log of this run)/, kind: "summary" },
-    { line: /^Unknown command: "/, kind: "usage" },
+    { line: /^npm (?:error|ERR!) code (?<code>\w+)$/, cues: ["npm error code", "npm ERR! code"], more: npmError },
     {
-      line: /^\s*\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]?\s+(?<message>Command ".*" not found)/,
-      kind: "missing-command",
-    },
-    { line: /^\s*\[?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FAIL)\]?\s+(?<message>\S.*)/, kind: "summary" },
-    { line: /^\s*\[?(?<code>ERR_PNPM_\w+)\]?\s+(?<message>\S.*)/ },
-    {
-      line: /^(?:error|Usage Error:) (?<message>Command ".*" not found|Couldn't find a script named .+)/,
+      line: /^npm (?:error|ERR!) (?<message>(?:Missing script|No workspaces found).*)/,
+      cues: ["Missing script", "No workspaces"],
       kind: "missing-script",
     },
-    { line: /^error (?<message>Command failed with (?:exit code|signal) .+)/, kind: "summary" },
+    {
+      line: /^npm (?:error|ERR!) (?<message>could not determine executable to run)/,
+      cues: ["could not determine"],
+      kind: "missing-command",
+    },
+    {
+      line: /^npm (?:error|ERR!) (?<message>Lifecycle script .+|A complete log of this run)/,
+      cues: ["Lifecycle script", "A complete log"],
+      kind: "summary",
+    },
+    { line: /^Unknown command: "/, cues: ["Unknown command"], kind: "usage" },
+    {
+      line: /^\s*\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]?\s+(?<message>Command ".*" not found)/,
+      cues: ["ERR_PNPM"],
+      kind: "missing-command",
+    },
+    {
+      line: /^\s*\[?(?:ELIFECYCLE|ERR_PNPM_RECURSIVE_\w+_FAIL)\]?\s+(?<message>\S.*)/,
+      cues: ["ERR_PNPM", "ELIFECYCLE"],
+      kind: "summary",
+    },
+    { line: /^\s*\[?(?<code>ERR_PNPM_\w+)\]?\s+(?<message>\S.*)/, cues: ["ERR_PNPM"] },
+    {
+      line: /^(?:error|Usage Error:) (?<message>Command ".*" not found|Couldn't find a script named .+)/,
+      cues: ["error Command", "Usage Error", "find a script"],
+      kind: "missing-script",
+    },
+    {
+      line: /^error (?<message>Command failed with (?:exit code|signal) .+)/,
+      cues: ["error Command"],
+      kind: "summary",
+    },
     {
       line: /^error (?<message>[A-Z].+)/,
+      cues: ["yarnpkg"],
       more: (nearby) => (nearby.precedes(/^info Visit https:\/\/yarnpkg/, 3) ? {} : undefined),
     },
-    { line: /^➤ YN0000: (?:· )?(?<message>Failed with errors)/, kind: "summary" },
+    { line: /^➤ YN0000: (?:· )?(?<message>Failed with errors)/, cues: ["YN0000"], kind: "summary" },
   ],
-  passes: [{ line: /^(?:(?:added|removed|changed) \d+ packages?|up to date)\b.* in \d+m?s?$/ }],
+  passes: [
+    {
+      line: /^(?:(?:added|removed|changed) \d+ packages?|up to date)\b.* in \d+m?s?$/,
+      cues: [" package", "up to date"],
+    },
+  ],
 };

@@ -7,7 +7,7 @@ function complaint(_: Nearby, { message = "", file = "" }: Details): Details | u
   // A broken start-up file complains before every command, whatever becomes of it.
   if (CHATTER.test(message) || /(?:^|\/)\.\w*(?:rc|profile|env)$/.test(file)) return undefined;
   if (/^\S+: not found$/.test(message)) return { kind: "missing-command" };
-  return /^(?:no matches found|syntax error|parse error)/i.test(message) ? { kind: "shell" } : {};
+  return /^(?:no matches found|syntax error|parse error)/.test(message.toLowerCase()) ? { kind: "shell" } : {};
 }
 
 /** Bash, Zsh and POSIX shells. */
