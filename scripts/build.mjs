@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { lazyModules } from "./lazy-modules.mjs";
 
 const shared = {
   bundle: true,
@@ -29,6 +30,7 @@ async function buildScript(name, entry) {
     outfile,
     alias: Object.fromEntries(DEFERRED.map((library) => [library, `./lazy-${library}.cjs`])),
     external: [...shared.external, "./lazy-*"],
+    plugins: [lazyModules],
     supported: { "dynamic-import": false },
     banner: { js: "(function(module,require,__dirname){" },
     footer: { js: "})" },
