@@ -43,6 +43,11 @@ function hookCases(repo: Scratch, trap: string): Case[] {
     tool_response: {},
   };
   const prompt = { prompt: "Why does the tide forecaster poll instead of using websockets?" };
+  // A tool is never a session's first event, and its hook may have the last command's result to catch up on.
+  const midway = (agent: Agent): void => {
+    agent.prompt("Go on.");
+    agent.ran("ls src", 0, "part0");
+  };
   const work = (agent: Agent): void => {
     agent.start();
     agent.edit(sourceFile(1), `export const value = "${randomUUID()}";\n`);
@@ -53,17 +58,22 @@ function hookCases(repo: Scratch, trap: string): Case[] {
       name: "before a command, silent",
       target: 1.3,
       prints: SILENT,
-      prepare: event("PreToolUse", bash("git log --oneline | head -3")),
+      prepare: event("PreToolUse", bash("git log --oneline | head -3"), midway),
     },
-    { name: "after a command, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", passed) },
-    { name: "after an edit, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", edited) },
+    { name: "after a command, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", passed, midway) },
+    { name: "after an edit, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", edited, midway) },
     {
       name: "before a command, denying",
       target: 1.7,
       prints: /deny/,
-      prepare: event("PreToolUse", bash(`npm run ${trap}`)),
+      prepare: event("PreToolUse", bash(`npm run ${trap}`), midway),
     },
-    { name: "after a failure, recalling", target: 1.7, prints: /:all/, prepare: event("PostToolUseFailure", failed) },
+    {
+      name: "after a failure, recalling",
+      target: 1.7,
+      prints: /:all/,
+      prepare: event("PostToolUseFailure", failed, midway),
+    },
     { name: "prompt, recalling", target: 2, prints: /firewall/, prepare: event("UserPromptSubmit", prompt) },
     {
       name: "end of turn",

@@ -1,3 +1,4 @@
+import { adviceOnPaths } from "../context/advice.ts";
 import { composeBrief } from "../context/brief.ts";
 import { fitLines, NOTE_FRAME } from "../context/budget.ts";
 import type { Listener } from "../context/line.ts";
@@ -65,13 +66,24 @@ function sendBack(store: Store, listener: Listener): ToldEvent | undefined {
   return fitted.text ? toldEvent(store, listener, "send-back", fitted) : undefined;
 }
 
+function inside({ project }: Store, call: HookCall, path: string): string[] {
+  return [relativeTo(project.root, path, call.cwd) ?? []].flat();
+}
+
+/** Only the user's words can put a rule on a path, and those are digested as they arrive. So most touches need no digest. */
+function isQuietTouch(store: Store, listener: Listener, call: HookCall): boolean {
+  if (call.moment.kind !== "touch" || !findSession(store, listener.key)) return false;
+  const paths = call.moment.paths.flatMap((path) => inside(store, call, path));
+  return adviceOnPaths(store, paths, listener).length === 0;
+}
+
 function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {
   const { moment } = call;
   const said: ToldEvent[] = [];
   const say = (told: ToldEvent | undefined): void => {
     if (told) said.push(...(appendEvents(store.project, listener.session, [told]) as ToldEvent[]));
   };
-  const inside = (path: string): string[] => [relativeTo(store.project.root, path, call.cwd) ?? []].flat();
+  const locate = (path: string): string[] => inside(store, call, path);
 
   digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
   if (call.settle) {
@@ -86,9 +98,9 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));
   if (moment.kind === "before-command") {
     const { command, shell, escalated, only } = moment;
-    say(noteOnCommand(store, listener, { command, shell, escalated, cwd: inside(call.cwd)[0] }, only));
+    say(noteOnCommand(store, listener, { command, shell, escalated, cwd: locate(call.cwd)[0] }, only));
   }
-  if (moment.kind === "touch") say(noteOnPaths(store, listener, moment.paths.flatMap(inside)));
+  if (moment.kind === "touch") say(noteOnPaths(store, listener, moment.paths.flatMap(locate)));
   if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));
   if (moment.kind === "turn-end" && moment.maySendBack && store.config.sendBack) say(sendBack(store, listener));
   if (moment.kind === "end") sessionOver(store, listener.key);
@@ -119,12 +131,15 @@ export function respond(project: Project, call: HookCall): Reply {
   const failure = stored.findLast(
     (event): event is CommandEvent => event.kind === "command" && outcomeOf(event) === "failed",
   );
+  const hasUsersWords = stored.some(({ kind }) => kind === "prompt" || kind === "feedback");
+  const isRoutine = !failure && !call.briefIfMissing && !call.settle && !hasUsersWords;
   // Most calls end here, without opening the index. The next one that opens it reads these events.
-  if (call.moment.kind === "observe" && !failure && !call.briefIfMissing && !call.settle) return {};
+  if (isRoutine && call.moment.kind === "observe") return {};
 
   const store = openStore(project, { busyMs: ALLOWED.busy });
   try {
-    return speak(store, { key: sessionKey(session), session, agent: call.agent }, call, failure);
+    const listener = { key: sessionKey(session), session, agent: call.agent };
+    return isRoutine && isQuietTouch(store, listener, call) ? {} : speak(store, listener, call, failure);
   } catch (error) {
     if (isCorruption(error)) removeDatabase(indexFileOf(project));
     throw error;
