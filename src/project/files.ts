@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
 import { writeFileSync } from "atomically";
 import { codeOf } from "./errors.ts";
 
@@ -18,7 +18,8 @@ export function decodeText(bytes: Uint8Array): string {
 
 /** A file's text, or undefined when there is no such file. */
 export function readText(file: string): string | undefined {
-  return unlessMissing(() => decodeText(readFileSync(file)));
+  // Most files that are asked for are not there, and asking first costs a tenth of the error.
+  return unlessMissing(() => statSync(file, { throwIfNoEntry: false }) && decodeText(readFileSync(file)));
 }
 
 /** Up to `length` bytes from `start`; a negative start counts from the end. Empty when there is no such file. */

@@ -1,15 +1,20 @@
+import { statSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 
 export type SqlValue = string | number | null;
+
+const MOST_LOG_BYTES = 256 * 1024;
 
 /** A SQLite database. This is the only file that knows the SQLite binding. */
 export class Database {
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #log: string | undefined;
   #inTransaction = false;
 
   constructor(file: string, { readOnly = false, busyMs = 30_000 } = {}) {
     this.#connection = new DatabaseSync(file, { readOnly, timeout: busyMs });
+    this.#log = readOnly ? undefined : `${file}-wal`;
   }
 
   #prepare(sql: string): StatementSyncInstance {
@@ -52,7 +57,21 @@ export class Database {
     }
   }
 
+  /**
+   * The binding keeps a connection until the process ends, so SQLite never gets to empty its write-ahead log, and each
+   * new process would read all of it again. This empties a log that has grown, unless another process is using it.
+   */
+  #emptyLog(): void {
+    try {
+      const size = (this.#log && statSync(this.#log, { throwIfNoEntry: false })?.size) || 0;
+      if (size > MOST_LOG_BYTES) this.exec("pragma busy_timeout = 0; pragma wal_checkpoint(truncate)");
+    } catch {
+      // Nothing is lost: what could not be moved, as on a full disk, stays in the log.
+    }
+  }
+
   close(): void {
+    this.#emptyLog();
     this.#connection.close();
   }
 }

@@ -64,24 +64,25 @@ function foldersAbove([first = "", ...others]: readonly string[]): string[] {
   return [...new Set([".", ...folders.filter((folder) => others.every((path) => path.startsWith(`${folder}/`)))])];
 }
 
-function declaredCheck({ project }: Store, kind: Purpose, paths: readonly string[]): ProjectCheck | undefined {
-  for (const folder of foldersAbove(paths)) {
-    const check = declaredChecks(project, folder).find((one) => one.kind === kind && suits(one, paths));
+/** The first of these kinds that has a check: one that was seen to pass, and failing that one that a manifest declares. */
+function firstCheck(store: Store, kinds: readonly Purpose[], paths: readonly string[]): ProjectCheck | undefined {
+  let declared: Check[] | undefined;
+  for (const kind of kinds) {
+    const observed = observedCheck(store, kind, paths);
+    if (observed) return observed;
+    declared ??= foldersAbove(paths).flatMap((folder) => declaredChecks(store.project, folder));
+    const check = declared.find((one) => one.kind === kind && suits(one, paths));
     if (check) return { ...check, basis: "inferred" };
   }
   return undefined;
 }
 
-/** How this project, or these files, are checked: what was seen to pass, and failing that what the manifests say. */
+/** How this project, or these files, are checked. */
 export function projectCheck(store: Store, kind: Purpose, paths: readonly string[] = []): ProjectCheck | undefined {
-  return observedCheck(store, kind, paths) ?? declaredCheck(store, kind, paths);
+  return firstCheck(store, [kind], paths);
 }
 
 /** The one check that a change to these paths should pass. */
 export function validationFor(store: Store, paths: readonly string[]): ProjectCheck | undefined {
-  for (const kind of ["test", "check", "typecheck", "build", "lint"] as const) {
-    const check = projectCheck(store, kind, paths);
-    if (check) return check;
-  }
-  return undefined;
+  return firstCheck(store, ["test", "check", "typecheck", "build", "lint"], paths);
 }

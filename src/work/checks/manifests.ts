@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { readText } from "../../project/files.ts";
 import { asObject, asString, parseObject } from "../../project/json.ts";
 import type { Project } from "../../project/project.ts";
@@ -61,8 +61,9 @@ function pytest(project: Project, folder: string): string {
 
 /** The checks that the manifests in a folder declare. */
 export function declaredChecks(project: Project, folder = "."): Check[] {
+  const base = join(project.root, folder);
   return Object.entries(MANIFESTS).flatMap(([file, commandsOf]) => {
-    const text = readText(join(project.root, folder, file));
+    const text = readText(base + sep + file);
     const commands = text === undefined ? [] : commandsOf(text, project, folder);
     return commands.flatMap((command) => checksIn(command, folder));
   });
