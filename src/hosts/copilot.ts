@@ -92,6 +92,8 @@ function closingWords(payload: JsonObject, origin: Origin): unknown {
 function read(event: string, payload: JsonObject, origin: Origin): Reading | undefined {
   switch (event) {
     case "sessionStart":
+      // Only a resume drops the earlier brief. Some versions report a start and an end around every prompt.
+      return payload.source === "resume" ? started(origin) : { ...noted(origin, "start"), briefIfMissing: true };
     case "subagentStart":
       return started(origin);
     case "userPromptSubmitted": {

@@ -126,3 +126,13 @@ test.skipIf(process.platform === "win32")("a hook gives up on a git that hangs, 
     stdout: expect.stringContaining("jitter"),
   });
 });
+
+test("no child process opens a console window on Windows, but the user's own command in `run`", () => {
+  const sources = new Scratch(join(CHECKOUT, "src"));
+  const starters = readdirSync(sources.root, { recursive: true, encoding: "utf8" }).filter(
+    (file) => file.endsWith(".ts") && /\b(?:spawn|execFile)(?:Sync)?\(/.test(sources.read(file)),
+  );
+  expect(starters.filter((file) => !sources.read(file).includes("windowsHide: true"))).toEqual([
+    join("lifecycle", "run.ts"),
+  ]);
+});

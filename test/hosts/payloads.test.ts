@@ -186,3 +186,26 @@ test("Copilot's words before a tool are not taken for its closing ones while the
   const stop = { sessionId: "one", cwd: repo.root, transcriptPath: repo.path("events.jsonl") };
   expect(parse("copilot", stop, "agentStop")?.events).toMatchObject([{ kind: "turn-end", text: undefined }]);
 });
+
+test("a start and an end around every prompt are one session with one brief, until a resume drops that", () => {
+  const repo = createRepo({ ".carryover/memory/cents.md": "---\nkind: fact\n---\nPrices are in cents\n" });
+  const send = (event: string, fields: object = {}) =>
+    deliver("copilot", [{ sessionId: "one", cwd: repo.root, timestamp: ++timestamp, ...fields }, event]);
+  let timestamp = 0;
+  const briefs = ["new", "new", "new", "resume"].map((source) => {
+    const reply = send("sessionStart", { source });
+    send("userPromptSubmitted", { prompt: "Look around" });
+    send("sessionEnd");
+    return JSON.stringify(reply ?? "").includes("Prices are in cents");
+  });
+  expect(briefs).toEqual([true, false, false, true]);
+  expect(journals(repo)).toHaveLength(1);
+});
+
+test.each(["clear", "resume", "compact"])("the brief returns after %s", (source) => {
+  const repo = createRepo({ ".carryover/memory/cents.md": "---\nkind: fact\n---\nPrices are in cents\n" });
+  for (const next of ["startup", source]) {
+    const start = { session_id: "one", cwd: repo.root, hook_event_name: "SessionStart", source: next };
+    expect(JSON.stringify(deliver("claude-code", [start]))).toContain("Prices are in cents");
+  }
+});
