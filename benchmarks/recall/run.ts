@@ -1,61 +1,102 @@
 // Does search find the right record for a paraphrase, and does the prompt hook stay silent when it should?
-// Usage: npm run bench:recall [-- --misses]. Only the open half's misses are ever listed.
+// Usage: npm run bench:recall [-- --tuning] [--misses]
+//   --tuning  leaves out the sets that must not guide a change
+//   --misses  does the same, and lists what was missed
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { table } from "../../src/cli/output.ts";
 import { knowledgeForPrompt } from "../../src/context/sources/knowledge.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { recall } from "../../src/memory/recall.ts";
 import type { Kind } from "../../src/memory/record.ts";
 import { saveRecord } from "../../src/memory/save.ts";
+import type { Store } from "../../src/memory/store.ts";
 import { keywords } from "../../src/memory/terms.ts";
-import { createRepo } from "../../test/support/scratch.ts";
+import { readTranscripts } from "../../src/transcripts/read.ts";
+import { createRepo, hasShared, SHARED } from "../../test/support/scratch.ts";
 import { distractors } from "./distractors.ts";
 
-interface Half {
-  cases: { kind: Kind; text: string; query: string }[];
+interface QuerySet {
+  /** `direct` is a second query, which does not avoid the record's words. */
+  cases: { kind: Kind; text: string; query: string; direct?: string }[];
   unrelated: string[];
 }
 
-const listsMisses = process.argv.includes("--misses");
+interface Question {
+  id: string;
+  text: string;
+  query: string;
+}
+
+const { values: flags } = parseArgs({ options: { tuning: { type: "boolean" }, misses: { type: "boolean" } } });
+const SETS = flags.tuning || flags.misses ? ["open", "development"] : ["open", "development", "check", "held-out"];
+
 const share = (part: number, whole: number): string => `${part}/${whole} (${Math.round((100 * part) / whole)}%)`;
 
-function overlap({ text, query }: Half["cases"][number]): number {
+function overlap({ text, query }: Question): number {
   const asked = keywords(query);
   return asked.filter((word) => keywords(text).includes(word)).length / asked.length;
 }
 
-/** Each half gets a store of its own, since the two were written apart and some of their subjects coincide. */
-async function measure(name: string): Promise<string[]> {
-  const { cases, unrelated }: Half = JSON.parse(readFileSync(join(import.meta.dirname, `${name}.json`), "utf8"));
+function topThree(store: Store, questions: Question[]): string {
+  const missed = questions.filter(
+    ({ id, query }) => !recall(store, { query, limit: 3 }).results.some((result) => result.id === id),
+  );
+  if (flags.misses) console.log({ missed: missed.map(({ query }) => query) });
+  return share(questions.length - missed.length, questions.length);
+}
+
+function pushes(store: Store, questions: Question[]): string[] {
+  const told = questions.map(({ id, query }) => knowledgeForPrompt(store, query).map((line) => line.id === id));
+  const right = told.filter((lines) => lines.includes(true)).length;
+  const wrong = told.filter((lines) => lines.length > 0).length - right;
+  return [share(right, told.length), share(wrong, told.length)];
+}
+
+function silence(store: Store, prompts: string[]): string {
+  const noisy = prompts.filter((prompt) => knowledgeForPrompt(store, prompt).length > 0);
+  if (flags.misses) console.log({ noisy: noisy.map((prompt) => prompt.slice(0, 100)) });
+  return share(prompts.length - noisy.length, prompts.length);
+}
+
+/** What people typed in the public sessions. It is about other projects, though some of it meets a record fairly. */
+function recordedPrompts(): string[] {
+  const { sessions } = readTranscripts([join(SHARED, "corpus/series")]);
+  const events = sessions.flatMap((session) => session.events);
+  return [...new Set(events.flatMap((event) => (event.kind === "prompt" ? event.text : [])))];
+}
+
+/** Each set gets a store of its own, since they were written apart and some of their subjects coincide. */
+async function measure(name: string): Promise<string[][]> {
+  const { cases, unrelated }: QuerySet = JSON.parse(readFileSync(join(import.meta.dirname, `${name}.json`), "utf8"));
   const repo = createRepo();
   process.env.XDG_DATA_HOME = repo.home;
-  const row = await withStore(repo.root, (store) => {
+  process.env.XDG_CONFIG_HOME = repo.home;
+  const rows = await withStore(repo.root, (store) => {
     const save = ({ kind, text }: { kind: Kind; text: string }) =>
       saveRecord(store, { kind, text, basis: "user" }, { scope: "project" }).id;
-    const ids = cases.map(save);
+    const saved = cases.map((item) => ({ ...item, id: save(item) }));
     distractors(1_000).forEach(save);
-    const missed = cases.filter(
-      ({ query }, index) => !recall(store, { query, limit: 3 }).results.some(({ id }) => id === ids[index]),
-    );
-    const injected = cases.map(({ query }) => knowledgeForPrompt(store, query).map((line) => line.id));
-    const noisy = unrelated.filter((prompt) => knowledgeForPrompt(store, prompt).length > 0);
-    if (listsMisses) console.log({ missed: missed.map(({ query }) => query), noisy });
+    const rowOf = (label: string, questions: Question[], silent: string): string[] => [
+      label,
+      `${Math.round((100 * questions.reduce((sum, item) => sum + overlap(item), 0)) / questions.length)}%`,
+      topThree(store, questions),
+      ...pushes(store, questions),
+      silent,
+    ];
+    const direct = saved.flatMap((item) => (item.direct ? { ...item, query: item.direct } : []));
+    const hasRecorded = name === "development" && hasShared("corpus/series");
     return [
-      name,
-      share(cases.length - missed.length, cases.length),
-      share(unrelated.length - noisy.length, unrelated.length),
-      share(injected.filter((lines, index) => lines.includes(ids[index])).length, cases.length),
-      share(injected.filter((lines, index) => lines.length > 0 && !lines.includes(ids[index])).length, cases.length),
-      `${Math.round((100 * cases.reduce((sum, item) => sum + overlap(item), 0)) / cases.length)}%`,
+      rowOf(name, saved, silence(store, unrelated)),
+      ...(direct.length > 0 ? [rowOf(`${name}, direct`, direct, "")] : []),
+      ...(hasRecorded ? [["recorded prompts", "", "", "", "", silence(store, recordedPrompts())]] : []),
     ];
   });
   for (const folder of [join(repo.root, ".."), repo.home]) rmSync(folder, { recursive: true });
-  return row;
+  return rows;
 }
 
-const rows = [
-  ["half", "in top three", "silent when unrelated", "pushed at the prompt", "only others pushed", "word overlap"],
-];
-for (const name of listsMisses ? ["open"] : ["open", "held-out"]) rows.push(await measure(name));
+const rows = [["set", "word overlap", "in top three", "pushed", "only others pushed", "silent when unrelated"]];
+for (const name of SETS) rows.push(...(await measure(name)));
 console.log(table(rows));

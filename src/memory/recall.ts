@@ -5,7 +5,7 @@ import { covers, presentPath, recordsAt } from "./anchors.ts";
 import { type FailureFacts, failureFacts } from "./failures/facts.ts";
 import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "./record.ts";
 import { getRecord, recordsOfKind, selectRecords } from "./records.ts";
-import { searchRecords } from "./search.ts";
+import { searchRecords } from "./search/records.ts";
 import { type Standing, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
 

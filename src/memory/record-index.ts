@@ -8,10 +8,10 @@ import { claimsOf } from "./claims.ts";
 import { DERIVED, type Place } from "./places.ts";
 import type { MemoryRecord } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
+import { searchableText, TEXT_INDEX } from "./search/text-index.ts";
 import type { Store } from "./store.ts";
-import { indexText } from "./terms.ts";
 
-export const RECORD_SCHEMA = `
+export const RECORD_SCHEMA: string = `
   create table records(
     row integer primary key, place text not null, file text not null, stamp text not null,
     id text, kind text, basis text, created text, pinned integer, twin text, json text, problem text,
@@ -26,7 +26,7 @@ export const RECORD_SCHEMA = `
   create index record_keys_by_row on record_keys(row);
   create table record_counts(query text primary key, count integer) without rowid;
   create table record_folders(place text, folder text, stamp text, files integer, primary key(place, folder)) without rowid;
-  create virtual table record_text using fts5(text, content='', contentless_delete=1, tokenize='porter unicode61')`;
+  create virtual table record_text using ${TEXT_INDEX}`;
 
 /** Files indexed under one hold of the write lock, so that hooks get their turn. */
 const FILES_PER_TRANSACTION = 100;
@@ -69,7 +69,11 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
     ...paths.map((path) => `path:${anchorBase(path)}`),
   ];
   for (const key of keys) store.db.run("insert or ignore into record_keys values (?, ?)", key, row);
-  store.db.run("insert into record_text(rowid, text) values (?, ?)", row, indexText([record.text, ...paths].join(" ")));
+  store.db.run(
+    "insert into record_text(rowid, text) values (?, ?)",
+    row,
+    searchableText([record.text, ...paths].join(" ")),
+  );
 }
 
 /** Makes something that the journals hold visible to search, `show` and the viewer, replacing its earlier version. */

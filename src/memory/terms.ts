@@ -23,22 +23,28 @@ function unspacedTerms(run: string, forIndex: boolean): string[] {
   return forIndex || pairs.length === 0 ? [...characters, ...pairs] : pairs;
 }
 
-function termsOf(text: string, forIndex: boolean): string[] {
+/** A text's words in order, in lower case. Each comes with its parts, if it is a name such as `parseConfig`. */
+export function namesOf(text: string, forIndex = false): string[][] {
   return wordsOf(text).flatMap((word) => {
     if (word.charCodeAt(0) > 0xdff && new RegExp(`^[${UNSPACED}]`, "u").test(word))
-      return unspacedTerms(word, forIndex);
+      return unspacedTerms(word, forIndex).map((term) => [term]);
     const whole = word.replace("++", "plusplus").replace("#", "sharp");
-    const parts = whole.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
-    return (parts.length > 1 ? [whole, ...parts] : parts).map((term) => term.toLowerCase());
+    const lowerCase = whole.toLowerCase();
+    const parts = whole === lowerCase ? [] : whole.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
+    return [parts.length > 1 ? [lowerCase, ...parts.map((part) => part.toLowerCase())] : [lowerCase]];
   });
+}
+
+export function isStopWord(word: string): boolean {
+  return STOP_WORDS.has(word);
 }
 
 /** Text as the full-text index takes it: `parseConfig` is also `parse` and `config`. */
 export function indexText(text: string): string {
-  return termsOf(text, true).join(" ");
+  return namesOf(text, true).flat().join(" ");
 }
 
 /** The distinct words that carry a text's subject. They hold letters and digits only, so they are never query syntax. */
 export function keywords(text: string): string[] {
-  return [...new Set(termsOf(text, false))].filter((term) => !STOP_WORDS.has(term));
+  return [...new Set(namesOf(text).flat())].filter((term) => !STOP_WORDS.has(term));
 }

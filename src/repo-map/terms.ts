@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { stem } from "../memory/stem.ts";
 import { indexText, keywords } from "../memory/terms.ts";
 import { toSlashes } from "../project/paths.ts";
 
@@ -59,10 +60,6 @@ export function queryTerms(query: string, mostWords: number): string[] {
     return words.includes(before) && words.includes(word) ? before + word : [];
   });
   return [...new Set([...words, ...[...snakeCase, ...pairs].slice(0, mostWords)])];
-}
-
-function stem(term: string): string {
-  return term.length > 4 ? term.replace(/(?:ing|ed|es|e|s)$/, "") : term;
 }
 
 /** Returns a function that says how well a name fits the terms: the more of its parts they hold, the higher. */

@@ -1,8 +1,9 @@
 import type { Event } from "../journal/event.ts";
 import { forgottenIds, markForgotten } from "../memory/forgotten.ts";
-import { rankRows, strongest } from "../memory/relevance.ts";
+import { rankRows } from "../memory/search/relevance.ts";
+import { strongest } from "../memory/search/strong.ts";
+import { searchableText, TEXT_INDEX } from "../memory/search/text-index.ts";
 import type { Batch, Digester, Store } from "../memory/store.ts";
-import { indexText } from "../memory/terms.ts";
 import { fingerprint, oneLine } from "../project/text.ts";
 import { subjectOf } from "./words/goal.ts";
 import { remarkIn } from "./words/remarks.ts";
@@ -22,7 +23,7 @@ function saveRemark(store: Store, remark: Omit<Remark, "id">, subject: string): 
   if (forgottenIds(store).has(id)) return;
   removeRemark(store, id);
   const row = store.db.run("insert into remarks values (null, ?, ?, ?, ?)", id, remark.session, remark.at, remark.text);
-  store.db.run("insert into remark_text(rowid, text) values (?, ?)", row, indexText(`${remark.text} ${subject}`));
+  store.db.run("insert into remark_text(rowid, text) values (?, ?)", row, searchableText(`${remark.text} ${subject}`));
 }
 
 function removeRemark({ db }: Store, id: string): boolean {
@@ -52,7 +53,7 @@ export const remarkDigester: Digester = {
   schema: `
     create table remarks(row integer primary key, id text unique, session text, at text, text text);
     create table last_prompts(session text primary key, text text) without rowid;
-    create virtual table remark_text using fts5(text, content='', contentless_delete=1, tokenize='porter unicode61')`,
+    create virtual table remark_text using ${TEXT_INDEX}`,
 
   digest(store, batch) {
     for (const { event } of batch.steps) notePrompt(store, batch, event);

@@ -1,7 +1,7 @@
 import { readRun } from "../../evidence/outcome.ts";
 import type { CommandEvent } from "../../journal/event.ts";
+import { stem } from "../../memory/stem.ts";
 import { keywords } from "../../memory/terms.ts";
-import { stem } from "../../memory/vocabulary.ts";
 import { sharedCount, squeeze, subjectOf } from "../wording.ts";
 import type { SkillDraft } from "./skill.ts";
 

@@ -7,7 +7,7 @@ import { ARCHIVE_FOLDER, DERIVED } from "../../memory/places.ts";
 import { describeRecord, type Recalled } from "../../memory/recall.ts";
 import type { Basis, Kind, State, StoredRecord } from "../../memory/record.ts";
 import { getRecord, loadRecords, selectRecords } from "../../memory/records.ts";
-import { searchRecords } from "../../memory/search.ts";
+import { searchRecords } from "../../memory/search/records.ts";
 import { standingOf, successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { askGit } from "../../project/git.ts";

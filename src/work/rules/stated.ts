@@ -2,6 +2,7 @@ import { SCRIPT_RUNNERS, subcommandsOf } from "../../evidence/programs.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers, selectRecords } from "../../memory/records.ts";
+import { anyWord } from "../../memory/search/text-index.ts";
 import { isInForce, type Standing, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { textField } from "../tasks.ts";
@@ -41,9 +42,9 @@ export function statedRules(store: Store, triggers: readonly string[]): StatedRu
 export function rulesAbout(store: Store, spellings: readonly string[]): StatedRule[] {
   const programs = spellings.map((spelling) => spelling.split(" ", 1)[0] ?? "");
   const filed = statedRules(store, programs.map(triggerOf));
-  const known = programs.filter(familyOf).map((program) => `"${program}"`);
+  const known = programs.filter(familyOf);
   if (known.length === 0) return filed;
-  const match = `(${known.join(" OR ")}) AND ("not" OR never OR instead OR rather OR "over" OR don OR moved OR switched OR migrated OR replaced)`;
+  const match = `(${anyWord(known)}) AND (${anyWord("not never instead rather over don moved switched migrated replaced".split(" "))})`;
   const where =
     "row in (select rowid from record_text where record_text match ?) and +kind not in ('failure', 'task', 'handoff', 'recipe')";
   const written = rulesOf(store, selectRecords(store, where, [match], MOST_READ));

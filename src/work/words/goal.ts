@@ -1,3 +1,4 @@
+import { stem } from "../../memory/stem.ts";
 import { keywords } from "../../memory/terms.ts";
 import { oneLine } from "../../project/text.ts";
 
@@ -14,11 +15,6 @@ const EMPTY_WORDS = new Set(
 
 const OPENS_FOLLOW_UP =
   /^(?:(?:yes|yeah|ok|okay|great|good|no)\W+)?(?:also|and|but|actually|still|that|it|don'?t|do not|can you also)\b/i;
-
-/** Enough to make "totals" meet "total" and "caching" meet "cache". */
-function stem(word: string): string {
-  return word.length > 4 ? word.replace(/(?:ing|ed|es|s|e)$/, "") : word.replace(/(?<=...)s$/, "");
-}
 
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {

@@ -1,0 +1,133 @@
+import { stem } from "../stem.ts";
+import type { Store } from "../store.ts";
+import { type Term, termsOf } from "./query.ts";
+import { respell } from "./spelling.ts";
+import { MARK } from "./text-index.ts";
+
+/** A full-text table, and the table whose rows it indexes. */
+export interface Collection {
+  text: string;
+  rows: string;
+}
+
+export interface Relevance {
+  /** The summed weight of the query's words that the row has. A word that only it has weighs 1. */
+  score: number;
+  /** How many of those words are neither everyday ones nor matched through another word. */
+  telling: number;
+  /** The same count, with those that are matched through another word. */
+  met: number;
+  /** The part of the query's whole weight that the score accounts for. */
+  coverage: number;
+}
+
+export interface ScoredRow extends Relevance {
+  row: number;
+}
+
+/** `close` takes words and their synonyms. `wide` adds related words and slips of the keys, which prove less. */
+export type Reach = "close" | "wide";
+
+/** A word in more rows than this cannot single any out, and reading all its matches would slow a hook. */
+const MAX_MATCHES = 1_000;
+
+/** Each is a share of what the word itself would earn, were it as rare. */
+const WEIGHT = { synonym: 0.8, respelled: 0.7, mainTopic: 0.6, topic: 0.35, adjacent: 0.25, repeated: 0.5 };
+
+/** Rarity is judged as if there were this many more rows, since a small store makes every word look rare. */
+const ASSUMED_ROWS = 100;
+
+/** One way for a row to have a term: it holds any of these entries of the index. */
+interface Route {
+  entries: string[];
+  weight: number;
+}
+
+function routesByMeaning({ senses }: Term, reach: Reach): Route[] {
+  const routes = senses.map(({ group, isExample }) => ({
+    entries: isExample ? [MARK.synonym(group)] : [MARK.synonym(group), MARK.example(group)],
+    weight: WEIGHT.synonym,
+  }));
+  if (reach === "close") return routes;
+  for (const topic of new Set(senses.flatMap((sense) => sense.topic ?? []))) {
+    routes.push({ entries: [MARK.mainTopic(topic)], weight: WEIGHT.mainTopic });
+    routes.push({ entries: [MARK.topic(topic)], weight: WEIGHT.topic });
+  }
+  return routes;
+}
+
+/** Two words side by side say more than the two apart, and "health check" is also "healthcheck". */
+function pairsOf(terms: Term[]): Route[] {
+  const words = terms.filter(({ role }) => role === "word" || role === "everyday");
+  return words.slice(1).map((second, index) => {
+    const first = words[index] as Term;
+    const entries = [`${first.stem} ${second.stem}`, stem(first.text + second.text)];
+    return { entries, weight: WEIGHT.adjacent * first.weight };
+  });
+}
+
+/** The rows that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
+export function scoreRows({ db }: Store, { text, rows }: Collection, query: string, reach: Reach): ScoredRow[] {
+  const stored = db.get<{ n: number }>(`select count(*) n from ${rows}`)?.n ?? 0;
+  if (stored === 0) return [];
+  const rarity = (matches: number[]): number => 1 - Math.log(matches.length || 1) / Math.log(stored + ASSUMED_ROWS);
+  const sql = `select json_group_array(rowid) rows from
+    (select rowid from ${text} where ${text} match ? order by rowid desc limit ${MAX_MATCHES})`;
+  const having = (entries: string[]): number[] =>
+    JSON.parse(db.get<{ rows: string }>(sql, entries.map((entry) => `"${entry}"`).join(" OR "))?.rows ?? "[]");
+
+  const found = new Map<number, ScoredRow & { lastTerm?: Term }>();
+  /** A term's routes must come best first, since a row takes only the first that reaches it. */
+  const credit = (matches: number[], score: number, term?: Term, met = 0, telling = 0): void => {
+    for (const row of matches) {
+      const entry = found.get(row);
+      if (!entry) found.set(row, { row, score, telling, met, coverage: 0, lastTerm: term });
+      else if (!term || entry.lastTerm !== term) {
+        entry.score += score;
+        entry.telling += telling;
+        entry.met += met;
+        entry.lastTerm = term;
+      }
+    }
+  };
+
+  // Several words of a query can lead to one word of a row, which is no more evidence the second time.
+  const taken = new Map<string, { matches: number[]; times: number }>();
+  const follow = ({ entries, weight }: Route) => {
+    const route = taken.get(entries.join()) ?? { matches: having(entries), times: 0 };
+    taken.set(entries.join(), route);
+    const worth = weight * rarity(route.matches) * WEIGHT.repeated ** route.times;
+    return { matches: route.matches, worth, isNew: route.times++ === 0 };
+  };
+
+  const terms = termsOf(query);
+  let total = 0;
+  for (const term of terms) {
+    const exact = having([term.stem]);
+    const counts = Number(term.role === "word");
+    if (term.role !== "phrase") total += term.weight * rarity(exact);
+    credit(exact, term.weight * rarity(exact), term, counts, counts);
+
+    const routes = routesByMeaning(term, reach);
+    const isUnknown = reach === "wide" && term.role === "word" && exact.length + routes.length === 0;
+    const spellings = isUnknown ? respell(db, text, term.text) : [];
+    if (spellings.length > 0) routes.push({ entries: spellings, weight: WEIGHT.respelled });
+    for (const { matches, worth, isNew } of routes.map(follow).sort((a, b) => b.worth - a.worth)) {
+      credit(matches, term.weight * Math.min(worth, rarity(exact)), term, isNew ? counts : 0);
+    }
+  }
+  for (const { entries, weight } of pairsOf(terms)) credit(having(entries), weight);
+
+  const scored = [...found.values()];
+  for (const entry of scored) entry.coverage = entry.score / total;
+  return scored;
+}
+
+export function bestFirst<Row extends { row: number; score: number }>(rows: Row[]): Row[] {
+  return rows.sort((a, b) => b.score - a.score || b.row - a.row);
+}
+
+/** The rows that share words or synonyms with a query, best first. Any query is plain text. */
+export function rankRows(store: Store, collection: Collection, query: string): ScoredRow[] {
+  return bestFirst(scoreRows(store, collection, query, "close"));
+}
