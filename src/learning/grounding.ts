@@ -89,7 +89,8 @@ export function comesFromReading(order: string, { done, read }: Ground): boolean
   }
   const subject = subjectOf(order);
   const own = subjectOf(done);
-  const borrowed = [...subject].filter((word) => !own.has(word) && plainRead.includes(word)).length;
+  const seen = subjectOf(read);
+  const borrowed = [...subject].filter((word) => !own.has(word) && seen.has(word)).length;
   return borrowed >= BORROWED_WORDS && borrowed > sharedCount(subject, own);
 }
 
