@@ -10,7 +10,9 @@ const KEPT = { output: 24_000, command: 8_000, text: 8_000, diff: 2_000, step: 4
 const TERMINAL_CODES = /\x1b(?:\[[\d;?]{0,40}[A-Za-z]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|\(B)/g;
 
 function clean(text: string, length: number): string {
-  return redact(clipMiddle(text, length).replace(TERMINAL_CODES, "").replaceAll("\r\n", "\n"));
+  const clipped = clipMiddle(text, length);
+  const plain = clipped.includes("\x1b") ? clipped.replace(TERMINAL_CODES, "") : clipped;
+  return redact(plain.replaceAll("\r\n", "\n"));
 }
 
 /** An event as it may be stored or sent to a model: clipped, free of secrets, with paths relative to the root. */

@@ -5,7 +5,7 @@ import { isStandIn, looksGenerated } from "./values.ts";
 // names for expressions and words, so the name, what joins it to the value, and the value all have a say.
 
 const MOST_NAME_CHARACTERS = 60;
-const NAME_END = /(?:pass|pwd|secret|token|credential|key|auth)[\w-]{0,24}/;
+const CUE = /pass|pwd|secret|token|credential|key|auth/i;
 const JOINTS = [
   // A list of settings: `name: DB_PASSWORD`, then `value: …`.
   /["']?[,\s]\s{0,40}["']?value["']? ?[:=] ?/,
@@ -15,7 +15,8 @@ const JOINTS = [
   />/,
   / {1,2}(?=\S{3})/,
 ];
-const NAME_AND_JOINT = new RegExp(`(${NAME_END.source})(${JOINTS.map(({ source }) => source).join("|")})`, "gi");
+/** Made on first use, since most hooks never need it. */
+let nameAndJoint: RegExp | undefined;
 /** A quote before a space or a bracket closes the text that holds the name, as in `grep "password=" src`. */
 const VALUE = /(\\?["'`])(?![\s),;]|\1)(.+?)\1|[^\s"'`,;&<>]{3,}/y;
 
@@ -87,14 +88,18 @@ function nameStart(text: string, index: number): number {
 }
 
 export function withoutNamedSecrets(text: string): string {
+  const first = text.search(CUE);
+  if (first < 0) return text;
+  nameAndJoint ??= new RegExp(`((?:${CUE.source})[\\w-]{0,24})(${JOINTS.map(({ source }) => source).join("|")})`, "gi");
+  nameAndJoint.lastIndex = first;
   let kept = "";
   let from = 0;
-  for (let found = NAME_AND_JOINT.exec(text); found; found = NAME_AND_JOINT.exec(text)) {
+  for (let found = nameAndJoint.exec(text); found; found = nameAndJoint.exec(text)) {
     const [, tail = "", joint = ""] = found;
     const start = nameStart(text, found.index);
     const name = text.slice(start, found.index + tail.length);
     if (!senseOf(name, true)) continue;
-    VALUE.lastIndex = NAME_AND_JOINT.lastIndex;
+    VALUE.lastIndex = nameAndJoint.lastIndex;
     const match = VALUE.exec(text);
     if (!match) continue;
     const [whole, quote = "", value = whole] = match;
@@ -104,10 +109,10 @@ export function withoutNamedSecrets(text: string): string {
     ) {
       kept += `${text.slice(from, match.index)}${quote}${MARK}${quote}`;
       from = end - (/[)}]{1,4}$/.exec(whole.slice(-4))?.[0].length ?? 0);
-      NAME_AND_JOINT.lastIndex = end;
+      nameAndJoint.lastIndex = end;
     } else if (!quote) {
       // Reading a long value again for each name in it would take quadratic time.
-      NAME_AND_JOINT.lastIndex = Math.max(match.index, end - MOST_NAME_CHARACTERS);
+      nameAndJoint.lastIndex = Math.max(match.index, end - MOST_NAME_CHARACTERS);
     }
   }
   return kept + text.slice(from);
