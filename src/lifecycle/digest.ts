@@ -64,9 +64,19 @@ function digestChunk(store: Store, { key, file, name }: Journal): boolean {
   return true;
 }
 
+function offsetOf({ db }: Store, { name }: Journal): number | undefined {
+  return db.get<{ offset: number }>("select offset from journals where name = ?", name)?.offset;
+}
+
+/** How much of a session's journal the index has yet to read. Undefined when it has read none of a journal that exists. */
+export function undigestedBytes(store: Store, key: string): number | undefined {
+  const journal = journalIn(store, store.project.writableDir, key);
+  const [size, offset] = [sizeOf(journal), offsetOf(store, journal)];
+  return offset === undefined && size > 0 ? undefined : size - (offset ?? 0);
+}
+
 function digestJournal(store: Store, journal: Journal, deadline: Deadline): boolean {
-  const sql = "select offset from journals where name = ?";
-  while (sizeOf(journal) > (store.db.get<{ offset: number }>(sql, journal.name)?.offset ?? 0)) {
+  while (sizeOf(journal) > (offsetOf(store, journal) ?? 0)) {
     if (deadline() <= 0) return false;
     if (!store.db.transaction(() => digestChunk(store, journal))) break;
   }
@@ -76,6 +86,12 @@ function digestJournal(store: Store, journal: Journal, deadline: Deadline): bool
 /** Brings the index up to date with one session's journal. */
 export function digestSession(store: Store, key: string, deadline: Deadline = NO_DEADLINE): void {
   digestJournal(store, journalIn(store, store.project.writableDir, key), deadline);
+}
+
+/** The same for the sessions that it heard from last, which are those that may be at work now. */
+export function digestRecent(store: Store, sessions: number, deadline: Deadline): void {
+  const recent = store.db.all<{ name: string }>("select name from journals order by rowid desc limit ?", sessions);
+  for (const { name } of recent) digestSession(store, name, deadline);
 }
 
 /**

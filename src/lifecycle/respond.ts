@@ -1,11 +1,10 @@
-import { adviceOnPaths } from "../context/advice.ts";
 import { composeBrief } from "../context/brief.ts";
 import { fitLines, NOTE_FRAME } from "../context/budget.ts";
 import type { Listener } from "../context/line.ts";
 import { noteOnCommand, noteOnFailure, noteOnPaths, noteOnPrompt, toldEvent } from "../context/notes.ts";
 import { workForTurnEnd } from "../context/sources/work.ts";
 import { BRIEFED, hasHeard } from "../context/told.ts";
-import { outcomeOf } from "../evidence/outcome.ts";
+import { readRun } from "../evidence/outcome.ts";
 import type { HookCall, Reply } from "../hosts/adapter.ts";
 import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
 import { appendEvents, sessionKey } from "../journal/journal.ts";
@@ -19,14 +18,14 @@ import { isDueAgain, startWorker } from "../project/background.ts";
 import { checkLocalFormat } from "../project/config.ts";
 import { type Deadline, deadlineIn, workLimit } from "../project/deadline.ts";
 import { isLocked } from "../project/lock.ts";
-import { relativeTo } from "../project/paths.ts";
 import { currentBranch, type Project } from "../project/project.ts";
 import { checkpoint } from "../work/checkpoint.ts";
 import { findSession } from "../work/sessions.ts";
 import { takeSnapshot } from "../work/tree.ts";
-import { digestAll, digestSession, observe } from "./digest.ts";
+import { digestAll, digestRecent, digestSession, observe } from "./digest.ts";
 import { indexFileOf, openStore } from "./open.ts";
 import { sweep } from "./sweep.ts";
+import { isQuiet, pathsInside, plannedCommand } from "./tool-call.ts";
 
 /** A hook's time, in milliseconds: for catching up, for reading the tree, and for waiting on another writer. */
 const ALLOWED = { catchUp: 250, tree: 600, busy: 700 };
@@ -35,6 +34,7 @@ const ALLOWED = { catchUp: 250, tree: 600, busy: 700 };
 const MOST_FILES_CHECKED = 1_500;
 const FULL_SCAN_EVERY_MS = 5 * 60_000;
 const RECENT_JOURNALS = 50;
+const MOST_AT_WORK = 6;
 
 function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   const { project } = store;
@@ -66,24 +66,12 @@ function sendBack(store: Store, listener: Listener): ToldEvent | undefined {
   return fitted.text ? toldEvent(store, listener, "send-back", fitted) : undefined;
 }
 
-function inside({ project }: Store, call: HookCall, path: string): string[] {
-  return [relativeTo(project.root, path, call.cwd) ?? []].flat();
-}
-
-/** Only the user's words can put a rule on a path, and those are digested as they arrive. So most touches need no digest. */
-function isQuietTouch(store: Store, listener: Listener, call: HookCall): boolean {
-  if (call.moment.kind !== "touch" || !findSession(store, listener.key)) return false;
-  const paths = call.moment.paths.flatMap((path) => inside(store, call, path));
-  return adviceOnPaths(store, paths, listener).length === 0;
-}
-
 function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {
   const { moment } = call;
   const said: ToldEvent[] = [];
   const say = (told: ToldEvent | undefined): void => {
     if (told) said.push(...(appendEvents(store.project, listener.session, [told]) as ToldEvent[]));
   };
-  const locate = (path: string): string[] => inside(store, call, path);
 
   digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
   if (call.settle) {
@@ -97,10 +85,11 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   if (failure) say(noteOnFailure(store, listener, failure));
   if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));
   if (moment.kind === "before-command") {
-    const { command, shell, escalated, only } = moment;
-    say(noteOnCommand(store, listener, { command, shell, escalated, cwd: locate(call.cwd)[0] }, only));
+    // Another agent may just have seen the command work.
+    digestRecent(store, MOST_AT_WORK, workLimit(ALLOWED.catchUp));
+    say(noteOnCommand(store, listener, plannedCommand(store, call, moment), moment.only));
   }
-  if (moment.kind === "touch") say(noteOnPaths(store, listener, moment.paths.flatMap(locate)));
+  if (moment.kind === "touch") say(noteOnPaths(store, listener, pathsInside(store, call, moment.paths)));
   if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));
   if (moment.kind === "turn-end" && moment.maySendBack && store.config.sendBack) say(sendBack(store, listener));
   if (moment.kind === "end") sessionOver(store, listener.key);
@@ -129,7 +118,7 @@ export function respond(project: Project, call: HookCall): Reply {
     event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
   const stored = appendEvents(project, session, call.events.map(withBranch));
   const failure = stored.findLast(
-    (event): event is CommandEvent => event.kind === "command" && outcomeOf(event) === "failed",
+    (event): event is CommandEvent => event.kind === "command" && readRun(event, session.root).outcome === "failed",
   );
   const hasUsersWords = stored.some(({ kind }) => kind === "prompt" || kind === "feedback");
   const isRoutine = !failure && !call.briefIfMissing && !call.settle && !hasUsersWords;
@@ -139,7 +128,7 @@ export function respond(project: Project, call: HookCall): Reply {
   const store = openStore(project, { busyMs: ALLOWED.busy });
   try {
     const listener = { key: sessionKey(session), session, agent: call.agent };
-    return isRoutine && isQuietTouch(store, listener, call) ? {} : speak(store, listener, call, failure);
+    return isRoutine && isQuiet(store, listener, call) ? {} : speak(store, listener, call, failure);
   } catch (error) {
     if (isCorruption(error)) removeDatabase(indexFileOf(project));
     throw error;

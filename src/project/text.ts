@@ -15,11 +15,14 @@ export function fingerprint(text: string): string {
   return hex(low) + hex(high);
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: spelt out, since `\p{Cc}` is slow to compile
+const BLANKS = /[\s\x00-\x1f\x7f-\x9f]+/g;
+
 /** The text on one line, cut to at most `length` characters. */
 export function oneLine(text: string, length = 200): string {
   const line = text
     .slice(0, length * 8)
-    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(BLANKS, " ")
     .trim();
   return line.length <= length
     ? line

@@ -203,3 +203,8 @@ export function followRun(
   }
   return findings;
 }
+
+/** Whether the session's next commands may show the working form of one that failed. */
+export function awaitsSecondTry({ open }: Trail): boolean {
+  return open.some(({ age, lead }) => age <= SECOND_TRY.blamed || lead !== undefined);
+}

@@ -1,0 +1,40 @@
+import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
+import type { Listener, PlannedCommand } from "../context/line.ts";
+import type { HookCall } from "../hosts/adapter.ts";
+import { mayProveTrap } from "../memory/failures/pending.ts";
+import type { Store } from "../memory/store.ts";
+import { relativeTo } from "../project/paths.ts";
+import { undigestedBytes } from "./digest.ts";
+
+/** Past this, a hook digests although it need not, so that no later one has a long wait. */
+const MOST_UNDIGESTED_BYTES = 64 * 1024;
+
+/** Those of a call's paths that are in the project, relative to its root. */
+export function pathsInside({ project }: Store, { cwd }: HookCall, paths: readonly string[]): string[] {
+  return paths.flatMap((path) => relativeTo(project.root, path, cwd) ?? []);
+}
+
+export function plannedCommand(
+  store: Store,
+  call: HookCall,
+  { command, shell, escalated }: PlannedCommand,
+): PlannedCommand {
+  return { command, shell, escalated, cwd: pathsInside(store, call, [call.cwd])[0] };
+}
+
+/**
+ * Whether a tool call has nothing to be told, judged without digesting, which would be half of its hook's work. Failures
+ * and the user's words are digested as they arrive. Of what waits, only a pass that proves a trap could add advice.
+ */
+export function isQuiet(store: Store, listener: Listener, call: HookCall): boolean {
+  const { moment } = call;
+  if (moment.kind !== "touch" && moment.kind !== "before-command") return false;
+  const waiting = undigestedBytes(store, listener.key);
+  if (waiting === undefined || waiting > MOST_UNDIGESTED_BYTES) return false;
+  if (moment.kind === "before-command" && waiting > 0 && mayProveTrap(store, listener.key)) return false;
+  const advice =
+    moment.kind === "touch"
+      ? adviceOnPaths(store, pathsInside(store, call, moment.paths), listener)
+      : adviceOnCommand(store, plannedCommand(store, call, moment), listener);
+  return advice.length === 0;
+}
