@@ -12,7 +12,7 @@ export interface Observed {
   /** Warnings after which the working command passed. */
   followed: number;
   /** Warnings about a command that was run all the same, and passed. */
-  wrongWarnings: number;
+  passedAnyway: number;
   /** Briefs and notes given to agents. */
   notes: number;
   /** By this user, in all repositories. */
@@ -53,7 +53,7 @@ export function figuresOf(sessions: Activity[], warnings: Warning[], spend: Spen
       repeats: total("repeats"),
       warnings: warnings.length,
       followed: followed.length,
-      wrongWarnings: warnings.filter(({ sequel }) => sequel === "passed").length,
+      passedAnyway: warnings.filter(({ sequel }) => sequel === "passed").length,
       notes: total("notes"),
       modelCalls: sum(spend.map(({ calls }) => calls)),
     },

@@ -11,7 +11,7 @@ export const OBSERVED_LABELS: Record<keyof Observed, string> = {
   repeats: "Failures that an earlier session had met",
   warnings: "Warnings before a command",
   followed: "Warnings followed by the working command",
-  wrongWarnings: "Warnings about a command that then passed",
+  passedAnyway: "Warnings about a command that then passed",
   notes: "Briefs and notes given",
   modelCalls: "Model calls, in all your repositories",
 };

@@ -36,7 +36,7 @@ test("it counts what followed each warning, and keeps estimates apart", async ()
   expect(await sequels(repo)).toEqual(["followed", "followed", "failed", "unknown", "unknown", "passed"]);
   const result = await withStore(repo.root, report);
   const told = eventsOf(repo, "generic", "told").map((event: any) => event.tokens);
-  expect(result.observed).toMatchObject({ sessions: 7, repeats: 2, warnings: 6, followed: 2, wrongWarnings: 1 });
+  expect(result.observed).toMatchObject({ sessions: 7, repeats: 2, warnings: 6, followed: 2, passedAnyway: 1 });
   expect(result.observed).toMatchObject({ notes: told.length, modelCalls: 2 });
   expect(result.estimated).toMatchObject({
     tokensTold: told.reduce((sum, tokens) => sum + tokens),
@@ -99,5 +99,5 @@ test("a retry in another pipeline avoids nothing, and a repair does not make the
   repairing.edit("package.json").pass("npm test");
   expect(await sequels(repo)).toEqual(["followed", "failed"]);
   const { observed, estimated } = await withStore(repo.root, report);
-  expect([observed.wrongWarnings, estimated.failuresAvoided]).toEqual([0, 0]);
+  expect([observed.passedAnyway, estimated.failuresAvoided]).toEqual([0, 0]);
 });

@@ -158,6 +158,17 @@ test("settings that do not parse are named, and --fix does not touch them", asyn
   expect(repo.read(".codex/hooks.json")).toBe("{ oops");
 });
 
+test("a setting that is misspelled, or has the wrong shape, is named", async () => {
+  const { repo, faults } = wired();
+  const strays = async (config: object) => {
+    repo.write({ ".carryover/config.json": JSON.stringify(config) });
+    return (await faults()).flatMap(({ message }) => /^"(.+)" in .* has no effect/.exec(message)?.[1] ?? []);
+  };
+  expect(await strays({ format: 1, Guard: "warn", budgets: { Brief: 500 }, libraries: [] })).toEqual([]);
+  expect(await strays({ gaurd: "off", budgets: { breif: 500 } })).toEqual(["gaurd", "budgets.breif"]);
+  expect(await strays({ budgets: 500 })).toEqual(["budgets"]);
+});
+
 test("a model that cannot be used is reported", async () => {
   const { faults } = wired();
   new Scratch(process.env.HOME ?? "").write({ ".config/carryover/learning.json": '{ "model": "anthropic:small" }' });

@@ -6,7 +6,7 @@ import { messageOf } from "../../project/errors.ts";
 import { type Project, TREE_FOLDER } from "../../project/project.ts";
 import type { Check, Finding } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
-import { checkIndex, checkStore, checkTroubles } from "./store.ts";
+import { checkConfig, checkIndex, checkStore, checkTroubles } from "./store.ts";
 
 export interface Diagnosis {
   /** No error is left. */
@@ -43,17 +43,19 @@ export async function doctor(project: Project, { fix: mayFix = false } = {}): Pr
     return { ...finding, fixed: true };
   };
   const index = checkIndex(project).map(settle);
-  const checks = await withStore(project.root, (store) => [...checkHosts(project, store), ...checkStore(store)]).catch(
-    (error): Check[] => [
-      ...checkHosts(project, undefined),
-      {
-        subject: "store",
-        status: "error",
-        message: messageOf(error),
-        remedy: "No hook can answer until this is mended.",
-      },
-    ],
-  );
+  const checks = await withStore(project.root, (store) => [
+    ...checkHosts(project, store),
+    ...checkConfig(store),
+    ...checkStore(store),
+  ]).catch((error): Check[] => [
+    ...checkHosts(project, undefined),
+    {
+      subject: "store",
+      status: "error",
+      message: messageOf(error),
+      remedy: "No hook can answer until this is mended.",
+    },
+  ]);
   const findings = [...[...checks, ...checkTroubles(project)].map(settle), ...index, ...checkModel(project)];
   return { ok: findings.every(({ status, fixed }) => status !== "error" || fixed), findings };
 }

@@ -4,8 +4,13 @@ import { indexFileOf } from "../../lifecycle/open.ts";
 import { isCorruption, removeDatabase } from "../../memory/database.ts";
 import { brokenRecords } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
+import { configFile, FORMAT } from "../../project/config.ts";
 import { dayOf } from "../../project/dates.ts";
 import { messageOf } from "../../project/errors.ts";
+import { readText } from "../../project/files.ts";
+import { asObject, type JsonObject } from "../../project/json.ts";
+import { parseSettings } from "../../project/jsonc.ts";
+import { shortPath } from "../../project/paths.ts";
 import type { Project } from "../../project/project.ts";
 import { Database } from "../../project/sqlite.ts";
 import { count } from "../../project/text.ts";
@@ -35,6 +40,29 @@ export function checkIndex(project: Project): Check[] {
   return [
     { subject: "index", status: "error", message: `Damaged: ${damage}`, remedy, fix: () => removeDatabase(file) },
   ];
+}
+
+/** Paths of the keys that have no counterpart among the known ones. */
+function strayKeys(settings: JsonObject, known: JsonObject): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => {
+    const match = Object.keys(known).find((name) => name.toLowerCase() === key.toLowerCase());
+    if (match === undefined) return key;
+    const inner = asObject(known[match]);
+    if (inner !== known[match]) return [];
+    return value === asObject(value) ? strayKeys(asObject(value), inner).map((name) => `${key}.${name}`) : key;
+  });
+}
+
+/** Reading passes over such a key, since a later release may have added it. More often it is misspelled. */
+export function checkConfig({ project, config }: Store): Check[] {
+  const file = configFile(project);
+  const stray = strayKeys(parseSettings(readText(file) ?? "", file), { format: FORMAT, ...config });
+  return stray.map((key) => ({
+    subject: "store",
+    status: "warning",
+    message: `"${key}" in ${shortPath(file)} has no effect.`,
+    remedy: `The settings are ${Object.keys(config).join(", ")}; budgets holds ${Object.keys(config.budgets).join(", ")}.`,
+  }));
 }
 
 export function checkStore(store: Store): Check[] {
