@@ -10,6 +10,7 @@ export function isAbsolutePath(path: string): boolean {
 }
 
 function normalize(path: string): string {
+  if (!/^\.|^[a-z]:|\\|\/[/.]|\/$|^$/.test(path)) return path;
   return posix
     .normalize(toSlashes(path))
     .replace(/^[a-z]:/, (drive) => drive.toUpperCase())

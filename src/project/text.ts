@@ -1,9 +1,8 @@
 function hex(value: number): string {
-  return (value >>> 0).toString(16).padStart(8, "0");
+  return (value >>> 16).toString(16).padStart(4, "0") + (value & 0xffff).toString(16).padStart(4, "0");
 }
 
-/** A short, stable, non-cryptographic digest. Loading `node:crypto` would cost a hook more than the work it does. */
-export function fingerprint(text: string): string {
+function hashHalves(text: string): [low: number, high: number] {
   let low = 0x811c9dc5 | 0;
   let high = 0x2545f491;
   for (let index = 0; index < text.length; index++) {
@@ -12,7 +11,19 @@ export function fingerprint(text: string): string {
     high = Math.imul(high ^ code, 0x5bd1e995);
     high ^= high >>> 15;
   }
-  return hex(low) + hex(high);
+  return [low, high];
+}
+
+/** A short, stable, non-cryptographic digest. Loading `node:crypto` would cost a hook more than the work it does. */
+export function fingerprint(text: string): string {
+  const halves = hashHalves(text);
+  return hex(halves[0]) + hex(halves[1]);
+}
+
+/** 52 bits of the same digest, as a number. */
+export function hashOf(text: string): number {
+  const halves = hashHalves(text);
+  return (halves[0] >>> 12) * 2 ** 32 + (halves[1] >>> 0);
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: spelt out, since `\p{Cc}` is slow to compile

@@ -1,6 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
-import { listFolder, readText, writeText } from "../project/files.ts";
+import { listFolder, readText } from "../project/files.ts";
 import { mapStrings, parseObject } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
@@ -33,7 +34,9 @@ function redacted(reading: Reading): Reading {
 
 export function saveBookmark(project: Project, source: Source, bookmark: Bookmark): void {
   const resume = bookmark.resume && { ...bookmark.resume, reading: redacted(bookmark.resume.reading) };
-  writeText(join(localFolder(project, FOLDER), fileName(source)), JSON.stringify({ ...bookmark, resume }));
+  // Not atomic, which costs several times as much: one that is torn reads as lost.
+  const file = join(localFolder(project, FOLDER), fileName(source));
+  writeFileSync(file, JSON.stringify({ ...bookmark, resume }), { mode: 0o600 });
 }
 
 export function importedSpans(project: Project): Span[] {

@@ -1,14 +1,10 @@
 import type { Event } from "../journal/event.ts";
 import { redact } from "../journal/redact.ts";
-import { fingerprint } from "../project/text.ts";
+import { hashOf } from "../project/text.ts";
 import { isUnique } from "./identity.ts";
 
 // The ways in which two reports prove to be of one event. None of them looks at a file's name or time.
-
-/** A session can hold a million events, and a number takes a fraction of a string's memory. */
-export function keyOf(text: string): number {
-  return Number.parseInt(fingerprint(text).slice(3), 16);
-}
+// They are numbers, since a session can hold a million events and a number takes a fraction of a string's memory.
 
 export function callIdOf(event: Event): string | undefined {
   return "callId" in event ? event.callId : undefined;
@@ -22,13 +18,24 @@ function kindOf({ kind }: Event): string {
 /** Equal for two reports of one call. Undefined for an event without an id. */
 export function callKey(event: Event): number | undefined {
   const id = callIdOf(event);
-  return id ? keyOf(`${event.kind} ${id}`) : undefined;
+  return id ? hashOf(`${event.kind} ${id}`) : undefined;
 }
 
-/** Equal for events that say the same, whoever reported them and whenever. */
+/** What an event says or does. */
+export function gistOf(event: Event): string {
+  if (event.kind === "command") return `command ${event.command}`;
+  if (event.kind === "reward") return `reward ${event.reward}`;
+  if (event.kind === "edit" || event.kind === "read") return `${event.kind} ${event.paths}`;
+  return `${kindOf(event)} ${("text" in event && event.text) || ""}`;
+}
+
+/** Equal for stored events that say the same, whoever reported them and whenever. */
 export function contentKey(event: Event): number {
-  const content = ["command", "text", "paths", "reward"].map((key) => event[key as keyof Event] ?? "").join(" ");
-  return keyOf(`${kindOf(event)} ${content.replace(/[\s"]+/g, " ").trim()}`);
+  return hashOf(
+    gistOf(event)
+      .replace(/[\s"]+/g, " ")
+      .trim(),
+  );
 }
 
 /**
@@ -37,7 +44,8 @@ export function contentKey(event: Event): number {
  */
 export function inheritedKey(event: Event, isNamed: boolean): number {
   const id = callIdOf(event);
-  const when = id && (isNamed || isUnique(id)) ? "" : event.at;
+  if (id && isUnique(id)) return hashOf(`${event.kind} ${id}`);
   const words = event.kind === "command" ? event.command : "text" in event && event.text;
-  return keyOf(`${kindOf(event)} ${id} ${when} ${words ? redact(words.slice(0, 400)).slice(0, 24) : ""}`);
+  const opening = words ? redact(words.slice(0, 200)).slice(0, 24) : "";
+  return hashOf(`${kindOf(event)} ${id} ${id && isNamed ? "" : event.at} ${opening}`);
 }

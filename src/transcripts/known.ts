@@ -1,6 +1,7 @@
 import type { Event, Session } from "../journal/event.ts";
 import { sanitize } from "../journal/sanitize.ts";
-import { callIdOf, callKey, contentKey, keyOf } from "./event-keys.ts";
+import { hashOf } from "../project/text.ts";
+import { callIdOf, callKey, contentKey, gistOf } from "./event-keys.ts";
 import type { Entry } from "./reading.ts";
 
 /** A journalled event that a transcript's event may turn out to be. */
@@ -33,14 +34,19 @@ function mayComeLate(event: Event): boolean {
   return event.kind === "feedback" || event.kind === "prompt";
 }
 
+/** It depends on their order, and stays within the whole numbers that a double holds. */
+function follow(trail: Trail, key: number): void {
+  trail.key = (trail.key * 3 + key) % 2 ** 50;
+}
+
 /**
  * Equal for two copies of a record without an id, in whichever files they stand. Words are told by their time. What has
  * no time, and a call, which may be made twice at once, is told by all that came before it.
  */
 function copyKey({ event, undated }: Entry, trail: Trail): number {
-  const said = `${contentKey(event)} ${event.agent} ${undated ? "" : event.at}`;
-  trail.key = keyOf(`${trail.key} ${said}`);
-  return undated || "command" in event || "paths" in event ? trail.key : keyOf(said);
+  const own = hashOf(`${gistOf(event)} ${event.agent} ${undated ? "" : event.at}`);
+  follow(trail, own);
+  return undated || "command" in event || "paths" in event ? trail.key : own;
 }
 
 /** What one session's journal holds already, from hooks or from an earlier import, so that nothing counts twice. */
@@ -89,7 +95,7 @@ export class Known {
       const isCopy = this.#copies.size === this.#copies.add(copyKey(entry, trail)).size;
       return isCopy || this.#claimByContent(entry, trail) ? "known" : "new";
     }
-    trail.key = keyOf(`${trail.key} ${call}`);
+    follow(trail, call);
     const wasSettled = this.#calls.get(call);
     this.#calls.set(call, wasSettled || isSettled(entry.event));
     if (wasSettled === undefined) return this.#claimByContent(entry, trail) ? "known" : "new";

@@ -14,11 +14,11 @@ export function isCompressed(file: string): boolean {
 
 function* plainChunks(file: string, offset: number): Generator<Buffer> {
   // Most files are opened only to see whose they are.
-  for (let position = offset, length = FIRST_CHUNK_BYTES; ; length = Math.min(length * 4, CHUNK_BYTES)) {
+  for (let position = offset, length = FIRST_CHUNK_BYTES; ; length = Math.min(length * 16, CHUNK_BYTES)) {
     const chunk = readBytes(file, position, length);
-    if (chunk.length === 0) return;
     position += chunk.length;
     yield chunk;
+    if (chunk.length < length) return;
   }
 }
 
@@ -34,8 +34,8 @@ function* decompressedChunks(file: string): Generator<Buffer> {
 }
 
 /** A file's content, a piece at a time. A compressed file is always read from its start. */
-export function chunksOf(file: string, offset = 0): Generator<Buffer> {
-  return isCompressed(file) ? decompressedChunks(file) : plainChunks(file, offset);
+export function chunksOf(file: string, offset = 0, compressed = isCompressed(file)): Generator<Buffer> {
+  return compressed ? decompressedChunks(file) : plainChunks(file, offset);
 }
 
 export interface Line {
@@ -52,7 +52,7 @@ export function* linesOf(chunks: Iterable<Buffer>, offset = 0): Generator<Line> 
   let length = 0;
   let end = offset;
   const take = (closed: boolean): Line => {
-    const text = (pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces)).toString();
+    const text = Buffer.concat(pieces).toString();
     end += length;
     pieces = [];
     length = 0;
@@ -61,6 +61,13 @@ export function* linesOf(chunks: Iterable<Buffer>, offset = 0): Generator<Line> 
   for (const chunk of chunks) {
     for (let start = 0; start < chunk.length; ) {
       const newline = chunk.indexOf(10, start);
+      if (newline >= 0 && length === 0) {
+        // Nearly every line lies within one chunk.
+        end += newline + 1 - start;
+        yield { text: chunk.toString("utf8", start, newline + 1), end, closed: true };
+        start = newline + 1;
+        continue;
+      }
       const piece = chunk.subarray(start, newline < 0 ? chunk.length : newline + 1);
       start += piece.length;
       length += piece.length;

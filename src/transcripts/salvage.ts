@@ -47,6 +47,7 @@ export function leadingRecords(line: string): { records: JsonObject[]; length: n
  */
 export function recordsOnLine(line: string): JsonObject[] {
   const { records, length } = leadingRecords(line);
+  if (length === line.length) return records;
   const trailing: JsonObject[] = [];
   for (let rest = line.slice(length).trimEnd(); rest.endsWith("}"); ) {
     const start = pairedBrace(rest, rest.length - 1, -1);

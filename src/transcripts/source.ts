@@ -31,9 +31,9 @@ export interface Source extends Candidate {
 
 const MOST_DOCUMENT_BYTES = 128 * 1024 * 1024;
 
-function* jsonLines(file: string, offset: number): Generator<Portion> {
+function* jsonLines(chunks: Iterable<Buffer>, offset: number): Generator<Portion> {
   let end = offset;
-  for (const line of linesOf(chunksOf(file, offset), offset)) {
+  for (const line of linesOf(chunks, offset)) {
     if (line.closed) {
       end = line.end;
       const records = recordsOnLine(line.text);
@@ -79,9 +79,9 @@ function readDocument(file: string): unknown {
 type Layout = "lines" | "document" | "text";
 
 /** A JSON Lines file may begin with a torn record, so its second line has a say. */
-function layoutOf(file: string): Layout {
+function layoutOf(chunks: Iterable<Buffer>): Layout {
   const lines: string[] = [];
-  for (const { text } of linesOf(chunksOf(file))) if (/\S/.test(text) && lines.push(text.trim()) === 2) break;
+  for (const { text } of linesOf(chunks)) if (/\S/.test(text) && lines.push(text.trim()) === 2) break;
   const [first = "", second = ""] = lines;
   if (/^\[\s*(?:[{\]]|$)/.test(first)) return "document";
   if (!first.startsWith("{")) return !first.startsWith("#") && /^\{ ?"/.test(second) ? "lines" : "text";
@@ -95,8 +95,13 @@ function headOf(file: string): string | undefined {
   return head !== file && existsSync(head) ? head : undefined;
 }
 
+function* withoutEnds(portions: Iterable<Portion>): Generator<Portion> {
+  for (const portion of portions) yield { ...portion, end: undefined };
+}
+
 export function fileSource({ path, cwd }: Candidate): Source {
   const { size, mtime, mtimeMs } = statSync(path);
+  let compressed: boolean | undefined;
   let layout: Layout | undefined;
   return {
     path,
@@ -104,13 +109,13 @@ export function fileSource({ path, cwd }: Candidate): Source {
     head: headOf(path),
     stamp: `${size} ${mtimeMs}`,
     modifiedAt: mtime.toISOString(),
-    *portions(offset) {
+    portions(offset) {
       if (size === 0) throw new CarryoverError("INVALID_FILE", "It is empty.");
-      layout ??= layoutOf(path);
-      if (layout === "text") yield* textLines(path);
-      else if (layout === "document") yield { records: [readDocument(path)].flat().filter(isObject) };
-      else if (isCompressed(path)) for (const portion of jsonLines(path, 0)) yield { ...portion, end: undefined };
-      else yield* jsonLines(path, offset);
+      compressed ??= isCompressed(path);
+      layout ??= layoutOf(chunksOf(path, 0, compressed));
+      if (layout === "text") return textLines(path);
+      if (layout === "document") return [{ records: [readDocument(path)].flat().filter(isObject) }];
+      return compressed ? withoutEnds(jsonLines(chunksOf(path), 0)) : jsonLines(chunksOf(path, offset, false), offset);
     },
   };
 }

@@ -10,6 +10,8 @@ export function resolveSession(store: Store, name: string): SessionState {
   const [exact] = name === "last" ? selectSessions(store, "true", [], 1) : named("key = ?1 or session ->> 'id' = ?1");
   const matches = exact ? [exact] : named("instr(key, ?1) = 1 or instr(session ->> 'id', ?1) = 1");
   if (matches[0] && matches.length === 1) return matches[0];
+  if (name === "last" && matches.length === 0)
+    throw new CarryoverError("NOT_FOUND", "No session has been recorded yet.");
   const problem =
     matches.length > 1 ? `More than one session starts with "${name}".` : `There is no session "${name}".`;
   throw new CarryoverError("NOT_FOUND", `${problem} List them with: carryover log`);

@@ -3,8 +3,12 @@ import { asArray, asObject, asString } from "../../project/json.ts";
 /** The text of a message's content, which is a string or a list of parts. */
 export function textOf(content: unknown): string {
   if (typeof content === "string") return content;
-  const texts = asArray(content).map((part) => asString(part) ?? asString(asObject(part).text));
-  return texts.filter((text) => text !== undefined).join("\n");
+  let joined: string | undefined;
+  for (const part of asArray(content)) {
+    const text = asString(part) ?? asString(asObject(part).text);
+    if (text !== undefined) joined = joined === undefined ? text : `${joined}\n${text}`;
+  }
+  return joined ?? "";
 }
 
 /** What stands between the first `<name>` and its closing tag. */
