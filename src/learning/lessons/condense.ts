@@ -8,20 +8,37 @@ import { eventsOf, type Trajectory, userWordsOf, verdictOf } from "../trajectory
 import type { Struggle } from "./struggle.ts";
 
 /** What a step is worth when not all of them fit. */
-const WEIGHT = { task: 100, correction: 90, setback: 80, remedy: 78, between: 55, user: 50, act: 30, aside: 10 };
+const WEIGHT = {
+  task: 100,
+  correction: 90,
+  ending: 85,
+  setback: 80,
+  remedy: 78,
+  between: 55,
+  user: 50,
+  act: 30,
+  aside: 10,
+};
+
+/** A verifier judges what was left at the end, so this many of a failed run's last acts are always shown. */
+const LAST_ACTS = 5;
 
 /** Talk and looking around would bury the decisive steps, however much room there is. */
 const MOST_ASIDES = 4;
 
-/** Characters of one step's text in a window of 1,500 tokens. Larger windows get up to four times as much. */
+/** Characters of one step's text. They are multiplied by the largest of `ROOMS` at which every act fits. */
 const LENGTH = { task: 900, user: 300, command: 220, output: 200, words: 160, diff: 160 };
+const ROOMS = [4, 2, 1.4, 1];
+
+/** Comments, and a last redirection or pager, say nothing of what a command did. */
+const PLUMBING = /^#.*\n|(?: 2>&1)?(?: \| (?:head|tail)(?: -n)?(?: -?\d+)?)?(?![\s\S])/gm;
 
 /** Parts a command from what it printed. */
 export const FAILED_MARK = " -> FAILED: ";
 
 function commandLine(event: CommandEvent, room: number): string {
   const run = readRun(event);
-  const ran = `RAN \`${oneLine(event.command.replace(/^#.*\n/gm, ""), LENGTH.command * room)}\``;
+  const ran = `RAN \`${oneLine(event.command.replace(PLUMBING, ""), LENGTH.command * room)}\``;
   if (event.status === "rejected") return `${ran} -> REFUSED`;
   if (run.outcome === "failed") {
     const errors = run.problems.slice(0, 2).map((problem) => problem.message);
@@ -51,6 +68,10 @@ function lineOf(event: Event, room: number, isTask: boolean): string | undefined
   }
 }
 
+function isAct(event: Event): boolean {
+  return event.kind === "edit" || (event.kind === "command" && !readRun(event).commands.every(isPassive));
+}
+
 function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (step: number, event: Event) => number {
   const decisive = new Map<number, number>();
   const mark = (step: number | undefined, weight: number): void => {
@@ -67,14 +88,15 @@ function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (
     mark(fixing?.step, WEIGHT.remedy);
   }
   for (const { step } of corrections) mark(step, WEIGHT.correction);
+  const acts = verdictOf(trajectory) === "failed" ? trajectory.steps.filter(({ event }) => isAct(event)) : [];
+  for (const { number } of acts.slice(-LAST_ACTS)) mark(number, WEIGHT.ending);
   mark(userWordsOf(trajectory)[0]?.step, WEIGHT.task);
 
   return (step, event) => {
-    const acts = event.kind === "edit" || (event.kind === "command" && !readRun(event).commands.every(isPassive));
     // What was done just before a pass fixed it, and what was done just before a correction provoked it.
     const leadsUp = [1, 2, 3].some((ahead) => decisive.has(step + ahead));
-    const usual = event.kind === "prompt" ? WEIGHT.user : acts ? (leadsUp ? WEIGHT.between : WEIGHT.act) : WEIGHT.aside;
-    return decisive.get(step) ?? usual;
+    const ofAct = leadsUp ? WEIGHT.between : WEIGHT.act;
+    return decisive.get(step) ?? (event.kind === "prompt" ? WEIGHT.user : isAct(event) ? ofAct : WEIGHT.aside);
   };
 }
 
@@ -93,13 +115,21 @@ export interface Digest {
 
 /** A session in at most `budgetTokens`: its decisive steps first, then its latest, in order and under their numbers. */
 export function condense(trajectory: Trajectory, struggle: Struggle, budgetTokens: number): Digest {
-  const room = Math.min(4, Math.max(0.5, budgetTokens / 1_500));
   const weigh = weigher(trajectory, struggle);
   const verdict = verdictOf(trajectory);
   const ending = verdict ? [`VERIFIER: the work ${verdict.toUpperCase()}.`] : [];
   const ranked = trajectory.steps
     .map(({ number, event }) => ({ number, event, weight: weigh(number, event) }))
     .sort((a, b) => b.weight - a.weight || b.number - a.number);
+  const fitsAt = (room: number): boolean => {
+    let tokens = 0;
+    return ranked.every(({ event, weight }) => {
+      if (weight >= WEIGHT.act) tokens += estimateTokenCount(`[00] ${lineOf(event, room, weight === WEIGHT.task)}`) + 1;
+      return tokens < budgetTokens;
+    });
+  };
+  // A short session is shown at length, since what went wrong may lie in the task's last line or inside a script.
+  const room = Math.max(ROOMS.find(fitsAt) ?? 0.5, Math.min(4, budgetTokens / 1_500));
 
   const kept: DigestLine[] = [];
   const said = new Set<string>();
