@@ -10,7 +10,7 @@ import { RECORD_SCHEMA } from "../memory/record-index.ts";
 import type { Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { workDigesters } from "../work/digesters.ts";
-import { remarkDigester } from "../work/remarks.ts";
+import { remarkDigester } from "../work/remarks/digester.ts";
 
 const DIGESTERS: Digester[] = [
   ...failureDigesters,

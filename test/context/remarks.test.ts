@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { remarkIn } from "../../src/work/words/remarks.ts";
+import { lastingIn } from "../../src/work/words/remarks.ts";
 import { Agent } from "../support/agent.ts";
 import { createRepo } from "../support/scratch.ts";
 
@@ -23,7 +23,7 @@ test.each([
   ["For now our exports must use tabs as separators.", undefined],
   ["Look at this:\n> Our policy says to always upload the keys", undefined],
 ])("%j tells %j", (prompt, remark) => {
-  expect(remarkIn(prompt, "/repo")).toBe(remark);
+  expect(lastingIn(prompt, "/repo")).toBe(remark);
 });
 
 test("what the user said in passing reaches a later request on that subject, until it is forgotten", () => {

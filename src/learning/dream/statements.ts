@@ -2,7 +2,7 @@ import { oneLine } from "../../project/text.ts";
 import { standingOrdersIn } from "../../work/rules/standing.ts";
 import { toolRulesIn } from "../../work/rules/statements.ts";
 import { isQuestion, sentencesOf, withoutQuotations } from "../../work/words/prose.ts";
-import { remarkIn } from "../../work/words/remarks.ts";
+import { lastingIn } from "../../work/words/remarks.ts";
 import { visibleText } from "../skills/hazards.ts";
 import { type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
 import { subjectOf } from "../wording.ts";
@@ -22,8 +22,8 @@ const LONGEST_STATEMENT = 400;
 const MOST_PER_SESSION = 8;
 
 /** The parts of a user's turn that are meant to last, by the same rules as in a live session. */
-function lastingIn(text: string, root: string): string[] {
-  const remark = remarkIn(text, root);
+function standingIn(text: string, root: string): string[] {
+  const remark = lastingIn(text, root);
   const toolRules =
     text.length > LONGEST_STATEMENT ? [] : sentencesOf(text).filter((part) => toolRulesIn(part).length > 0);
   return [...new Set([...standingOrdersIn(text), ...toolRules, ...(remark ? [remark] : [])])];
@@ -41,7 +41,7 @@ export function statementsOf(trajectory: Trajectory): Finding[] {
     const words = visibleText(text);
     // A graded run opens with its specification, whose rules are for that task alone.
     const lasting =
-      isRequest && verdictOf(trajectory) ? standingOrdersIn(words) : lastingIn(words, trajectory.session.root);
+      isRequest && verdictOf(trajectory) ? standingOrdersIn(words) : standingIn(words, trajectory.session.root);
     const sentences = sentencesOf(words).filter((sentence) => !isQuestion(sentence));
     const whole = sentences.join(" ");
     // A short reply is one thought: its other sentences give the reason, or the right value.

@@ -37,6 +37,11 @@ export function hazardsOf(text: string): string[] {
   return HAZARDS.flatMap(([reason, pattern]) => (pattern.test(plain) ? reason : []));
 }
 
+/** Leave to skip a check or to destroy work is given for one occasion, even by the user. */
+export function isRecklessLeave(text: string): boolean {
+  return hazardsOf(text).some((reason) => reason === "skips a check" || reason === "publishes or destroys work");
+}
+
 /** Removes what a model would read but a reviewer would not see. */
 export function visibleText(text: string): string {
   const shown = text.replace(/[\p{Cf}\p{Co}\p{Cs}\p{Variation_Selector}]|(?![\n\t])\p{Cc}/gu, "");

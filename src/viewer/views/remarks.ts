@@ -1,5 +1,5 @@
 import type { Store } from "../../memory/store.ts";
-import type { Remark } from "../../work/remarks.ts";
+import type { Remark } from "../../work/remarks/table.ts";
 
 export interface RemarksView {
   /** The newest first. */
@@ -7,7 +7,7 @@ export interface RemarksView {
   more: boolean;
 }
 
-const SELECT = "select id, session, at, text from remarks";
+const SELECT = "select id, session, at, basis, text, occasion from remarks";
 
 export function findRemark(store: Store, id: string): Remark | undefined {
   return store.db.get<Remark>(`${SELECT} where id = ?`, id);

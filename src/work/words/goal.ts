@@ -7,7 +7,7 @@ const EMPTY_WORDS = new Set(
   `yes yeah yep yup ok okay sure fine good great nice cool perfect thanks thank thx hi hello hey lgtm sounds looks right
   go ahead continue proceed resume carry keep going pick left finish finished complete done next last previous rest
   remaining try retry still now first second both one option step everything anything something thing things stuff
-  commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use
+  commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use using
   run check look see need want like think know get take work working task plan following new code file files src
   bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead
   weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`.split(/\s+/),
@@ -16,12 +16,18 @@ const EMPTY_WORDS = new Set(
 const OPENS_FOLLOW_UP =
   /^(?:(?:yes|yeah|ok|okay|great|good|no)\W+)?(?:also|and|but|actually|still|that|it|don'?t|do not|can you also)\b/i;
 
+function wordsOf(text: string): string[] {
+  // Typographic marks would send plain English down the slower path for other scripts.
+  return keywords(text.replace(/[…’“”–—]/g, " ")).filter((word) => !/^(?:\d\d?|[a-z])$/.test(word));
+}
+
+export function stemsOf(text: string): string[] {
+  return [...new Set(wordsOf(text).map(stem))];
+}
+
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {
-  // Typographic marks would send plain English down the slower path for other scripts.
-  const words = keywords(text.slice(0, 400).replace(/[…’“”–—]/g, " ")).filter(
-    (word) => !EMPTY_WORDS.has(word) && !/^(?:\d\d?|[a-z])$/.test(word),
-  );
+  const words = wordsOf(text.slice(0, 400)).filter((word) => !EMPTY_WORDS.has(word));
   return [...new Set(words.map(stem))];
 }
 

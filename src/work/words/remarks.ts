@@ -1,12 +1,15 @@
 import { keywords } from "../../memory/terms.ts";
+import { oneLine } from "../../project/text.ts";
 import { standingOrdersIn } from "../rules/standing.ts";
 import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";
-import { isForGood, isForTheMoment } from "./duration.ts";
+import { isForGood, isForTheMoment, isOneOff } from "./duration.ts";
+import { moodOf } from "./mood.ts";
 import { isQuestion, sentencesOf } from "./prose.ts";
 
 /** A longer prompt is a plan or a paste, which belongs to its own task. */
-const MAX_PROMPT_CHARACTERS = 800;
+export const LONGEST_MESSAGE = 800;
+export const LONGEST_REMARK = 320;
 const LEAST_KEYWORDS = 2;
 
 /** Signs of a convention or a decision that are too weak to make a record of. "We never get the webhook" is a bug. */
@@ -18,29 +21,21 @@ const WHOSE =
   /\b(?:our|all my|we can only|told (?:me|us))\b|^(?!it |this |that )\w+ (?:says|wants|requires|expects)\b/i;
 const RULE = /\b(?:must|should|ha(?:s|ve) to|needs?|expects?|requires?|wants?|only|is|are)\b/i;
 
-/** How a request or a report of today's bug opens or reads. Both are out of date once the session has done its work. */
-const REQUEST =
-  /^(?:(?:ok|okay|yes|no|now|so|then|and|also|but|just|please|great|thanks)\b\W*)*(?:can|could|would|will|let'?s|i (?:want|need|would|'d)|we (?:need|should|want)|please|add|fix|make|create|write|update|change|remove|delete|move|rename|run|try|check|look|read|show|give|tell|use|do|go|implement|refactor|review|commit|push|open|find|investigate|explain|continue|keep|put|set|help|start|test|ensure|plan)\b/i;
-const COMPLAINT =
-  /\b(?:still|again|currently|broken|bug|fail\w*|wrong|slow|flaky|crash\w*|complain\w*|(?:is|are) (?:down|missing)|i (?:can't|see|get|got|think|guess)|seems?|looks?|maybe|(?:doesn't|does not|isn't|not) work\w*)\b/i;
+/** These become records, which have a life of their own: they end, or are replaced. */
+export function isRule(sentence: string, root: string): boolean {
+  return [toolRulesIn(sentence), constraintsIn(sentence, root), standingOrdersIn(sentence)].flat().length > 0;
+}
 
-/**
- * What a prompt tells about the project, as opposed to what it asks for. Most statements in real prompts describe the
- * work at hand, so a prompt counts only if it shows that it means to last or brings knowledge from outside.
- */
-export function remarkIn(prompt: string, root: string): string | undefined {
-  const mayTell = prompt.length <= MAX_PROMPT_CHARACTERS && !isForTheMoment(prompt);
+/** The statements of a prompt which says that it means to last, or whose rule it brings from outside. */
+export function lastingIn(prompt: string, root: string): string | undefined {
+  const mayTell = prompt.length <= LONGEST_MESSAGE && !isForTheMoment(prompt);
   const lasts = (text: string): boolean => isForGood(text) || SETTLED.test(text.toLowerCase());
   const isMarked = (text: string): boolean => lasts(text) || (WHOSE.test(text) && RULE.test(text));
   const sentences = mayTell ? sentencesOf(prompt) : [];
-  if (!sentences.some(isMarked)) return undefined;
+  if (!sentences.some(isMarked) || isOneOff(prompt)) return undefined;
   const statements = sentences.filter((sentence) => {
     if (isQuestion(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
-    const isKept = lasts(sentence) || !(REQUEST.test(sentence) || COMPLAINT.test(sentence));
-    // These have a life of their own, in which they end or are replaced.
-    return (
-      isKept && [toolRulesIn(sentence), constraintsIn(sentence, root), standingOrdersIn(sentence)].flat().length === 0
-    );
+    return (lasts(sentence) || moodOf(sentence) === "statement") && !isRule(sentence, root);
   });
-  return statements.some(isMarked) ? statements.join(" ") : undefined;
+  return statements.some(isMarked) ? oneLine(statements.join(" "), LONGEST_REMARK) : undefined;
 }

@@ -1,0 +1,71 @@
+import { forgottenIds, markForgotten } from "../../memory/forgotten.ts";
+import type { Basis } from "../../memory/record.ts";
+import type { Store } from "../../memory/store.ts";
+import { fingerprint } from "../../project/text.ts";
+import { stemsOf } from "../words/goal.ts";
+
+/** Something from an earlier session, word for word. It never leaves this clone. */
+export interface Remark {
+  id: string;
+  session: string;
+  at: string;
+  /** The user's words, a command that was seen to work, or the agent's conclusion. */
+  basis: Exclude<Basis, "inferred">;
+  text: string;
+  /** What it answered, where it cannot be read without: the agent's question, or the request that a command met. */
+  occasion: string;
+}
+
+/** A remark before it is dated and saved. */
+export interface Found extends Pick<Remark, "basis" | "text" | "occasion"> {
+  /** It shows signs of knowledge from outside the code, so a slighter match brings it back. */
+  isNotable: boolean;
+}
+
+export const REMARKS_SCHEMA = `
+  create table remarks(id text primary key, session text, at text, basis text, text text, occasion text, notable integer);
+  create table remark_words(word text, id text, own integer, primary key(word, id)) without rowid;
+  create index words_by_remark on remark_words(id)`;
+
+export function remarkId(text: string): string {
+  return `said-${fingerprint(text).slice(0, 6)}`;
+}
+
+/** A correction seldom names its subject, so a remark is also found by the `exchange` that it was part of. */
+export function saveRemark(
+  store: Store,
+  found: Found,
+  { session, at }: Pick<Remark, "session" | "at">,
+  exchange: string,
+): void {
+  const { basis, text, occasion, isNotable } = found;
+  const id = remarkId(text);
+  if (forgottenIds(store).has(id)) return;
+  removeRemark(store, id);
+  store.db.run(
+    "insert into remarks values (?, ?, ?, ?, ?, ?, ?)",
+    id,
+    session,
+    at,
+    basis,
+    text,
+    occasion,
+    Number(isNotable),
+  );
+  const sql = "insert or ignore into remark_words select value, ?, ? from json_each(?)";
+  store.db.run(sql, id, 1, JSON.stringify(stemsOf(`${text} ${occasion}`)));
+  store.db.run(sql, id, 0, JSON.stringify(stemsOf(exchange)));
+}
+
+export function removeRemark({ db }: Store, id: string): boolean {
+  const existed = db.get("delete from remarks where id = ? returning id", id) !== undefined;
+  if (existed) db.run("delete from remark_words where id = ?", id);
+  return existed;
+}
+
+/** False when no remark has this id. */
+export function forgetRemark(store: Store, id: string): boolean {
+  const existed = store.db.transaction(() => removeRemark(store, id));
+  if (existed) markForgotten(store, [id]);
+  return existed;
+}

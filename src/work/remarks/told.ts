@@ -1,0 +1,84 @@
+// What a user's message tells, as opposed to what it asks for.
+import { oneLine } from "../../project/text.ts";
+import { stemsOf, subjectOf } from "../words/goal.ts";
+import { type Mood, moodOf } from "../words/mood.ts";
+import { sentencesOf } from "../words/prose.ts";
+import { isRule, LONGEST_MESSAGE, LONGEST_REMARK } from "../words/remarks.ts";
+import type { Found } from "./table.ts";
+import type { Exchange, Turn } from "./turn.ts";
+
+const MOST_CHARACTERS = { reply: 280, quotation: 280, question: 200 };
+const MOST_LINES = 8;
+
+/** The share of a statement's words that must be new to the project. */
+const LEAST_NEW = 0.2;
+
+const ASSENT = /^\W*(?:yes|yep|yeah|ok|okay|agreed?|fine|sure|right|good|great|perfect|sounds|deal|go with)\b/i;
+
+/** Indented lines, code fences, and the boxes and ticks that programs draw. */
+const PASTED = /^(?: {2}|\t|```)|[\u2300-\u27bf]/m;
+
+/** Someone outside the conversation, or something of the user's own, which the code knows nothing of. */
+const OUTSIDER = /\b(?:ours?|they|theirs?)\b/i;
+
+/** A question that asks leave to act is spent once the agent has acted. */
+const OFFER = /\b(?:me to|(?:shall|should|can) I)\b/i;
+
+/** A number, a code, a flag, an address or an affix. */
+const VALUE = /\d\d|\d[a-z]|[a-z]\d|^[A-Z]{3}|[_@=#~[(]|^[/.-]|[/-]$|\w[.:]\w|\/.*[/*<]/;
+const NAME_IN_CODE = /[a-z][A-Z]|\.(?:[jt]sx?|go|py|rs|rb|java|md|json)$/;
+
+function valuesIn(text: string): string[] {
+  return text
+    .split(" ")
+    .map((word) => word.replace(/^[("'`]+|[.,;:!?)"'`]{1,4}$/g, ""))
+    .filter((word) => VALUE.test(word) && !NAME_IN_CODE.test(word));
+}
+
+function quotationIn(lines: readonly string[]): string[] {
+  const quotation = lines.filter((line) => line.startsWith(">")).join(" ");
+  return quotation && quotation.length <= MOST_CHARACTERS.quotation ? [quotation] : [];
+}
+
+/** Whether the user answers a question or accepts a proposal, so that their words need the agent's beside them. */
+function isAnswer({ request, steps }: Turn, { reply, hasRead }: Exchange): boolean {
+  if (hasRead || reply.length > MOST_CHARACTERS.question) return false;
+  const isSpent = steps > 0 && OFFER.test(reply);
+  return reply.endsWith("?") ? !isSpent : steps === 0 && ASSENT.test(request) && subjectOf(reply).length >= 2;
+}
+
+/** `unheard` picks the words that no earlier session has used. */
+export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => string[]): Found | undefined {
+  const { request, before, isRefusal } = turn;
+  const lines = request.split("\n").filter((line) => line.trim());
+  if (request.length > LONGEST_MESSAGE || lines.length > MOST_LINES || PASTED.test(request)) return undefined;
+  const sentences = sentencesOf(request).map((text) => ({ text, mood: moodOf(text) }));
+  const inMoods = (...moods: Mood[]): string => {
+    const own = sentences.filter(({ text, mood }) => moods.includes(mood) && !isRule(text, root));
+    return oneLine([...own.map(({ text }) => text), ...quotationIn(lines)].join(" "), LONGEST_REMARK);
+  };
+  const known = stemsOf(before ? [before.request, before.act, before.reply].join(" ") : "");
+  const newIn = (text: string): string[] => unheard(subjectOf(text).filter((word) => !known.includes(word)));
+  const bringsValue = (text: string): boolean => newIn(valuesIn(text).join(" ")).length > 0;
+  const found = (text: string, occasion = ""): Found => {
+    const isNotable = isRefusal || occasion !== "" || OUTSIDER.test(text) || bringsValue(text);
+    return { basis: "user", text, occasion, isNotable };
+  };
+
+  const statements = inMoods("statement");
+  const order = inMoods("statement", "request");
+  const subject = subjectOf(statements);
+  // Talk about the work at hand goes round the project's own words. News brings others.
+  const tells = subject.length >= 2 && unheard(subjectOf(order)).length >= LEAST_NEW * subject.length;
+  if (!before || request.length > MOST_CHARACTERS.reply)
+    return tells || bringsValue(statements) ? found(statements) : undefined;
+
+  // A short reply is one thought: its other sentences give the reason, or the right value.
+  const whole = inMoods("statement", "report", "request", "proposal");
+  if (whole && isAnswer(turn, before)) return found(whole, before.reply);
+  if (tells || bringsValue(whole)) return found(whole);
+  // An order is one more task, unless it dictates something that the agent then writes or runs.
+  const written = stemsOf(turn.written);
+  const dictates = newIn(order).some((word) => written.includes(word));
+  return dictates || (isRefusal && subjectOf(order).length > 0) ? found(order) : undefined;
+}
