@@ -1,7 +1,8 @@
 // Does search find the right record for a paraphrase, and does the prompt hook stay silent when it should?
-// Usage: npm run bench:recall [-- --tuning] [--misses]
+// Usage: npm run bench:recall [-- --tuning] [--misses] [--semantic]
 //   --tuning  leaves out the sets that must not guide a change
 //   --misses  does the same, and lists what was missed
+//   --semantic  adds a column for search with the optional model, which it downloads to .cache/. Allow ten minutes.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -11,10 +12,15 @@ import { withStore } from "../../src/lifecycle/open.ts";
 import { recall } from "../../src/memory/recall.ts";
 import type { Kind } from "../../src/memory/record.ts";
 import { saveRecord } from "../../src/memory/save.ts";
+import { downloadModel } from "../../src/memory/search/semantic/download.ts";
+import { modelIn } from "../../src/memory/search/semantic/model.ts";
+import { chooseFolder } from "../../src/memory/search/semantic/setting.ts";
+import { readAllRecords } from "../../src/memory/search/semantic/vectors.ts";
 import type { Store } from "../../src/memory/store.ts";
 import { keywords } from "../../src/memory/terms.ts";
 import { readTranscripts } from "../../src/transcripts/read.ts";
 import { createRepo, hasShared, SHARED } from "../../test/support/scratch.ts";
+import { MODEL_CACHE } from "../../test/support/search-model.ts";
 import { distractors } from "./distractors.ts";
 
 interface QuerySet {
@@ -29,7 +35,9 @@ interface Question {
   query: string;
 }
 
-const { values: flags } = parseArgs({ options: { tuning: { type: "boolean" }, misses: { type: "boolean" } } });
+const FLAG = { type: "boolean" } as const;
+const { values: flags } = parseArgs({ options: { tuning: FLAG, misses: FLAG, semantic: FLAG } });
+const model = flags.semantic ? modelIn(await downloadModel(console.error, MODEL_CACHE)) : undefined;
 const SETS = flags.tuning || flags.misses ? ["open", "development"] : ["open", "development", "check", "held-out"];
 
 const share = (part: number, whole: number): string => `${part}/${whole} (${Math.round((100 * part) / whole)}%)`;
@@ -40,11 +48,22 @@ function overlap({ text, query }: Question): number {
 }
 
 function topThree(store: Store, questions: Question[]): string {
-  const missed = questions.filter(
-    ({ id, query }) => !recall(store, { query, limit: 3 }).results.some((result) => result.id === id),
-  );
+  const missed = questions.filter(({ id, query }) => {
+    const { results, warning } = recall(store, { query, limit: 3 });
+    if (warning) throw new Error(warning);
+    return !results.some((result) => result.id === id);
+  });
   if (flags.misses) console.log({ missed: missed.map(({ query }) => query) });
   return share(questions.length - missed.length, questions.length);
+}
+
+function topThreeWithModel(store: Store, questions: Question[]): string[] {
+  if (!model) return [];
+  readAllRecords(store, model);
+  chooseFolder(model.folder);
+  const result = topThree(store, questions);
+  chooseFolder(undefined);
+  return [result];
 }
 
 function pushes(store: Store, questions: Question[]): string[] {
@@ -84,6 +103,7 @@ async function measure(name: string): Promise<string[][]> {
       topThree(store, questions),
       ...pushes(store, questions),
       silent,
+      ...topThreeWithModel(store, questions),
     ];
     const direct = saved.flatMap((item) => (item.direct ? { ...item, query: item.direct } : []));
     const hasRecorded = name === "development" && hasShared("corpus/series");
@@ -98,5 +118,6 @@ async function measure(name: string): Promise<string[][]> {
 }
 
 const rows = [["set", "word overlap", "in top three", "pushed", "only others pushed", "silent when unrelated"]];
+if (model) rows[0]?.push("in top three with the model");
 for (const name of SETS) rows.push(...(await measure(name)));
 console.log(table(rows));

@@ -54,7 +54,10 @@ export function recordText(record: Recalled): string {
   return [`${record.id}  ${record.kind} [${recordFlags(record)}]`, "", record.text, "", ...details].join("\n");
 }
 
-export function recallText({ results, more, notCurrent }: RecallResult, hints: { more: string; all: string }): string {
+export function recallText(
+  { results, more, notCurrent, warning }: RecallResult,
+  hints: { more: string; all: string },
+): string {
   const entries = results.map((record) => {
     const fix = record.fix && !record.text.includes(record.fix) ? `\n    Fix: ${oneLine(record.fix, 300)}` : "";
     return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${fix}`;
@@ -63,6 +66,7 @@ export function recallText({ results, more, notCurrent }: RecallResult, hints: {
     results.length === 0 && !more && "Nothing found.",
     more && `There are more: raise ${hints.more}.`,
     notCurrent > 0 && `${notCurrent} no longer current: add ${hints.all}.`,
+    warning,
   ];
   return [...entries, ...notes].filter(Boolean).join("\n");
 }

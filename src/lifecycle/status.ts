@@ -6,6 +6,7 @@ import { unsharedRecords } from "../memory/curate.ts";
 import { acceptedLibraries, type Library } from "../memory/libraries.ts";
 import type { Basis, Kind, State } from "../memory/record.ts";
 import { brokenRecords } from "../memory/records.ts";
+import { type SearchStatus, searchStatus } from "../memory/search/semantic/switch.ts";
 import type { Store } from "../memory/store.ts";
 import { isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
@@ -29,6 +30,7 @@ export interface Status {
   broken: { file: string; problem: string }[];
   sessions: { total: number; last?: LoggedSession };
   learning: LearningStatus;
+  search: SearchStatus;
   /** `offered` are named in the committed config, and unused until this user adds them. */
   libraries: { accepted: Library[]; offered: string[] };
   /** What went wrong in hooks and background work during the last week. */
@@ -85,6 +87,7 @@ export function status(store: Store): Status {
     },
     broken: [...brokenRecords(store), ...brokenSkills(store)],
     learning: learningStatus(store),
+    search: searchStatus(store),
     libraries: { accepted: acceptedLibraries(project), offered: offeredLibraries(store).map(({ url }) => url) },
     sessions: {
       total: store.db.get<{ n: number }>("select count(*) n from sessions")?.n ?? 0,

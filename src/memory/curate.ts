@@ -8,6 +8,7 @@ import type { StoredRecord } from "./record.ts";
 import { indexFile, removeDerived } from "./record-index.ts";
 import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
 import { placeFor, saveRecord, writeRecord } from "./save.ts";
+import { DROP_ORPHANED_VECTORS } from "./search/semantic/vectors.ts";
 import { isInForce, standingOf } from "./state.ts";
 import type { Store } from "./store.ts";
 
@@ -96,6 +97,7 @@ export function forget(store: Store, id: string): Forgotten {
     indexFile(store, place, file);
   }
   for (const twin of twins) removeDerived(store, twin.id);
+  store.db.exec(DROP_ORPHANED_VECTORS);
   // Deleted rows linger in the index's free pages until it is rewritten.
   store.db.exec("insert into record_text(record_text) values ('optimize'); vacuum; pragma wal_checkpoint(truncate)");
   return { id: record.id, files: copies.map(({ place, file }) => join(place.folder, file)) };

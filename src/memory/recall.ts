@@ -6,6 +6,7 @@ import { type FailureFacts, failureFacts } from "./failures/facts.ts";
 import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "./record.ts";
 import { getRecord, recordsOfKind, selectRecords } from "./records.ts";
 import { searchRecords } from "./search/records.ts";
+import { rankForRecall } from "./search/semantic/rank.ts";
 import { type Standing, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
 
@@ -48,6 +49,8 @@ export interface RecallResult {
   more: boolean;
   /** Matches that were passed over because they are no longer current. */
   notCurrent: number;
+  /** Why the search model that the user chose had no part, or only some. */
+  warning?: string;
 }
 
 export function describeRecord(store: Store, record: StoredRecord, standing = standingOf(store, record)): Recalled {
@@ -73,13 +76,7 @@ function standingAt(store: Store, record: StoredRecord, instant: string): Standi
   return successor ? { state: "superseded", reason: `${successor.id} replaced it` } : { state: "current" };
 }
 
-function candidates(
-  store: Store,
-  query: string | undefined,
-  kind: Kind | undefined,
-  path: string | undefined,
-): Iterable<StoredRecord> {
-  if (query?.trim()) return searchRecords(store, query, kind && [kind]);
+function listRecords(store: Store, kind: Kind | undefined, path: string | undefined): Iterable<StoredRecord> {
   if (!path) return kind ? recordsOfKind(store, kind) : selectRecords(store, "true");
   const below =
     "row in (select row from record_keys where key > 'path:' || ?1 and key < 'path:' || ?1 || char(1114111))";
@@ -87,16 +84,18 @@ function candidates(
 }
 
 export function recall(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
-  const { limit = 10, all = false } = options;
+  const { query = "", limit = 10, all = false } = options;
   const kind = options.kind && oneOf("kind", options.kind, KINDS);
   const path = options.path && projectPath(store.project, options.path, cwd);
   const instant = options.asOf && instantOf(options.asOf);
   const isAbout = (record: StoredRecord, target: string): boolean =>
     record.paths.map((anchor) => presentPath(store, anchor)).some((own) => covers(own, target) || covers(target, own));
 
-  const result: RecallResult = { results: [], more: false, notCurrent: 0 };
+  const { rows, warning } = query.trim() ? rankForRecall(store, query) : {};
+  const candidates = rows ? searchRecords(store, query, kind && [kind], rows) : listRecords(store, kind, path);
+  const result: RecallResult = { results: [], more: false, notCurrent: 0, ...(warning && { warning }) };
   const seen = new Set<string>();
-  for (const record of candidates(store, options.query, kind, path)) {
+  for (const record of candidates) {
     if ((kind && record.kind !== kind) || (path && !isAbout(record, path))) continue;
     if (instant && (record.created ?? "") > instant) continue;
     const standing = instant ? standingAt(store, record, instant) : standingOf(store, record);

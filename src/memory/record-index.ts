@@ -26,6 +26,7 @@ export const RECORD_SCHEMA: string = `
   create index record_keys_by_row on record_keys(row);
   create table record_counts(query text primary key, count integer) without rowid;
   create table record_folders(place text, folder text, stamp text, files integer, primary key(place, folder)) without rowid;
+  create table record_vectors(twin text primary key, model text, vector blob);
   create virtual table record_text using ${TEXT_INDEX}`;
 
 /** Files indexed under one hold of the write lock, so that hooks get their turn. */

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 
-export type SqlValue = string | number | null;
+export type SqlValue = string | number | Uint8Array | null;
 
 const MOST_LOG_BYTES = 256 * 1024;
 

@@ -2,9 +2,21 @@ import type { Command } from "commander";
 import { recallText } from "../../lifecycle/readable.ts";
 import { type RecallOptions, recall } from "../../memory/recall.ts";
 import { KINDS } from "../../memory/record.ts";
+import { describeSearch, switchModel } from "../../memory/search/semantic/switch.ts";
+import { CarryoverError } from "../../project/errors.ts";
 import { type JsonFlag, reporting, wholeNumber } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";
+
+async function switchSearch(choice: string, words: string[], flags: JsonFlag): Promise<void> {
+  if (words.length > 0) {
+    const message =
+      "`--semantic` changes a setting and takes no query. Run `carryover recall --semantic on`, then search.";
+    throw new CarryoverError("USAGE", message);
+  }
+  const search = await withRecords((store) => switchModel(store, choice, console.error));
+  print(flags, { search }, () => `Search: ${describeSearch(search)}`);
+}
 
 export function define(command: Command): void {
   reporting(command, "Search memory, or list the newest records", 'recall "retry policy"', "recall --kind failure")
@@ -14,7 +26,9 @@ export function define(command: Command): void {
     .option("--as-of <date>", "what held on this date (YYYY-MM-DD)")
     .option("--limit <count>", "the most results (default: 10)", wholeNumber)
     .option("--all", "add what is no longer current")
-    .action(async (words: string[], flags: JsonFlag & RecallOptions) => {
+    .option("--semantic <on|off|folder>", "from now on also search by meaning; `on` downloads a 24 MB model")
+    .action(async (words: string[], { semantic, ...flags }: JsonFlag & RecallOptions & { semantic?: string }) => {
+      if (semantic !== undefined) return switchSearch(semantic, words, flags);
       const found = await withRecords((store) => recall(store, { ...flags, query: words.join(" ") }, process.cwd()));
       print(flags, found, () => recallText(found, { more: "--limit", all: "--all" }));
     });

@@ -4,6 +4,7 @@ import { readTroubles, type Trouble } from "../../journal/troubles.ts";
 import { describeLearning } from "../../learning/status.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { type Status, status } from "../../lifecycle/status.ts";
+import { describeSearch } from "../../memory/search/semantic/switch.ts";
 import { dayOf } from "../../project/dates.ts";
 import { shortPath } from "../../project/paths.ts";
 import { locateProject } from "../../project/project.ts";
@@ -25,7 +26,7 @@ function troubleRows(troubles: Trouble[]): string[][] {
     .map(({ at, source, message }) => ["Trouble:", `${dayOf(at)} ${source}: ${message}`]);
 }
 
-function readable({ root, records, sessions, learning, libraries, broken, troubles, next }: Status): string {
+function readable({ root, records, sessions, learning, search, libraries, broken, troubles, next }: Status): string {
   const last = sessions.last ? `; the last was ${hostTitle(sessions.last.host)} on ${dayOf(sessions.last.lastAt)}` : "";
   const quality = [
     ["Kinds:", breakdown(records.byKind)],
@@ -38,6 +39,7 @@ function readable({ root, records, sessions, learning, libraries, broken, troubl
     ["Records:", `${records.total}${records.unshared > 0 ? ` (${records.unshared} not shared)` : ""}`],
     ...(records.total > 0 ? quality : []),
     ...describeLearning(learning).map((line) => line.split(/(?<=^\w+:) /)),
+    ...(search.model || search.problem ? [["Search:", describeSearch(search)]] : []),
     ...libraries.accepted.map(({ name, commit }) => ["Library:", `${name} at ${commit.slice(0, 10)}`]),
     ...libraries.offered.map((url) => [
       "Library:",

@@ -1,7 +1,7 @@
 import type { Kind, StoredRecord } from "../record.ts";
 import { findRecord, visibleRows } from "../records.ts";
 import type { Store } from "../store.ts";
-import { bestFirst, type Collection, scoreRows } from "./relevance.ts";
+import { bestFirst, type Collection, type ScoredRow, scoreRows } from "./relevance.ts";
 import { mayBeStrong, strongest } from "./strong.ts";
 
 /** A row of `records`, and how well it answers a query. */
@@ -71,10 +71,20 @@ function* readRows<Row extends Ranked>(
   }
 }
 
-/** Records that share words, synonyms or a topic with the query, best first. */
-export function* searchRecords(store: Store, query: string, kinds?: readonly Kind[]): Generator<StoredRecord> {
+/** The rows that share words, synonyms or a topic with the query. */
+export function rankByWords(store: Store, query: string): ScoredRow[] {
+  return scoreRows(store, RECORDS, query, "wide");
+}
+
+/** The records that answer a query, best first. */
+export function* searchRecords(
+  store: Store,
+  query: string,
+  kinds?: readonly Kind[],
+  rows: Ranked[] = rankByWords(store, query),
+): Generator<StoredRecord> {
   const askedKind = QUESTIONS.find(([, form]) => form.test(query))?.[0];
-  for (const { record } of readRows(store, scoreRows(store, RECORDS, query, "wide"), kinds, askedKind)) yield record;
+  for (const { record } of readRows(store, rows, kinds, askedKind)) yield record;
 }
 
 /** The few records that a prompt is clearly about. Most prompts get none. */

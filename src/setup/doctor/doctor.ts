@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { learningOffer, learningProblems } from "../../learning/automatic.ts";
 import { withStore } from "../../lifecycle/open.ts";
+import { searchStatus } from "../../memory/search/semantic/switch.ts";
+import type { Store } from "../../memory/store.ts";
 import { messageOf } from "../../project/errors.ts";
 import { type Project, TREE_FOLDER } from "../../project/project.ts";
 import type { Check, Finding } from "./finding.ts";
@@ -29,6 +31,13 @@ function checkModel(project: Project): Check[] {
   ];
 }
 
+/** Says nothing to a user who has not chosen a search model. */
+function checkSearch(store: Store): Check[] {
+  const search = searchStatus(store, { run: true });
+  if (search.problem) return [{ subject: "model", status: "warning", message: search.problem }];
+  return search.model ? [{ subject: "model", status: "ok", message: `The search model in ${search.model} runs.` }] : [];
+}
+
 /** Checks the wiring of each host, the store, the index and the model. With `fix`, makes the repairs that are safe. */
 export async function doctor(project: Project, { fix: mayFix = false } = {}): Promise<Diagnosis> {
   // Opening a store here would make a project of this folder, and of every folder below it.
@@ -47,6 +56,7 @@ export async function doctor(project: Project, { fix: mayFix = false } = {}): Pr
     ...checkHosts(project, store),
     ...checkConfig(store),
     ...checkStore(store),
+    ...checkSearch(store),
   ]).catch((error): Check[] => [
     ...checkHosts(project, undefined),
     {
