@@ -6,7 +6,7 @@ import { collectInbox } from "../memory/inbox.ts";
 import { libraryPlaces } from "../memory/libraries.ts";
 import { followRenames } from "../memory/moves.ts";
 import { placesOf } from "../memory/places.ts";
-import { syncRecords } from "../memory/record-index.ts";
+import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";

@@ -12,7 +12,7 @@ import { queueDeadSessions, sessionOver } from "../learning/triggers.ts";
 import { isCorruption, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { followRenames } from "../memory/moves.ts";
-import { syncRecords } from "../memory/record-index.ts";
+import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
 import { isDueAgain, startWorker } from "../project/background.ts";
 import { checkLocalFormat } from "../project/config.ts";

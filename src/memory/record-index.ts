@@ -1,6 +1,5 @@
-import { readdirSync, type Stats, statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { messageOf } from "../project/errors.ts";
 import { readText } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
@@ -18,19 +17,17 @@ export const RECORD_SCHEMA: string = `
     unique(place, file));
   create index record_stamps on records(place, file, stamp);
   create index records_by_id on records(id);
-  create index records_by_kind on records(kind, created desc, id, place);
+  create index records_by_kind on records(kind, created desc, id, place, file);
   create index records_by_twin on records(twin);
   create index pinned_records on records(created desc, id) where pinned;
   create index broken_records on records(place) where problem is not null;
   create table record_keys(key text, row integer, primary key(key, row)) without rowid;
   create index record_keys_by_row on record_keys(row);
   create table record_counts(query text primary key, count integer) without rowid;
-  create table record_folders(place text, folder text, stamp text, files integer, primary key(place, folder)) without rowid;
   create table record_vectors(twin text primary key, model text, vector blob);
+  create table record_folders(place text, folder text, stamp text, primary key(place, folder)) without rowid;
+  create table record_scans(place text primary key, files integer, checksum integer) without rowid;
   create virtual table record_text using ${TEXT_INDEX}`;
-
-/** Files indexed under one hold of the write lock, so that hooks get their turn. */
-const FILES_PER_TRANSACTION = 100;
 
 export function twinKeyOf(record: Pick<MemoryRecord, "kind" | "text" | "paths" | "applies">): string {
   const words = record.text.toLowerCase().replace(/\s+/g, " ").replace(/[.!]$/, "");
@@ -102,6 +99,7 @@ export function indexFile(store: Store, place: Place, file: string): void {
   store.db.transaction(() => {
     removeRow(store, place.name, file);
     store.db.run("delete from record_counts");
+    store.db.run("update record_scans set checksum = null where place = ?", place.name);
     const path = join(place.folder, file);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;
@@ -117,93 +115,4 @@ export function indexFile(store: Store, place: Place, file: string): void {
     }
     insertRow(store, place.name, file, stampOf(stats), record);
   });
-}
-
-/** Lists record files and folders, relative to the place. Links are not followed: one could point at any private file. */
-function walk(root: string): { files: string[]; folders: Map<string, string> } {
-  const files: string[] = [];
-  const folders = new Map([["", stampAt(root)]]);
-  for (const [folder, stamp] of folders) {
-    if (!stamp) continue;
-    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      const path = folder + entry.name;
-      if (entry.name.startsWith(".")) continue;
-      if (entry.isDirectory()) folders.set(`${path}/`, stampAt(join(root, path)));
-      else if (entry.isFile() && /\.md$/i.test(path) && !/^readme\.md$/i.test(entry.name)) files.push(path);
-    }
-  }
-  return { files, folders };
-}
-
-function scanPlace(store: Store, place: Place, deadline: Deadline): boolean {
-  const { db } = store;
-  const { files, folders } = walk(place.folder);
-  // One aggregated row is several times cheaper than thousands of small ones.
-  const sql =
-    "select json_group_array(file) files, json_group_array(stamp) stamps from records indexed by record_stamps where place = ?";
-  const listed = db.get<{ files: string; stamps: string }>(sql, place.name);
-  const stamps: string[] = JSON.parse(listed?.stamps ?? "[]");
-  const known = new Map((JSON.parse(listed?.files ?? "[]") as string[]).map((file, index) => [file, stamps[index]]));
-
-  const changed = files.filter((file) => {
-    const stamp = known.get(file);
-    known.delete(file);
-    return stamp === undefined || (deadline() > 0 && stamp !== stampAt(`${place.folder}/${file}`));
-  });
-  const queue = [...known.keys(), ...changed].reverse();
-  while (queue.length > 0 && deadline() > 0) {
-    db.transaction(() => {
-      for (let done = 0; done < FILES_PER_TRANSACTION && queue.length > 0 && deadline() > 0; done++) {
-        indexFile(store, place, queue.pop() ?? "");
-      }
-    });
-  }
-  if (deadline() <= 0) return false;
-
-  if (!foldersUnchanged(knownFolders(store, place), place)) {
-    db.transaction(() => {
-      db.run("delete from record_folders where place = ?", place.name);
-      for (const [folder, stamp] of folders) {
-        db.run("insert into record_folders values (?, ?, ?, ?)", place.name, folder, stamp, files.length);
-      }
-    });
-  }
-  return true;
-}
-
-interface KnownFolder {
-  folder: string;
-  stamp: string;
-  files: number;
-}
-
-function knownFolders(store: Store, place: Place): KnownFolder[] {
-  return store.db.all("select folder, stamp, files from record_folders where place = ?", place.name);
-}
-
-function foldersUnchanged(folders: KnownFolder[], place: Place): boolean {
-  return folders.length > 0 && folders.every(({ folder, stamp }) => stamp === stampAt(join(place.folder, folder)));
-}
-
-export interface SyncOptions {
-  deadline?: Deadline;
-  /** In a place with more files than this, look only for added, removed and replaced ones, not for edits in place. */
-  mostFiles?: number;
-}
-
-/** `partial`: the deadline passed. `shallow`: a large place may hold an edit made in place that was not looked for. */
-export type SyncResult = "complete" | "shallow" | "partial";
-
-/** Brings the index up to date with the record files. */
-export function syncRecords(
-  store: Store,
-  { deadline = NO_DEADLINE, mostFiles = Infinity }: SyncOptions = {},
-): SyncResult {
-  let result: SyncResult = "complete";
-  for (const place of store.places) {
-    const folders = knownFolders(store, place);
-    if ((folders[0]?.files ?? 0) > mostFiles && foldersUnchanged(folders, place)) result = "shallow";
-    else if (!scanPlace(store, place, deadline)) return "partial";
-  }
-  return result;
 }

@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
@@ -16,6 +25,24 @@ test("an edit by hand is seen by the next command and the next session", async (
   expect(await texts(repo, "backoff")).toEqual(["Retries use backoff"]);
   repo.write({ ".carryover/memory/pulled.md": "---\nkind: constraint\n---\nNever force-push" });
   expect(new Agent(repo).start()).toMatch(/Never force-push \[user, team\][\s\S]*Retries use backoff/);
+});
+
+test("an edit in place that keeps the size is seen, and so is putting the old file back", async () => {
+  const repo = createRepo();
+  const file = repo.path(".carryover/memory/retries.md");
+  const save = (word: string, seconds: number) => {
+    repo.write({ ".carryover/memory/retries.md": `---\nkind: fact\n---\nRetries use ${word}` });
+    utimesSync(file, seconds, seconds);
+  };
+  for (const [word, seconds] of [
+    ["jitter", 1_000],
+    ["queues", 2_000],
+    ["jitter", 1_000],
+  ] as const) {
+    save(word, seconds);
+    expect(await texts(repo, word)).toEqual([`Retries use ${word}`]);
+    expect(await texts(repo, word)).toEqual([`Retries use ${word}`]);
+  }
 });
 
 test.each([
