@@ -13,11 +13,9 @@ const EXPORTS =
 function withLazyImports(code) {
   const requires = new Map([...code.matchAll(IMPORT)].map(([, name, call]) => [name, call]));
   const exported = EXPORTS.exec(code)?.[1]?.replaceAll("() => ", "") ?? "";
-  const body = code
-    .replace(EXPORTS, "")
-    .replace(IMPORT, "var $1;")
-    .replace(/\bimport_\w+(?=\.)/g, (name) => (requires.has(name) ? `(${name} ??= ${requires.get(name)})` : name));
-  return `${body}\nmodule.exports = {${exported}};`;
+  const body = code.replace(EXPORTS, "").replace(IMPORT, "var $1;");
+  const onUse = (name) => (requires.has(name) ? `(${name} ??= ${requires.get(name)})` : name);
+  return `${body}\nmodule.exports = {${exported}};`.replace(/\bimport_\w+(?=\.)/g, onUse);
 }
 
 export const lazyModules = {
