@@ -2,6 +2,7 @@ import type { CommandEvent } from "../journal/event.ts";
 import { type Blame, findBlame } from "./blame.ts";
 import { purposeOf } from "./checks.ts";
 import { narrowSuspects } from "./culprit.ts";
+import { lentRun } from "./lent-runs.ts";
 import { isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { expectsFailure, parseCommand } from "./shell/parse.ts";
@@ -130,7 +131,7 @@ const judged = new WeakMap<CommandEvent, { root?: string; run: Run }>();
 export function readRun(event: CommandEvent, root?: string): Run {
   const known = judged.get(event);
   if (known && (root === undefined || known.root === root)) return known.run;
-  const run = judge(event, root);
+  const run = lentRun(event, root) ?? judge(event, root);
   judged.set(event, { root, run });
   return run;
 }

@@ -1,7 +1,10 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { type LentRuns, lendingKey } from "../evidence/lent-runs.ts";
+import { readRun } from "../evidence/outcome.ts";
 import { distFile } from "../installation.ts";
+import type { Event } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { Project } from "../project/project.ts";
 import { digestSession } from "./digest.ts";
@@ -9,21 +12,49 @@ import { keepsIndex } from "./open.ts";
 
 /** Digests journalled sessions in the order in which they are added. */
 export interface DigestQueue {
+  /** Shows it events as they were journalled, before their session is added. */
+  preview(events: Event[], root: string): void;
   add(keys: string[]): void;
   /** Waits until the index holds them all. */
   close(): Promise<void>;
 }
 
+export interface DigestJob {
+  keys: string[];
+  runs: LentRuns;
+}
+
+/** With this many jobs waiting, the reading thread has time to spare, and judges their commands for the other. */
+const BEHIND = 3;
+/** Bounds the memory that waiting jobs hold. */
+const MOST_LENT_RUNS = 5000;
 /** Fewer are done before a thread has paid for its start. */
 const LEAST_FOR_A_THREAD = 20;
 
 function inThread(project: Project, onDigested: () => void): DigestQueue {
   const worker = new Worker(distFile("digest.worker.js"), { workerData: project, execArgv: [] });
-  const exited = once(worker.on("message", onDigested), "exit");
+  /** How many runs each waiting job was given. */
+  const waiting: number[] = [];
+  let runs: LentRuns = new Map();
+  let lent = 0;
+  worker.on("message", () => {
+    lent -= waiting.shift() ?? 0;
+    onDigested();
+  });
+  const exited = once(worker, "exit");
   // Its failure is thrown by `close`.
   exited.catch(() => {});
   return {
-    add: (keys) => worker.postMessage(keys),
+    preview(events, root) {
+      if (waiting.length < BEHIND || lent + runs.size > MOST_LENT_RUNS) return;
+      for (const event of events) if (event.kind === "command") runs.set(lendingKey(event, root), readRun(event, root));
+    },
+    add(keys) {
+      worker.postMessage({ keys, runs } satisfies DigestJob);
+      waiting.push(runs.size);
+      lent += runs.size;
+      runs = new Map();
+    },
     async close() {
       worker.postMessage(null);
       await exited;
@@ -37,6 +68,7 @@ export function digestQueue(store: Store, expected: number, onDigested: () => vo
     return inThread(store.project, onDigested);
   }
   return {
+    preview() {},
     add(keys) {
       for (const key of keys) digestSession(store, key);
       onDigested();

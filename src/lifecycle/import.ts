@@ -133,7 +133,8 @@ async function importTranscripts(
       const keys = new Set<string>();
       for (const { session, events: batch } of batchesOf(newEntries(group, collection, past))) {
         // A transcript that never says where it ran is taken to have run here.
-        if (!dryRun) appendEvents(project, { ...session, root: session.root || project.root }, batch);
+        const root = session.root || project.root;
+        if (!dryRun) queue.preview(appendEvents(project, { ...session, root }, batch), root);
         keys.add(sessionKey(session));
         events += batch.length;
       }
