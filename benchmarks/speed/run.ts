@@ -113,6 +113,8 @@ function report(heading: string, cases: Case[], rounds = Number(flags.rounds)): 
 }
 
 function reportOn(size: Size, casesOf: (repo: Scratch, trap: string) => Case[]): void {
+  // A fixture takes a while to make, and a case touches its repository only when it is prepared.
+  if (!casesOf(createRepo(), "").some(({ name }) => name.includes(flags.only))) return;
   const { repo, trap } = createFixture(size);
   report(`${size.records} records, ${size.files} files`, casesOf(repo, trap));
   const [trouble] = repo.json("status").troubles;
