@@ -1,5 +1,8 @@
 import { spawn } from "node:child_process";
+import { join } from "node:path";
 import { BIN, cleanEnv, type Scratch } from "../../test/support/scratch.ts";
+
+const OWN_TIME = join(import.meta.dirname, "own-time.cjs");
 
 /** A small seeded generator, so that a failing run can be repeated. */
 export function seededRandom(seed: number): () => number {
@@ -34,19 +37,23 @@ export class Ledger {
     const child = spawn(process.execPath, [...nodeArgs, BIN, ...args], {
       cwd: repo.root,
       env: cleanEnv(repo.home),
-      stdio: ["pipe", "ignore", "pipe"],
+      stdio: ["pipe", "ignore", "pipe", "pipe"],
     });
     const timer = killAfterMs === undefined ? undefined : setTimeout(() => child.kill("SIGKILL"), killAfterMs);
     let stderr = "";
-    child.stderr.on("data", (chunk) => {
+    child.stderr?.on("data", (chunk) => {
       stderr += chunk;
     });
-    child.stdin.on("error", () => {}).end(input);
-    return new Promise<{ status: number | null; stderr: string }>((resolve) => {
+    let ownMs = 0;
+    child.stdio[3]?.on("data", (chunk) => {
+      ownMs = Number(String(chunk));
+    });
+    child.stdin?.on("error", () => {}).end(input);
+    return new Promise<{ status: number | null; stderr: string; ownMs: number }>((resolve) => {
       child.on("close", (status) => {
         clearTimeout(timer);
         if (status === null) this.kills++;
-        resolve({ status, stderr });
+        resolve({ status, stderr, ownMs });
       });
     });
   }
@@ -76,9 +83,9 @@ export class Ledger {
       { hook_event_name: "Stop", last_assistant_message: `Finished ${mark}` },
     ];
     const input = JSON.stringify({ session_id: session, cwd: repo.root, ...payloads[turn % payloads.length] });
-    const started = performance.now();
-    const { status, stderr } = await this.#run(repo, ["hook", "claude-code"], input, options);
-    this.slowestHookMs = Math.max(this.slowestHookMs, performance.now() - started);
+    const nodeArgs = ["--require", OWN_TIME, ...(options.nodeArgs ?? [])];
+    const { status, stderr, ownMs } = await this.#run(repo, ["hook", "claude-code"], input, { ...options, nodeArgs });
+    this.slowestHookMs = Math.max(this.slowestHookMs, ownMs);
     if (status || stderr) this.problems.push(`A hook exited ${status}: ${stderr}`);
     if (status === 0 && input.includes(mark) && options.acknowledges !== false) this.events.push(mark);
   }
@@ -92,6 +99,7 @@ export class Ledger {
       ...this.events.filter((mark) => !events.has(mark)),
     ];
     if (lost.length > 0) this.problems.push(`Lost: ${lost.join(", ")}`);
+    if (!(this.slowestHookMs > 0)) this.problems.push("No hook reported its time.");
     if (this.records.length === 0 || this.events.length === 0)
       this.problems.push("No write of one kind was acknowledged.");
     for (const { file, problem } of repo.json("status").broken) this.problems.push(`${file}: ${problem}`);

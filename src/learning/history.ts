@@ -4,10 +4,11 @@ import { createTwoFilesPatch } from "diff";
 import { newId } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { listFolder, readText, writeText } from "../project/files.ts";
+import { listFolder, readText } from "../project/files.ts";
 import { parseObject } from "../project/json.ts";
 import { relativeTo } from "../project/paths.ts";
 import { localFolder, type Project } from "../project/project.ts";
+import { writeUnseen } from "../project/tree-files.ts";
 
 export interface FileChange {
   /** What `path` is relative to, so that a repository can be moved. */
@@ -56,9 +57,9 @@ function locate(project: Project, file: string): Pick<FileChange, "base" | "path
   throw new CarryoverError("OUTSIDE_PROJECT", `${file} is outside the repository.`);
 }
 
-function put(file: string, text: string | undefined): void {
+function put(project: Project, file: string, text: string | undefined): void {
   if (text !== undefined) {
-    writeText(file, text);
+    writeUnseen(project, file, text);
     return;
   }
   rmSync(file);
@@ -87,7 +88,7 @@ export function applyChange(
   localFolder(project, "learning");
   // History first: after a crash, whatever was overwritten is still in it.
   appendFileSync(historyFile(project), `\n${JSON.stringify(change)}\n`, { mode: 0o600 });
-  for (const { base, path, after } of files) put(join(project[base], path), after);
+  for (const { base, path, after } of files) put(project, join(project[base], path), after);
   return change;
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
-import { writeText } from "../project/files.ts";
+import { writeUnseen } from "../project/tree-files.ts";
 import { markForgotten } from "./forgotten.ts";
 import { ARCHIVE_FOLDER } from "./places.ts";
 import type { StoredRecord } from "./record.ts";
@@ -26,7 +26,7 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
     const path = join(place.folder, file);
     const text = readFileSync(path, "utf8");
     const changed = change(text.replace(/\r\n?/g, "\n")).replaceAll("\n", /\r\n?/.exec(text)?.[0] ?? "\n");
-    if (changed !== text) writeText(path, changed);
+    if (changed !== text) writeUnseen(store.project, path, changed);
     indexFile(store, place, file);
   }
   return getRecord(store, record.id);

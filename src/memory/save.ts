@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { writeText } from "../project/files.ts";
 import { mapStrings } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { slugify } from "../project/text.ts";
+import { writeUnseen } from "../project/tree-files.ts";
 import type { Place } from "./places.ts";
 import type { MemoryRecord, Scope, StoredRecord } from "./record.ts";
 import { formatRecord, MAX_RECORD_BYTES } from "./record-format.ts";
@@ -68,7 +68,7 @@ export function writeRecord(store: Store, place: Place, record: MemoryRecord, ex
   }
   const file = existingFile ?? fileNameOf(safe);
   // File first: after a crash, the index can be rebuilt from it.
-  writeText(join(place.folder, file), text);
+  writeUnseen(store.project, join(place.folder, file), text);
   indexFile(store, place, file);
 }
 

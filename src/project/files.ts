@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { codeOf } from "./errors.ts";
 
@@ -41,7 +43,11 @@ export function listFolder(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
-/** Replaces a file in one step, creating its folder. A symbolic link and the file's mode are kept. */
-export function writeText(file: string, text: string): void {
-  writeFileSync(file, text, { fsync: false });
+/**
+ * Replaces a file in one step, creating its folder. A symbolic link and the file's mode are kept. The text is first
+ * written beside the file, or in `draftFolder`.
+ */
+export function writeText(file: string, text: string, draftFolder?: string): void {
+  const tmpCreate = draftFolder ? () => join(draftFolder, randomUUID()) : undefined;
+  writeFileSync(file, text, { fsync: false, tmpCreate });
 }

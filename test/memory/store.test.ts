@@ -7,10 +7,11 @@ import {
   rmSync,
   symlinkSync,
   utimesSync,
+  watch,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { basename, dirname, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
 import { locateProject } from "../../src/project/project.ts";
@@ -229,3 +230,14 @@ test.skipIf(!canMount)(
     expect(repo.cli("log", "--search", "git version")).toContain("$ git --version");
   },
 );
+
+test("no draft of a record is ever in the tree, where it would break or join the user's `git add`", async () => {
+  const repo = createRepo();
+  const { file } = await keep(repo, "Retries use jitter");
+  const seen = new Set<string | null>();
+  const watcher = watch(dirname(file), (_event, name) => seen.add(name));
+  onTestFinished(() => watcher.close());
+  const second = await keep(repo, "Prices are in cents");
+  await vi.waitUntil(() => seen.has(basename(second.file)), 60_000);
+  expect([...seen].filter((name) => !name?.endsWith(".md"))).toEqual([]);
+});

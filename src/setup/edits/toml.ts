@@ -5,7 +5,7 @@ import { SERVER_NAME, type Server } from "../../hosts/wiring/profile.ts";
 import { isOurServer } from "../../hosts/wiring/recognise.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { asObject, type JsonObject } from "../../project/json.ts";
-import { appendParagraph, type Edit, isWhitespace } from "./edit.ts";
+import { appendParagraph, type Edit, isWhitespace, lineEnding } from "./edit.ts";
 
 /** An MCP server in a TOML settings file. */
 export function tomlSettings(file: string, { table, entry }: Server): Edit {
@@ -28,7 +28,11 @@ export function tomlSettings(file: string, { table, entry }: Server): Edit {
     const { [SERVER_NAME]: _ours, ...others } = asObject(servers);
     const listed = server ? { ...others, [SERVER_NAME]: server } : others;
     const wanted = Object.keys(listed).length > 0 ? { ...read(text), [table]: listed } : rest;
-    const result = patch(text, wanted, { trailingComma: false, inlineTableStart: 2 });
+    // The library would make the line ends alike too, but with a warning of its own.
+    const result = patch(text.replace(/\r?\n/g, lineEnding(text)), wanted, {
+      trailingComma: false,
+      inlineTableStart: 2,
+    });
     const { [table]: written = {}, ...kept } = read(result);
     if (isDeepStrictEqual([written, kept], [listed, rest])) return result;
     throw new CarryoverError("INVALID_FILE", `${file} cannot be changed safely. Carryover's part is:\n${ownTable}\n`);

@@ -12,8 +12,8 @@ import { filesOf, getRecord, loadRecords, twinIds } from "../../memory/records.t
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
-import { writeText } from "../../project/files.ts";
 import { oneLine } from "../../project/text.ts";
+import { writeUnseen } from "../../project/tree-files.ts";
 import { outdatedAnchors, withPresentHashes } from "./anchors.ts";
 import { notingMarks } from "./forgetting.ts";
 import { requireUnchanged, type Undoable } from "./undo-stack.ts";
@@ -120,7 +120,7 @@ function restoreFiles(store: Store, before: Copies, after: Copies): void {
   for (const [path, { place, file }] of changed) {
     const text = before.get(path)?.text;
     if (text === undefined) rmSync(path);
-    else writeText(path, text);
+    else writeUnseen(store.project, path, text);
     indexFile(store, place, file);
   }
 }
