@@ -1,8 +1,9 @@
 import type { Kind, StoredRecord } from "../record.ts";
 import { findRecord, visibleRows } from "../records.ts";
+import type { ScoredRow } from "./tally.ts";
 import type { Store } from "../store.ts";
-import { bestFirst, type Collection, type ScoredRow, scoreRows } from "./relevance.ts";
-import { mayBeStrong, strongest } from "./strong.ts";
+import { bestFirst, type Collection, scoreRows } from "./relevance.ts";
+import { LEAST_STRONG, mayBeStrong, strongest } from "./strong.ts";
 
 /** A row of `records`, and how well it answers a query. */
 export interface Ranked {
@@ -90,7 +91,7 @@ export function* searchRecords(
 /** The few records that a prompt is clearly about. Most prompts get none. */
 export function strongMatches(store: Store, prompt: string, kinds: readonly Kind[]): StoredRecord[] {
   function* matches() {
-    const rows = scoreRows(store, RECORDS, prompt, "close").filter(mayBeStrong);
+    const rows = scoreRows(store, RECORDS, prompt, "close", LEAST_STRONG).filter(mayBeStrong);
     for (const { scored, weight, record } of readRows(store, rows, kinds)) {
       yield { ...scored, score: scored.score * weight, coverage: scored.coverage * weight, record };
     }

@@ -2,6 +2,7 @@ import { stem } from "../stem.ts";
 import type { Store } from "../store.ts";
 import { type Term, termsOf } from "./query.ts";
 import { respell } from "./spelling.ts";
+import { type Relevance, type ScoredRow, Tally } from "./tally.ts";
 import { MARK } from "./text-index.ts";
 
 /** A full-text table, and the table whose rows it indexes. */
@@ -10,23 +11,11 @@ export interface Collection {
   rows: string;
 }
 
-export interface Relevance {
-  /** The summed weight of the query's words that the row has. A word that only it has weighs 1. */
-  score: number;
-  /** How many of those words are neither everyday ones nor matched through another word. */
-  telling: number;
-  /** The same count, with those that are matched through another word. */
-  met: number;
-  /** The part of the query's whole weight that the score accounts for. */
-  coverage: number;
-}
-
-export interface ScoredRow extends Relevance {
-  row: number;
-}
-
 /** `close` takes words and their synonyms. `wide` adds related words and slips of the keys, which prove less. */
 export type Reach = "close" | "wide";
+
+/** A row is returned if it reaches either. */
+export type Enough = Pick<Relevance, "score" | "coverage">;
 
 /** A word in more rows than this cannot single any out, and reading all its matches would slow a hook. */
 const MAX_MATCHES = 1_000;
@@ -67,8 +56,15 @@ function pairsOf(terms: Term[]): Route[] {
 }
 
 /** The rows that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
-export function scoreRows({ db }: Store, { text, rows }: Collection, query: string, reach: Reach): ScoredRow[] {
-  const stored = db.get<{ n: number }>(`select count(*) n from ${rows}`)?.n ?? 0;
+export function scoreRows(
+  { db }: Store,
+  { text, rows }: Collection,
+  query: string,
+  reach: Reach,
+  enough: Enough = { score: 0, coverage: 0 },
+): ScoredRow[] {
+  const sizes = `select (select count(*) from ${rows}) stored, (select max(rowid) from ${rows}) last`;
+  const { stored = 0, last = 0 } = db.get<{ stored: number; last: number }>(sizes) ?? {};
   if (stored === 0) return [];
   const rarity = (matches: number[]): number => 1 - Math.log(matches.length || 1) / Math.log(stored + ASSUMED_ROWS);
   const sql = `select json_group_array(rowid) rows from
@@ -76,20 +72,7 @@ export function scoreRows({ db }: Store, { text, rows }: Collection, query: stri
   const having = (entries: string[]): number[] =>
     JSON.parse(db.get<{ rows: string }>(sql, entries.map((entry) => `"${entry}"`).join(" OR "))?.rows ?? "[]");
 
-  const found = new Map<number, ScoredRow & { lastTerm?: Term }>();
-  /** A term's routes must come best first, since a row takes only the first that reaches it. */
-  const credit = (matches: number[], score: number, term?: Term, met = 0, telling = 0): void => {
-    for (const row of matches) {
-      const entry = found.get(row);
-      if (!entry) found.set(row, { row, score, telling, met, coverage: 0, lastTerm: term });
-      else if (!term || entry.lastTerm !== term) {
-        entry.score += score;
-        entry.telling += telling;
-        entry.met += met;
-        entry.lastTerm = term;
-      }
-    }
-  };
+  const tally = new Tally(last);
 
   // Several words of a query can lead to one word of a row, which is no more evidence the second time.
   const taken = new Map<string, { matches: number[]; times: number }>();
@@ -106,21 +89,22 @@ export function scoreRows({ db }: Store, { text, rows }: Collection, query: stri
     const exact = having([term.stem]);
     const counts = Number(term.role === "word");
     if (term.role !== "phrase") total += term.weight * rarity(exact);
-    credit(exact, term.weight * rarity(exact), term, counts, counts);
+    tally.nextTerm();
+    tally.credit(exact, term.weight * rarity(exact), counts, counts);
 
     const routes = routesByMeaning(term, reach);
     const isUnknown = reach === "wide" && term.role === "word" && exact.length + routes.length === 0;
     const spellings = isUnknown ? respell(db, text, term.text) : [];
     if (spellings.length > 0) routes.push({ entries: spellings, weight: WEIGHT.respelled });
     for (const { matches, worth, isNew } of routes.map(follow).sort((a, b) => b.worth - a.worth)) {
-      credit(matches, term.weight * Math.min(worth, rarity(exact)), term, isNew ? counts : 0);
+      tally.credit(matches, term.weight * Math.min(worth, rarity(exact)), isNew ? counts : 0);
     }
   }
-  for (const { entries, weight } of pairsOf(terms)) credit(having(entries), weight);
-
-  const scored = [...found.values()];
-  for (const entry of scored) entry.coverage = entry.score / total;
-  return scored;
+  for (const { entries, weight } of pairsOf(terms)) {
+    tally.nextTerm();
+    tally.credit(having(entries), weight);
+  }
+  return tally.rowsFrom(Math.min(enough.score, enough.coverage * total), total);
 }
 
 export function bestFirst<Row extends { row: number; score: number }>(rows: Row[]): Row[] {

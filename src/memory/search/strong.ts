@@ -1,7 +1,11 @@
 import { keywords } from "../terms.ts";
-import type { Relevance } from "./relevance.ts";
+import type { Enough } from "./relevance.ts";
+import type { Relevance } from "./tally.ts";
 
 const STRONG = { score: 1.2, met: 2, coverage: 0.36, wholePrompt: 0.7, ownShare: 0.5, nearBest: 0.75, examined: 12 };
+
+/** No match below both of these is strong. */
+export const LEAST_STRONG: Enough = { score: STRONG.score, coverage: STRONG.wholePrompt };
 
 function isWholePrompt({ telling, coverage }: Relevance): boolean {
   return telling > 0 && coverage >= STRONG.wholePrompt;
