@@ -2,14 +2,14 @@ import { stem as porter2 } from "porter2";
 
 /** Forms that no rule of endings leads back to their word. */
 const IRREGULAR = `
-  began:begin begun:begin broke:break broken:break built:build rebuilt:rebuild caught:catch children:child
-  chose:choose chosen:choose froze:freeze frozen:freeze gave:give given:give got:get grew:grow grown:grow held:hold
-  hid:hide hidden:hide hung:hang indices:index kept:keep lost:lose made:make paid:pay ran:run rewrote:rewrite
-  rewritten:rewrite overwritten:overwrite sent:send shown:show slept:sleep spent:spend spelt:spell taken:take
-  took:take threw:throw thrown:throw told:tell went:go wrote:write written:write failure:fail failures:fail bigger:big
-  biggest:big larger:large largest:large smaller:small slower:slow faster:fast older:old newer:new shorter:short
-  licence:license grey:gray catalogue:catalog centre:center dialogue:dialog apis:api ids:id prs:pr gpus:gpu cpus:cpu
-  skus:sku uris:uri `;
+  added:add adding:add found:find meant:mean began:begin begun:begin broke:break broken:break built:build
+  rebuilt:rebuild caught:catch children:child chose:choose chosen:choose froze:freeze frozen:freeze gave:give
+  given:give got:get grew:grow grown:grow held:hold hid:hide hidden:hide hung:hang indices:index kept:keep lost:lose
+  made:make paid:pay ran:run rewrote:rewrite rewritten:rewrite overwritten:overwrite sent:send shown:show slept:sleep
+  spent:spend spelt:spell taken:take took:take threw:throw thrown:throw told:tell went:go wrote:write written:write
+  failure:fail failures:fail bigger:big biggest:big larger:large largest:large smaller:small slower:slow faster:fast
+  older:old newer:new shorter:short licence:license grey:gray catalogue:catalog centre:center dialogue:dialog apis:api
+  ids:id prs:pr gpus:gpu cpus:cpu skus:sku uris:uri `;
 
 /** Words that would get an unrelated word's stem: "production" is not about products. These openings are theirs. */
 const KEPT_APART = `accessib accounting authoriz container experime importan integrit iterator locale localiz marketing

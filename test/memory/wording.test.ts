@@ -17,6 +17,7 @@ test.each([
   "colour color colours",
   "serialise serialize serialisation",
   "authorize authorisation authorized",
+  "add adds added adding",
   "api apis",
   "café cafe",
 ])("one stem: %s", (words) => {

@@ -2,7 +2,7 @@ import { recordsAt } from "../../memory/anchors.ts";
 import { appliesHere } from "../../memory/applies.ts";
 import type { Basis, Kind, StoredRecord } from "../../memory/record.ts";
 import { countRecords, findRecord, loadRecords, selectRecords, UNREPLACED } from "../../memory/records.ts";
-import { strongMatches } from "../../memory/search/records.ts";
+import { strongMatches } from "../../memory/search/strong.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import type { BriefRequest, Line } from "../line.ts";

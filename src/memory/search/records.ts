@@ -1,9 +1,8 @@
 import type { Kind, StoredRecord } from "../record.ts";
 import { findRecord, visibleRows } from "../records.ts";
-import type { ScoredRow } from "./tally.ts";
 import type { Store } from "../store.ts";
-import { bestFirst, type Collection, scoreRows } from "./relevance.ts";
-import { LEAST_STRONG, mayBeStrong, strongest } from "./strong.ts";
+import { bestFirst, scoreRows } from "./relevance.ts";
+import type { ScoredRow } from "./tally.ts";
 
 /** A row of `records`, and how well it answers a query. */
 export interface Ranked {
@@ -19,8 +18,6 @@ interface Candidate {
   created: string;
   length: number;
 }
-
-const RECORDS: Collection = { text: "record_text", rows: "records" };
 
 /** Candidates whose order is refined together, by their length, origin and kind. */
 const PAGE = 40;
@@ -44,7 +41,7 @@ function weightOf({ length, place, kind }: Candidate, askedKind?: Kind): number 
 }
 
 /** The records behind scored rows, best first, each read only when it is reached. */
-function* readRows<Row extends Ranked>(
+export function* readRows<Row extends Ranked>(
   store: Store,
   rows: Row[],
   kinds?: readonly Kind[],
@@ -74,7 +71,7 @@ function* readRows<Row extends Ranked>(
 
 /** The rows that share words, synonyms or a topic with the query. */
 export function rankByWords(store: Store, query: string): ScoredRow[] {
-  return scoreRows(store, RECORDS, query, "wide");
+  return scoreRows(store, query, "wide");
 }
 
 /** The records that answer a query, best first. */
@@ -86,15 +83,4 @@ export function* searchRecords(
 ): Generator<StoredRecord> {
   const askedKind = QUESTIONS.find(([, form]) => form.test(query))?.[0];
   for (const { record } of readRows(store, rows, kinds, askedKind)) yield record;
-}
-
-/** The few records that a prompt is clearly about. Most prompts get none. */
-export function strongMatches(store: Store, prompt: string, kinds: readonly Kind[]): StoredRecord[] {
-  function* matches() {
-    const rows = scoreRows(store, RECORDS, prompt, "close", LEAST_STRONG).filter(mayBeStrong);
-    for (const { scored, weight, record } of readRows(store, rows, kinds)) {
-      yield { ...scored, score: scored.score * weight, coverage: scored.coverage * weight, record };
-    }
-  }
-  return strongest(matches(), ({ record }) => record.text).map(({ record }) => record);
 }

@@ -5,12 +5,6 @@ import { respell } from "./spelling.ts";
 import { type Relevance, type ScoredRow, Tally } from "./tally.ts";
 import { MARK } from "./text-index.ts";
 
-/** A full-text table, and the table whose rows it indexes. */
-export interface Collection {
-  text: string;
-  rows: string;
-}
-
 /** `close` takes words and their synonyms. `wide` adds related words and slips of the keys, which prove less. */
 export type Reach = "close" | "wide";
 
@@ -55,20 +49,19 @@ function pairsOf(terms: Term[]): Route[] {
   });
 }
 
-/** The rows that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
+/** The rows of `records` that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
 export function scoreRows(
   { db }: Store,
-  { text, rows }: Collection,
   query: string,
   reach: Reach,
   enough: Enough = { score: 0, coverage: 0 },
 ): ScoredRow[] {
-  const sizes = `select (select count(*) from ${rows}) stored, (select max(rowid) from ${rows}) last`;
+  const sizes = "select (select count(*) from records) stored, (select max(row) from records) last";
   const { stored = 0, last = 0 } = db.get<{ stored: number; last: number }>(sizes) ?? {};
   if (stored === 0) return [];
   const rarity = (matches: number[]): number => 1 - Math.log(matches.length || 1) / Math.log(stored + ASSUMED_ROWS);
   const sql = `select json_group_array(rowid) rows from
-    (select rowid from ${text} where ${text} match ? order by rowid desc limit ${MAX_MATCHES})`;
+    (select rowid from record_text where record_text match ? order by rowid desc limit ${MAX_MATCHES})`;
   const having = (entries: string[]): number[] =>
     JSON.parse(db.get<{ rows: string }>(sql, entries.map((entry) => `"${entry}"`).join(" OR "))?.rows ?? "[]");
 
@@ -94,7 +87,7 @@ export function scoreRows(
 
     const routes = routesByMeaning(term, reach);
     const isUnknown = reach === "wide" && term.role === "word" && exact.length + routes.length === 0;
-    const spellings = isUnknown ? respell(db, text, term.text) : [];
+    const spellings = isUnknown ? respell(db, term.text) : [];
     if (spellings.length > 0) routes.push({ entries: spellings, weight: WEIGHT.respelled });
     for (const { matches, worth, isNew } of routes.map(follow).sort((a, b) => b.worth - a.worth)) {
       tally.credit(matches, term.weight * Math.min(worth, rarity(exact)), isNew ? counts : 0);
@@ -109,9 +102,4 @@ export function scoreRows(
 
 export function bestFirst<Row extends { row: number; score: number }>(rows: Row[]): Row[] {
   return rows.sort((a, b) => b.score - a.score || b.row - a.row);
-}
-
-/** The rows that share words or synonyms with a query, best first. Any query is plain text. */
-export function rankRows(store: Store, collection: Collection, query: string): ScoredRow[] {
-  return bestFirst(scoreRows(store, collection, query, "close"));
 }

@@ -22,11 +22,11 @@ function mayMean(word: string, indexed: string): boolean {
   return indexed.length > SHORTEST.word && word.startsWith(indexed) && word.length - indexed.length <= LONGEST_ENDING;
 }
 
-/** What an unknown word may stand for in a full-text table: it may be mistyped, cut short, or two words run together. */
-export function respell(db: Database, table: string, word: string): string[] {
+/** What an unknown word may stand for in the index: it may be mistyped, cut short, or two words run together. */
+export function respell(db: Database, word: string): string[] {
   if (word.length < SHORTEST.word || word.length > LONGEST_WORD || !/^[a-z]+$/.test(word)) return [];
-  db.exec(`create virtual table if not exists temp.${table}_words using fts5vocab(main, ${table}, row)`);
-  const sql = `select json_group_array(term) words from temp.${table}_words where term >= ?1 and term < ?1 || '{'`;
+  db.exec("create virtual table if not exists temp.record_words using fts5vocab(main, record_text, row)");
+  const sql = "select json_group_array(term) words from temp.record_words where term >= ?1 and term < ?1 || '{'";
   const indexed: string[] = JSON.parse(db.get<{ words: string }>(sql, word.charAt(0))?.words ?? "[]");
   const halves: string[] = [];
   for (let cut = SHORTEST.half; cut <= word.length - SHORTEST.half; cut++) {

@@ -3,7 +3,7 @@ import { namesOf } from "../terms.ts";
 import { type Sense, sensesAt } from "./vocabulary/lookup.ts";
 
 /** Changes with the vocabulary and the stemmer, so that an index made with others is rebuilt. A test keeps it true. */
-export const WORDING_VERSION = "be69ec6f";
+export const WORDING_VERSION = "12ce1673";
 
 /** The definition of a full-text table that holds `searchableText`. */
 export const TEXT_INDEX: string = `fts5(text, content='', contentless_delete=1,

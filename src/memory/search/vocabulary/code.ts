@@ -106,4 +106,13 @@ export const CODE = `
 
   serialize deserialize marshal unmarshal encode decode parse | > json yaml xml toml protobuf avro msgpack pickle
 
-  validate validation validator > zod pydantic joi yup | schema shape | invalid malformed | > input sanitize`;
+  validate validation validator > zod pydantic joi yup | schema shape | invalid malformed | > input sanitize
+
+  php > laravel symfony composer wordpress phpunit
+
+  elixir erlang > phoenix ecto beam genserver
+
+  editor ide > vscode intellij vim neovim emacs | extension plugin addon | language-server lsp | > autocomplete
+
+  ticket issue-tracker backlog > jira linear | sprint iteration | estimate story-point | roadmap milestone
+  standup meeting | deadline due-date | priority urgent triage`;

@@ -33,17 +33,35 @@ export const GENERAL = `
   string text | list array slice | dictionary dict hashmap map | object entity | property attribute field prop
   number numeric digit | application app | service daemon | team teammate colleague coworker
   rule policy | step procedure process how-to | plan proposal | reason rationale | status state | problem issue trouble
-  warn warning | info information | spec specification | repo repository | admin administration`;
+  warn warning | info information | spec specification | repo repository | admin administration
+  behind delayed late overdue | early ahead-of-time in-advance upfront beforehand | pending waiting queued outstanding
+  own ownership responsible in-charge | contact reach-out talk-to | track record capture | notify tell inform announce
+  location place where-is live reside | configure set-up wire hook-up | connect reach talk-to communicate
+  log-into connect-to | enter type fill-in submit | attach link associate | assign allocate hand-out
+  scan inspect examine | estimate approximate rough | exact precise accurate | cause lead-to result-in
+  support compatible work-with | offer provide expose serve | contain include hold | return give-back respond
+  accept take admit | deny turn-down decline | revoke withdraw invalidate | grant give-access | suspend deactivate ban
+  reset clear | extend prolong lengthen | postpone defer put-off | repeat again redo rerun re-run
+  multiple several many-times | single one-at-a-time individually | each-other mutual | partial incomplete half
+  temporary transient ephemeral short-lived | long-running long-lived | idle inactive dormant unused
+  rare seldom occasional | constant always-on continuous | sudden unexpected | silent quiet unnoticed
+  heavy bloated | lightweight lean | complex complicated | easy straightforward trivial | custom bespoke home-grown in-house
+  alternative option substitute | standard official canonical | example sample template | draft wip work-in-progress
+  foreign international abroad overseas | nation country | business company firm enterprise b2b
+  office-hours business-hours working-hours daytime | after-hours out-of-hours off-peak evening
+  employee staff | newcomer new-hire new-joiner | guest anonymous unauthenticated logged-out
+  exhaust run-out used-up deplete | overflow overrun | slow-down degrade | crash fall-over blow-up
+  hardcode hard-code inline literal magic-number | wrap wrapper adapter facade | outside external | history past historical`;
 
 /** Words that nearly any request holds, so that sharing one with a record means little. */
 export const EVERYDAY = `
   add new create make change update fix remove use run write get set put need want help look see check try work file
   code function test error bug issue problem project app thing way instead still already like good better right wrong
-  first last next one two show find go keep move take give implement support handle case small simple always never
-  ok okay happen something anything someone everything nothing every each many really actually anymore yet even come
-  tell know think seem able suppose doesn didn isn aren won cannot vs three four five six seven eight nine ten between
+  first last next one two show find go keep move take give implement support handle case small simple always never ok
+  okay happen something anything someone everything nothing every each many really actually anymore yet even come tell
+  know think seem able suppose doesn didn isn aren won cannot vs three four five six seven eight nine ten between
   across inside outside without within since rather whether either both another others around against along among
   behind beside above below away back down ahead often sometimes usually soon later today else anyone nobody everyone
   somewhere anywhere everywhere lot few less enough quite almost well bad best say mean turn leave stay end part kind
-  whole full real actual specific particular certain possible current currently exist via per though unless
-  whenever whatever myself itself yourself may etc fail line option plan step clear`;
+  whole full real actual specific particular certain possible current currently exist via per though unless during
+  apart further anyway sure whenever whatever myself itself yourself may etc fail line option plan step clear`;

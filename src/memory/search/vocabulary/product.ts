@@ -72,4 +72,16 @@ export const PRODUCT = `
   cost expensive spend budget bill pricey | cheap inexpensive | > price
 
   user customer account member client shopper visitor people person | profile | username handle nickname
-  support helpdesk > zendesk intercom`;
+  support helpdesk > zendesk intercom
+
+  fraud fraudulent scam suspicious | kyc identity-verification | risk | > aml sanctions chargeback 3ds
+
+  moderate moderation | report flag | ban suspend block | post comment review rating | > profanity feed
+
+  patient clinical medical health > ehr fhir hl7 hipaa | doctor clinician physician | prescription medication
+
+  salary payroll wage payslip | employee staff hr | leave vacation holiday pto time-off | shift timesheet
+
+  crm > salesforce hubspot | lead prospect | sales deal | erp > sap netsuite | contract agreement terms
+
+  unit measurement > metric imperial | weight kilogram kg gram pound | distance meter kilometer km mile`;

@@ -144,4 +144,12 @@ export const SYSTEMS = `
   rag retrieval | > chunk hallucinate completion context-window
 
   firmware embedded microcontroller mcu > stm32 esp32 arduino rtos | interrupt isr irq | flash eeprom
-  ota over-the-air | sensor device iot | bluetooth ble | > uart spi i2c gpio watchdog bootloader mqtt`;
+  ota over-the-air | sensor device iot | bluetooth ble | > uart spi i2c gpio watchdog bootloader mqtt
+
+  graphql gql > apollo relay urql | resolver | dataloader batching | > mutation subscription fragment federation
+
+  blockchain on-chain web3 > ethereum solidity | smart-contract | wallet | testnet mainnet | > gas nft
+
+  pdf printable > wkhtmltopdf puppeteer weasyprint | print printer | > docx page-break font report invoice
+
+  scrape scraper crawler spider | headless | > user-agent robots captcha proxy`;
