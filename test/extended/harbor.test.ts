@@ -18,7 +18,10 @@ beforeAll(async () => {
   const python = ["python3.14", "python3.13", "python3.12"].find((name) => spawnSync(name, ["-V"]).status === 0);
   if (python) await execa(python, ["-m", "venv", FOLDER], { env });
   else await execa("micromamba", ["create", "-y", "-p", FOLDER, "-c", "conda-forge", "python=3.12", "pip"], { env });
-  await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--no-compile", `harbor==${VERSION}`], { env });
+  const pins = join(CHECKOUT, "test/fixtures/python/harbor.txt");
+  await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--no-compile", "--constraint", pins, `harbor==${VERSION}`], {
+    env,
+  });
 });
 
 const repo = createRepo();

@@ -14,7 +14,8 @@ beforeAll(async () => {
   if (existsSync(join(FOLDER, "bin/agentskills"))) return;
   const env = { HOME: process.env.CARRYOVER_TEST_INSTALL_HOME };
   await execa("python3", ["-m", "venv", FOLDER], { env });
-  await execa(PYTHON, ["-m", "pip", "install", "--quiet", `skills-ref==${VERSION}`], { env });
+  const pins = join(CHECKOUT, "test/fixtures/python/skills-ref.txt");
+  await execa(PYTHON, ["-m", "pip", "install", "--quiet", "--constraint", pins, `skills-ref==${VERSION}`], { env });
 });
 
 /** What the specification's own validator finds wrong with these SKILL.md files. */

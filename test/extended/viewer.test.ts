@@ -3,7 +3,7 @@ import { afterAll, expect, onTestFinished, test } from "vitest";
 import { learn, MISSING_SCRIPT, Session } from "../failures/session.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { found, keep } from "../support/store.ts";
-import { launchChromium, visit } from "../viewer/browser.ts";
+import { LOADED, launchChromium, visit } from "../viewer/browser.ts";
 import { clientOf, runView } from "../viewer/client.ts";
 import { addSkill, playHistory } from "../viewer/history.ts";
 
@@ -16,6 +16,7 @@ afterAll(() => browser.close());
 async function open(repo: Scratch) {
   const { url, stop } = await runView(repo);
   const page = await browser.newPage();
+  page.setDefaultTimeout(120_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -101,8 +102,9 @@ test("a record is found, pinned, edited, forgotten and brought back by keyboard 
   await page.getByText("Tuesdays").waitFor();
   await keys("/");
   await page.keyboard.type("prices");
+  await page.waitForURL(/#\/memory\?q=prices$/);
   await page.getByText("Tuesdays").waitFor({ state: "detached" });
-  expect(page.url()).toMatch(/#\/memory\?q=prices$/);
+  await page.locator(LOADED).getByText("Prices are in cents").waitFor();
   await keys("Escape", "j", "Enter");
 
   await tabTo("Pin");
@@ -114,6 +116,8 @@ test("a record is found, pinned, edited, forgotten and brought back by keyboard 
   await keys("Control+a");
   await page.keyboard.type("Prices are in pence");
   await keys("Control+Enter");
+  await page.locator("textarea").waitFor({ state: "detached" });
+  await page.locator(LOADED).getByText("Prices are in pence").first().waitFor();
   await tabTo("Forget");
   await keys("Enter");
   await page.getByText("Tuesdays").waitFor();

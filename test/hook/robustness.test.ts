@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { deadlineIn, workLimit } from "../../src/project/deadline.ts";
@@ -96,6 +96,20 @@ test("hooks never make the user's commit fail", async () => {
   }
   for (const ran of await hooks) expect(ran).toMatchObject(SILENT);
   expect(repo.git("rev-list", "--count", "HEAD")).toBe(`${commits + 1}\n`);
+});
+
+test("hooks never take git's index lock, even when the index could be refreshed", () => {
+  const repo = createRepo({ "cart.js": "total\n" });
+  utimesSync(repo.path("cart.js"), 1, 1);
+  const index = (): Buffer => readFileSync(repo.path(".git/index"));
+  const before = index();
+  const agent = new Agent(repo);
+  agent.start();
+  agent.edit("tax.js", "tax\n");
+  agent.stop();
+  expect(index()).toEqual(before);
+  repo.git("status");
+  expect(index()).not.toEqual(before);
 });
 
 test("the hook's bundle holds no heavy library", () => {

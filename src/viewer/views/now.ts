@@ -59,7 +59,7 @@ const WHY_OF_SECTION: Record<Exclude<Section, "work">, string> = {
 function whyOffered(store: Store, { id, section, basis, state }: Line): string {
   const record = id === undefined ? undefined : findRecord(store, id);
   if (record?.pinned) return "Pinned, so it comes first";
-  if (id && findRemark(store, id)) return "You said it earlier, and the task is about it";
+  if (id && findRemark(store, id)) return "It came up in an earlier session on this subject";
   const failure = record && findFailure(store, failureIdOf(record));
   if (failure) return `Failed ${howOften(failure.occurrences, failure.sessions)}, and is likely to fail again`;
   if (section === "work") return WHY_OF_WORK[basis];

@@ -21,10 +21,15 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
   return (
     <>
       <ul class="list card">
-        {remarks.map(({ id, session, at, text }) => (
+        {remarks.map(({ id, session, at, basis, text }) => (
           <Row
             key={id}
-            meta={<a href={href("sessions", session)}>{dayAndClock(at)}</a>}
+            meta={
+              <>
+                <span>{basis}</span>
+                <a href={href("sessions", session)}>{dayAndClock(at)}</a>
+              </>
+            }
             end={
               <button
                 type="button"
@@ -51,7 +56,8 @@ export function RemarksPage({ id, query: given }: ListProps & { id?: string }): 
   return (
     <>
       <Header title="Remarks">
-        What you said in passing. It is quoted when a later prompt is about it, and is never committed.
+        What you said in passing, commands that worked and what an agent concluded. Each is quoted when a later request
+        is about it, and is never committed.
       </Header>
       <div class="filters">
         <Field query={query} name="q" label="Search remarks" />
