@@ -32,11 +32,14 @@ const LEAST = {
   sequel: { score: 1.5, coverage: 0 },
 } satisfies Record<string, Strength>;
 
+/** These name no goal, but people have firm wishes about each. */
+const KINDS_OF_WORK = ["commit", "push", "pr", "branch"];
+
 const NEAR_BEST = 0.4;
-const MOST = { characters: 320, matches: 12, remarks: 3 };
+const MOST = { characters: 320, matches: 12, remarks: 4 };
 
 function matchesOf(store: Store, text: string, exceptSession: string): Match[] {
-  const [words, subject] = [stemsOf(text), subjectOf(text)];
+  const [words, subject] = [stemsOf(text), [...subjectOf(text), ...KINDS_OF_WORK]];
   const usage = usageOf(store, words);
   const weights = words.map(
     (word, index) => (subject.includes(word) ? 1 : WEIGHT.everyday) / Math.max(1, (usage[index] ?? 0) / FEW_TURNS) ** 2,
@@ -86,7 +89,7 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Remark
   );
   const chosen = strong.filter(({ score }) => score >= (strong[0]?.score ?? 0) * NEAR_BEST).slice(0, MOST.remarks);
   const taken = new Set(chosen.map(({ id }) => id));
-  return bySubject(chosen, subjectOf(request)).map((group) => {
+  return bySubject(chosen, [...subjectOf(request), ...KINDS_OF_WORK]).map((group) => {
     const [best] = group;
     // A later word on the subject may share nothing with the request: "they have renamed it".
     const sequel = matchesOf(store, best.text, session).find(

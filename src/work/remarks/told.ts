@@ -70,11 +70,14 @@ export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => s
   const subject = subjectOf(statements);
   // Talk about the work at hand goes round the project's own words. News brings others.
   const tells = subject.length >= 2 && unheard(subjectOf(order)).length >= LEAST_NEW * subject.length;
-  if (!before || request.length > MOST_CHARACTERS.reply)
-    return tells || bringsValue(statements) ? found(statements) : undefined;
+  if (!before || request.length > MOST_CHARACTERS.reply) {
+    const told = tells || (subject.length > 2 && bringsValue(statements)) ? found(statements) : undefined;
+    // A plain statement that the agent answers by editing was the request itself.
+    return told?.isNotable || !turn.hasEdited ? told : undefined;
+  }
 
   // A short reply is one thought: its other sentences give the reason, or the right value.
-  const whole = inMoods("statement", "report", "request", "proposal");
+  const whole = inMoods("statement", "report", "request", "proposal", ...(statements ? (["question"] as const) : []));
   if (whole && isAnswer(turn, before)) return found(whole, before.reply);
   if (tells || bringsValue(whole)) return found(whole);
   // An order is one more task, unless it dictates something that the agent then writes or runs.

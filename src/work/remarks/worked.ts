@@ -1,7 +1,8 @@
 // The commands that a colleague would write down: those that worked, and that nobody would guess.
 import { installs, purposeOf } from "../../evidence/checks.ts";
 import type { RanCommand } from "../../evidence/outcome.ts";
-import { headOf, isInterpreter, isPassive, isSystemTool, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
+import { headOf, isInterpreter, isPassive, isSystemTool } from "../../evidence/programs.ts";
+import { isFlag } from "../../evidence/shell/command.ts";
 import { keywords } from "../../memory/terms.ts";
 import { harmOf } from "../destructive.ts";
 
@@ -28,7 +29,7 @@ export function isOfGit({ words }: RanCommand): boolean {
 
 /** Any developer knows how to call these. */
 function isCommon(command: RanCommand): boolean {
-  const isKnown = isSystemTool(command) || isInterpreter(command) || SCRIPT_RUNNERS.has(command.program);
+  const isKnown = isSystemTool(command) || (isInterpreter(command) && !command.args.slice(1).some(isFlag));
   return isKnown || installs(command) || purposeOf(command) !== undefined;
 }
 
