@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { reportOn } from "../../src/bench/report/report.ts";
-import { agentSheet, toMarkdown } from "../../src/bench/report/sheet.ts";
+import { agentSheet } from "../../src/bench/report/sheet.ts";
+import { blocksToMarkdown } from "../../src/report/markdown.ts";
 import { Scratch, scratchFolder } from "../support/scratch.ts";
 
 function result(task: string, reward: number | null, more: object = {}): string {
@@ -63,7 +64,7 @@ test("a timeout is a failure, another exception is an error, and what is malform
   expect(report.skipped.map(({ name }) => name)).toEqual(
     ["job/running", "job/torn", "missing"].map((path) => jobs.path(path)),
   );
-  expect(toMarkdown(agentSheet(report))).toContain("unbuilt in job: \\<b\\>\\|\\</b\\>");
+  expect(blocksToMarkdown(agentSheet(report))).toContain("unbuilt in job: \\<b\\>\\|\\</b\\>");
   expect(() => reportOn([jobs.path("missing")])).toThrow(/No trial was found/);
 });
 
@@ -98,5 +99,7 @@ test("each run's arms are compared with its own baseline, and runs on other task
     ["d/none", "a/none", 0.5],
   ]);
   expect(report.disclosures.map(({ harness }) => harness)).toEqual([..."abcd"]);
-  expect(toMarkdown(agentSheet(report))).toMatch(/over a\/none[^#]*a\/gold.*\n\| d\/none[^#]*over b\/none[^#]*b\/gold/);
+  expect(blocksToMarkdown(agentSheet(report))).toMatch(
+    /over a\/none[^#]*a\/gold.*\n\| d\/none[^#]*over b\/none[^#]*b\/gold/,
+  );
 });

@@ -2,10 +2,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commandAgent } from "../../src/bench/agents/command.ts";
-import { agentSheet, toMarkdown } from "../../src/bench/report/sheet.ts";
+import { agentSheet } from "../../src/bench/report/sheet.ts";
 import { runAgentTier } from "../../src/bench/tiers/agent.ts";
 import { readTaskFolder } from "../../src/bench/trial/task-folder.ts";
 import { runTrial } from "../../src/bench/trial/trial.ts";
+import { blocksToMarkdown } from "../../src/report/markdown.ts";
 import { createRepo, scratchFolder } from "../support/scratch.ts";
 import { bash, paintTasks, runOptions, serve } from "./support.ts";
 
@@ -65,7 +66,7 @@ test("infrastructure errors are counted apart, and a malformed task is named whi
     errors: [{ name: "silent in none", problem: expect.stringContaining("no reward") }],
   });
   expect(report.skipped.map(({ name }) => name)).toEqual(["bare", "torn"]);
-  expect(toMarkdown(agentSheet(report))).toMatch(/^A scripted agent's score/);
+  expect(blocksToMarkdown(agentSheet(report))).toMatch(/^A scripted agent's score/);
 });
 
 test("a run resumes: finished trials are kept, errors run again, and a different run is refused", async () => {

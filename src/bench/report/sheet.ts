@@ -1,4 +1,5 @@
 import { count, listSome } from "../../project/text.ts";
+import type { Block } from "../../report/markdown.ts";
 import type { Skipped } from "../suite/select.ts";
 import { HALVES } from "../suite/suite.ts";
 import { MEMORY_TYPES } from "../suite/template.ts";
@@ -6,9 +7,6 @@ import type { DeliveryReport, Share } from "../tiers/delivery.ts";
 import type { Disclosure } from "./disclosure.ts";
 import type { AgentReport, ArmReport } from "./report.ts";
 import type { ArmScore, Lift } from "./score.ts";
-
-/** A report laid out once, for the terminal and for Markdown. A table's first row is its heading. */
-export type Block = { text: string } | { table: string[][] } | { list: string[] };
 
 const GROUPS = [...HALVES, ...MEMORY_TYPES];
 const ABSENT = "-";
@@ -137,20 +135,4 @@ export function agentSheet({ arms, scripted, errors, skipped, disclosures, inter
     { text: interest },
     ...disclosures.map(disclosed),
   ];
-}
-
-/** Names and errors come from other people's files, so they stay text. Our own code spans are kept. */
-function escaped(text: string): string {
-  return text.replace(/(`[\w -]+`)|[\\`*_[\]<>|]/g, (found, span) => span ?? `\\${found}`).replace(/\s+/g, " ");
-}
-
-export function toMarkdown(blocks: readonly Block[]): string {
-  const row = (cells: string[]): string => `| ${cells.map(escaped).join(" | ")} |`;
-  const render = (block: Block): string => {
-    if ("text" in block) return escaped(block.text);
-    if ("list" in block) return block.list.map((item) => `- ${escaped(item)}`).join("\n");
-    const [heading = [], ...rows] = block.table;
-    return [heading, heading.map(() => "---"), ...rows].map(row).join("\n");
-  };
-  return blocks.map(render).join("\n\n");
 }

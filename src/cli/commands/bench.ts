@@ -2,13 +2,14 @@ import type { Command } from "commander";
 import { ARM_NAMES, type ArmOptions } from "../../bench/arms/choose.ts";
 import { exportBenchmark } from "../../bench/export.ts";
 import { reportOn } from "../../bench/report/report.ts";
-import { agentSheet, type Block, deliverySheet, toMarkdown } from "../../bench/report/sheet.ts";
+import { agentSheet, deliverySheet } from "../../bench/report/sheet.ts";
 import { type Selection, selectProjects } from "../../bench/suite/select.ts";
 import { type AgentTierOptions, runAgentTier } from "../../bench/tiers/agent.ts";
 import { runDelivery } from "../../bench/tiers/delivery.ts";
 import { CarryoverError, oneOf } from "../../project/errors.ts";
 import { shortPath } from "../../project/paths.ts";
 import { count } from "../../project/text.ts";
+import { type Block, blocksToMarkdown } from "../../report/markdown.ts";
 import { withProgress } from "../interaction.ts";
 import { collect, described, type JsonFlag, reporting } from "../options.ts";
 import { print, table } from "../output.ts";
@@ -24,7 +25,9 @@ function printSheet<T>(flags: ReportFlags, report: T, sheet: (report: T) => Bloc
       : "list" in block
         ? block.list.map((item) => `  ${item}`).join("\n")
         : table(block.table);
-  print(flags, report, () => (flags.markdown ? toMarkdown(sheet(report)) : sheet(report).map(plain).join("\n\n")));
+  print(flags, report, () =>
+    flags.markdown ? blocksToMarkdown(sheet(report)) : sheet(report).map(plain).join("\n\n"),
+  );
 }
 
 const ONLY = [
