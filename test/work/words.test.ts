@@ -127,6 +127,7 @@ test.each([
   ["Always use uv to install packages, never pip", "uv", "pip"],
   ["pls use uv pip install, not pip install", "uv", "pip"],
   ["Use ruff for linting, not flake8", "ruff", "flake8"],
+  ["From now on always use make check, not cargo test.", "make check", "cargo test"],
   ["no, use yarn", "yarn", "npm"],
   ["Run `make test`, not `go test`", "make test", "go test"],
 ])("%j is the rule %s, not %s", (text, use, not) => {
@@ -135,6 +136,7 @@ test.each([
 
 test.each([
   "Use tabs, not spaces",
+  "Use unit test, not integration test",
   "Use `checkpointId` instead of `cpId`",
   "Should we use uv instead of pip?",
   "Use npm instead of pnpm for now",

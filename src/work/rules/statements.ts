@@ -1,3 +1,4 @@
+import { SCRIPT_RUNNERS } from "../../evidence/programs.ts";
 import { isForTheMoment } from "../words/duration.ts";
 import { isQuestion, LONG_PROMPT, sentencesOf, withoutQuotations } from "../words/prose.ts";
 import { familyOf } from "./families.ts";
@@ -9,7 +10,7 @@ export interface ToolRule {
 }
 
 const tool = (name: string): string =>
-  `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: pip\\b)?(?: (?:install|add|test|run)\\b)?)`;
+  `(?<${name}>\`[^\`]{1,60}\`|[a-z][\\w-]*(?: pip\\b)?(?: (?:install|add|test|run|check|build|lint|fmt|format)\\b)?)`;
 const [USE, NOT] = [tool("use"), `${tool("not")}(?: n?or ${tool("nor")})?`];
 const OPENING =
   /(?:^|[,:;] |[-—–] |\b(?:please|pls|always|just|we|you should|you must|no|and|but|project|repo|now on) )/.source;
@@ -55,6 +56,11 @@ function programOf(command: string): string {
   return command.split(" ", 1)[0] ?? "";
 }
 
+function isTask(command: string): boolean {
+  const program = programOf(command);
+  return command !== program && (SCRIPT_RUNNERS.has(program) || /^(?:go|cargo|dotnet|mvn|gradle)$/.test(program));
+}
+
 function ruleOf(groups: Record<string, string>, ran: readonly string[]): ToolRule | undefined {
   const [use, not] = [commandOf(groups.use), commandOf(groups.not)];
   const family = familyOf(programOf(not));
@@ -62,10 +68,11 @@ function ruleOf(groups: Record<string, string>, ran: readonly string[]): ToolRul
     // "Use `bun test`, not `npm test`" says nothing of `npm install`; "`uv add`, not `pip install`" is about pip.
     return / (?!install$|add$|i$)/.test(not) ? { use, not } : { use: programOf(use), not: programOf(not) };
   }
-  // "Use tabs, not spaces" is about code. Outside the known families, only a command that the agent ran is one.
-  const wasRun = ran.some((command) => `${command} `.startsWith(`${not} `));
+  // "Use tabs, not spaces" is about code. Outside the known families, a command is a build tool's task, or
+  // something that the agent ran.
+  const isCommand = isTask(not) || ran.some((command) => `${command} `.startsWith(`${not} `));
   const isPlain = /^[\w./-]+(?: [\w./:=-]+){0,4}$/.test(use) && !/^(?:the|a|an|it|that|this|my|our|your)\b/.test(use);
-  return wasRun && isPlain && use !== not ? { use, not } : undefined;
+  return isCommand && isPlain && use !== not ? { use, not } : undefined;
 }
 
 /** The lasting choices of tool in a user's words. `ran` lists what the agent lately ran, or was refused. */
