@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { skillsForFailure, skillsForPrompt } from "../../src/context/sources/skills.ts";
@@ -178,6 +178,16 @@ describe("with no model", () => {
       body: expect.stringContaining("`pnpm run codegen`, then `pnpm run lint`"),
     });
     expect((await learnIn(repo)).skills).toEqual([]);
+  });
+
+  test("a teammate hears of a trap once, although a record and a skill both hold it", async () => {
+    const [repo, teammate] = [learningRepo(), learningRepo()];
+    for (let times = 0; times < 2; times++) record(repo, [NO_SCRIPT, runs("pnpm test")]);
+    await learnIn(repo);
+    cpSync(repo.path(".agents"), teammate.path(".agents"), { recursive: true });
+    expect(await briefOf(teammate)).toContain("Skill (when running tests)");
+    cpSync(repo.path(".carryover/memory"), teammate.path(".carryover/memory"), { recursive: true });
+    expect((await briefOf(teammate)).match(/`pnpm test` works/g)).toHaveLength(1);
   });
 
   test("a failure that was never got past, or was ended by editing code, makes no skill", async () => {

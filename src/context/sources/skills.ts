@@ -9,7 +9,8 @@ import {
   stepsOf,
 } from "../../learning/skills/match.ts";
 import { isBorrowed, type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
-import { sharedCount, subjectOf } from "../../learning/wording.ts";
+import { codeSpans, sharedCount, subjectOf } from "../../learning/wording.ts";
+import { savedFailureRecords } from "../../memory/failures/records.ts";
 import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
 import { oneLine } from "../../project/text.ts";
@@ -19,6 +20,7 @@ import type { BriefRequest, Line } from "../line.ts";
 const BASIS: Record<SkillBasis, Basis> = { "observed-fix": "observed", "user-said": "user", hypothesis: "inferred" };
 const PRIORITY = { matched: 69, unmatched: 46, warning: 88 };
 const BORROWED_PENALTY = 25;
+const MOST_RECORDS = 20;
 const MOST_CHARACTERS = { trigger: 100, steps: 260 };
 
 /** The hosts list a person's own skills themselves. We push what was learned, and what they cannot see. */
@@ -53,10 +55,15 @@ function skillLine(skill: Skill, priority: number, moment = ""): Line {
   };
 }
 
-/** A template skill that was made from this clone's own sessions repeats what failure memory says anyway. */
+/** Failure memory says the same anyway: from this clone's own sessions, or from the records that a teammate shared. */
 function repeatsTraps(store: Store, skill: Skill): boolean {
   const isOfTraps = skill.author === TEMPLATE_AUTHOR && skill.authorship === "learned" && skill.failing !== undefined;
-  return isOfTraps && skill.sessions.every((key) => findSession(store, key));
+  if (!isOfTraps) return false;
+  if (skill.sessions.every((key) => findSession(store, key))) return true;
+  const recorded = [...savedFailureRecords(store, MOST_RECORDS)].map(({ text }) => codeSpans(text));
+  return stepsOf(skill).every((step) =>
+    recorded.some((spans) => codeSpans(step).every((span) => spans.includes(span))),
+  );
 }
 
 function failureWarning(store: Store): Line[] {
