@@ -57,12 +57,15 @@ function reaches({ score, coverage }: Strength, least: Strength): boolean {
   return score >= least.score && coverage >= least.coverage;
 }
 
-/** Puts together the remarks that answer to the same word of the request. */
+/** Puts together the remarks that answer to the same word of the request, or have two words in common. */
 function bySubject(matches: readonly Match[], subject: readonly string[]): [Match, ...Match[]][] {
+  const common = (a: string[], b: string[]): string[] => a.filter((word) => b.includes(word));
+  const areAkin = (a: Match, b: Match): boolean =>
+    common(a.words.split(" "), b.words.split(" ")).some((word) => subject.includes(word)) ||
+    common(subjectOf(a.text), subjectOf(b.text)).length > 1;
   const groups: [Match, ...Match[]][] = [];
   for (const match of matches) {
-    const words = match.words.split(" ").filter((word) => subject.includes(word));
-    const group = groups.find(([best]) => best.words.split(" ").some((word) => words.includes(word)));
+    const group = groups.find((members) => members.some((member) => areAkin(member, match)));
     if (group) group.push(match);
     else groups.push([match]);
   }

@@ -86,12 +86,16 @@ function anchorOf({ project }: Store, path: string): Anchor {
   return anchorTo(project, isBare ? `**/${path}` : path);
 }
 
+/** The latest standing orders that pass a test and are in force. */
+export function standingOrders(store: Store, test: (record: StoredRecord) => boolean): StoredRecord[] {
+  const orders = [...recordsByTriggers(store, [STANDING_ORDER], MOST.orders)];
+  return orders.filter((record) => test(record) && isInForce(standingOf(store, record)));
+}
+
 /** It is kept in the user's own words, so it is personal. */
 function learnOrder(store: Store, saying: Saying, text: string): void {
   const subject = subjectOf(text);
-  const earlier = [...recordsByTriggers(store, [STANDING_ORDER], MOST.orders)].filter(
-    (record) => sharesSubject(subject, subjectOf(record.text)) && isInForce(standingOf(store, record)),
-  );
+  const earlier = standingOrders(store, (record) => sharesSubject(subject, subjectOf(record.text)));
   if (subject.length === 0 || earlier.some((record) => record.text.toLowerCase() === text.toLowerCase())) return;
   const paths = constraintsIn(text, saying.session.root).flatMap((constraint) =>
     constraint.paths.map((path) => anchorOf(store, path)),
