@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { INSTRUCTION_MARKERS } from "../context/audit/markdown.ts";
 import { markedBlock } from "./edits/block.ts";
 import type { Edit } from "./edits/edit.ts";
-
-const INSTRUCTION_MARKERS = { begin: "<!-- carryover:begin -->", end: "<!-- carryover:end -->" };
 
 /** Every session pays for these lines, so they never grow with memory. Hooks do the rest. */
 const LINES = [

@@ -105,3 +105,12 @@ test("a command that is given is contradicted; one that is warned against, or wo
   await hitTrap(repo, "pytest --cov", "pytest: error: unrecognized arguments: --cov", "pytest");
   expect(await findingsOf(repo)).toEqual(["AGENTS.md:3 contradicted"]);
 });
+
+test("what init writes is counted, and is no finding", async () => {
+  const repo = createRepo({ "CLAUDE.md": "# Shop\n\nPrices are integer cents.\n" }, { initialised: false });
+  repo.cli("init", "--host", "claude-code", "--host", "codex", "--yes", "--no-import");
+  expect(await findingsOf(repo)).toEqual([]);
+  expect(repo.cli("audit")).toMatch(/^Codex, .*Cursor.* of 200k\n {2}AGENTS\.md +\d+ +[1-9]\d+/m);
+  repo.write({ "AGENTS.md": `Ship on Mondays.\n\n${repo.read("AGENTS.md")}` });
+  expect(await findingsOf(repo)).toEqual(["CLAUDE.md:1 hidden-file"]);
+});

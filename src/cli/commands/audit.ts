@@ -25,6 +25,19 @@ function costRows({ title, window, tokens, share, files }: HostCost): (string | 
   ];
 }
 
+/** Hosts that load the same share their rows, which are measured against the smallest of their windows. */
+function foldAlike(hosts: HostCost[]): HostCost[] {
+  const groups = new Map<string, HostCost[]>();
+  for (const host of hosts) {
+    const key = JSON.stringify(host.files.map(({ file, tokens }) => [file, tokens]));
+    groups.set(key, [...(groups.get(key) ?? []), host]);
+  }
+  return [...groups.values()].map((group) => ({
+    ...group.reduce((least, host) => (host.window < least.window ? host : least)),
+    title: group.map(({ title }) => title).join(", "),
+  }));
+}
+
 function listed(heading: string, lines: string[]): string {
   const rest = lines.length > MOST_LISTED ? [`${lines.length - MOST_LISTED} more: --json lists them all.`] : [];
   return [heading, ...[...lines.slice(0, MOST_LISTED), ...rest].map((line) => `  ${line}`)].join("\n");
@@ -39,7 +52,8 @@ function readable({ findings, hosts, moves }: Audit, applied: boolean): string {
       findings.length > 0 ? `${count(findings.length, "finding")}:` : "No findings.",
       findings.map(({ file, line, rule, message }) => `${file}:${line} [${rule}] ${message}`),
     ),
-    hosts.length > 0 && table([["Loaded at every start", "Lines", "Tokens", "Window"], ...hosts.flatMap(costRows)]),
+    hosts.length > 0 &&
+      table([["Loaded at every start", "Lines", "Tokens", "Window"], ...foldAlike(hosts).flatMap(costRows)]),
     (moves.length > 0 || applied) &&
       listed(
         applied ? `Moved ${sections}.` : offer,

@@ -3,7 +3,8 @@ export interface MarkdownLine {
   number: number;
   /** Without its line ending. */
   text: string;
-  kind: "header" | "comment" | "prose" | "fence" | "shell" | "code";
+  /** `ours` is the block that `init` writes. It costs tokens, but is not for the user to mend. */
+  kind: "header" | "ours" | "comment" | "prose" | "fence" | "shell" | "code";
   /** For a heading. */
   level?: number;
 }
@@ -15,6 +16,8 @@ export interface Section {
   start: number;
   end: number;
 }
+
+export const INSTRUCTION_MARKERS = { begin: "<!-- carryover:begin -->", end: "<!-- carryover:end -->" };
 
 const SHELL_FENCE = /^(?:|(?:ba|z)?sh|shell|console|terminal)$/i;
 
@@ -30,11 +33,13 @@ function headerLength(texts: readonly string[]): number {
 export function parseMarkdown(source: string): MarkdownLine[] {
   const texts = splitLines(source.replace(/^\ufeff/, "")).map((line) => line.trimEnd());
   const header = headerLength(texts);
+  const ours = { from: texts.indexOf(INSTRUCTION_MARKERS.begin), to: texts.indexOf(INSTRUCTION_MARKERS.end) };
   let open: { marker: string; kind: "shell" | "code" } | undefined;
   let inComment = false;
   return texts.map((text, index): MarkdownLine => {
     const number = index + 1;
     if (index < header) return { number, text, kind: "header" };
+    if (ours.from >= 0 && index >= ours.from && index <= ours.to) return { number, text, kind: "ours" };
     if (inComment || (!open && text.trimStart().startsWith("<!--"))) {
       inComment = !text.includes("-->");
       return { number, text, kind: "comment" };
