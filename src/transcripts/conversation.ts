@@ -103,9 +103,11 @@ export class Conversation {
     return !id || this.#seen.size < this.#seen.add(id).size;
   }
 
-  /** For producers that use one id for many calls: the id, made unique if it has been met. */
-  freshId(id: string): string {
-    return this.#seen.has(id) ? `${id}#${this.#seen.size}` : id;
+  /** The id, made unique if it has been met. A time, unlike a count, is the same wherever reading began. */
+  protected freshId(id: string): string {
+    let fresh = id;
+    for (let count = 1; this.#seen.has(fresh); count++) fresh = `${id}#${Date.parse(this.state.at)}.${count}`;
+    return fresh;
   }
 
   protected emit(event: Event): void {

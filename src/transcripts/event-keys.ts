@@ -18,7 +18,9 @@ function kindOf({ kind }: Event): string {
 /** Equal for two reports of one call. Undefined for an event without an id. */
 export function callKey(event: Event): number | undefined {
   const id = callIdOf(event);
-  return id ? hashOf(`${event.kind} ${id}`) : undefined;
+  if (!id) return undefined;
+  // A subagent that numbers its calls starts again from the first.
+  return hashOf(`${event.kind} ${id} ${event.agent && !isUnique(id) ? event.agent : ""}`);
 }
 
 /** What an event says or does. */

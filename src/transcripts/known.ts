@@ -6,7 +6,7 @@ import type { Entry } from "./reading.ts";
 
 /** A journalled event that a transcript's event may turn out to be. */
 interface Twin {
-  hasId: boolean;
+  id?: string;
   at: string;
   agent?: string;
 }
@@ -70,7 +70,7 @@ export class Known {
       const key = contentKey(event);
       const twins = this.#byContent.get(key) ?? [];
       this.#byContent.set(key, twins);
-      twins.push({ hasId: call !== undefined, at: event.at, agent: event.agent });
+      twins.push({ id: callIdOf(event), at: event.at, agent: event.agent });
     }
   }
 
@@ -78,8 +78,10 @@ export class Known {
   #claimByContent({ event, undated }: Entry, { alignedUntil }: Trail): boolean {
     if (this.#byContent.size === 0) return false;
     const twins = this.#byContent.get(contentKey(sanitize(event, this.#root))) ?? [];
-    const index = twins.findIndex(({ hasId, at, agent }) => {
-      if (hasId && callIdOf(event) !== undefined) return false;
+    const own = callIdOf(event);
+    const index = twins.findIndex(({ id, at, agent }) => {
+      // Hooks keep an id that a model reuses as it is, where a reader makes it unique.
+      if (id && own && !(this.#seenByHooks && own.startsWith(`${id}#`))) return false;
       // Hooks have their own clock, and their own names for subagents.
       if (this.#seenByHooks) return at > alignedUntil || at === event.at;
       return agent === event.agent && (undated || BORROWS_TIME.has(event.kind) || at === event.at);

@@ -44,6 +44,8 @@ export interface Line {
   end: number;
   /** False for a last line without a newline, which its host may still be writing. */
   closed: boolean;
+  /** Its text was not kept. */
+  tooLong?: boolean;
 }
 
 /** Splits a file's content, from byte `offset`, into lines. One too long to be a record reads as empty. */
@@ -53,10 +55,11 @@ export function* linesOf(chunks: Iterable<Buffer>, offset = 0): Generator<Line> 
   let end = offset;
   const take = (closed: boolean): Line => {
     const text = Buffer.concat(pieces).toString();
+    const tooLong = length > MOST_LINE_BYTES;
     end += length;
     pieces = [];
     length = 0;
-    return { text, end, closed };
+    return { text, end, closed, tooLong };
   };
   for (const chunk of chunks) {
     for (let start = 0; start < chunk.length; ) {

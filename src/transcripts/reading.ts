@@ -13,6 +13,8 @@ export interface Entry {
 /** A call that has no result yet. */
 export interface OpenCall {
   id: string;
+  /** The id as the transcript gives it, until a later call has that too. */
+  given?: string;
   call: Call;
   at: string;
   agent?: string;

@@ -30,8 +30,18 @@ export class Recorder extends Conversation {
     if (call.kind === "command" && !uncounted) counts.commands++;
     const edits = call.kind === "edit" && !uncounted ? call.paths : undefined;
     this.#locate(call);
-    open.push({ id, call, at, agent, edits, uncounted });
+    open.push({ id, given: id, call, at, agent, edits, uncounted });
     if (open.length > MOST.open) this.#report(open.shift() as OpenCall);
+  }
+
+  /** The same for a record that is known to be no repeat. Some models use one id for many calls. */
+  newCall(given: string, call: Call | undefined, options?: { uncounted?: boolean }): void {
+    const id = this.freshId(given);
+    // An earlier call that is still open must not take this one's result.
+    const earlier = this.state.open.findLast((open) => open.given === given);
+    if (earlier && given) earlier.given = undefined;
+    this.call(id, call, options);
+    if (call) (this.state.open.at(-1) as OpenCall).given = given;
   }
 
   /** Notes a call that only asks after a running command, so that its result is taken as the command's. */
@@ -43,12 +53,12 @@ export class Recorder extends Conversation {
   /** The call with this id, or the running command with this handle, if its result is still awaited. */
   awaited(name: string | undefined): OpenCall | undefined {
     if (name === undefined) return undefined;
-    return this.state.open.findLast((open) => open.id === name || open.handle === name || open.poll === name);
+    return this.state.open.findLast((open) => open.given === name || open.handle === name || open.poll === name);
   }
 
-  /** Gives a call its result. A command whose status is unknown stays open for a later one. */
-  result(name: string | undefined, result: Result, { uncounted = false } = {}): void {
-    const open = this.awaited(name);
+  /** Gives a call, or the one that `awaited` finds, its result. A command whose status is unknown stays open. */
+  result(call: OpenCall | string | undefined, result: Result, { uncounted = false } = {}): void {
+    const open = typeof call === "object" ? call : this.awaited(call);
     if (!open) return;
     const state = this.state;
     const printed = open.call.kind === "command" ? (open.output ?? "") + withoutInjected(result.output) : result.output;

@@ -7,6 +7,7 @@ import { fingerprint } from "../project/text.ts";
 import type { Candidate } from "./format.ts";
 import { chunksOf, isCompressed, linesOf } from "./lines.ts";
 import { leadingRecords, recordsOnLine, withoutBareNumbers } from "./salvage.ts";
+import { type Trial, trialOf } from "./trial.ts";
 
 /** Records that were read together, and the byte at which reading can resume after them, if it can. */
 export interface Portion {
@@ -26,10 +27,15 @@ export interface Source extends Candidate {
   stamp: string;
   /** When its sessions began, for formats that do not say. */
   modifiedAt: string;
+  /** What a benchmark's harness wrote about it. */
+  trial?: Trial;
+  /** A source that is read whole gives an array. */
   portions(offset: number): Iterable<Portion>;
 }
 
 const MOST_DOCUMENT_BYTES = 128 * 1024 * 1024;
+/** What `opencode export` says first, which some versions print along with the document. */
+const PREAMBLE = /^\s*Exporting session: [\w-]*/;
 
 function* jsonLines(chunks: Iterable<Buffer>, offset: number): Generator<Portion> {
   let end = offset;
@@ -37,7 +43,7 @@ function* jsonLines(chunks: Iterable<Buffer>, offset: number): Generator<Portion
     if (line.closed) {
       end = line.end;
       const records = recordsOnLine(line.text);
-      yield { records, end, damaged: records.length === 0 && line.text.trim() !== "" };
+      yield { records, end, damaged: line.tooLong || (records.length === 0 && line.text.trim() !== "") };
     } else {
       const { records, length } = leadingRecords(line.text);
       const isWhole = length > 0 && length === line.text.length;
@@ -63,7 +69,7 @@ function readDocument(file: string): unknown {
     }
     chunks.push(chunk);
   }
-  const text = decodeText(Buffer.concat(chunks));
+  const text = decodeText(Buffer.concat(chunks)).replace(PREAMBLE, "");
   try {
     return parseObject(text) ?? JSON.parse(withoutBareNumbers(text));
   } catch (error) {
@@ -81,8 +87,12 @@ type Layout = "lines" | "document" | "text";
 /** A JSON Lines file may begin with a torn record, so its second line has a say. */
 function layoutOf(chunks: Iterable<Buffer>): Layout {
   const lines: string[] = [];
-  for (const { text } of linesOf(chunks)) if (/\S/.test(text) && lines.push(text.trim()) === 2) break;
+  for (const { text, tooLong } of linesOf(chunks)) {
+    if (tooLong && lines.length === 0) return "document";
+    if (/\S/.test(text) && lines.push(text.trim()) === 2) break;
+  }
   const [first = "", second = ""] = lines;
+  if (PREAMBLE.test(first)) return "document";
   if (/^\[\s*(?:[{\]]|$)/.test(first)) return "document";
   if (!first.startsWith("{")) return !first.startsWith("#") && /^\{ ?"/.test(second) ? "lines" : "text";
   const spansLines = second !== "" && !second.startsWith("{") && leadingRecords(first).records.length === 0;
@@ -101,13 +111,16 @@ function* withoutEnds(portions: Iterable<Portion>): Generator<Portion> {
 
 export function fileSource({ path, cwd }: Candidate): Source {
   const { size, mtime, mtimeMs } = statSync(path);
+  const trial = trialOf(path);
   let compressed: boolean | undefined;
   let layout: Layout | undefined;
   return {
     path,
     cwd,
     head: headOf(path),
-    stamp: `${size} ${mtimeMs}`,
+    trial,
+    // A trial is scored after its transcript is complete.
+    stamp: `${size} ${mtimeMs} ${trial?.reward}`,
     modifiedAt: mtime.toISOString(),
     portions(offset) {
       if (size === 0) throw new CarryoverError("INVALID_FILE", "It is empty.");

@@ -6,8 +6,8 @@ import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
 import { contentId } from "./identity.ts";
 import { type Counts, type Entry, isUndated, newReading, type Reading } from "./reading.ts";
 import { Recorder } from "./recorder.ts";
-import { markAt, type Source } from "./source.ts";
-import { type Trial, trialOf } from "./trial.ts";
+import { markAt, type Portion, type Source } from "./source.ts";
+import { beginsWith, extend, newStory, type Story } from "./story.ts";
 
 /** What a source holds, as `import` reports it. */
 export interface Tally extends Counts {
@@ -22,6 +22,7 @@ export interface Bookmark {
   span?: Span;
   /** The id that its content gave it, which it keeps as it grows. */
   contentId?: string;
+  story?: Story;
   /** Absent for a source that can only be read whole. */
   resume?: { offset: number; mark: string; reading: Reading };
 }
@@ -37,12 +38,12 @@ export interface Span {
 /** Records looked at before a file is called unrecognised. Bookkeeping may come before the first telling one. */
 const MOST_UNTELLING_RECORDS = 200;
 
-function detect(source: Source): { format: Format; continuation?: string } {
+function detect(portions: Iterable<Portion>, path: string): { format: Format; continuation?: string } {
   let untelling = 0;
-  for (const { records } of source.portions(0)) {
+  for (const { records } of portions) {
     for (const record of records) {
       const format = FORMATS.find((candidate) => candidate.recognises(record));
-      if (format) return { format, continuation: format.continuation?.(record, source.path) };
+      if (format) return { format, continuation: format.continuation?.(record, path) };
     }
     untelling += records.length || 1;
     if (untelling > MOST_UNTELLING_RECORDS) break;
@@ -68,27 +69,31 @@ export class Transcript {
   /** Set once it has been read to its end. */
   bookmark?: Bookmark;
   readonly #setting: Setting;
-  readonly #trial: Trial | undefined;
   #contentId: string | undefined;
 
   /** Throws when the source is no transcript. `roots` are the importing repository's working trees. */
   constructor(source: Source, roots: string[], earlier?: Bookmark) {
     this.source = source;
-    ({ format: this.format, continuation: this.continuation } = detect(source));
-    this.#trial = trialOf(source.path);
+    const portions = source.portions(0);
+    const fromStart = (): Iterable<Portion> => (Array.isArray(portions) ? portions : source.portions(0));
+    ({ format: this.format, continuation: this.continuation } = detect(portions, source.path));
     this.#setting = {
       file: source.path,
       cwd: source.cwd,
       roots,
-      trial: this.#trial?.session,
+      trial: this.source.trial?.session,
       contentId: () => (this.#contentId ??= contentId(source.head ?? source.path)),
     };
     if (earlier?.resume && markAt(source.path, earlier.resume.offset) === earlier.resume.mark) {
       this.#contentId = earlier.contentId;
       if (!isUndated(earlier.resume.reading.at)) this.resume = earlier.resume;
+    } else if (earlier?.story) {
+      // A document is written anew as it grows, and so is one that another run replaces.
+      this.#contentId = earlier.contentId;
+      if (!beginsWith(this.#read(this.#recorder(), fromStart()), earlier.story)) this.#contentId = undefined;
     }
     const log = this.#recorder();
-    const first = this.#read(log, 0).next();
+    const first = this.#read(log, fromStart()).next();
     this.opening = first.done ? undefined : { ...first.value, parent: log.parent };
   }
 
@@ -100,14 +105,14 @@ export class Transcript {
   #dated(entry: Entry): Entry {
     const { session, event } = entry;
     if (!isUndated(event.at)) return this.format.localTimes ? { ...entry, undated: true } : entry;
-    const start = Date.parse(this.#trial?.startedAt ?? this.source.modifiedAt);
+    const start = Date.parse(this.source.trial?.startedAt ?? this.source.modifiedAt);
     return { session, event: { ...event, at: new Date(start + Date.parse(event.at)).toISOString() }, undated: true };
   }
 
   /** Returns the byte at which a later reading can resume. */
-  *#read(log: Recorder, from: number, willResume = false): Generator<Entry, number | undefined> {
-    let offset = from || undefined;
-    for (const { records, end, damaged } of this.source.portions(from)) {
+  *#read(log: Recorder, portions: Iterable<Portion>, willResume = false): Generator<Entry, number | undefined> {
+    let offset = this.resume?.offset;
+    for (const { records, end, damaged } of portions) {
       for (const record of records) this.format.read(record, log);
       offset = end;
       if (damaged) log.lostLine();
@@ -115,7 +120,9 @@ export class Transcript {
     }
     this.format.end?.(log);
     log.finish({ resultsMayCome: willResume && offset !== undefined });
-    if (this.#trial?.reward !== undefined) log.reward(this.#trial.reward);
+    // The score is the whole session's, and closes the last file of its main agent.
+    const reward = this.continuation || this.opening?.event.agent ? undefined : this.source.trial?.reward;
+    if (reward !== undefined) log.reward(reward);
     for (const entry of log.take()) yield this.#dated(entry);
     return offset;
   }
@@ -125,7 +132,14 @@ export class Transcript {
     const { source, opening } = this;
     const format = this.format.name;
     const log = this.#recorder(structuredClone(this.resume?.reading));
-    const offset = yield* this.#read(log, this.resume?.offset ?? 0, willResume);
+    const steps = this.#read(log, source.portions(this.resume?.offset ?? 0), willResume);
+    const story = newStory();
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) {
+      if (this.#contentId) extend(story, step.value.event);
+      yield step.value;
+    }
+    const offset = step.value;
     const reading = log.save();
     const edited = [...new Set([...reading.edited, ...reading.open.flatMap(({ edits = [] }) => edits)])];
     this.bookmark = {
@@ -136,6 +150,7 @@ export class Transcript {
           ? { key: sessionKey(opening.session), format, from: opening.event.at, to: reading.at }
           : undefined,
       contentId: this.#contentId,
+      story: this.#contentId && !this.resume ? story : undefined,
       resume: offset === undefined ? undefined : { offset, mark: markAt(source.path, offset), reading },
     };
   }

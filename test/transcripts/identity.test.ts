@@ -1,9 +1,24 @@
-import { appendFileSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { observe } from "../../src/lifecycle/digest.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
 import { readTranscripts } from "../../src/transcripts/read.ts";
 import { createRepo } from "../support/scratch.ts";
-import { fileOf, folderOf, importInto, journalled, outline } from "./support.ts";
-import { ClaudeWriter, chatStory, cursorStory, jsonLines, STORIES, textOfStory, timeAt } from "./writers.ts";
+import { eventsIn, fileOf, folderOf, importInto, journalled, outline, STORY } from "./support.ts";
+import {
+  ClaudeWriter,
+  chatStory,
+  codexCall,
+  codexLines,
+  copilotStory,
+  cursorStory,
+  jsonLines,
+  openCodeStory,
+  piStory,
+  STORIES,
+  textOfStory,
+  timeAt,
+} from "./writers.ts";
 
 const UUID = "0b9f6c1e-52d4-4c0a-9d57-6f1c2a7e8b34";
 
@@ -119,5 +134,54 @@ describe("the documents of one session", () => {
   test("are joined by their files' names where their id says nothing", () => {
     const folder = folderOf({ "run.json": atif("s", ["make", 2]), "run.cont-1.json": atif("s-cont-1", ["ls", 0]) });
     expect(sessionsIn(folder.root)).toHaveLength(1);
+  });
+});
+
+test("a document that is written anew is the same session if it has grown, and another if it has not", async () => {
+  const repo = createRepo();
+  const file = fileOf("");
+  const added: number[] = [];
+  for (const text of [atif("s", ["make", 2]), atif("s", ["make", 2], ["ls", 0]), atif("s", ["make", 0])]) {
+    writeFileSync(file, text);
+    added.push((await importInto(repo, [file])).events);
+  }
+  // Each new session also has its start and its prompt.
+  expect(added).toEqual([3, 1, 3]);
+});
+
+describe("a model that gives every call one id", () => {
+  const sameIds = (text: string): string => text.replace(/"c[123]"/g, '"call_0"');
+  const codex = codexLines({}, [
+    ...codexCall("c1", "shell_command", { command: "make" }, "Exit code: 2\nOutput:\n"),
+    ...codexCall("c2", "shell_command", { command: "make" }, "Exit code: 0\nOutput:\n"),
+  ]);
+
+  test.each([
+    ["Claude Code", textOfStory(STORIES[0]!)],
+    ["Codex", jsonLines(codex)],
+    ["Copilot", jsonLines(copilotStory())],
+    ["OpenCode", JSON.stringify(openCodeStory())],
+    ["pi", jsonLines(piStory())],
+  ])("loses none of them in %s", (_, text) => {
+    expect(outline(eventsIn(fileOf(sameIds(text))))).toEqual(outline(eventsIn(fileOf(text))));
+  });
+
+  test("nor its subagent's, and a call that stays open takes no other's result", () => {
+    const main = new ClaudeWriter("s1")
+      .use("t", "Bash", { command: "serve" })
+      .use("t", "Grep", {})
+      .answer("t", "", true);
+    const subagent = new ClaudeWriter("s1", { second: 5, isSidechain: true, agentId: "a" }).bash("t", "ls");
+    expect(outline(eventsIn(fileOf(main.text), fileOf(subagent.text)))).toEqual(["serve -> unknown", "a: ls -> ok"]);
+  });
+
+  test("and what hooks saw of them counts once", async () => {
+    const repo = createRepo();
+    const text = sameIds(jsonLines(copilotStory("s1", repo.root)));
+    const heard = eventsIn(fileOf(text)).map((event) => ("callId" in event ? { ...event, callId: "call_0" } : event));
+    const session = { host: "copilot", id: "s1", origin: "live", root: repo.root } as const;
+    await withStore(repo.root, (store) => observe(store, session, heard.slice(0, -1)));
+    await importInto(repo, [fileOf(text)]);
+    expect(outline(journalled(repo))).toEqual(STORY);
   });
 });

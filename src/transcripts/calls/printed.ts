@@ -9,7 +9,7 @@ const TRAILER =
   /\n{0,3}(?:\(exit_code=(-?\d+)\)|\[(?:The command completed|Command finished) with exit code (-?\d+)\.?\]|Command exited with code (\d+))\s*$/;
 
 /** A harness gives a negative code for a command that it or a signal killed, which is a failure too. */
-function ended(exitCode: number, output: string): Result {
+export function ended(exitCode: number, output: string): Result {
   return exitCode < 0 ? { status: "error", exitCode, output } : exited(exitCode, output);
 }
 

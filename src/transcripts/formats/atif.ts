@@ -43,17 +43,20 @@ function callIdOf(given: string, step: JsonObject, log: Recorder): string {
 function readCalls(step: JsonObject, log: Recorder): void {
   const calls = asArray(step.tool_calls).map(asObject);
   const results = asArray(asObject(step.observation).results).map(asObject);
-  for (const call of calls) {
+  // One result for each call, with ids that are missing or all the same.
+  const areInOrder = results.length === calls.length && new Set(results.map((one) => one.source_call_id)).size === 1;
+  for (const [index, call] of calls.entries()) {
     const given = asString(call.tool_call_id) ?? "";
-    const id = log.freshId(callIdOf(given, step, log));
-    // A terminal's screen follows all of a step's keystrokes, and belongs to no one call.
-    const own = results.filter(({ source_call_id }) =>
-      source_call_id ? source_call_id === given : call === calls.at(-1),
-    );
+    const id = callIdOf(given, step, log);
+    const own = results.filter(({ source_call_id }, place) => {
+      if (areInOrder) return place === index;
+      // A terminal's screen follows all of a step's keystrokes, and belongs to no one call.
+      return source_call_id ? source_call_id === given : call === calls.at(-1);
+    });
     const output = own.map(({ content }) => textOf(content)).join("\n");
     const stepExtra = calls.length === 1 ? step.extra : findUnder(step.extra, [given]);
     const recorded = recordedResult(output, { result: own.at(-1)?.extra, call: call.extra, step: stepExtra });
-    log.call(id, describeCall(asString(call.function_name) ?? "", call.arguments));
+    log.newCall(id, describeCall(asString(call.function_name) ?? "", call.arguments));
     log.result(id, recorded ?? printedResult(output), { uncounted: !recorded });
   }
 }

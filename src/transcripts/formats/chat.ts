@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from "../../project/json.ts";
 import { textOf } from "../calls/content.ts";
-import { flaggedResult } from "../calls/printed.ts";
+import { flaggedResult, printedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
@@ -10,24 +10,47 @@ export function withoutReasoning(text: string): string {
   return text.split("</think>").at(-1) ?? "";
 }
 
-/** Reads an assistant's message with `tool_calls`, or a tool's answer, as chat completion APIs write them. */
+const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+
+/** A reply's words, and the command that a harness without tool calls runs: the fenced one, if there is just one. */
+export function splitFenced(text: string): { words: string; command?: string } {
+  const [words = "", ...fenced] = text.split(FENCE);
+  const commands = fenced.flatMap((block) => (block.includes("\n```") ? block.slice(0, block.indexOf("\n```")) : []));
+  return { words, command: commands.length === 1 ? commands[0]?.trim() : undefined };
+}
+
+function blocksOf(message: JsonObject, type: string): JsonObject[] {
+  return asArray(message.content)
+    .map(asObject)
+    .filter((block) => block.type === type);
+}
+
+/** Reads an assistant's calls, or their answers, as OpenAI's and Anthropic's APIs write them. */
 export function readChatTurn(message: JsonObject, log: Recorder): void {
   const text = textOf(message.content);
   if (message.role === "tool") {
-    const id = asString(message.tool_call_id) ?? "";
     const failed = typeof message.ok === "boolean" ? !message.ok : undefined;
-    log.result(asString(asObject(log.notes.renamed)[id]) ?? id, flaggedResult(text, failed));
+    log.result(asString(message.tool_call_id) ?? "", flaggedResult(text, failed));
   } else if (message.role === "assistant") {
     log.say(withoutReasoning(text));
-    const renamed = asArray(message.tool_calls).map((call) => {
-      const given = asString(asObject(call).id) ?? "";
-      const id = log.freshId(given);
-      const tool = asObject(asObject(call).function ?? call);
-      log.call(id, describeCall(asString(tool.name) ?? "", tool.arguments ?? tool.args));
-      return [given, id];
-    });
-    log.notes.renamed = Object.fromEntries(renamed);
+    for (const call of [...asArray(message.tool_calls).map(asObject), ...blocksOf(message, "tool_use")]) {
+      const tool = asObject(call.function ?? call);
+      const input = tool.arguments ?? tool.args ?? tool.input;
+      log.newCall(asString(call.id) ?? "", describeCall(asString(tool.name) ?? "", input));
+    }
   }
+  for (const { tool_use_id, content, is_error } of blocksOf(message, "tool_result")) {
+    const failed = typeof is_error === "boolean" ? is_error : undefined;
+    log.result(asString(tool_use_id), flaggedResult(textOf(content), failed));
+  }
+}
+
+/** A fenced command is only an example, unless the next message says how it ended. */
+function readFencedTurn(message: JsonObject, log: Recorder): void {
+  const text = textOf(message.content);
+  const command = asString(log.notes.fenced);
+  if (command && text.startsWith("<returncode>")) log.did("", { kind: "command", command }, printedResult(text));
+  log.notes.fenced = message.role === "assistant" ? splitFenced(text).command : undefined;
 }
 
 /** In a benchmark, the first user message is the task. Later ones come from the harness. */
@@ -49,6 +72,8 @@ export const chat: Format = {
   read(message, log) {
     log.time(message.timestamp);
     log.open({ host: "chat", id: log.session?.id ?? log.idFrom() });
-    if (!readTask(message, log)) readChatTurn(message, log);
+    if (readTask(message, log)) return;
+    readFencedTurn(message, log);
+    readChatTurn(message, log);
   },
 };

@@ -6,6 +6,7 @@ import { withStepId } from "../calls/plan.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { foldersNamedAfter, hostFolder } from "../homes.ts";
+import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 
 export function claudeProjectsFolder(): string {
@@ -16,7 +17,7 @@ function endInBackground(text: string, log: Recorder): void {
   const ended = claudeBackgroundEnd(text);
   const open = log.awaited(ended?.handle) ?? log.awaited(ended?.callId);
   // The call itself reported no error, and the counts are of what calls reported.
-  if (ended && open?.handle) log.result(open.id, ended, { uncounted: true });
+  if (ended && open?.handle) log.result(open, ended, { uncounted: true });
 }
 
 function readResult(block: JsonObject, response: unknown, log: Recorder): void {
@@ -32,7 +33,7 @@ function readResult(block: JsonObject, response: unknown, log: Recorder): void {
   }
   if (open.handle) return;
   open.call = withStepId(open.call, /^Task #(\w+) created/.exec(text)?.[1]);
-  log.result(open.id, block.is_error === true ? claudeFailure(text) : claudeSuccess(text, response));
+  log.result(open, block.is_error === true ? claudeFailure(text) : claudeSuccess(text, response));
   log.moveWaitingCommands();
 }
 
@@ -44,7 +45,7 @@ function readUserText(text: string, log: Recorder): void {
 function readUser(record: JsonObject, log: Recorder): void {
   const { content } = asObject(record.message);
   const results = asArray(content).filter((block) => asObject(block).type === "tool_result");
-  for (const block of results) readResult(asObject(block), record.toolUseResult, log);
+  for (const block of results) readResult(asObject(block), record.toolUseResult ?? record.tool_use_result, log);
   const isTyped = results.length === 0 && !record.isMeta && !record.isCompactSummary;
   if (isTyped && log.isNew(asString(record.uuid))) readUserText(textOf(content), log);
 }
@@ -53,11 +54,15 @@ function readAssistant(record: JsonObject, log: Recorder, { echoed = false } = {
   const message = asObject(record.message);
   if (record.isApiErrorMessage || message.model === "<synthetic>") return;
   const text = textOf(message.content);
-  const isNew = text !== "" && !echoed && log.isNew(asString(record.uuid));
+  const isFirst = log.isNew(asString(record.uuid));
+  const isNew = text !== "" && !echoed && isFirst;
   if (isNew) log.say(text);
   for (const block of asArray(message.content).map(asObject)) {
     if (block.type !== "tool_use") continue;
-    log.call(asString(block.id) ?? "", describeCall(asString(block.name) ?? "", block.input), { uncounted: echoed });
+    const id = asString(block.id) ?? "";
+    const call = describeCall(asString(block.name) ?? "", block.input);
+    if (isFirst && !isUnique(id)) log.newCall(id, call, { uncounted: echoed });
+    else log.call(id, call, { uncounted: echoed });
   }
   if (isNew && message.stop_reason === "tool_use") log.goOn();
   if (isNew && message.stop_reason === "end_turn") log.endTurn();
@@ -90,6 +95,8 @@ function isHelpersTalk(record: JsonObject, log: Recorder): boolean {
   return isHelper && asArray(content).every((block) => asObject(block).type === "text");
 }
 
+/** A session in which nothing was said leaves only these: `last-prompt`, `custom-title` and their like. */
+const BOOKKEEPING = /^(?:mode|[a-z]+(?:-[a-z]+)+)$/;
 const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment"]);
 
 export const claudeCode: Format = {
@@ -99,7 +106,8 @@ export const claudeCode: Format = {
 
   recognises: (record) =>
     ((record.type === "user" || record.type === "assistant") && isObject(record.message)) ||
-    (typeof record.sessionId === "string" && ("parentUuid" in record || record.type === "queue-operation")) ||
+    (typeof record.sessionId === "string" &&
+      ("parentUuid" in record || BOOKKEEPING.test(asString(record.type) ?? ""))) ||
     (record.type === "summary" && "leafUuid" in record) ||
     record.type === "file-history-snapshot",
 

@@ -5,6 +5,7 @@ import { tagged, textOf } from "../calls/content.ts";
 import { argumentsOf, describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
+import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 import { scriptCommand } from "./codex-script.ts";
 
@@ -25,6 +26,12 @@ function openSession(meta: JsonObject, log: Recorder): void {
   log.notes.hasItems = meta.history_mode === "paginated";
 }
 
+/** These tools take a line for the user's own shell, unless they name another. */
+function isPowerShell(tool: string, input: unknown, log: Recorder): boolean {
+  if (log.session?.platform !== "win32" || (tool !== "shell_command" && tool !== "exec_command")) return false;
+  return /powershell|pwsh/i.test(asString(argumentsOf(input).shell) ?? "powershell");
+}
+
 function readCall(item: JsonObject, log: Recorder): void {
   const id = asString(item.call_id ?? item.id) ?? "";
   const name = asString(item.name) ?? "shell";
@@ -35,7 +42,9 @@ function readCall(item: JsonObject, log: Recorder): void {
     log.goOn();
     if (!log.notes.hasItems) log.call(id, scriptCommand(asString(input) ?? ""), { uncounted: true });
   } else {
-    log.call(id, describeCall(name, input));
+    const call = describeCall(isPowerShell(name, input, log) ? "powershell" : name, input);
+    if (isUnique(id)) log.call(id, call);
+    else log.newCall(id, call);
   }
 }
 
@@ -49,7 +58,7 @@ function readOutput(item: JsonObject, log: Recorder): void {
   const result =
     printed && !answer.startsWith('{"chunk_id"') ? { status: "unknown" as const, output: answer } : codexOutput(answer);
   // A poll that could not be made says nothing of the command.
-  if (open.id === item.call_id || result.status !== "not-run") log.result(open.id, result);
+  if (open.given === item.call_id || result.status !== "not-run") log.result(open, result);
 }
 
 /** What the model saw. Its user messages hold injected text too, so prompts are taken from events. */
@@ -65,7 +74,7 @@ function readResponseItem(item: JsonObject, log: Recorder): void {
 
 function readPrompt(text: string, log: Recorder): void {
   // Editors put the open file and the selection before what the user typed.
-  if (!text.startsWith("<hook_prompt")) log.prompt(text.split(/^## My request for Codex:$/m).at(-1) ?? "");
+  if (!text.startsWith("<hook_prompt")) log.prompt(text.split(/^## My request(?: for Codex)?:$/m).at(-1) ?? "");
 }
 
 function readEvent(event: JsonObject, log: Recorder): void {

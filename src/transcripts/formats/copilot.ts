@@ -19,21 +19,21 @@ function readStart(data: JsonObject, log: Recorder): void {
   const name = asString(data.toolName) ?? "";
   const input = argumentsOf(data.arguments);
   if (/^(?:read|write)_(?:bash|powershell)$/.test(name)) log.polls(id, asString(input.shellId ?? input.sessionId));
-  else log.call(id, describeCall(name, data.arguments));
+  else log.newCall(id, describeCall(name, data.arguments));
 }
 
 function readCompletion(data: JsonObject, log: Recorder): void {
   const open = log.awaited(asString(data.toolCallId));
   if (!open) return;
   if (data.success === false) {
-    if (open.id === data.toolCallId) log.result(open.id, refusal(asObject(data.error)));
+    if (open.given === data.toolCallId) log.result(open, refusal(asObject(data.error)));
     return;
   }
   const { content, detailedContent } = asObject(data.result);
   // Only `detailedContent` is free of what hooks added.
   const result = copilotShellResult(asString(detailedContent ?? content) ?? "");
   const exitCode = asNumber(asObject(data.shellExecution).exitCode);
-  log.result(open.id, exitCode === undefined ? result : exited(exitCode, result.output));
+  log.result(open, exitCode === undefined ? result : exited(exitCode, result.output));
 }
 
 export const copilot: Format = {

@@ -56,7 +56,9 @@ function resultOf(call: JsonObject, isCommand: boolean): Result | undefined {
 function readToolCall(record: JsonObject, log: Recorder): void {
   const id = asString(record.id) ?? "";
   for (const path of asStrings(Object.values(asObject(record.args)))) placeByHash(path, log);
-  const call = describeCall(asString(record.name) ?? "", record.args);
+  const name = asString(record.name) ?? "";
+  const isPowerShell = name === "run_shell_command" && log.session?.platform === "win32";
+  const call = describeCall(isPowerShell ? "powershell" : name, record.args);
   const result = resultOf(record, call?.kind === "command");
   if (record.timestamp) log.time(record.timestamp);
   log.call(id, call);
@@ -79,7 +81,8 @@ function readMessage(message: JsonObject, log: Recorder): void {
       log.notes.compactedAt = time;
       log.compaction();
     } else if (!text.startsWith("<session_context>")) {
-      log.prompt(text);
+      // What follows is the content of the files that the user named with `@`.
+      log.prompt(text.split("--- Content from referenced files ---")[0] ?? "");
     }
   }
 }

@@ -1,21 +1,41 @@
-import { asArray, asObject, asString, type JsonObject } from "../../project/json.ts";
+import { asArray, asObject, asString, asStrings, type JsonObject } from "../../project/json.ts";
+import type { Result } from "../calls/call.ts";
 import { textOf } from "../calls/content.ts";
-import { printedResult } from "../calls/printed.ts";
+import { ended, printedResult } from "../calls/printed.ts";
+import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
-import { readChatTurn, readTask, withoutReasoning } from "./chat.ts";
+import { readChatTurn, readTask, splitFenced, withoutReasoning } from "./chat.ts";
 
-const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+const NOT_RUN = "action was not executed";
 
 /** Without tool calls, a reply runs its one fenced command, and the next user message holds the result. */
 function readFenced(message: JsonObject, log: Recorder): void {
   const text = textOf(message.content);
   if (message.role === "user") log.result("", printedResult(text));
   if (message.role !== "assistant") return;
-  const [words = "", ...fenced] = text.split(FENCE);
-  const commands = fenced.flatMap((block) => (block.includes("\n```") ? block.slice(0, block.indexOf("\n```")) : []));
+  const { words, command } = splitFenced(text);
   log.say(withoutReasoning(words));
-  if (commands.length === 1) log.call("", { kind: "command", command: commands.join("").trim() });
+  if (command !== undefined) log.call("", { kind: "command", command });
+}
+
+/** Version 2 notes the commands that it found in a reply, whichever API and template wrote that. */
+function readActions(message: JsonObject, actions: unknown[], log: Recorder): void {
+  const text = textOf(message.content ?? asArray(message.output).flatMap((item) => asArray(asObject(item).content)));
+  log.say(withoutReasoning(splitFenced(text).words));
+  for (const action of actions.map(asObject))
+    log.newCall(asString(action.tool_call_id) ?? "", describeCall("bash", action));
+}
+
+function readMessage(message: JsonObject, log: Recorder): void {
+  const { actions, returncode, raw_output, exception_info } = asObject(message.extra);
+  if (Array.isArray(actions)) readActions(message, actions, log);
+  else if (typeof returncode === "number") {
+    const output = asStrings([raw_output, exception_info]).join("\n").trim();
+    const result: Result = output === NOT_RUN ? { status: "not-run", output } : ended(returncode, output);
+    log.result(asString(message.tool_call_id ?? message.call_id) ?? "", result);
+  } else if (message.role === "tool" || asArray(message.tool_calls).length > 0) readChatTurn(message, log);
+  else readFenced(message, log);
 }
 
 export const miniSweAgent: Format = {
@@ -37,9 +57,7 @@ export const miniSweAgent: Format = {
     });
     for (const message of asArray(record.messages).map(asObject)) {
       log.time(message.timestamp ?? asObject(message.extra).timestamp);
-      if (readTask(message, log)) continue;
-      const usesTools = message.role === "tool" || asArray(message.tool_calls).length > 0;
-      (usesTools ? readChatTurn : readFenced)(message, log);
+      if (!readTask(message, log)) readMessage(message, log);
     }
   },
 };

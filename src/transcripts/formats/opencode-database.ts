@@ -92,9 +92,11 @@ export function databaseSources(path: string): Source[] | undefined {
       cwd: row.directory,
       stamp: row.stamp,
       modifiedAt: timeOf(row.time_created) ?? new Date(0).toISOString(),
-      *portions() {
+      portions() {
         const messages = withDatabase(path, (db) => layout.messages(db, row.id));
-        yield { records: [{ info: { id: row.id, parentID: topOf(row, rows), directory: row.directory }, messages }] };
+        return [
+          { records: [{ info: { id: row.id, parentID: topOf(row, rows), directory: row.directory }, messages }] },
+        ];
       },
     })),
   );

@@ -31,7 +31,7 @@ function readTool(part: JsonObject, log: Recorder): void {
   const [start, end] = [asNumber(times.start ?? times.ran), asNumber(times.end ?? times.completed)];
   const result = resultOf(state);
   log.time(end ?? start);
-  log.call(id, describeCall(asString(part.tool ?? part.name) ?? "", state.input));
+  log.newCall(id, describeCall(asString(part.tool ?? part.name) ?? "", state.input));
   if (result) log.result(id, { ...result, durationMs: start && end && end - start });
 }
 

@@ -10,6 +10,7 @@ import type { Format } from "../format.ts";
 import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
 import type { Source } from "../source.ts";
+import { trialOf } from "../trial.ts";
 
 /** There is one terminal, so whatever is typed into it goes to the command that is still running. */
 const TERMINAL = "terminal";
@@ -23,7 +24,7 @@ function readAction(id: string, tool: string, input: JsonObject, log: Recorder):
     log.say(asString(input.final_thought ?? input.message) ?? "");
     log.endTurn();
   } else if (String(input.is_input) === "true") log.polls(id, TERMINAL);
-  else log.call(id, describeCall(tool, input));
+  else log.newCall(id, describeCall(tool, input));
 }
 
 function readObservation(id: string, text: string, details: JsonObject, log: Recorder): void {
@@ -33,7 +34,7 @@ function readObservation(id: string, text: string, details: JsonObject, log: Rec
   const result: Result =
     exitCode === undefined && failed ? { status: "not-run", output: text } : exited(exitCode, text);
   const open = log.awaited(id);
-  if (open?.id === id || exitCode !== undefined) log.result(open?.id, { ...result, handle: TERMINAL });
+  if (open?.given === id || exitCode !== undefined) log.result(open, { ...result, handle: TERMINAL });
   log.folder(asString(metadata.working_dir));
 }
 
@@ -70,7 +71,7 @@ function readClassicEvent(event: JsonObject, log: Recorder): void {
   } else if (action === "condensation") log.compaction();
   else if (action && event.source !== "environment") {
     const number = JSON.stringify(event.id) ?? "";
-    const id = log.freshId(asString(asObject(event.tool_call_metadata).tool_call_id) ?? number);
+    const id = asString(asObject(event.tool_call_metadata).tool_call_id) ?? number;
     log.notes.action = { number, id };
     log.say(textOf(input.thought));
     readAction(id, TOOL_OF_ACTION.get(action) ?? action, input, log);
@@ -106,10 +107,12 @@ function conversationSources(path: string): Source[] | undefined {
     .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
   if (files.length === 0) return undefined;
   const { workspace } = parseObject(readText(join(folder, "..", "base_state.json")) ?? "") ?? {};
+  const trial = trialOf(path);
   const source: Source = {
     path,
     cwd: asString(asObject(workspace).working_dir),
-    stamp: String(files.length),
+    trial,
+    stamp: `${files.length} ${trial?.reward}`,
     modifiedAt: statSync(folder).mtime.toISOString(),
     *portions() {
       const own = basename(dirname(resolve(folder)));

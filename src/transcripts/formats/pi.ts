@@ -9,6 +9,9 @@ import type { Recorder } from "../recorder.ts";
 
 const TRAILER = /\n{0,3}Command (?:exited with code (\d+)|(aborted)|timed out after \d+ seconds)$/;
 
+/** What `/skill:name` puts before the user's own words. */
+const SKILL = /^<skill name="[\s\S]*?\n<\/skill>/;
+
 function resultOf(message: JsonObject): Result {
   const text = textOf(message.content);
   if (message.isError !== true) return { status: "ok", output: text };
@@ -21,7 +24,7 @@ function resultOf(message: JsonObject): Result {
 }
 
 function readMessage(message: JsonObject, log: Recorder): void {
-  if (message.role === "user") log.prompt(textOf(message.content));
+  if (message.role === "user") log.prompt(textOf(message.content).replace(SKILL, ""));
   else if (message.role === "toolResult") log.result(asString(message.toolCallId), resultOf(message));
   else if (message.role === "bashExecution") {
     const output = asString(message.output) ?? "";
@@ -33,7 +36,7 @@ function readMessage(message: JsonObject, log: Recorder): void {
     log.say(textOf(message.content));
     for (const part of asArray(message.content).map(asObject)) {
       if (part.type === "toolCall")
-        log.call(asString(part.id) ?? "", describeCall(asString(part.name) ?? "", part.arguments));
+        log.newCall(asString(part.id) ?? "", describeCall(asString(part.name) ?? "", part.arguments));
     }
     if (message.stopReason === "stop") log.endTurn();
   }
