@@ -96,11 +96,13 @@ test("a decision carries its reason and what it ruled out", () => {
 
 test("sessions that only read our own words add no memory", async () => {
   const repo = createRepo({ "AGENTS.md": "Always use tabs, not spaces. Error: never edit dist.\n" });
-  await keep(repo, "Use pnpm, not npm. Error: npm test fails here");
+  await keep(repo, "Builds are slow. Use pnpm, not npm. Error: npm test fails here");
   const before = await found(repo, { all: true });
   const brief = await briefOf(repo);
   for (let session = 0; session < 10; session++) {
     const agent = new Agent(repo);
+    // Some hosts put what a hook said into the user's prompt.
+    agent.prompt(`${brief}\nGo on`);
     agent.ran("carryover resume && cat AGENTS.md", 0, brief + repo.read("AGENTS.md"));
     agent.stop(brief);
   }
