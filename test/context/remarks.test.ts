@@ -86,6 +86,14 @@ describe("what comes back", () => {
     expect(noteAfter([SITEMAP], "Make the footer sticky")).toBe("");
   });
 
+  test.each([
+    "the upload failed again, a sitemap is capped at 30000 entries",
+    "make the sitemap stop at 30000 like their crawler does",
+    "the crawler team sent this\n```\nmax_sitemap_entries: 30000\n```",
+  ])("a fact that rides on other words: %j", (message) => {
+    expect(noteAfter([[says(message), replies()]], "Split the sitemap")).toContain("30000");
+  });
+
   test("a correction, by the request that it corrected", () => {
     const session = [
       says("add a tooltip to the gauge"),

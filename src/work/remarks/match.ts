@@ -1,7 +1,7 @@
 import type { Store } from "../../memory/store.ts";
 import { revises } from "../rules/standing.ts";
 import { stemsOf, subjectOf } from "../words/goal.ts";
-import { LONGEST_MESSAGE } from "../words/remarks.ts";
+import { LONGEST_MESSAGE } from "../words/pasted.ts";
 import { isOpening } from "./digester.ts";
 import type { Remark } from "./table.ts";
 import { usageOf } from "./usage.ts";

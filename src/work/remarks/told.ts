@@ -2,27 +2,24 @@
 import { oneLine } from "../../project/text.ts";
 import { stemsOf, subjectOf } from "../words/goal.ts";
 import { type Mood, moodOf } from "../words/mood.ts";
+import { isPaste, quotationIn } from "../words/pasted.ts";
 import { sentencesOf } from "../words/prose.ts";
-import { isRule, LONGEST_MESSAGE, LONGEST_REMARK } from "../words/remarks.ts";
+import { isRule, LONGEST_REMARK } from "../words/remarks.ts";
 import type { Found } from "./table.ts";
 import type { Exchange, Turn } from "./turn.ts";
 
-const MOST_CHARACTERS = { reply: 280, quotation: 280, question: 200 };
-const MOST_LINES = 8;
+const MOST_CHARACTERS = { reply: 280, question: 200 };
 
 /** The share of a statement's words that must be new to the project. */
 const LEAST_NEW = 0.2;
 
 const ASSENT = /^\W*(?:yes|yep|yeah|ok|okay|agreed?|fine|sure|right|good|great|perfect|sounds|deal|go with)\b/i;
 
-/** Indented lines, code fences, and the boxes and ticks that programs draw. */
-const PASTED = /^(?: {2}|\t|```)|[\u2300-\u27bf]/m;
-
-/** Someone outside the conversation, or something of the user's own, which the code knows nothing of. */
-const OUTSIDER = /\b(?:ours?|they|theirs?)\b/i;
-
 /** A question that asks leave to act is spent once the agent has acted. */
 const OFFER = /\b(?:me to|(?:shall|should|can) I)\b/i;
+
+/** People outside the conversation, of whom the code knows nothing. */
+const OUTSIDER = /\b(?:ours?|they|theirs?)\b/i;
 
 /** A number, a code, a flag, an address or an affix. */
 const VALUE = /\d\d|\d[a-z]|[a-z]\d|^[A-Z]{3}|[_@=#~[(]|^[/.-]|[/-]$|\w[.:]\w|\/.*[/*<]/;
@@ -35,9 +32,11 @@ function valuesIn(text: string): string[] {
     .filter((word) => VALUE.test(word) && !NAME_IN_CODE.test(word));
 }
 
-function quotationIn(lines: readonly string[]): string[] {
-  const quotation = lines.filter((line) => line.startsWith(">")).join(" ");
-  return quotation && quotation.length <= MOST_CHARACTERS.quotation ? [quotation] : [];
+/** A fact may ride on a request or a complaint: "sending failed, the gateway stops at 2048 KB". */
+function carriesFact(sentence: string, bringsValue: (text: string) => boolean): boolean {
+  const [, ...clauses] = sentence.split(/[,:] | [-–—] | (?:but|because|since) /);
+  const states = (clause: string): boolean => moodOf(clause) === "statement" && subjectOf(clause).length > 2;
+  return (OUTSIDER.test(sentence) ? [sentence] : clauses.filter(states)).some(bringsValue);
 }
 
 /** Whether the user answers a question or accepts a proposal, so that their words need the agent's beside them. */
@@ -47,26 +46,30 @@ function isAnswer({ request, steps }: Turn, { reply, hasRead }: Exchange): boole
   return reply.endsWith("?") ? !isSpent : steps === 0 && ASSENT.test(request) && subjectOf(reply).length >= 2;
 }
 
-/** `unheard` picks the words that no earlier session has used. */
+/** `unheard` picks the words that no earlier turn has used. */
 export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => string[]): Found | undefined {
   const { request, before, isRefusal } = turn;
-  const lines = request.split("\n").filter((line) => line.trim());
-  if (request.length > LONGEST_MESSAGE || lines.length > MOST_LINES || PASTED.test(request)) return undefined;
-  const sentences = sentencesOf(request).map((text) => ({ text, mood: moodOf(text) }));
-  const inMoods = (...moods: Mood[]): string => {
-    const own = sentences.filter(({ text, mood }) => moods.includes(mood) && !isRule(text, root));
-    return oneLine([...own.map(({ text }) => text), ...quotationIn(lines)].join(" "), LONGEST_REMARK);
-  };
+  if (isPaste(request)) return undefined;
   const known = stemsOf(before ? [before.request, before.act, before.reply].join(" ") : "");
   const newIn = (text: string): string[] => unheard(subjectOf(text).filter((word) => !known.includes(word)));
   const bringsValue = (text: string): boolean => newIn(valuesIn(text).join(" ")).length > 0;
+  const dictates = (text: string): boolean => newIn(text).some((word) => stemsOf(turn.written).includes(word));
+
+  const sentences = sentencesOf(request).map((text) => ({
+    text,
+    mood: carriesFact(text, bringsValue) ? "statement" : moodOf(text),
+  }));
+  const inMoods = (...moods: Mood[]): string => {
+    const own = sentences.filter(({ text, mood }) => moods.includes(mood) && !isRule(text, root));
+    return oneLine([...own.map(({ text }) => text), quotationIn(request)].join(" "), LONGEST_REMARK);
+  };
   const found = (text: string, occasion = ""): Found => {
-    const isNotable = isRefusal || occasion !== "" || OUTSIDER.test(text) || bringsValue(text);
+    const isCorrection = isRefusal || (before !== undefined && dictates(text));
+    const isNotable = isCorrection || occasion !== "" || OUTSIDER.test(text) || bringsValue(text);
     return { basis: "user", text, occasion, isNotable };
   };
 
-  const statements = inMoods("statement");
-  const order = inMoods("statement", "request");
+  const [statements, order] = [inMoods("statement"), inMoods("statement", "request")];
   const subject = subjectOf(statements);
   // Talk about the work at hand goes round the project's own words. News brings others.
   const tells = subject.length >= 2 && unheard(subjectOf(order)).length >= LEAST_NEW * subject.length;
@@ -81,7 +84,5 @@ export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => s
   if (whole && isAnswer(turn, before)) return found(whole, before.reply);
   if (tells || bringsValue(whole)) return found(whole);
   // An order is one more task, unless it dictates something that the agent then writes or runs.
-  const written = stemsOf(turn.written);
-  const dictates = newIn(order).some((word) => written.includes(word));
-  return dictates || (isRefusal && subjectOf(order).length > 0) ? found(order) : undefined;
+  return dictates(order) || (isRefusal && subjectOf(order).length > 0) ? found(order) : undefined;
 }

@@ -1,7 +1,8 @@
 import { readRun } from "../../evidence/outcome.ts";
 import type { CommandEvent, EditEvent, FeedbackEvent, PromptEvent, ReadEvent } from "../../journal/event.ts";
 import { oneLine } from "../../project/text.ts";
-import { LONGEST_MESSAGE, LONGEST_REMARK } from "../words/remarks.ts";
+import { LONGEST_MESSAGE } from "../words/pasted.ts";
+import { LONGEST_REMARK } from "../words/remarks.ts";
 import { isOfGit, isWorthKeeping, wordingOf } from "./worked.ts";
 
 /** A message of the user's, and what the agent did about it. Every text in it is clipped. */

@@ -8,7 +8,7 @@ const FOR_GOOD =
 
 /** An exception, a promise to undo, or another place. "Nothing to do for now" sets no term to what else was said. */
 const ONE_OFF =
-  /\b(?:(?:just|only) (?:for )?(?:this|today|tonight|once)|(?:today|tonight|this \w+) only|this (?:one time|time|once)|one[- ]off|temporar(?:y|ily)|as an exception|(?<!\b(?:no|not|nothing|don'?t)\b[^.]{0,40})for (?:now|today|tonight|the moment|this (?:task|session|pr|branch|one))|(?:i|we)(?:'ll| will) (?:revert|undo|\w+ \w+ back)|back to normal|unrelated|(?:other|another|different|last|old) (?:repo|project|job))\b/;
+  /\b(?:(?:just|only) (?:for )?(?:this|today|tonight|once)|(?:today|tonight|this \w+) only|this (?:one time|time|once)|an? one[- ]off|temporarily|temporary(?! \w)|as an exception|(?<!\b(?:no|not|nothing|don'?t)\b[^.]{0,40})for (?:now|today|tonight|the moment|this (?:task|session|pr|branch|one))|(?:i|we)(?:'ll| will) (?:revert|undo|\w+ \w+ back)|back to normal|nothing to do with this|(?:other|another|different|last|old) (?:repo|project|job))\b/;
 
 /** Whether a message says that what it asks or tells is not how things usually are here. */
 export function isOneOff(message: string): boolean {

@@ -5,10 +5,9 @@ import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";
 import { isForGood, isForTheMoment, isOneOff } from "./duration.ts";
 import { moodOf } from "./mood.ts";
+import { LONGEST_MESSAGE } from "./pasted.ts";
 import { isQuestion, sentencesOf } from "./prose.ts";
 
-/** A longer prompt is a plan or a paste, which belongs to its own task. */
-export const LONGEST_MESSAGE = 800;
 export const LONGEST_REMARK = 320;
 const LEAST_KEYWORDS = 2;
 
