@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { emptyDatabase, isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
+import { emptyDatabase, isBusy, isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { libraryPlaces } from "../memory/libraries.ts";
 import { followRenames } from "../memory/moves.ts";
@@ -10,10 +10,13 @@ import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
+import { CarryoverError } from "../project/errors.ts";
 import { isProject, localFolder, locateProject, type Project } from "../project/project.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
 
 const RENAMES_DEADLINE_MS = 10_000;
+
+const STILL_BUSY = "Other Carryover processes kept the index busy for too long. Nothing is damaged: try again.";
 
 export interface OpenStore extends Store {
   close(): void;
@@ -86,6 +89,7 @@ export async function withStore<T>(cwd: string | undefined, work: (store: Store)
   try {
     return await attempt();
   } catch (error) {
+    if (isBusy(error)) throw new CarryoverError("REFUSED", STILL_BUSY);
     if (!isCorruption(error)) throw error;
     removeDatabase(indexFileOf(project));
     return attempt();

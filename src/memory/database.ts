@@ -14,7 +14,7 @@ export function isCorruption(error: unknown): boolean {
   );
 }
 
-function isBusy(error: unknown): boolean {
+export function isBusy(error: unknown): boolean {
   return /database is locked/i.test(messageOf(error));
 }
 

@@ -12,9 +12,10 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { indexFileOf } from "../../src/lifecycle/open.ts";
+import { indexFileOf, withStore } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
 import { locateProject } from "../../src/project/project.ts";
+import { Database } from "../../src/project/sqlite.ts";
 import { Agent } from "../support/agent.ts";
 import { BIN, cleanEnv, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 import { briefOf, found, keep, texts } from "../support/store.ts";
@@ -240,4 +241,13 @@ test("no draft of a record is ever in the tree, where it would break or join the
   const second = await keep(repo, "Prices are in cents");
   await vi.waitUntil(() => seen.has(basename(second.file)), 60_000);
   expect([...seen].filter((name) => !name?.endsWith(".md"))).toEqual([]);
+});
+
+test("an index that stays locked is reported with what to do", async () => {
+  const repo = createRepo();
+  const writeBehindALock = withStore(repo.root, ({ db, project }) => {
+    const other = new Database(indexFileOf(project), { busyMs: 0 });
+    db.transaction(() => other.transaction(() => {}));
+  });
+  await expect(writeBehindALock).rejects.toThrow(/busy.*try again/);
 });
