@@ -1,11 +1,11 @@
 import { chmodSync } from "node:fs";
 import { delimiter } from "node:path";
-import { setTimeout as pause } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
 import { failureGuard, failuresForPrompt } from "../../src/context/sources/failures.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { DAY_MS } from "../../src/project/dates.ts";
 import { Agent } from "../support/agent.ts";
+import { tick } from "../support/file-clock.ts";
 import { createRepo } from "../support/scratch.ts";
 import { commandEvent, learn, MISSING_SCRIPT, Session } from "./session.ts";
 
@@ -353,10 +353,10 @@ test("a trap retires when its command succeeds, and is doubted when it returns",
   expect(new Session(repo).before("npm test").deny).toBeUndefined();
 });
 
-test("a trap retires when its script comes to exist", async () => {
+test("a trap retires when its script comes to exist", () => {
   const repo = createRepo({ "package.json": "{}" });
   learn(repo, "npm test", MISSING_SCRIPT, "node --test");
-  await pause(20);
+  tick();
   repo.write({ "package.json": '{ "scripts": { "lint": "x" } }' });
   expect(new Session(repo).before("npm test").deny).toBeDefined();
   repo.write({ "package.json": '{ "scripts": { "test": "node --test" } }' });
@@ -364,12 +364,12 @@ test("a trap retires when its script comes to exist", async () => {
   expect(new Session(repo).brief()).not.toContain("Avoid");
 });
 
-test.skipIf(process.platform === "win32")("a trap retires when its tool turns up on the PATH", async () => {
+test.skipIf(process.platform === "win32")("a trap retires when its tool turns up on the PATH", () => {
   const repo = createRepo();
   vi.stubEnv("PATH", `${repo.path("bin")}${delimiter}${process.env.PATH}`);
   learn(repo, "shoptool sync", "bash: shoptool: command not found", "npx shoptool sync");
   expect(new Session(repo).before("shoptool sync").deny).toBeDefined();
-  await pause(20);
+  tick();
   repo.write({ "bin/shoptool": "" });
   chmodSync(repo.path("bin/shoptool"), 0o755);
   expect(new Session(repo).before("shoptool sync")).toEqual({});

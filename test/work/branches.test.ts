@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { tick } from "../support/file-clock.ts";
 import { Scratch, scratchFolder } from "../support/scratch.ts";
 import { briefOf } from "../support/store.ts";
-import { change, cloneOf, finalized, Session, SHOP, shop, startTask, tasks, tick } from "./support.ts";
+import { change, cloneOf, finalized, Session, SHOP, shop, startTask, tasks } from "./support.ts";
 
 const GOAL = "Fix the cart totals";
 

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { tick } from "../support/file-clock.ts";
 import { briefOf } from "../support/store.ts";
-import { change, cloneOf, deleteIndex, finalized, Session, shop, startTask, tasks, tick } from "./support.ts";
+import { change, cloneOf, deleteIndex, finalized, Session, shop, startTask, tasks } from "./support.ts";
 
 describe("the automatic handoff", () => {
   test("a killed session leaves its goal, its plan and its edits, and the tree as it was", async () => {

@@ -8,6 +8,7 @@ import { respond } from "../../src/lifecycle/respond.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { type TaskOptions, task } from "../../src/work/task.ts";
+import { tick } from "../support/file-clock.ts";
 import { createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 
 export const SHOP = {
@@ -30,11 +31,6 @@ export function cloneOf(repo: Scratch): Scratch {
 
 export function deleteIndex(repo: Scratch): void {
   removeDatabase(indexFileOf(locateProject(repo.root)));
-}
-
-/** File times move in ticks, and a real hook takes longer than a tick to start. */
-export function tick(milliseconds = 12): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 }
 
 /** A change that no tool reports. */

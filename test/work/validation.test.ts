@@ -6,9 +6,10 @@ import { withStore } from "../../src/lifecycle/open.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { checksIn } from "../../src/work/checks/check.ts";
 import { declaredChecks } from "../../src/work/checks/manifests.ts";
+import { tick } from "../support/file-clock.ts";
 import { Scratch, scratchFolder } from "../support/scratch.ts";
 import { briefOf } from "../support/store.ts";
-import { change, cloneOf, guarded, Session, shop, tick } from "./support.ts";
+import { change, cloneOf, guarded, Session, shop } from "./support.ts";
 
 const VERIFIED = "Verified: `npm test` passed on this code";
 
