@@ -1,4 +1,5 @@
-import { flagName, isFlag, type SimpleCommand } from "./shell/command.ts";
+import { dialectNamed } from "./dialects.ts";
+import { flagName, isFlag, isPython, type SimpleCommand } from "./shell/command.ts";
 import type { Problem, ProblemKind } from "./toolchains/problem.ts";
 import { type Role, type Trigger, triggersOf } from "./triggers.ts";
 
@@ -14,18 +15,28 @@ const BLAMED: Partial<Record<ProblemKind, Role[]>> = {
   "missing-command": ["syntax", "program", "script", "subcommand"],
   "missing-script": ["script", "subcommand"],
   "missing-module": ["program", "module", "path"],
-  "missing-path": ["program", "branch", "path"],
-  usage: ["flag", "value", "subcommand", "script", "surplus"],
+  "missing-path": ["syntax", "program", "branch", "path"],
+  usage: ["syntax", "flag", "value", "subcommand", "script", "surplus"],
   shell: ["glob", "syntax"],
-  repository: ["branch", "path"],
+  repository: ["branch", "ignored"],
   permission: ["program"],
 };
 
 const MOST_PROBLEMS = 5;
 
+/** The flag exists, and was given without its value or beside one that it excludes. Another use of it will do. */
+function isMisuse({ kind, message }: Problem): boolean {
+  return (
+    kind === "usage" &&
+    ["an argument", "a value", "cannot be used", "not allowed with", "expected one"].some((words) =>
+      message.includes(words),
+    )
+  );
+}
+
 /** The words that a message points at. The name of the program that is speaking is not one of them. */
 function namedBy({ message, kind, code }: Problem): string[] {
-  if (kind === "usage" && code?.startsWith("--")) return [code];
+  if (kind === "usage" && code?.startsWith("-")) return [code];
   const speaks = kind !== "missing-command" && message.split(": ").length > 2;
   const complaint = (speaks ? message.slice(message.indexOf(": ") + 2) : message)
     .replace(
@@ -41,9 +52,8 @@ function namedBy({ message, kind, code }: Problem): string[] {
   return [...quoted, ...bare];
 }
 
-function namesPath(word: string, named: string[], { kind, message }: Problem): boolean {
+function namesPath(word: string, named: string[], { message }: Problem): boolean {
   const path = word.replace(/^\.\/|\/$/g, "");
-  if (kind === "repository") return /ignored/.test(message) && named.some((name) => `${path}/`.startsWith(`${name}/`));
   if (/[./]/.test(word)) return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
   // A plain word may be part of the sentence, unless it is set off from it.
   return (
@@ -51,7 +61,10 @@ function namesPath(word: string, named: string[], { kind, message }: Problem): b
   );
 }
 
-function namesProgram(word: string, named: string[], { kind, toolchain }: Problem): boolean {
+function namesProgram(word: string, named: string[], { kind, toolchain, message }: Problem): boolean {
+  // Windows names neither of these as it was typed.
+  if (message.includes(`\\${word}.ps1 cannot be loaded`) || (isPython(word) && message === "Python was not found"))
+    return true;
   if (kind === "missing-module") return named.at(-1) === word || named[0] === word;
   // Any program's name starts its own complaints; only the shell names one that it could not start.
   return (kind === "missing-command" || toolchain === "shell") && named.includes(word);
@@ -64,22 +77,31 @@ function namesFlag(word: string, name: string): boolean {
   return [flagName(name), `-${name}`, `--${name}`].includes(word) || isFirstLetter;
 }
 
-function isNamed({ role, word }: Trigger, named: string[], problem: Problem): boolean {
+function isNamed({ role, word, key }: Trigger, command: SimpleCommand, named: string[], problem: Problem): boolean {
   switch (role) {
     case "program":
       return namesProgram(word, named, problem);
     case "path":
-      return namesPath(word, named, problem);
+      // Test runners do not say which file they could not find.
+      return namesPath(word, named, problem) || (key.startsWith("doubled:") && problem.message.startsWith("No test"));
+    case "ignored":
+      return problem.message.endsWith(`ignored by .gitignore: ${word}`);
+    case "glob":
+      return (
+        named.includes(word) ||
+        problem.message.endsWith(`: ${word}`) ||
+        (word.includes("/(") && problem.message.includes("token `('"))
+      );
     case "flag":
       return named.some((name) => (isFlag(name) || named.length === 1) && namesFlag(word, name));
     case "module":
       return named.some((name) => name.split(".")[0] === word);
     case "syntax":
-      return named.some((name) => (word === "==" ? name.startsWith("=") : name === word));
+      return dialectNamed(word)?.isRefused(problem.message, command) === true;
     case "branch":
       return (
         named.includes(word) &&
-        /unknown revision|pathspec|invalid (?:reference|upstream)|valid object/.test(problem.message)
+        /unknown revision|pathspec|invalid (?:reference|upstream)|valid object|refspec|remote ref/.test(problem.message)
       );
     case "surplus":
       return named[0] === word && problem.message.startsWith("unexpected argument");
@@ -93,13 +115,24 @@ function isNamed({ role, word }: Trigger, named: string[], problem: Problem): bo
   }
 }
 
+/** The command whose output opens by refusing one of its arguments, whatever part that plays. */
+export function findRefused<Command extends SimpleCommand>(
+  [problem]: readonly Problem[],
+  commands: readonly Command[],
+  output: string,
+): Command | undefined {
+  if (problem?.kind !== "usage" || !output.split("\n", 1)[0]?.includes(problem.message)) return undefined;
+  const [word] = namedBy(problem);
+  return commands.find(({ args }) => args.some((given) => given === word));
+}
+
 /** The first of the problems that blames a word of one of the commands. */
 export function findBlame<Command extends SimpleCommand>(
   problems: readonly Problem[],
   commands: readonly Command[],
   root?: string,
 ): Blame<Command> | undefined {
-  const blaming = problems.filter(({ kind }) => BLAMED[kind]).slice(0, MOST_PROBLEMS);
+  const blaming = problems.filter((problem) => BLAMED[problem.kind] && !isMisuse(problem)).slice(0, MOST_PROBLEMS);
   if (blaming.length === 0) return undefined;
   const roles = blaming.flatMap(({ kind }) => BLAMED[kind] ?? []);
   const all = commands.flatMap((command) => triggersOf(command, root, roles).map((trigger) => ({ command, trigger })));
@@ -108,7 +141,7 @@ export function findBlame<Command extends SimpleCommand>(
     const ofSpeaker = all.filter(({ command }) => problem.message.startsWith(`${command.program}: `));
     for (const role of BLAMED[problem.kind] ?? []) {
       const blamed = [...ofSpeaker, ...all].find(
-        ({ trigger }) => trigger.role === role && isNamed(trigger, named, problem),
+        ({ trigger, command }) => trigger.role === role && isNamed(trigger, command, named, problem),
       );
       if (blamed) return { problem, ...blamed };
     }

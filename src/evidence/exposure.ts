@@ -1,5 +1,5 @@
 import { installs } from "./checks.ts";
-import { conditionsOf, marksOf } from "./episodes/workaround.ts";
+import { looksElsewhere, marksOf } from "./episodes/workaround.ts";
 import { isPassive } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { type CommandLine, expectsFailure, parseCommand } from "./shell/parse.ts";
@@ -13,11 +13,12 @@ export interface Exposure {
 }
 
 /** Whether the line itself may supply what the trigger once lacked. */
-function maySupply(earlier: SimpleCommand[], command: SimpleCommand, { role, word }: Trigger): boolean {
+function maySupply(earlier: SimpleCommand[], command: SimpleCommand, { role, word, key }: Trigger): boolean {
   if (role === "flag") return earlier.some(installs);
-  if (role === "value" || role === "surplus") return false;
-  const findsPrograms = conditionsOf(command).some((mark) => /^(?:\(prepared\)|\w*PATH)$/.test(mark));
-  if (findsPrograms && (role === "program" || role === "module")) return true;
+  if (role === "value" || role === "surplus" || role === "syntax" || key.startsWith("glob:in ")) return false;
+  if (role === "ignored")
+    return earlier.some(({ text, writes }) => [text, ...writes].some((part) => part.includes(".gitignore")));
+  if ((role === "program" || role === "module") && looksElsewhere(command)) return true;
   return earlier.some((step) => {
     if (step.writes.length > 0 || installs(step)) return true;
     return role === "path" || role === "glob" || role === "branch"
@@ -32,7 +33,9 @@ export function exposuresOf(line: CommandLine & { escalated?: boolean }, root: s
   return commands.flatMap((command, index) => {
     if (command.conditional || expectsFailure(commands, command)) return [];
     const earlier = commands.slice(0, index);
-    const triggers = triggersOf(command, root).filter((trigger) => !maySupply(earlier, command, trigger));
+    // Whoever silences a look at something expects that it may fail. The shell's own refusal ends the whole line.
+    const roles = command.muted && isPassive(command) ? (["glob", "syntax"] as const) : undefined;
+    const triggers = triggersOf(command, root, roles).filter((trigger) => !maySupply(earlier, command, trigger));
     return { command, triggers, marks: marksOf(command, line.escalated) };
   });
 }

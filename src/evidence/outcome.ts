@@ -1,12 +1,12 @@
 import type { CommandEvent } from "../journal/event.ts";
-import { type Blame, findBlame } from "./blame.ts";
+import { type Blame, findBlame, findRefused } from "./blame.ts";
 import { purposeOf } from "./checks.ts";
 import { narrowSuspects } from "./culprit.ts";
 import { lentRun } from "./lent-runs.ts";
 import { isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { expectsFailure, parseCommand } from "./shell/parse.ts";
-import type { Problem, Reading } from "./toolchains/problem.ts";
+import { faultsCode, type Problem, type Reading } from "./toolchains/problem.ts";
 import { readOutput } from "./toolchains/read-output.ts";
 
 export type Outcome = "passed" | "failed" | "benign" | "unknown";
@@ -70,12 +70,17 @@ function creditChain(commands: RanCommand[], reached: RanCommand): void {
   }
 }
 
-function failedRun(event: CommandEvent, commands: RanCommand[], found: Pick<Run, "problems" | "blame">): Run {
+function failedRun(
+  event: CommandEvent,
+  commands: RanCommand[],
+  found: Pick<Run, "problems" | "blame">,
+  known: RanCommand | undefined = found.blame?.command,
+): Run {
   const hidden = event.status === "ok";
   const possible = commands.filter((command) =>
     hidden ? !command.provenByExit : command.maySetExit || !isPassive(command),
   );
-  const suspects = found.blame ? [found.blame.command] : narrowSuspects(possible, found.problems);
+  const suspects = known ? [known] : narrowSuspects(possible, found.problems);
   const culprit = suspects.at(-1);
   if (suspects[0]) creditChain(commands, suspects[0]);
   if (culprit) culprit.outcome = "failed";
@@ -104,14 +109,16 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   const blame = findBlame(problems, unexpected, root);
   const actorFailed = conclusive && actors.some((actor) => masked.includes(actor));
   if (actorFailed || (blame && !passSummary)) return failedRun(event, commands, { problems, blame });
+  const refused = findRefused(problems, unexpected, output);
+  if (refused) return failedRun(event, commands, { problems }, refused);
 
   if (status === "error" && !succeeded) {
     const deciding = commands.filter((command) => command.maySetExit);
     const answer = deciding.findLast((command) => isBenignExit(command, exitCode));
     // In `build && grep x log`, a complaint that is not the search's own shows that the search never ran.
     const isDoubtful = problems.length > 0 && deciding.some((command) => command !== answer && !isPassive(command));
-    const refused = problems.some(({ toolchain }) => toolchain === "shell") && output.length < 400;
-    if (!answer || isDoubtful || refused) return failedRun(event, commands, { problems });
+    const isUnreadable = problems.some(({ toolchain }) => toolchain === "shell") && output.length < 400;
+    if (!answer || isDoubtful || isUnreadable) return failedRun(event, commands, { problems });
     answer.outcome = "benign";
     return run("benign");
   }
@@ -123,6 +130,15 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   if (exitCode === PIPE_CLOSED) return run("benign");
   const isProven = (status === "ok" || actors.length > 0) && actors.every((actor) => actor.outcome === "passed");
   return run(isProven ? "passed" : "unknown", problems);
+}
+
+/** Whether the command started, and would have been heard had it refused its words. */
+export function wasAccepted(command: RanCommand, { status }: CommandEvent, run: Run): boolean {
+  const kind = run.problems[0]?.kind ?? "other";
+  if (command === run.culprit) return !run.blame && (faultsCode(kind) || kind === "exception");
+  if (command.outcome !== "unknown") return true;
+  const isAudible = !command.muted && !command.conditional && !run.commands.some(isSearch);
+  return isAudible && status === "ok" && run.outcome !== "failed";
 }
 
 const judged = new WeakMap<CommandEvent, { root?: string; run: Run }>();

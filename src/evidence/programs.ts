@@ -1,4 +1,4 @@
-import { isFlag, isPython, type SimpleCommand } from "./shell/command.ts";
+import { isFlag, isPython, programName, type SimpleCommand } from "./shell/command.ts";
 import { changesFolder } from "./shell/parse.ts";
 
 // What common programs do, as far as that bears on reading their results.
@@ -19,19 +19,25 @@ const VIEWING_SUBCOMMANDS = names(
 );
 
 export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
+export const NETWORK_CLIENTS: ReadonlySet<string> = names("gh glab aws gcloud az kubectl");
 const INTERPRETERS = names("node tsx ts-node ruby perl php sh bash zsh");
+
+/** Launchers that do not change where a program is looked for. */
+const TRANSPARENT = names("env time nice nohup exec command stdbuf timeout gtimeout");
 
 /** Tools whose arguments are files, so that `src` is no subcommand of theirs. */
 const FLAT = names(`pytest unittest jest mocha mypy pyright tsc eslint prettier black isort flake8 pylint rspec rubocop
-  gcc g++ clang javac rustc gofmt shellcheck phpunit ssh scp rsync wget open`);
+  gcc g++ cc clang clang++ javac rustc gofmt shellcheck phpunit ssh scp rsync wget open`);
 /** Tools with one level of subcommands, which flags may precede. */
-const ONE_LEVEL = names("git go cargo pip pip3 ruff biome vitest mvn mvnw gradle gradlew dotnet");
+const ONE_LEVEL = names("git go cargo pip pip3 ruff biome vitest mvn mvnw gradle gradlew dotnet docker podman");
 
 /** Their subcommands that have subcommands of their own. */
-const GROUPS = names("stash worktree remote submodule mod tool");
+const GROUPS = names("stash worktree remote submodule mod tool compose image container volume network buildx system");
 
 /** Flags that come before a subcommand and take a value. */
-const LEADING_VALUED = names("-C -c -R --repo --prefix --dir --cwd --filter -F -w --workspace -f --file");
+const LEADING_VALUED = names(
+  "-C -c -R --repo --prefix --dir --cwd --filter -F -w --workspace -f --file --profile --env-file --project-name",
+);
 
 export function isSearch({ program }: Invocation): boolean {
   return SEARCHERS.has(program.toLowerCase());
@@ -45,6 +51,10 @@ export function isInterpreter({ program }: Invocation): boolean {
 export function isSystemTool(command: Invocation): boolean {
   const name = command.program.toLowerCase();
   return SEARCHERS.has(name) || VIEWERS.has(name) || BUILT_INS.has(name) || FILE_TOOLS.has(name);
+}
+
+export function isWidelyKnown(command: Invocation): boolean {
+  return isSystemTool(command) || [ONE_LEVEL, FLAT, NETWORK_CLIENTS].some((tools) => tools.has(command.program));
 }
 
 export function operandsOf({ args }: Invocation): string[] {
@@ -70,9 +80,9 @@ function findSubcommands(command: Invocation): string[] {
   const found: string[] = [];
   for (let index = 0; index < args.length && found.length < 2; index++) {
     const word = args[index] ?? "";
-    if (isFlag(word) && found.length === 0 && (hasOneLevel || LEADING_VALUED.has(word)))
-      index += LEADING_VALUED.has(word) ? 1 : 0;
-    else if (!/^[A-Za-z][\w:-]*$/.test(word)) break;
+    const mayLead = found.length === 0 || found[0] === "compose";
+    if (isFlag(word) && mayLead && (hasOneLevel || LEADING_VALUED.has(word))) index += LEADING_VALUED.has(word) ? 1 : 0;
+    else if (!/^:?[A-Za-z][\w:-]*$/.test(word)) break;
     else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !/^run(?:-script)?$/.test(word)) found.push(word);
   }
   const isGroup = GROUPS.has(found[0] ?? "");
@@ -82,6 +92,22 @@ function findSubcommands(command: Invocation): string[] {
 /** The program and its subcommands. */
 export function headOf(command: Invocation): string {
   return subcommandsOf(command).reduce((head, word) => `${head} ${word}`, command.program);
+}
+
+/** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
+export function launchOf({ words, args, wrappers }: SimpleCommand): string {
+  if (wrappers.length === 0) return words[0] ?? "";
+  const python = words.find((word) => isPython(programName(word)));
+  const launchers = wrappers
+    .filter((name) => !TRANSPARENT.has(name))
+    .map((name) => (name === "python -m" ? `${python} -m` : name));
+  return [...launchers, words[words.length - args.length - 1]].join(" ");
+}
+
+/** Its operands, without the words that choose what it does. */
+export function targetsOf(command: Invocation): string[] {
+  const head = subcommandsOf(command);
+  return operandsOf(command).filter((word) => word !== "run" && !head.includes(word));
 }
 
 export function editsInPlace({ program, args }: Invocation): boolean {

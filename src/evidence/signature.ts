@@ -1,4 +1,5 @@
 import { fingerprint } from "../project/text.ts";
+import { isStockMessage } from "./toolchains/compared.ts";
 import type { Problem } from "./toolchains/problem.ts";
 
 /** Tools cut long messages at different widths, so only the start counts. */
@@ -48,10 +49,12 @@ export function namesCause(problem: Problem): boolean {
   return problem.kind !== "summary" && (problem.file !== undefined || !needsPlace(problem));
 }
 
-/** How a test failed, without its numbers. Nothing when the output gives only its name. */
-export function complaintOf({ message, failingTests: [test] }: Problem): string | undefined {
-  if (!test || message === test) return undefined;
-  return fingerprint(withoutVolatile(message).replace(/\d+/g, "").slice(0, COMPARED_CHARACTERS));
+/** How a test failed, without the message's numbers. Nothing when the output gives only its name, or stock words. */
+export function complaintOf({ message, values, failingTests: [test] }: Problem): string | undefined {
+  if (!test || message === test || (isStockMessage(message) && !values)) return undefined;
+  return fingerprint(
+    withoutVolatile(message).replace(/\d+/g, "").slice(0, COMPARED_CHARACTERS) + withoutVolatile(values ?? ""),
+  );
 }
 
 /** The class of the exception that ended a test, unless it was a failed assertion. */

@@ -1,7 +1,17 @@
-import { purposeOf } from "./checks.ts";
-import { headOf, isInterpreter, isSearch, operandsOf, SCRIPT_RUNNERS, subcommandsOf } from "./programs.ts";
-import { flagName, isFlag, isPython, programName, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
+import { dialectsIn } from "./dialects.ts";
+import {
+  headOf,
+  isInterpreter,
+  isSearch,
+  launchOf,
+  operandsOf,
+  SCRIPT_RUNNERS,
+  subcommandsOf,
+  targetsOf,
+} from "./programs.ts";
+import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
 import { resolvePath } from "./shell/parse.ts";
+import { commandTrigger, familyTriggers, selectsPackage } from "./whole-command.ts";
 
 /** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
 export type Role =
@@ -14,6 +24,7 @@ export type Role =
   | "module"
   | "branch"
   | "path"
+  | "ignored"
   | "glob"
   | "syntax"
   | "command";
@@ -30,31 +41,7 @@ export interface Trigger {
   needs?: string;
 }
 
-/** Launchers that do not change where a program is looked for. */
-const TRANSPARENT = /^(?:env|time|nice|nohup|exec|command|stdbuf|g?timeout)$/;
-/** Whatever keeps one of their commands from its server keeps them all. */
-const NETWORK_CLIENT = /^(?:gh|glab|aws|gcloud|az|kubectl)$/;
-/** The file without which a tool can check nothing in a folder. */
-const PROJECT_FILES = new Map([
-  ["npm", "package.json"],
-  ["pnpm", "package.json"],
-  ["yarn", "package.json"],
-  ["cargo", "Cargo.toml"],
-  ["go", "go.mod"],
-]);
-/** A flag such as `--filter web` or `-C web` picks another package. */
-const SELECTS = /^(?:-[CFrwf]|--(?:filter|prefix|dir|cwd|workspaces?|recursive|file|if-present|manifest-path))$/;
 const MOST_ARGUMENTS = 40;
-
-/** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
-export function launchOf({ words, args, wrappers }: SimpleCommand): string {
-  if (wrappers.length === 0) return words[0] ?? "";
-  const python = words.find((word) => isPython(programName(word)));
-  const launchers = wrappers
-    .filter((name) => !TRANSPARENT.test(name))
-    .map((name) => (name === "python -m" ? `${python} -m` : name));
-  return [...launchers, words[words.length - args.length - 1]].join(" ");
-}
 
 function programTriggers(command: SimpleCommand, root?: string): Trigger[] {
   const [first = ""] = command.words;
@@ -75,7 +62,7 @@ function subcommandTriggers(command: SimpleCommand): Trigger[] {
       return { role: "subcommand", word, key: `subcommand:${[program, ...words.slice(0, index + 1)].join(" ")}` };
     });
   }
-  const selectors = args.flatMap((word, index) => (SELECTS.test(flagName(word)) ? [word, args[index + 1]] : []));
+  const selectors = args.flatMap((word, index) => (selectsPackage(word) ? [word, args[index + 1]] : []));
   return words.map((word) => {
     return { role: "script", word, key: `script:${folder}:${[program, ...selectors, word].join(" ")}` };
   });
@@ -84,20 +71,26 @@ function subcommandTriggers(command: SimpleCommand): Trigger[] {
 function flagTriggers(command: SimpleCommand): Trigger[] {
   const head = headOf(command);
   const end = command.args.indexOf("--");
+  const start = command.args.indexOf(subcommandsOf(command)[0] ?? "\0");
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word, index, args): Trigger[] => {
     if (!/^--?[A-Za-z]/.test(word)) return [];
     const flag = flagName(word);
     // What follows `--` is for another program, and an interpreter's flags may be for its script.
     const script = isInterpreter(command) ? args.slice(0, index).find((earlier) => !isFlag(earlier)) : undefined;
-    const owner = [head, script, end >= 0 && index > end && "--"].filter(Boolean).join(" ");
+    const owner = [index < start ? command.program : head, script, end >= 0 && index > end && "--"]
+      .filter(Boolean)
+      .join(" ");
     const letters = /^-[A-Za-z]{2,4}$/.test(flag) ? [...flag.slice(1)].map((letter) => `-${letter}`) : [];
     const value = word.includes("=") ? word.slice(flag.length + 1) : (args[index + 1] ?? "");
     const values = /^[A-Za-z@][\w@/.,:-]{0,300}$/.test(value) ? value.split(",") : [];
     // Packages belong to the project, whichever subcommand is given one.
     const valueOwner = /^(?:-p|--package|--features|--bin|--filter)$/.test(flag) ? command.program : owner;
+    const valueFlag = command.program === "rg" && flag === "-t" ? "--type" : flag;
     return [
       ...[flag, ...letters].map((name): Trigger => ({ role: "flag", word: name, key: `flag:${owner} ${name}` })),
-      ...values.map((item): Trigger => ({ role: "value", word: item, key: `value:${valueOwner} ${flag} ${item}` })),
+      ...values.map(
+        (item): Trigger => ({ role: "value", word: item, key: `value:${valueOwner} ${valueFlag} ${item}` }),
+      ),
     ];
   });
 }
@@ -116,7 +109,9 @@ function surplusTriggers(command: SimpleCommand): Trigger[] {
 
 /** The usual names of a repository's main line, which an agent guesses at. Other branches come and go. */
 function branchTriggers(command: SimpleCommand): Trigger[] {
-  const readsBranch = /^git (?:checkout|switch|diff|log|show|merge|merge-base|rebase|rev-list)$/.test(headOf(command));
+  const readsBranch = /^git (?:checkout|switch|diff|log|show|merge|merge-base|rebase|rev-list|pull|push|fetch)$/.test(
+    headOf(command),
+  );
   if (!readsBranch || command.muted || command.args.some((word) => /^(?:-[bBcC]|--create|--orphan)$/.test(word)))
     return [];
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word): Trigger[] => {
@@ -144,11 +139,22 @@ function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
     });
 }
 
+/** Each folder on the way to a file that git is given, since git names the one that it ignores. */
+function ignoredTriggers(command: SimpleCommand, root?: string): Trigger[] {
+  if (headOf(command) !== "git add" || command.args.some((word) => word === "-f" || word === "--force")) return [];
+  return targetsOf(command)
+    .slice(0, MOST_ARGUMENTS)
+    .flatMap((path) => path.split("/", 8).map((_, depth, parts) => parts.slice(0, depth + 1).join("/")))
+    .filter((word) => word !== "" && word !== ".")
+    .map((word) => ({ role: "ignored", word, key: `ignored:${resolvePath(command.folder, word, root)}` }));
+}
+
 /** A pattern that was never meant for the shell fails whatever it says. One that was fails only as it is. */
 function globTriggers({ globs, folder }: SimpleCommand, root?: string): Trigger[] {
   const shapeOf = (word: string): string => {
     if (isFlag(word)) return "in a flag";
     if (/\?\w+=/.test(word)) return "in a URL";
+    if (word.includes("/(")) return "in parentheses";
     if (/\[[.A-Za-z][\w.,]+\]/.test(word)) return "in brackets";
     return resolvePath(folder, word, root);
   };
@@ -167,31 +173,8 @@ function moduleTriggers(command: SimpleCommand): Trigger[] {
     .map((word) => ({ role: "module", word, key: `module:${launchOf(command)} ${word}` }));
 }
 
-/** What one shell cannot read although others can. */
-function syntaxTriggers({ shell, joint, text }: SimpleCommand): Trigger[] {
-  const word = shell ? (joint === "&&" || joint === "||") && joint : /^(?:echo|\[) (?:[^"']* )?==/.test(text) && "==";
-  return word ? [{ role: "syntax", word, key: `syntax:${word}` }] : [];
-}
-
-/** All the checks of one tool in one folder, which fail alike where the folder is no project of that tool's. */
-function projectTrigger(command: SimpleCommand): Trigger | undefined {
-  const { program, folder, args } = command;
-  const file = PROJECT_FILES.get(program);
-  if (!file || !purposeOf(command) || args.some((word) => SELECTS.test(flagName(word)))) return undefined;
-  return { role: "command", word: program, key: `project:${folder}:${program}`, needs: resolvePath(folder, file) };
-}
-
-/** The command as a whole, for errors that blame no word; then the other commands that some such errors stop too. */
-export function commandTriggers(command: SimpleCommand): [Trigger, Trigger?] {
-  const { program, folder } = command;
-  const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
-  const word = [launchOf(command), ...subcommandsOf(command), ...script].join(" ").slice(0, 200);
-  if (!NETWORK_CLIENT.test(program))
-    return [{ role: "command", word, key: `command:${folder}:${word}` }, projectTrigger(command)];
-  return [
-    { role: "command", word, key: `command:${word}` },
-    { role: "command", word: program, key: `network:${program}` },
-  ];
+function syntaxTriggers(command: SimpleCommand): Trigger[] {
+  return dialectsIn(command).map((word) => ({ role: "syntax", word, key: `syntax:${word}` }));
 }
 
 type Finder = (command: SimpleCommand, root?: string) => Trigger[];
@@ -206,9 +189,10 @@ const FINDERS: Record<Role, Finder> = {
   module: moduleTriggers,
   branch: branchTriggers,
   path: pathTriggers,
+  ignored: ignoredTriggers,
   glob: globTriggers,
   syntax: syntaxTriggers,
-  command: (command) => commandTriggers(command).filter((trigger) => trigger !== undefined),
+  command: (command) => [commandTrigger(command), ...familyTriggers(command)],
 };
 
 export const ROLES: readonly Role[] = Object.keys(FINDERS) as Role[];

@@ -55,6 +55,8 @@ function timeAround(events: readonly Event[], index: number): number {
 }
 
 function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Replayed, "spoke" | "warning"> {
+  // A call that the host cancelled before it began reaches no hook.
+  if (event.status === "not-run") return { spoke: false };
   const told = noteOnCommand(store, listener, event);
   if (!told) return { spoke: false };
   // The guard also enforces the user's rules, which have no trap behind them.

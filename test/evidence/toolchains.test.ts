@@ -4,10 +4,18 @@ import { describe, expect, test } from "vitest";
 import { linesOf } from "../../src/evidence/toolchains/lines.ts";
 import { readOutput } from "../../src/evidence/toolchains/read-output.ts";
 import { READERS } from "../../src/evidence/toolchains/table.ts";
+import { HISTORIES } from "../failures/histories.ts";
 import { FIXTURES, RECORDED, recorded } from "./recorded-output.ts";
 import { EMPTY_RUNS, FAILING, HARMLESS, PASSING } from "./written-output.ts";
 
-const SAMPLES = [...RECORDED.map((run) => run.output), ...FAILING.map(([, , output]) => output), ...PASSING];
+const SAMPLES = [
+  ...RECORDED.map((run) => run.output),
+  ...FAILING.map(([, , output]) => output),
+  ...PASSING,
+  ...HISTORIES.flatMap(({ sessions }) =>
+    sessions.flatMap(({ events }) => events.flatMap((event) => (event.kind === "command" ? event.output : []))),
+  ),
+];
 const RULES = READERS.flatMap((reader) =>
   [...reader.rules, ...(reader.passes ?? [])].map((rule) => ({ reader, rule })),
 );

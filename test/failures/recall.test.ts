@@ -15,7 +15,7 @@ function recallOf(command: string, output: string, diff: string | undefined, aga
 test("a test's fix is told only when it fails in the same way", () => {
   const heard = (now: string) => recallOf("pytest", FAILED_TEST, "-a\n+b", FAILED_TEST.replace("3 == 4", now));
   expect(heard("5 == 4")).toContain("fixed by editing src/cart.ts");
-  expect(heard("'EUR' in []")).toMatch(/Seen in 1 earlier session(?!.*fixed)/);
+  expect(heard("'EUR' in []")).toMatch(/in another way(?!.*fixed)/);
 });
 
 test("no edit is credited with ending a test's time-out", () => {

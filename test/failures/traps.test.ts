@@ -109,7 +109,7 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "fatal: pathspec 'web/a.ts' did not match any files",
     "cd web && git add a.ts",
     "cd web && cat web/b.ts",
-    "git add a.ts",
+    "give paths from web/",
     ["cat web/b.ts", "cd web && cat b.ts"],
   ],
   [

@@ -14,17 +14,17 @@ import {
   savedFailureRecords,
   savedRecordOf,
 } from "../../memory/failures/records.ts";
-import { withCurrentFix } from "../../memory/failures/remedy.ts";
+import { fixFor, withCurrentFix } from "../../memory/failures/remedy.ts";
 import { failuresByKeys } from "../../memory/failures/tables.ts";
 import {
   briefRank,
   isBeingRepaired,
-  isExemptFrom,
   isKnownBad,
   isProven,
   isTrap,
   ONE_OFF,
   reaches,
+  walksInto,
 } from "../../memory/failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
@@ -50,15 +50,9 @@ const FRAME_TOKENS = { guard: 28, failure: 12 };
 /** A trap that has not been seen to fail for this long only advises. */
 const FRESH_DAYS = 30;
 
-function lineOf(
-  store: Store,
-  { id, fix }: Pick<Failure, "id" | "fix">,
-  text: string,
-  priority: number,
-  atHand?: string,
-): FailureLine {
-  const told = { id: savedRecordOf(store, id)?.id ?? id, text, fix: fix && describeFix(fix, atHand) };
-  return { ...told, section: "avoid", basis: "observed", state: "current", priority };
+/** A failure goes by the id of its record, if it has one. */
+function lineOf(id: string, text: string, priority: number, fix?: string): FailureLine {
+  return { id, text, fix, section: "avoid", basis: "observed", state: "current", priority };
 }
 
 /** A replayed session's paths are relative to its own root. */
@@ -101,17 +95,16 @@ function isHearsay(record: StoredRecord): boolean {
 }
 
 /** What a person has written in its record, which stands in place of the ledger's account and fix. */
-function rewordingOf(store: Store, { id }: Failure): string | undefined {
-  const record = savedRecordOf(store, id);
+function rewordingOf(record: StoredRecord | undefined): string | undefined {
   return record && isReworded(record) ? oneLine(record.text, 320) : undefined;
 }
 
 function briefLine(store: Store, failure: Failure): Line {
   const record = savedRecordOf(store, failure.id);
-  const text = rewordingOf(store, failure) ?? describeFailure(failure, 90);
+  const text = rewordingOf(record) ?? describeFailure(failure, 90);
   const label = isTrap(failure) ? "Avoid" : isKnownBad(failure) ? "Already failing" : "Known";
   const priority = briefRank(failure) === ONE_OFF ? 60 : isTrap(failure) ? 82 : 70;
-  return lineOf(store, failure, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
+  return lineOf(record?.id ?? failure.id, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
 }
 
 export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
@@ -149,7 +142,8 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .map((failure) => withCurrentFix(store, failure))
-    .filter((failure) => isProven(failure) && reaches(failure, command) && !isExemptFrom(failure, marks))
+    .map((failure) => ({ ...failure, fix: fixFor(command, failure.fix) }))
+    .filter((failure) => isProven(failure) && reaches(failure, command) && walksInto(failure, command, marks))
     .filter((failure) => !isBeingRepaired(failure, listener?.key))
     .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
   if (traps.length === 0) {
@@ -158,15 +152,11 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   }
   const atHand = shortText(command, rootOf(store, listener));
   return traps.map((failure) => {
-    const reworded = rewordingOf(store, failure);
+    const record = savedRecordOf(store, failure.id);
+    const reworded = rewordingOf(record);
     const accounts = reworded ? [reworded] : warningsOf(failure, atHand).map((text) => `${text} ${basisOf(failure)}`);
-    const line = lineOf(
-      store,
-      reworded ? { id: failure.id } : failure,
-      fitting(store, "guard", accounts),
-      failure.fix ? 85 : 80,
-      atHand,
-    );
+    const fix = failure.fix && !reworded ? describeFix(failure.fix, atHand) : undefined;
+    const line = lineOf(record?.id ?? failure.id, fitting(store, "guard", accounts), failure.fix ? 85 : 80, fix);
     const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
     return { ...line, deny };
   });
@@ -183,17 +173,12 @@ export function failureRecall(store: Store, event: CommandEvent, listener?: List
   const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
-  const reworded = rewordingOf(store, known.failure);
-  if (reworded)
-    return [lineOf(store, { id: known.failure.id }, fitting(store, "failure", [`Seen before: ${reworded}`]), 85)];
-  const texts = [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
-  return [
-    lineOf(
-      store,
-      { id: known.failure.id, fix: known.failure.flaky ? undefined : known.fix },
-      fitting(store, "failure", texts),
-      85,
-      known.command,
-    ),
-  ];
+  const { failure, fix, command } = known;
+  const record = savedRecordOf(store, failure.id);
+  const reworded = rewordingOf(record);
+  const texts = reworded
+    ? [`Seen before: ${reworded}`]
+    : [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
+  const told = fix && !reworded && !failure.flaky ? describeFix(fix, command) : undefined;
+  return [lineOf(record?.id ?? failure.id, fitting(store, "failure", texts), 85, told)];
 }

@@ -3,9 +3,9 @@ import { installs, isFixer, purposeOf } from "../checks.ts";
 import { editsInPlace, headOf, isInterpreter, isPassive, operandsOf } from "../programs.ts";
 import { type SimpleCommand, UNKNOWN_FOLDER } from "../shell/command.ts";
 import { resolvePath } from "../shell/parse.ts";
-import { complaintOf } from "../signature.ts";
 import type { Problem } from "../toolchains/problem.ts";
-import { commandTriggers } from "../triggers.ts";
+import { commandTrigger } from "../whole-command.ts";
+import { editsFor } from "./edits.ts";
 import { shortText } from "./sighting.ts";
 import type { Swap } from "./swap.ts";
 
@@ -20,6 +20,14 @@ export interface WorkingForm {
   /** Its words are those that failed: only the folder or the sandbox differs. */
   unchanged?: boolean;
   swap?: Swap;
+  /** Only the swap is known to serve: the command that showed it was about something else. */
+  partly?: boolean;
+  /** It read a pipe. A tool that is given a file may be another one, by an alias or a hook. */
+  piped?: boolean;
+  /** It got past the error, and did not pass: it met faults in the code, or its status was hidden. */
+  unproven?: boolean;
+  /** What it does differently, in words, where neither the command nor a swap would carry over. */
+  advice?: string;
   /** The path that it does without. */
   without?: string;
 }
@@ -37,8 +45,8 @@ export interface Edits {
   kind: "edit";
   paths: string[];
   diff?: string;
-  /** How the test failed that they mended. They say nothing of its other ways to fail. */
-  complaint?: string;
+  /** Several files were edited, and nothing ties any of them to the error. */
+  unsure?: boolean;
 }
 
 /** What ended a failure. Another command or a set-up step makes it a trap; edits make it a defect. */
@@ -84,7 +92,7 @@ export function changeBy(command: SimpleCommand, root: string): Change | undefin
   if (inside.length > 0) return { kind: "edit", paths: inside };
   if (isPassive(command) && command.program !== "sleep") return undefined;
 
-  const step = { command: shortText(command, root), program: command.program, key: commandTriggers(command)[0].key };
+  const step = { command: shortText(command, root), program: command.program, key: commandTrigger(command).key };
   if (isFixer(command)) return { kind: "fixer", ...step };
   if (installs(command)) return { kind: "install", ...step };
   const purpose = purposeOf(command);
@@ -117,24 +125,4 @@ export function fixFrom(changes: readonly Change[], problem: Problem): Fix | und
   }
   const fix = editsFor(problem, edits);
   return SILENCES.test(fix?.diff ?? "") ? undefined : fix;
-}
-
-function editsFor(problem: Problem, edits: Edits[]): Edits | undefined {
-  // A test that timed out passes on the next run more often by luck than by the edit between.
-  if (problem.kind === "test" && /\btime(?:d out|out of)\b/i.test(problem.message)) return undefined;
-  const isNamed = (path: string): boolean =>
-    problem.file !== undefined &&
-    (`/${path}`.endsWith(`/${problem.file.replace(/^\.\//, "")}`) || problem.file.endsWith(`/${path}`));
-  const atFault = edits.filter(({ paths }) => paths.some(isNamed));
-  const paths = [
-    ...new Set([...atFault.flatMap((edit) => edit.paths.filter(isNamed)), ...edits.flatMap((edit) => edit.paths)]),
-  ];
-  // A compiler or linter points at what is wrong. A test points only at itself.
-  if (atFault.length > 0 && /^(?:type|compile|lint|format)$/.test(problem.kind)) {
-    const isAlone = atFault.length === 1 && atFault[0]?.paths.length === 1;
-    return { kind: "edit", paths: paths.slice(0, 1), diff: isAlone ? atFault[0]?.diff : undefined };
-  }
-  if (atFault.length === 0 && paths.length > MOST.paths) return undefined;
-  const diff = edits.length === 1 ? edits[0]?.diff : undefined;
-  return { kind: "edit", paths: paths.slice(0, MOST.paths), diff, complaint: complaintOf(problem) };
 }

@@ -1,14 +1,15 @@
 import type { CommandEvent, Event } from "../../journal/event.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import { checkName, covers, purposeOf } from "../checks.ts";
-import type { Run } from "../outcome.ts";
+import { type RanCommand, type Run, wasAccepted } from "../outcome.ts";
 import { isInterpreter } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import type { Problem } from "../toolchains/problem.ts";
+import { faultsCode } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
 import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
-import { condense, faultsCode, type Sighting } from "./sighting.ts";
-import { findWorkaround, type Workaround } from "./workaround.ts";
+import { condense, type Sighting } from "./sighting.ts";
+import { findWorkaround, type Reach, type Workaround } from "./workaround.ts";
 
 /** A failure that its session has not yet seen end. */
 interface OpenEpisode {
@@ -43,6 +44,7 @@ export type Finding =
       fixes?: Record<string, Fix | undefined>;
       /** Present when it was worked around, and so still stands. */
       unless?: string[];
+      reach?: Reach;
       flaky?: boolean;
     };
 
@@ -90,7 +92,10 @@ export function provesOver(
   { command, trigger }: Pick<Sighting, "command" | "trigger">,
   root: string,
 ): boolean {
-  return covers(passed, command) && (trigger.role === "command" || hasTrigger(passed, trigger, root));
+  return (
+    covers(passed, command) &&
+    (trigger.role === "command" || (passed.shell === command.shell && hasTrigger(passed, trigger, root)))
+  );
 }
 
 /** With no word to blame, anything done to the code or its surroundings since is a likelier reason for a pass. */
@@ -133,15 +138,35 @@ function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent,
   return { kind: "ended", id, flaky, fix: explain(problem), fixes };
 }
 
-function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
-  const passed = condense(command, root);
+function endEach(trail: Trail, findEnd: (episode: OpenEpisode) => Finding | undefined): Finding[] {
   const findings: Finding[] = [];
   trail.open = trail.open.filter((episode) => {
-    const end = endOf(episode, passed, event, root);
+    const end = findEnd(episode);
     if (end) findings.push(end);
     return !end;
   });
   return findings;
+}
+
+function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
+  const passed = condense(command, root);
+  return endEach(trail, (episode) => endOf(episode, passed, event, root));
+}
+
+/** A word that was refused, or a folder that is no project, is behind any command that gets to run at all. */
+function noteAccepted(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
+  return endEach(trail, (episode) => {
+    const { id, trigger } = episode.sighting;
+    const stopsAtOnce = trigger.role !== "command" || trigger.needs !== undefined;
+    const workaround = stopsAtOnce && secondTry(episode, condense(command, root), event, root);
+    return workaround ? { kind: "ended", id, ...workaround, fix: { ...workaround.fix, unproven: true } } : undefined;
+  });
+}
+
+/** It only sets up the shell for a later command of its line, as part of that command's form. */
+function preparesLater(commands: RanCommand[], command: RanCommand): boolean {
+  const steps = commands.at(-1)?.preamble ?? [];
+  return steps.some((step) => step === command.text || (command.conditional && step.includes(command.text)));
 }
 
 function noteFailure(trail: Trail, sighting: Sighting, event: CommandEvent, root: string): Finding {
@@ -185,6 +210,10 @@ export function followRun(
   const findings: Finding[] = [];
   for (const episode of trail.open) if (episode.agent === event.agent) episode.age++;
   for (const command of run.commands) {
+    const passed = command.outcome === "passed";
+    if (!passed && trail.open.length > 0 && wasAccepted(command, event, run)) {
+      findings.push(...noteAccepted(trail, command, event, root));
+    }
     if (command === run.culprit) {
       if (sighting) findings.push(noteFailure(trail, sighting, event, root));
       // A fixer fails when it leaves something for a person to mend, but it has mended the rest.
@@ -193,10 +222,9 @@ export function followRun(
       if (!run.hidden) break;
       continue;
     }
-    const passed = command.outcome === "passed";
     if (passed && trail.open.length > 0) findings.push(...notePass(trail, command, event, root));
     const change = trail.open.length + trail.passing.length > 0 && changeBy(command, root);
-    if (change) noteChange(trail, change);
+    if (change && !preparesLater(run.commands, command)) noteChange(trail, change);
     if (passed && !event.escalated && purposeOf(command) === "test") {
       trail.passing = [...trail.passing, runName(condense(command, root))].slice(-MOST.passing);
     }

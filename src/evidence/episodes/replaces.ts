@@ -1,22 +1,34 @@
-import { isFixer, isWhole, purposeOf } from "../checks.ts";
-import { headOf, isPassive, isSearch, isSystemTool, operandsOf, subcommandsOf } from "../programs.ts";
+import { installs, isFixer, isWhole, purposeOf } from "../checks.ts";
+import {
+  headOf,
+  isInterpreter,
+  isPassive,
+  isSearch,
+  isSystemTool,
+  launchOf,
+  operandsOf,
+  subcommandsOf,
+  targetsOf,
+} from "../programs.ts";
 import { programName, type SimpleCommand } from "../shell/command.ts";
 import { changesFolder } from "../shell/parse.ts";
-import { launchOf, type Role, triggersOf } from "../triggers.ts";
+import { type Role, triggersOf } from "../triggers.ts";
 
 /** Whether a command that avoids the blamed word is the failed one in another form, and not merely the next one. */
 type Test = (failed: SimpleCommand, other: SimpleCommand, word: string) => boolean;
 
 /** Tools that run the same code. */
-const FAMILIES = [/^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|tsc)$/, /^(?:python[\d.]*|pytest|unittest|tox)$/];
+const FAMILIES = [
+  /^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|tsc)$/,
+  /^(?:python[\d.]*|pytest|unittest|tox|pip3?|uv|poetry)$/,
+];
 
 function sameWords(a: readonly string[], b: readonly string[]): boolean {
   return a.join("\n") === b.join("\n");
 }
 
-function targetsOf(command: SimpleCommand): string[] {
-  const head = [...subcommandsOf(command), "run"];
-  return operandsOf(command).filter((word) => !head.includes(word));
+function packagesOf(install: SimpleCommand): string[] {
+  return operandsOf(install).filter((word) => !/^(?:pip|install|i|ci|add|sync)$/.test(word));
 }
 
 function sharesTarget(failed: SimpleCommand, other: SimpleCommand, except?: string): boolean {
@@ -34,7 +46,7 @@ function servesSameEnd(failed: SimpleCommand, other: SimpleCommand): boolean {
 }
 
 /** `python3` for `python`, `gsed` for `sed`, or the same program from another folder. */
-function isVariantOf(name: string, word: string): boolean {
+export function isVariantOf(name: string, word: string): boolean {
   const other = programName(word);
   const unversioned = (text: string): string => text.replace(/(?<=^(?:python|pip))[\d.]+$/, "");
   return unversioned(other) === unversioned(name) || other === `g${name}` || other === `${name}w`;
@@ -59,7 +71,8 @@ const subcommand: Test = (failed, other, word) => {
     failed.program === other.program &&
     launched.args.length > 0 &&
     sameWords(launched.args, other.args.slice(-launched.args.length));
-  return isRespelt || servesSameEnd(failed, other);
+  const isLonger = failed.program === other.program && subcommandsOf(other).at(-1)?.startsWith(word) === true;
+  return isRespelt || isLonger || servesSameEnd(failed, other);
 };
 
 /** The same script elsewhere, a program of its name, or a script such as `deploy:all` for `deploy`. */
@@ -112,23 +125,41 @@ const glob: Test = (failed, other, word) =>
   !other.globs.includes(word) &&
   other.args.some((part) => part === word || word.endsWith(`=${part}`));
 
-const syntax: Test = (failed, other) => headOf(failed) === headOf(other);
+const ignored: Test = (failed, other, word) => {
+  const rest = targetsOf(failed).filter((part) => !`${part}/`.startsWith(`${word}/`));
+  return headOf(failed) === headOf(other) && rest.length > 0 && sameWords(rest, targetsOf(other));
+};
 
-/** `python -m shop.sync` for `python shop/sync.py`. */
-export function runsAsModule(failed: SimpleCommand, other: SimpleCommand): boolean {
-  const file = `${other.program.replaceAll(".", "/")}.py`;
-  return other.wrappers.includes("python -m") && failed.folder === other.folder && operandsOf(failed)[0] === file;
+/** The same command, spelt another way. A shell that cannot read a line takes any of its words for the program. */
+const syntax: Test = (failed, other) =>
+  failed.program.includes("=")
+    ? failed.text.endsWith(` ${other.text}`)
+    : failed.program !== ":" && headOf(failed) === headOf(other) && sharesTarget(failed, other);
+
+/** `python -m shop.sync` for `python shop/sync.py`, or `tsx seed.ts` for `node seed.ts`. */
+export function runsSameScript(failed: SimpleCommand, other: SimpleCommand): boolean {
+  const [script = ""] = operandsOf(failed);
+  if (!isInterpreter(failed) || failed.folder !== other.folder || !/^[\w./-]+\.\w+$/.test(script)) return false;
+  if (other.wrappers.includes("python -m")) return script === `${other.program.replaceAll(".", "/")}.py`;
+  const isRunner = isInterpreter(other) || ["bun", "deno"].includes(other.program);
+  return isRunner && !isVariantOf(failed.program, other.program) && targetsOf(other)[0] === script;
+}
+
+function areRelated(...commands: SimpleCommand[]): boolean {
+  return FAMILIES.some((family) =>
+    commands.every(({ program }) => family.test(program) || /^(?:make|just)$/.test(program)),
+  );
 }
 
 /** With no word to blame, only the same words in another folder will do, or the same check by a related tool. */
 const command: Test = (failed, other) => {
   if (isSystemTool(failed)) return false;
   if (failed.folder !== other.folder) return sameWords(failed.words, other.words);
-  const programs = [failed.program, other.program];
-  const areRelated = FAMILIES.some((family) =>
-    programs.every((name) => family.test(name) || /^(?:make|just)$/.test(name)),
-  );
-  return failed.program !== other.program && areRelated && servesSameEnd(failed, other);
+  if (failed.program === other.program) return false;
+  // The same packages, by another manager.
+  if (installs(failed))
+    return installs(other) && sameWords(packagesOf(failed), packagesOf(other)) && areRelated(failed, other);
+  return areRelated(failed, other) && servesSameEnd(failed, other);
 };
 
 export const REPLACES: Record<Role, Test> = {
@@ -141,6 +172,7 @@ export const REPLACES: Record<Role, Test> = {
   module,
   branch,
   path,
+  ignored,
   glob,
   syntax,
   command,

@@ -4,8 +4,9 @@ import { findBlame } from "../blame.ts";
 import type { Run } from "../outcome.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { namesCause, signatureOf } from "../signature.ts";
-import type { Problem, ProblemKind } from "../toolchains/problem.ts";
-import { commandTriggers, type Trigger } from "../triggers.ts";
+import { faultsCode, type Problem } from "../toolchains/problem.ts";
+import type { Trigger } from "../triggers.ts";
+import { commandTrigger, familyTriggers } from "../whole-command.ts";
 
 /** One failure, as one run showed it. */
 export interface Sighting {
@@ -23,13 +24,6 @@ export interface Sighting {
 const MOST_ERRORS = 6;
 const LONGEST_WORD = 200;
 const LONGEST_QUOTATION = 60;
-
-const CODE_KINDS: readonly ProblemKind[] = ["test", "type", "compile", "lint", "format"];
-
-/** The tool ran as it should, and found fault with the code. */
-export function faultsCode(kind: ProblemKind): boolean {
-  return CODE_KINDS.includes(kind);
-}
 
 /** A command's text for a reader: without long quotations, and from the root, with paths relative to it. */
 export function shortText({ text, folder }: SimpleCommand, root: string): string {
@@ -76,13 +70,10 @@ function refusedValue(problem: Problem, command: SimpleCommand, root: string): T
   return trigger && trigger.role === "value" ? trigger : undefined;
 }
 
-/** Whether the error would stop every command of the wider trigger: no server, or no project in this folder. */
-function stopsAll({ kind, message }: Problem, { needs }: Trigger): boolean {
-  if (!needs) return kind === "network" || kind === "auth";
-  return (
-    kind === "missing-path" &&
-    /(?:read|find a?) ?`?(?:package\.json|Cargo\.toml)|main module|go\.mod file/.test(message)
-  );
+/** Beside a fault in the code, an exception is a log line, or what a script throws whenever its check fails. */
+function causesAmong(problems: (readonly [string, Problem])[]): (readonly [string, Problem])[] {
+  const hasFault = problems.some(([, { kind }]) => faultsCode(kind));
+  return problems.filter(([, error]) => namesCause(error) && !(hasFault && /^(?:exception|other)$/.test(error.kind)));
 }
 
 function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
@@ -106,15 +97,14 @@ export function sightingOf(
     .filter(([signature]) => blame || !isNoise(signature));
   if (hidden && signed.length === 0) return undefined;
   const problem = signed[0]?.[1] ?? lastWords(event);
-  const [narrow, broad] = commandTriggers(culprit);
   const blamed = blame?.trigger ?? refusedValue(problem, culprit, root);
-  const trigger = blamed ?? (broad && stopsAll(problem, broad) ? broad : narrow);
+  const trigger = blamed ?? familyTriggers(culprit, problem)[0] ?? commandTrigger(culprit);
   return {
     id: idOf(trigger, problem, blamed !== undefined),
     command: condense(culprit, root),
     escalated: event.escalated,
     problem,
     trigger,
-    errors: Object.fromEntries(signed.filter(([, error]) => namesCause(error)).slice(0, MOST_ERRORS)),
+    errors: Object.fromEntries(causesAmong(signed).slice(0, MOST_ERRORS)),
   };
 }

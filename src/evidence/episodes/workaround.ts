@@ -1,63 +1,92 @@
-import { asksForHelp, covers, installs } from "../checks.ts";
-import { headOf, isSystemTool } from "../programs.ts";
+import { asksForHelp, covers, installs, purposeOf } from "../checks.ts";
+import { headOf, isSystemTool, launchOf, targetsOf } from "../programs.ts";
 import { flagName, isFlag, programName, type SimpleCommand } from "../shell/command.ts";
-import { hasTrigger, type Trigger } from "../triggers.ts";
+import { faultsCode } from "../toolchains/problem.ts";
+import { hasTrigger } from "../triggers.ts";
 import type { WorkingForm } from "./fix.ts";
-import { REPLACES, runsAsModule } from "./replaces.ts";
-import { faultsCode, type Sighting } from "./sighting.ts";
-import { findSwap } from "./swap.ts";
+import { REPLACES, runsSameScript } from "./replaces.ts";
+import type { Sighting } from "./sighting.ts";
+import { workingForm } from "./working-form.ts";
+
+/** Where a working form shows that a trap is narrower than its trigger. */
+export interface Reach {
+  /** It bites only a command that is given one of these; with none, only a command that is given nothing. */
+  targets?: string[];
+  /** It bites only a command that is launched in this way. */
+  launch?: string;
+}
 
 export interface Workaround {
   fix: WorkingForm;
   /** What it has that the failed one lacked. A command with any of these marks does not walk into the trap. */
   unless: string[];
+  reach?: Reach;
 }
 
-/** Variables that change only what is printed. */
-const DIAGNOSTIC = /^(?:\w*(?:DEBUG|VERBOSE|COLOR|TRACE|LOG)\w*)$/;
+type Difference = Omit<Workaround, "fix">;
 
-const ESCALATED = "(escalated)";
+/** Variables that change only what is printed. */
+const DIAGNOSTIC = ["DEBUG", "VERBOSE", "COLOR", "TRACE", "LOG"];
+
+export const ESCALATED = "(escalated)";
+const PREPARED = "(prepared)";
+
+/** Flags that give a compiler what it lacked. Any other that makes an error go away has only silenced it. */
+const SUPPLIES = /^-(?:[lLID]|std|pthread|framework|tags|-features|-all-features)/;
 
 /** How a command is set up, apart from its own words. */
-export function conditionsOf({ env, preamble }: SimpleCommand, escalated?: boolean): string[] {
-  const variables = env
-    .filter((setting) => !DIAGNOSTIC.test(flagName(setting)))
+function conditionsOf({ env, preamble, words, args }: SimpleCommand, escalated?: boolean): string[] {
+  // Make and its like take variables as arguments too.
+  const variables = [...env, ...args.filter((word) => word.includes("=") && /^[A-Z_]+=/.test(word))]
+    .filter((setting) => !DIAGNOSTIC.some((name) => flagName(setting).includes(name)))
     .flatMap((setting) => [flagName(setting), setting]);
-  const prepared = preamble.some((step) => !step.startsWith("export"));
-  return [...variables, ...(prepared ? ["(prepared)"] : []), ...(escalated ? [ESCALATED] : [])];
+  const ofLauncher = words.slice(0, words.length - args.length).filter((word) => word.startsWith("--"));
+  const prepared =
+    preamble.some((step) => !step.startsWith("export") && !step.startsWith("$env:")) || variables.includes("PATH");
+  return [
+    ...variables,
+    ...ofLauncher.map(flagName),
+    ...(prepared ? [PREPARED] : []),
+    ...(escalated ? [ESCALATED] : []),
+  ];
+}
+
+/** Its line changes where programs or modules are looked for, so it says nothing of whether a plain one finds them. */
+export function looksElsewhere(command: SimpleCommand): boolean {
+  return conditionsOf(command).some((mark) => mark === PREPARED || mark.endsWith("PATH"));
+}
+
+/** A compiler takes a folder with or without a space before it. */
+function markOf(flag: string): string {
+  return flag.startsWith("-I") || flag.startsWith("-L") ? flag.slice(0, 2) : flagName(flag);
 }
 
 export function marksOf(command: SimpleCommand, escalated?: boolean): string[] {
-  return [...conditionsOf(command, escalated), ...command.args.filter(isFlag).map(flagName)];
+  return [...conditionsOf(command, escalated), ...command.args.filter(isFlag).map(markOf)];
 }
 
-/** Flags that the other command adds to the failed one, all else being equal. */
-function addedFlags(failed: SimpleCommand, other: SimpleCommand): string[] {
+export function isWithinReach({ targets, launch }: Reach, command: SimpleCommand): boolean {
+  if (launch !== undefined && launch !== launchOf(command)) return false;
+  const given = targetsOf(command);
+  return !targets || (targets.length === 0 ? given.length === 0 : given.some((word) => targets.includes(word)));
+}
+
+/** The words that the other command adds to the failed one, all else being equal. */
+function addedWords(failed: SimpleCommand, other: SimpleCommand): string[] {
   const keepsAll =
     failed.folder === other.folder &&
     headOf(failed) === headOf(other) &&
     failed.args.every((word) => other.args.includes(word));
-  const added = other.args.filter((word) => isFlag(word) && !failed.args.includes(word)).map(flagName);
-  return keepsAll
-    ? added.filter((flag) => !/^(?:--|-[vqh]+|--(?:verbose|quiet|help|version|dry-run))$/.test(flag))
-    : [];
-}
-
-function workingForm(failed: SimpleCommand, trigger: Trigger, other: SimpleCommand, unless: string[]): WorkingForm {
-  const { role, word } = trigger;
-  const command = [...(unless.length > 0 ? other.preamble : []), other.text].join(" && ");
-  const form: WorkingForm = { kind: "command", command };
-  if (unless.includes(ESCALATED)) form.escalated = true;
-  if (command === failed.text) form.unchanged = true;
-  if (other.folder !== failed.folder) return { ...form, folder: other.folder };
-  const isDropped = role === "path" && failed.program === other.program && !other.text.includes(programName(word));
-  if (isDropped) return { ...form, without: word };
-  return { ...form, swap: findSwap(failed.text, command, trigger) };
+  const added = keepsAll ? other.args.filter((word) => !failed.args.includes(word)) : [];
+  return added.filter((word) => !/^(?:--|-[vqh]+|--(?:verbose|quiet|help|version|dry-run))$/.test(word));
 }
 
 /** Ways to switch a safeguard off. They make a command pass, and are never to be recommended. */
 const BYPASS =
-  /^(?:sudo|-f|--force\S*|--no-verify|--no-gpg-sign|--admin|--insecure|--no-check-certificate|--break-system-packages|--ignore-scripts|--passWithNoTests|(?:HUSKY|LEFTHOOK|SKIP|GIT_SSL_NO_VERIFY|NODE_TLS_REJECT_UNAUTHORIZED)=.*)$/;
+  /^(?:sudo|-f|--force\S*|--no-verify|--no-gpg-sign|--admin|--insecure|--no-check-certificate|--break-system-packages|--ignore-scripts|--passWithNoTests|-DskipTests|(?:HUSKY|LEFTHOOK|SKIP|GIT_SSL_NO_VERIFY|NODE_TLS_REJECT_UNAUTHORIZED)=.*)$/;
+
+/** To these, `-f` gives a file or a field, and forces nothing. */
+const TAKES_FILE = /^(?:make|mvnw?|gh|kubectl|helm|psql|docker (?:compose|build))\b/;
 
 /** It passed by doing something else, or by not doing the check. */
 function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
@@ -65,40 +94,80 @@ function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
     (word) => !failed.words.includes(word) && !failed.env.includes(word),
   );
   return (
-    added.some((word) => BYPASS.test(word)) ||
+    added.some((word) => BYPASS.test(word) && !(word === "-f" && TAKES_FILE.test(headOf(other)))) ||
     (asksForHelp(other) && !asksForHelp(failed)) ||
     (installs(other) && !installs(failed))
   );
 }
 
+/** The files and packages that the error is about. A run on others need not meet it. */
+function targetsAtFault({ command, problem: { kind, message, file = "" } }: Sighting): Reach | undefined {
+  if (/^(?:network|auth|permission)$/.test(kind) || installs(command)) return undefined;
+  const said = `${message} ${file}`.split(/[^\w.-]+/);
+  const targets = targetsOf(command).filter((word) =>
+    kind === "missing-path" || faultsCode(kind) ? /[./]/.test(word) : said.includes(programName(word)),
+  );
+  return targets.length > 0 ? { targets } : undefined;
+}
+
+/** How the other command avoids an error that blames no word. */
+function differenceInWhole(
+  sighting: Sighting,
+  other: SimpleCommand,
+  gained: string[],
+  root: string,
+): Difference | undefined {
+  const { command: failed, trigger, problem } = sighting;
+  if (covers(other, failed)) {
+    if (gained.length > 0)
+      return { unless: gained, reach: faultsCode(problem.kind) ? targetsAtFault(sighting) : undefined };
+    if (!hasTrigger(other, trigger, root)) return { unless: [] };
+    return launchOf(other) === launchOf(failed) ? undefined : { unless: [], reach: { launch: launchOf(failed) } };
+  }
+  if (runsSameScript(failed, other)) return { unless: [] };
+  if (isSystemTool(failed)) return undefined;
+  const added = addedWords(failed, other);
+  const isAboutCode = faultsCode(problem.kind) || problem.kind === "summary" || problem.kind === "exception";
+  const supplies = (flag: string): boolean => problem.kind === "compile" && SUPPLIES.test(flag);
+  const flags = added.filter((word) => isFlag(word) && (!isAboutCode || supplies(word))).map(markOf);
+  const variables = gained.filter((mark) => added.some((word) => word.startsWith(`${mark}=`)));
+  if (flags.length > 0) return { unless: [...gained, ...flags], reach: targetsAtFault(sighting) };
+  if (isAboutCode) return undefined;
+  if (variables.length > 0) return { unless: gained };
+  const lackedTarget = problem.kind === "usage" && purposeOf(failed) && targetsOf(failed).length === 0;
+  if (lackedTarget && added.length > 0) return { unless: [], reach: { targets: [] } };
+  return REPLACES.command(failed, other, trigger.word) && !hasTrigger(other, trigger, root)
+    ? { unless: [] }
+    : undefined;
+}
+
+/** How the other command avoids an error that blames a word. */
+function differenceInWord(
+  { command: failed, trigger }: Sighting,
+  other: SimpleCommand,
+  gained: string[],
+  root: string,
+): Difference | undefined {
+  if (!hasTrigger(other, trigger, root))
+    return REPLACES[trigger.role](failed, other, trigger.word) ? { unless: [] } : undefined;
+  return gained.length > 0 && failed.program === other.program ? { unless: gained } : undefined;
+}
+
 /** Whether a command that passed is a working form of one that failed, with the code unchanged between them. */
 export function findWorkaround(
-  { command: failed, trigger, problem, escalated: wasEscalated }: Sighting,
+  sighting: Sighting,
   other: SimpleCommand,
   { escalated, root }: { escalated?: boolean; root: string },
 ): Workaround | undefined {
-  const had = conditionsOf(failed, wasEscalated);
+  const had = conditionsOf(sighting.command, sighting.escalated);
   const gained = conditionsOf(other, escalated).filter(
     // A variable that was not set at all may be set to anything.
     (mark) => !had.includes(mark) && (!mark.includes("=") || had.includes(flagName(mark))),
   );
-  const workaround = (unless: string[]): Workaround | undefined =>
-    isNoSubstitute(failed, other) ? undefined : { unless, fix: workingForm(failed, trigger, other, unless) };
-  if (trigger.role !== "command") {
-    if (gained.length > 0 && failed.program === other.program && hasTrigger(other, trigger, root))
-      return workaround(gained);
-    return REPLACES[trigger.role](failed, other, trigger.word) && !hasTrigger(other, trigger, root)
-      ? workaround([])
-      : undefined;
-  }
-  if (covers(other, failed))
-    return gained.length > 0 || !hasTrigger(other, trigger, root) ? workaround(gained) : undefined;
-  if (runsAsModule(failed, other)) return workaround([]);
-  if (faultsCode(problem.kind) || /^(?:summary|exception)$/.test(problem.kind) || isSystemTool(failed))
-    return undefined;
-  const flags = addedFlags(failed, other);
-  if (flags.length > 0) return workaround([...gained, ...flags]);
-  return REPLACES.command(failed, other, trigger.word) && !hasTrigger(other, trigger, root)
-    ? workaround([])
-    : undefined;
+  const differ = sighting.trigger.role === "command" ? differenceInWhole : differenceInWord;
+  const difference = differ(sighting, other, gained, root);
+  if (!difference || isNoSubstitute(sighting.command, other)) return undefined;
+  const { unless } = difference;
+  const isPrepared = unless.length > 0 || other.shell !== undefined;
+  return { fix: workingForm(sighting, other, { isPrepared, escalated: unless.includes(ESCALATED) }), ...difference };
 }

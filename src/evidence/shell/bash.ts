@@ -1,4 +1,4 @@
-import { type Command, forEachChild, type Pipeline, parse, type Statement, type SyntaxNode } from "unbash";
+import { type Command, forEachChild, type Pipeline, parse, type Statement, type SyntaxNode, type Word } from "unbash";
 import type { ParsedCommand, Position } from "./command.ts";
 
 /** Where a subshell starts and ends, since a `cd` inside one does not outlast it. */
@@ -16,6 +16,22 @@ interface Walk {
 /** Each expansion is parsed afresh when it is opened, so deep nesting would cost quadratic time. */
 const MOST_OPENED = 16;
 
+/** To zsh, `app/(shop)/page.tsx` is a pattern. Bash cannot read it, so its parser is given stand-ins for the parentheses. */
+const [OPEN, CLOSE] = ["\ue000", "\ue001"];
+
+function disguise(line: string): string {
+  return line.includes("/(") ? line.replace(/\/\(([\w.-]{1,80})\)(?=\/)/g, `/${OPEN}$1${CLOSE}`) : line;
+}
+
+function reveal(text: string): string {
+  return text.includes(OPEN) ? text.replaceAll(OPEN, "(").replaceAll(CLOSE, ")") : text;
+}
+
+function isPattern(word: Word): boolean {
+  if (word.text.includes(OPEN)) return word.text === word.value;
+  return /[*?[]/.test(word.text) && word.parts?.some((part) => part.type === "Glob") === true;
+}
+
 function describe(node: Command, position: Position): ParsedCommand {
   const assignments = node.prefix.filter((part) => part.type === "Assignment");
   const parts = node.name ? [node.name, ...node.args] : [];
@@ -24,18 +40,21 @@ function describe(node: Command, position: Position): ParsedCommand {
     if (redirect.type !== "Redirect" || !redirect.operator.includes(">") || !redirect.target) return [];
     const stream = redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1;
     const errors = stream === 2 || redirect.operator.startsWith("&");
-    return { errors, copied: redirect.operator === ">&", target: redirect.target.value };
+    return { errors, copied: redirect.operator === ">&", target: reveal(redirect.target.value) };
   });
+  const input = node.redirects.find((redirect) => redirect.type === "HereDoc")?.body.text;
   const toFiles = outputs.filter((output) => !output.copied);
   return {
     position,
-    text: [...assignments, ...parts].map((part) => part.text).join(" "),
-    words: parts.map((part) => (part.type === "Word" ? part.value : part.text)),
-    env: assignments.map((part) => part.text),
-    globs: words
-      .filter((word) => /[*?[]/.test(word.text) && word.parts?.some((part) => part.type === "Glob"))
-      .map((word) => word.value),
-    input: node.redirects.find((redirect) => redirect.type === "HereDoc")?.body.text,
+    text: reveal([...assignments, ...parts].map((part) => part.text).join(" ")),
+    // Setting a variable is a command that does nothing else.
+    words:
+      node.name || assignments.length === 0
+        ? parts.map((part) => reveal(part.type === "Word" ? part.value : part.text))
+        : [":"],
+    env: assignments.map((part) => reveal(part.text)),
+    globs: words.filter(isPattern).map((word) => reveal(word.value)),
+    input: input && reveal(input),
     writes: toFiles.map((output) => output.target).filter((target) => !target.startsWith("/dev/")),
     muted: toFiles.length > 0 && outputs.some((output) => output.errors),
   };
@@ -141,6 +160,6 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
 /** The commands of a Bash or zsh line, in order. Of a line with a syntax error, what could be recovered. */
 export function parseBash(line: string, position: Position): Piece[] {
   const walk: Walk = { pieces: [], errexit: false, pipefail: false, opened: 0 };
-  walkNode(walk, parse(line), position);
+  walkNode(walk, parse(disguise(line)), position);
   return walk.pieces;
 }

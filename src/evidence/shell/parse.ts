@@ -16,7 +16,7 @@ export interface CommandLine {
 /** What is read of one line. They bound the time that any command can cost. */
 const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 2_000 };
 
-const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s/;
+const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s|^\$env:/;
 
 const FOLDER_CHANGERS = ["cd", "pushd", "chdir", "set-location", "push-location"];
 

@@ -38,6 +38,8 @@ export interface Problem {
   file?: string;
   /** The test that failed in this way, if one did. Each failing test is a problem of its own. */
   failingTests: string[];
+  /** The values that a test's report compares, where its message does not give them. */
+  values?: string;
   /** Healthy runs print such lines too. */
   mayBeNoise?: true;
 }
@@ -49,4 +51,11 @@ export interface Reading {
   passSummary?: string;
   /** Whether the text alone proves that the run failed. If not, the problems may be mere log lines. */
   conclusive: boolean;
+}
+
+const CODE_KINDS: readonly ProblemKind[] = ["test", "type", "compile", "lint", "format"];
+
+/** The tool ran as it should, and found fault with the code. */
+export function faultsCode(kind: ProblemKind): boolean {
+  return CODE_KINDS.includes(kind);
 }

@@ -1,5 +1,6 @@
 import { oneLine } from "../../project/text.ts";
 import { Recent } from "../recent.ts";
+import { comparedAfter, isStockMessage } from "./compared.ts";
 import { kindOf } from "./kinds.ts";
 import { linesOf } from "./lines.ts";
 import { matchRule } from "./match.ts";
@@ -80,7 +81,9 @@ function findAt(lines: string[], index: number, rules: ReaderRule[]): Finding | 
     if (!match) continue;
     const { details, used } = match;
     const strength = details.strength ?? rule.strength ?? reader.strength ?? "proof";
-    return { problem: toProblem(reader, rule, details, lines[index] ?? ""), strength, index, used };
+    const problem = toProblem(reader, rule, details, lines[index] ?? "");
+    if (details.test && isStockMessage(problem.message)) problem.values = comparedAfter(lines, used.at(-1) ?? index);
+    return { problem, strength, index, used };
   }
   return undefined;
 }

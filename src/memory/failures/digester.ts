@@ -1,8 +1,9 @@
 import { isFixer } from "../../evidence/checks.ts";
 import { emptyTrail, followEvent, followRun, isNews, type Trail } from "../../evidence/episodes/follow.ts";
-import { faultsCode, sightingOf } from "../../evidence/episodes/sighting.ts";
+import { sightingOf } from "../../evidence/episodes/sighting.ts";
 import { type Run, readRun } from "../../evidence/outcome.ts";
 import { signatureOf } from "../../evidence/signature.ts";
+import { faultsCode } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Batch, Digester, Store } from "../store.ts";
 import type { Failure } from "./failure.ts";

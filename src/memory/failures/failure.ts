@@ -1,4 +1,5 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
+import type { Reach } from "../../evidence/episodes/workaround.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import type { Trigger } from "../../evidence/triggers.ts";
@@ -6,9 +7,10 @@ import type { Trigger } from "../../evidence/triggers.ts";
 /** Everything that this clone's sessions have shown of one failure. */
 export interface Failure {
   id: string;
-  /** The command, the error and the platform of its latest sighting. */
+  /** The command, the error, the host and the platform of its latest sighting. */
   command: SimpleCommand;
   problem: Problem;
+  host?: string;
   platform?: string;
   /** The part of a command that brings it on. */
   trigger: Trigger;
@@ -17,6 +19,7 @@ export interface Failure {
   fix?: Fix;
   /** Marks of the working form: a command that has one does not bring the failure on. */
   unless: string[];
+  reach?: Reach;
   /** The trigger keys and marks of the working form's commands, by which it may itself become a trap. */
   fixExposures?: { keys: string[]; marks: string[] }[];
   /** What was tried and did not help, the latest last. */
@@ -60,6 +63,8 @@ export interface Recognition {
   fix?: Fix;
   /** The file that the error was in then, if it may be in another now. */
   elsewhere?: string;
-  /** Only its formatting was recognised, and it has other errors too. */
+  /** This run has other errors too, which the fix would leave. */
   isPartial?: boolean;
+  /** Of a test that failed before: whether it then failed in another way, or in a way that was not seen. */
+  complaint?: "other" | "unknown";
 }

@@ -1,5 +1,6 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Finding } from "../../evidence/episodes/follow.ts";
+import { complaintOf } from "../../evidence/signature.ts";
 import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
 import { exposuresOfFix } from "./remedy.ts";
@@ -33,7 +34,8 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
   const { store, batch, at } = entry;
   const { id, command, problem, trigger } = sighting;
   if (isForgotten(store, id)) return;
-  const source = { host: batch.session.host, session: batch.session.id, step: `${entry.step}` };
+  const { host, platform } = batch.session;
+  const source = { host, session: batch.session.id, step: `${entry.step}` };
   const known: Failure = findFailure(store, id) ?? {
     ...{ id, command, problem, trigger, source, status: "open", unless: [], attempts: [], flaky: false },
     ...{ occurrences: 0, sessions: 0, firstAt: at, lastAt: at },
@@ -48,7 +50,7 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
   };
   if (at < known.firstAt) failure.firstAt = at;
   // Sessions overlap, and old ones can be imported late: only the newest evidence says how things stand.
-  if (at >= known.lastAt) Object.assign(failure, { command, problem, platform: batch.session.platform, lastAt: at });
+  if (at >= known.lastAt) Object.assign(failure, { command, problem, host, platform, lastAt: at });
   if (at >= (known.retiredAt ?? "")) {
     const { occurrences = 0, sessions = 0, lastSession = "", workedAround = false } = known.streak ?? {};
     const isNewSession = lastSession !== batch.key;
@@ -60,14 +62,15 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
     };
     if (at >= known.lastAt) failure.status = "open";
   }
-  for (const [signature, { file = null }] of Object.entries(sighting.errors)) {
+  for (const [signature, error] of Object.entries(sighting.errors)) {
     store.db.run(
-      "insert into failure_errors values (?1, ?2, ?3, ?4, ?5, null) on conflict do update set file = ?5 where fix is null",
+      "insert into failure_errors values (?1, ?2, ?3, ?4, ?5, ?6, null) on conflict do update set file = ?5, complaint = coalesce(?6, complaint) where fix is null",
       signature,
       batch.key,
       id,
       at,
-      file,
+      error.file ?? null,
+      complaintOf(error) ?? null,
     );
   }
   write(entry, failure, "failed");
@@ -77,15 +80,25 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
 function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
   // A formatter's run can be repeated; the edits with which one session did the same by hand cannot.
   if (known?.kind === "setup") return newer.kind === "edit" && problem.kind === "format";
-  return known?.kind === "command" && newer.kind === "command" && known.swap !== undefined && !newer.swap;
+  if (known?.kind !== "command" || newer.kind !== "command" || !known.swap) return false;
+  if (newer.unproven && !known.unproven && newer.swap?.to === known.swap.to) return true;
+  // `-vet` does all that `-v` does, and so is the likelier to do what the refused flag was for.
+  const { to } = known.swap;
+  return (
+    !newer.swap ||
+    (/^-\w+$/.test(newer.swap.to) && to !== newer.swap.to && to.startsWith(newer.swap.to) && !to.includes(" "))
+  );
 }
 
-export function recordEnd(entry: Entry, { id, fix, fixes = {}, unless, flaky }: Finding & { kind: "ended" }): void {
+export function recordEnd(
+  entry: Entry,
+  { id, fix, fixes = {}, unless, reach, flaky }: Finding & { kind: "ended" },
+): void {
   const failure = findFailure(entry.store, id);
   if (!failure) return;
   const keepsFix = !fix || isMoreUseful(failure, fix);
   if (!keepsFix) {
-    Object.assign(failure, { fix, unless: unless ?? [] });
+    Object.assign(failure, { fix, unless: unless ?? [], reach });
     failure.fixExposures = exposuresOfFix(failure, entry.batch.session.root);
   }
   // That a flaky test passed after an edit does not show that the edit cured it.

@@ -9,7 +9,7 @@ import { asObject, parseObject } from "../../project/json.ts";
 import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { isAboutMachine, isTrap } from "./traps.ts";
+import { isAboutMachine, isOfOtherSandbox, isTrap } from "./traps.ts";
 
 const LARGEST_MANIFEST = 256 * 1024;
 
@@ -52,6 +52,7 @@ function isCauseGone(
   since: string,
 ): boolean {
   if (trigger.needs) return hasAppeared(resolve(root, trigger.needs), since);
+  if (trigger.role === "ignored") return hasAppeared(resolve(root, ".gitignore"), since);
   if (trigger.role === "script") {
     const files = manifestsOf(program).map((name) => resolve(root, folder, name));
     return files.some((file) => hasAppeared(file, since) && definesScript(file, trigger.word));
@@ -82,7 +83,8 @@ export function canBite(store: Store, failure: Failure, session?: Session): bool
   const { trigger, command, lastAt } = failure;
   const platform = session ? session.platform : process.platform;
   if (platform && failure.platform && platform !== failure.platform && isAboutMachine(failure)) return false;
-  if (session?.origin === "imported" || !isTrap(failure) || failure.problem.kind === "repository") return true;
+  if (session && isOfOtherSandbox(failure, session)) return false;
+  if (session?.origin === "imported" || !isTrap(failure)) return true;
   if (!isCauseGone(store.project.root, trigger, command, lastAt)) return true;
   const at = store.now().toISOString();
   if (session) appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);

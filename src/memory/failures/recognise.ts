@@ -1,16 +1,17 @@
 import { covers } from "../../evidence/checks.ts";
-import { faultsCode, type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
+import { type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
 import { marksOf } from "../../evidence/episodes/workaround.ts";
 import { readRun } from "../../evidence/outcome.ts";
 import { complaintOf, namesCause } from "../../evidence/signature.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
+import { faultsCode } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
 import type { Failure, Recognition } from "./failure.ts";
 import { isHeeded } from "./list.ts";
 import { savedRecordOf } from "./records.ts";
-import { withCurrentFix } from "./remedy.ts";
+import { fixFor, withCurrentFix } from "./remedy.ts";
 import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
 import { isExemptFrom } from "./traps.ts";
 
@@ -20,6 +21,7 @@ interface ErrorRow {
   session: string;
   failure: string;
   file: string | null;
+  complaint: string | null;
   fix: string | null;
 }
 
@@ -31,11 +33,20 @@ function withSessions(store: Store, known: Failure, key: string): Match {
   return { failure, fix: failure.fix, sessions: failure.sessions - (store.db.get(sql, failure.id, key) ? 1 : 0) };
 }
 
+/** A test is known by its name. Of its earlier failures, those that made the same complaint, or else the nearest. */
+function failingAlike(rows: ErrorRow[], problem: Problem): { rows: ErrorRow[]; complaint?: Match["complaint"] } {
+  if (problem.failingTests.length === 0) return { rows };
+  const now = complaintOf(problem);
+  const same = rows.filter(({ complaint }) => complaint === now);
+  if (same.length > 0) return { rows: same };
+  return { rows, complaint: now && rows.every(({ complaint }) => complaint) ? "other" : "unknown" };
+}
+
 /** The same error, from whichever command. A fix made in the same file is the likeliest to fit. */
 function byError(store: Store, signature: string, problem: Problem, key: string): Match | undefined {
   const sql = `select * from (select * from failure_errors where signature = ? and session != ? limit ${MOST_SIGHTINGS})
     order by fix is null, file is not ?, at desc`;
-  const rows = store.db.all<ErrorRow>(sql, signature, key, problem.file ?? null);
+  const { rows, complaint } = failingAlike(store.db.all<ErrorRow>(sql, signature, key, problem.file ?? null), problem);
   const [best] = rows;
   const failure = best && findFailure(store, best.failure);
   if (!best || !failure) return undefined;
@@ -50,6 +61,7 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
     failure,
     problem,
     fix,
+    complaint,
     sessions: new Set(rows.map((row) => row.session)).size,
     elsewhere: elsewhere ?? undefined,
   };
@@ -77,16 +89,15 @@ function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
   if (!/^(?:command|program|module)$/.test(trigger.role)) return same;
   const shared = Object.entries(errors).flatMap(([signature, error]) => byError(store, signature, error, key) ?? []);
   // Edits are best told error by error.
-  return known?.fix?.kind === "edit" && shared.length > 0 ? shared : [...same, ...shared];
+  const isByError = known?.fix ? known.fix.kind === "edit" : problem.failingTests.length > 0;
+  return isByError && shared.length > 0 ? shared : [...same, ...shared];
 }
 
 /** Whether what ended the error then bears on this run. */
-function fitsNow({ failure, fix, problem, elsewhere }: Match, output: string, marks: string[]): boolean {
+function fitsNow({ failure, fix, complaint, elsewhere }: Match, output: string, marks: string[]): boolean {
   if (fix?.kind === "command") return !isExemptFrom(failure, marks);
   if (fix?.kind === "setup") return !fix.about || output.includes(fix.about);
-  if (fix?.kind !== "edit" || !problem) return true;
-  const complaint = complaintOf(problem);
-  if (complaint && fix.complaint && complaint !== fix.complaint) return false;
+  if (!fix || fix.unsure || complaint) return false;
   // The name of another file is no help without the change.
   return !elsewhere || fix.diff !== undefined;
 }
@@ -105,14 +116,16 @@ export function recognise(
     .map((match) => (fitsNow(match, event.output, marks) ? match : { ...match, fix: undefined }))
     .filter(({ sessions, failure }) => sessions > 0 && isHeeded(store, failure));
   const best =
-    matches.find(({ fix, failure }) => fix || failure.flaky) ??
-    matches.find(({ elsewhere }) => !elsewhere) ??
+    matches.find(({ fix, failure, complaint }) => fix || (failure.flaky && complaint !== "other")) ??
+    matches.find(({ elsewhere, complaint }) => !elsewhere && !complaint) ??
     matches[0];
   if (best) {
+    const others = Object.values(sighting.errors).filter((error) => faultsCode(error.kind) && error !== best.problem);
     const isPartial =
-      best.problem?.kind === "format" &&
-      Object.values(sighting.errors).some(({ kind }) => kind !== "format" && faultsCode(kind));
-    return { ...best, command: sighting.command.text, isPartial };
+      best.problem?.kind === "format"
+        ? others.some(({ kind }) => kind !== "format")
+        : best.fix?.kind === "edit" && others.length > 0;
+    return { ...best, fix: fixFor(sighting.command, best.fix), command: sighting.command.text, isPartial };
   }
   const record = savedRecordOf(store, sighting.id);
   return record?.origin === "here" ? undefined : record;

@@ -32,7 +32,7 @@ function saveOnce(store: Store, failure: Failure, session: Session): void {
   if ([project.localDir, project.writableDir].some((dir) => existsSync(join(dir, SAVED_FOLDER, id)))) return;
   if (savedRecordOf(store, id)) return;
   writeFileSync(join(localFolder(project, SAVED_FOLDER), id), "");
-  const triggers = [failureKey(id), ...(isTrap(failure) ? [trigger.key] : [])];
+  const triggers = [failureKey(id), ...(isTrap(failure) && !failure.reach ? [trigger.key] : [])];
   const extra = { ...(fix && { fix: describeFix(fix) }), ...(unless.length > 0 && { unless }) };
   const share = session.origin === "live" && isInitialised(project);
   saveRecord(store, { ...draftOf(failure), triggers, extra }, { scope: "project", share });

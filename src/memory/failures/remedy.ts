@@ -23,3 +23,8 @@ export function withCurrentFix(store: Store, failure: Failure): Failure {
   const { command, folder = fix.folder, escalated } = newer.fix;
   return { ...failure, fix: { kind: "command", command, folder, escalated } };
 }
+
+/** As much of a fix as is known to hold for this command. */
+export function fixFor(command: Failure["command"], fix: Failure["fix"]): Failure["fix"] {
+  return fix?.kind === "command" && fix.piped && command.joint !== "|" ? { ...fix, swap: undefined } : fix;
+}

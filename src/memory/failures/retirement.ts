@@ -1,9 +1,9 @@
 import { installs, purposeOf } from "../../evidence/checks.ts";
 import { provesOver } from "../../evidence/episodes/follow.ts";
-import { condense, faultsCode } from "../../evidence/episodes/sighting.ts";
-import { marksOf } from "../../evidence/episodes/workaround.ts";
-import type { RanCommand, Run } from "../../evidence/outcome.ts";
-import { headOf, isPassive, isSearch, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
+import { condense } from "../../evidence/episodes/sighting.ts";
+import { looksElsewhere, marksOf } from "../../evidence/episodes/workaround.ts";
+import { type RanCommand, type Run, wasAccepted } from "../../evidence/outcome.ts";
+import { headOf, isPassive, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
 import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
@@ -11,7 +11,7 @@ import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
 import { disproveRecords } from "./records.ts";
 import { failuresByKeys, passKey, runKey } from "./tables.ts";
-import { isExemptFrom } from "./traps.ts";
+import { isOfOtherSandbox, walksInto } from "./traps.ts";
 
 // How any session, not only the one that met it, shows that a failure is over.
 
@@ -31,8 +31,13 @@ function retireWhere(entry: Entry, keys: string[], isOver: (failure: Failure) =>
   for (const failure of failuresByKeys(entry.store, watched)) if (isOver(failure)) retire(entry, failure);
 }
 
-export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
+function retireByPaths(entry: Entry, paths: readonly string[]): void {
   retireWhere(entry, needsKeys(paths));
+  if (paths.some((path) => path.endsWith(".gitignore"))) retireWhere(entry, ["lacks:ignored"]);
+}
+
+export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
+  retireByPaths(entry, paths);
   if (!paths.some((path) => MANIFEST.test(path.toLowerCase()))) return;
   const defines = (word: string): boolean =>
     new RegExp(`^\\+\\W*(?:tasks\\W+)?${word}["'\\]]*[:\\]]`, "m").test(diff ?? "");
@@ -60,7 +65,7 @@ function retireBySetUp(entry: Entry, command: RanCommand): void {
   const { root } = entry.batch.session;
   const made = /^(?:mkdir|touch|cp|mv|ln|chmod|tee)$/.test(command.program) ? operandsOf(command) : [];
   const paths = [...command.writes, ...made].map((path) => resolvePath(command.folder, path, root));
-  retireWhere(entry, needsKeys(paths));
+  retireByPaths(entry, paths);
   if (command.program === "git") {
     retireWhere(entry, ["lacks:branch"], ({ trigger }) =>
       mayCreateBranch(command, trigger.key.slice("branch:".length)),
@@ -68,9 +73,9 @@ function retireBySetUp(entry: Entry, command: RanCommand): void {
   }
   if (!installs(command)) return;
   retireWhere(entry, ["lacks:flag", "lacks:subcommand"], (trap) => mayExtend(command, trap));
-  retireWhere(entry, ["lacks:program", "lacks:module"], ({ trigger }) => {
-    // A package need not be named as its module is, and what a launcher finds comes with the project's packages.
-    const mayProvide = trigger.role === "module" || trigger.key.includes(" ");
+  retireWhere(entry, ["lacks:program", "lacks:module"], ({ trigger, streak }) => {
+    // A package need not be named as its module or program is, and what a launcher finds comes with the project's packages.
+    const mayProvide = trigger.role === "module" || trigger.key.includes(" ") || !streak?.workedAround;
     return mayProvide || command.args.some((word) => word.includes(trigger.word));
   });
 }
@@ -84,8 +89,14 @@ function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): vo
   const keys = triggersOf(command, batch.session.root, roles).map((trigger) => trigger.key);
   const marks = marksOf(command, event.escalated);
   retireWhere(entry, keys, (trap) => {
+    const { role } = trap.trigger;
+    if ((role === "program" || role === "module") && looksElsewhere(command)) return false;
     // A blamed word that drew no complaint is right, even if the command then failed for another reason.
-    return (trap.trigger.role !== "command" || command.outcome === "passed") && !isExemptFrom(trap, marks);
+    return (
+      (role !== "command" || command.outcome === "passed") &&
+      walksInto(trap, command, marks) &&
+      !isOfOtherSandbox(trap, batch.session)
+    );
   });
   if (mayDisprove) disproveRecords(store, keys, marks, at);
 }
@@ -99,19 +110,14 @@ function resolveByPass(entry: Entry, command: RanCommand, event: CommandEvent): 
   const marks = marksOf(command, event.escalated);
   for (const failure of failuresByKeys(store, [key])) {
     if (!provesOver(passed, failure, batch.session.root)) continue;
-    const isAsItFailed = hasTrigger(passed, failure.trigger, batch.session.root) && !isExemptFrom(failure, marks);
+    const isAsItFailed =
+      hasTrigger(passed, failure.trigger, batch.session.root) &&
+      walksInto(failure, passed, marks) &&
+      !isOfOtherSandbox(failure, batch.session);
     if (isAsItFailed) recordEnd(entry, { kind: "ended", id: failure.id });
     else if (failure.fix?.kind === "command")
       recordEnd(entry, { kind: "ended", id: failure.id, unless: failure.unless });
   }
-}
-
-/** Whether the command started, and would have been heard had it refused its words. */
-function wasAccepted(command: RanCommand, event: CommandEvent, run: Run): boolean {
-  if (command === run.culprit) return !run.blame && faultsCode(run.problems[0]?.kind ?? "other");
-  if (command.outcome !== "unknown") return true;
-  const isAudible = !command.muted && !command.conditional && !run.commands.some(isSearch);
-  return isAudible && event.status === "ok" && run.outcome !== "failed";
 }
 
 export function retireByRun(entry: Entry, event: CommandEvent, run: Run): void {

@@ -12,7 +12,8 @@ export const FAILURE_SCHEMA: string = `
   create table failure_keys(key text, failure text, primary key(key, failure)) without rowid;
   create index failure_keys_by_failure on failure_keys(failure);
   create table failure_errors(
-    signature text, session text, failure text, at text, file text, fix text, primary key(signature, session, failure)) without rowid;
+    signature text, session text, failure text, at text, file text, complaint text, fix text,
+    primary key(signature, session, failure)) without rowid;
   create table failure_history(failure text, session text, step integer, what text, at text);
   create index failure_history_by_failure on failure_history(failure, session);
   create table failure_noise(signature text primary key) without rowid;
@@ -71,8 +72,7 @@ function keysOf(failure: Failure): string[] {
   const { command, trigger, status } = failure;
   const awaited = status === "open" ? [passKey(command)] : [];
   if (!isTrap(failure)) return needsSetUp(failure) ? [...awaited, setUpKey(trigger)] : awaited;
-  const cause =
-    trigger.needs && failure.problem.kind !== "repository" ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
+  const cause = trigger.needs ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
   const name = failure.fix && promptName(failure);
   return [
     ...awaited,

@@ -1,8 +1,19 @@
 import { installs, purposeOf } from "../../evidence/checks.ts";
-import { faultsCode } from "../../evidence/episodes/sighting.ts";
-import { isInterpreter, isSystemTool, operandsOf, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
-import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
+import { ESCALATED, isWithinReach, looksElsewhere } from "../../evidence/episodes/workaround.ts";
+import {
+  headOf,
+  isInterpreter,
+  isSystemTool,
+  isWidelyKnown,
+  launchOf,
+  operandsOf,
+  SCRIPT_RUNNERS,
+} from "../../evidence/programs.ts";
+import { isFlag, UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { parseCommand } from "../../evidence/shell/parse.ts";
+import { kindOf } from "../../evidence/toolchains/kinds.ts";
+import { faultsCode } from "../../evidence/toolchains/problem.ts";
+import type { Session } from "../../journal/event.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
 
@@ -17,7 +28,15 @@ function isOutside(path: string): boolean {
 }
 
 /** Errors of the surroundings, which no edit to the code ends. */
-const SURROUNDINGS = /^(?:network|auth|permission|dependency|other)$/;
+export const SURROUNDINGS: RegExp = /^(?:network|auth|permission|dependency|other)$/;
+
+const LOCAL_SERVER = /localhost|127\.0\.0\.1|unix:|refused/;
+
+/** The project's own program, whose flags and subcommands an edit can add. */
+function runsOwnCode(command: Failure["command"]): boolean {
+  const isBuiltHere = /^(?:cargo|go|dotnet) run$/.test(headOf(command)) || /^\.?\w*\/./.test(launchOf(command));
+  return (isInterpreter(command) || isBuiltHere) && !purposeOf(command) && !isSystemTool(command);
+}
 
 /** A tool that is none of the project's own code, so that it answers alike from one day to the next. */
 function isOutsideTool(command: Failure["command"]): boolean {
@@ -38,31 +57,58 @@ export function isTrap({ streak, trigger, problem, command }: Failure): boolean 
   if (command.folder === UNKNOWN_FOLDER || problem.kind === "repository") return false;
   // What git refuses depends on the moment, unless it is the sandbox that refuses.
   if (command.program === "git" && !/^(?:network|permission)$/.test(problem.kind)) return false;
-  return streak.workedAround || (SURROUNDINGS.test(problem.kind) && isOutsideTool(command));
+  if (streak.workedAround) return true;
+  // A server on this machine is started and stopped unseen.
+  return SURROUNDINGS.test(problem.kind) && isOutsideTool(command) && !LOCAL_SERVER.test(problem.message);
 }
 
 /** With no word to blame, one rescue may be luck: the network came back, the test is flaky, the download is now cached. */
-function mayBeLuck({ retiredAt, problem, command, fix }: Failure): boolean {
+function mayBeLuck({ trigger, retiredAt, problem, command, fix }: Failure): boolean {
   const fetchedOnce = fix?.kind === "command" && fix.escalated === true && purposeOf(command) !== undefined;
+  if (retiredAt !== undefined) return true;
+  if (trigger.key.startsWith("cache:")) return false;
+  // A compiler answers alike each time, and so does a sandbox that forbids something.
+  if (problem.kind === "compile" || (problem.kind === "test" && kindOf(problem.message) === "permission")) return false;
+  return fetchedOnce || faultsCode(problem.kind) || /^(?:summary|timeout|resource)$/.test(problem.kind);
+}
+
+/** Nothing that an agent writes gives another's tool a new flag, or the shell a new syntax. */
+function isBeyondRepair({ trigger: { role, key }, problem, command }: Failure): boolean {
+  if (problem.kind === "other") return false;
+  if (role === "flag" || role === "value" || role === "surplus" || role === "subcommand") return !runsOwnCode(command);
+  return problem.code === "deprecated" || role === "syntax" || role === "ignored" || /^(?:glob:in |doubled:)/.test(key);
+}
+
+/** One failure shows it: a tool does not know a word, or the shell found no such program, which only an install changes. */
+function isSelfEvident(failure: Failure): boolean {
+  const { trigger, problem, command, retiredAt } = failure;
+  if (retiredAt !== undefined) return false;
+  if (trigger.role === "program") {
+    // A loop over `path` takes every program away from zsh.
+    return problem.kind === "missing-command" && !trigger.needs && !command.conditional && !looksElsewhere(command);
+  }
+  // A tool that is not widely known may be the one that this project builds. A value, such as a label, can be made.
+  const isOfTool = trigger.role === "flag" || trigger.role === "surplus" || trigger.role === "subcommand";
   return (
-    retiredAt !== undefined ||
-    fetchedOnce ||
-    faultsCode(problem.kind) ||
-    /^(?:summary|timeout|resource)$/.test(problem.kind)
+    isBeyondRepair(failure) &&
+    trigger.role !== "value" &&
+    (!isOfTool || isWidelyKnown(command) || purposeOf(command) !== undefined)
   );
 }
 
-/** Nothing that an agent creates gives a tool a new flag, or the shell a new syntax. */
-function isBeyondRepair({ trigger, problem }: Failure): boolean {
-  if (problem.kind === "other") return false;
-  return /^(?:flag|value|surplus|subcommand|syntax)$/.test(trigger.role) || /^(?:glob:in |doubled:)/.test(trigger.key);
+/** Sandboxes are on in some sessions and off in others, and a check that has passed inside one may do so again. */
+function isSandboxInDoubt({ fix, problem, retiredAt, command }: Failure): boolean {
+  if (fix?.kind !== "command" || !fix.escalated) return false;
+  return problem.kind === "summary" || (retiredAt !== undefined && purposeOf(command) !== undefined);
 }
 
 /** Sure enough to stop a command: a working form was seen, or it keeps failing and has never worked in between. */
 export function isProven(failure: Failure): boolean {
   const { streak, trigger } = failure;
   if (!streak || !isTrap(failure)) return false;
-  if (!streak.workedAround) return (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
+  if (isSandboxInDoubt(failure)) return false;
+  if (!streak.workedAround)
+    return isSelfEvident(failure) || (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
   return trigger.role !== "command" || !mayBeLuck(failure) || streak.occurrences > 1;
 }
 
@@ -71,10 +117,26 @@ export function isExemptFrom({ unless }: Failure, marks: readonly string[]): boo
   return unless.some((mark) => marks.includes(mark));
 }
 
+/** Whether a command that has the trigger is one that the working form has not ruled out. */
+export function walksInto(failure: Failure, command: Failure["command"], marks: readonly string[]): boolean {
+  const escapes =
+    marks.includes(ESCALATED) && (failure.problem.kind === "permission" || failure.problem.kind === "network");
+  // On Windows, one session may use two shells, each with its own programs.
+  const isOtherShell = command.shell !== failure.command.shell && isAboutMachine(failure);
+  return !escapes && !isOtherShell && !isExemptFrom(failure, marks) && isWithinReach(failure.reach ?? {}, command);
+}
+
+/** Each host has its own sandbox. */
+export function isOfOtherSandbox({ fix, host }: Failure, session: Session): boolean {
+  return fix?.kind === "command" && fix.escalated === true && host !== session.host;
+}
+
 /** With no word to blame and no working form, only the very same command is known to fail, unless its server refuses. */
 export function reaches({ trigger, streak, problem, command }: Failure, { args }: Failure["command"]): boolean {
   if (trigger.role !== "command" || streak?.workedAround || /^(?:network|auth)$/.test(problem.kind)) return true;
-  return args.join(" ") === command.args.join(" ");
+  const compared = (words: string[]): string =>
+    (problem.code === "deprecated" ? words.filter(isFlag) : words).join(" ");
+  return compared(args) === compared(command.args);
 }
 
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */

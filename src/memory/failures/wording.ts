@@ -4,6 +4,7 @@ import { headOf, SCRIPT_RUNNERS, subcommandsOf } from "../../evidence/programs.t
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import { count, listSome, oneLine } from "../../project/text.ts";
 import type { Recognition, Story } from "./failure.ts";
+import { SURROUNDINGS } from "./traps.ts";
 
 const LONGEST_COMMAND = 90;
 const FLAKY = "it is flaky, and has also passed on the same code";
@@ -23,14 +24,16 @@ export function subjectOf({ trigger, command }: Story): string {
     return command.words.slice(0, command.words.indexOf(word) + 1).join(" ") || word;
   }
   if (role === "flag") {
+    if (key === `flag:${command.program} ${word}`) return `${command.program} ${word}`;
     const run = SCRIPT_RUNNERS.has(command.program) && command.args[0] === "run" ? ["run"] : [];
     return [command.program, ...run, ...subcommandsOf(command), word].join(" ");
   }
+  if (role === "ignored") return `git add ${word}`;
   if (role === "value") return key.slice("value:".length);
   if (role === "module") return command.words[0] ?? word;
   if (role === "syntax") return word;
   if (role === "surplus") return command.text;
-  if (role === "command") return key.startsWith("network:") ? word : command.text;
+  if (role === "command") return /^(?:network|cache):/.test(key) ? word : command.text;
   const isAlone = command.args.length <= 2 && command.args.at(-1) === word;
   return isAlone ? command.text : `${headOf(command)} … ${word}`;
 }
@@ -40,13 +43,16 @@ export function describeFix(fix: Fix, atHand?: string): string {
   if (fix.kind === "setup") return `fixed by running ${fix.steps.map((step) => code(step)).join(", then ")}`;
   if (fix.kind === "edit") return `fixed by editing ${listSome(fix.paths, 3)}${fix.diff ? ` (${fix.diff})` : ""}`;
   const where = `${fix.folder === undefined ? "" : ` in ${folderName(fix.folder)}`}${fix.escalated ? " outside the sandbox" : ""}`;
+  if (fix.advice) return fix.advice;
   if (atHand && fix.unchanged && where) return `run it${where}`;
   if (fix.without && (atHand || fix.command.length > LONGEST_COMMAND)) return `it works without ${code(fix.without)}`;
   const { swap } = fix;
   const adapted = atHand && swap && applySwap(atHand, swap);
   // Only what was seen to pass is said to work.
-  if (!adapted || adapted === fix.command) return `${code(fix.command)} works${where}`;
-  if (adapted.length <= LONGEST_COMMAND) return `use ${code(adapted)}${where}`;
+  const seen = `${code(fix.piped ? `… | ${fix.command}` : fix.command)} ${fix.unproven ? "runs" : "works"}${where}`;
+  if (!swap || adapted === fix.command || !(adapted || fix.partly)) return seen;
+  if (adapted && adapted.length <= LONGEST_COMMAND) return `use ${code(adapted)}${where}`;
+  if (!swap.from) return `add ${code(swap.to)}${where}`;
   return `${swap.to ? `use ${code(swap.to)} instead of` : "leave out"} ${code(swap.from)}${where}`;
 }
 
@@ -75,20 +81,24 @@ export function warningsOf(story: Story, atHand: string): string[] {
 
 /** What an agent that has just met a failure should know of it. */
 export function describeRecognition(known: Recognition, errorLength: number): string {
-  const { failure, problem, sessions, command, fix, elsewhere, isPartial } = known;
+  const { failure, problem, sessions, command, fix, elsewhere, isPartial, complaint } = known;
   const earlier = count(sessions, "earlier session");
   if (!problem) {
     const ending = fix ? `; ${describeFix(fix, command)}` : "";
     return `Perhaps a known failure: in ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
   }
-  const error = errorOf(problem, errorLength);
+  // Its complaint is quoted only if it is the one that was seen.
+  const error = complaint ? oneLine(problem.failingTests[0] ?? "", errorLength) : errorOf(problem, errorLength);
+  if (complaint === "other") return `This test failed in ${earlier} too, in another way (${error})`;
   // Only one of those sessions is known to have had it in that file.
   const place = elsewhere ? `, ${sessions > 1 ? "once " : ""}in ${elsewhere}` : "";
   const seen = `Seen in ${earlier}${place} (${error})`;
   if (failure.flaky) return `${seen}: ${FLAKY}`;
-  if (fix && isPartial) return `${seen}: ${describeFix(fix, command)}. This run has other errors too`;
-  if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}`;
+  const rest = isPartial ? ". This run has other errors too" : "";
+  if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}${rest}`;
   if (elsewhere || failure.fix) return seen;
-  const tried = failure.attempts.at(-1);
+  const tried = complaint
+    ? undefined
+    : failure.attempts.findLast(({ kind }) => kind !== "edit" || !SURROUNDINGS.test(problem.kind));
   return `${seen}: no fix is known${tried ? `; it was not ${describeFix(tried)}` : ""}`;
 }

@@ -12,6 +12,7 @@ export const bun: Reader = {
     "error: script ",
     "error: Script ",
     "did not match any test",
+    "ModuleNotFound resolving",
   ],
   kind: "exception",
   rules: [
@@ -22,6 +23,7 @@ export const bun: Reader = {
     },
     { line: /^# Unhandled error between tests/, more: (nearby) => nearby.below(ERROR) ?? { kind: "summary" } },
     { line: /^error: (?<message>Script not found .+)/ },
+    { line: /^error: (?<message>ModuleNotFound resolving .+)/, kind: "missing-module" },
     { line: /^The following filters did not match any test files/, kind: "missing-path" },
     { line: /^error: (?<message>script ".*" (?:exited with code|was terminated).*)/, kind: "summary" },
     { line: /^ *[1-9]\d* fail$/, kind: "summary" },

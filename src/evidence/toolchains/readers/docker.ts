@@ -10,6 +10,7 @@ export const docker: Reader = {
     "no configuration file",
     "no such service",
     "is not running",
+    "TTY",
   ],
   rules: [
     {
@@ -28,6 +29,11 @@ export const docker: Reader = {
     { line: /^(?:ERROR: )?(?:failed to build: )?failed to solve: (?<message>.+)/ },
     { line: /^no configuration file provided: not found/, kind: "missing-path" },
     { line: /^no such service: |^docker: '\S+' is not a docker command/, kind: "usage" },
+    {
+      line: /^the input device is not a TTY|^cannot attach stdin to a TTY/,
+      kind: "usage",
+      more: () => ({ code: "-t" }),
+    },
     { line: /^service "\S+" is not running/, kind: "resource" },
   ],
 };

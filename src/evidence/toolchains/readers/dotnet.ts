@@ -22,7 +22,13 @@ export const dotnet: Reader = {
     {
       line: /^ *\S+ : error (?<code>(?:MSB|NU|NETSDK|CS)\d{4}): (?<message>.+?)(?: \[[^[\]]+\])?$/,
       more: (_, { code = "" }) => ({
-        kind: code.startsWith("N") ? "dependency" : /^MSB100[39]$/.test(code) ? "missing-path" : "compile",
+        kind: code.startsWith("N")
+          ? "dependency"
+          : /^MSB100[39]$/.test(code)
+            ? "missing-path"
+            : code === "MSB1011"
+              ? "usage"
+              : "compile",
       }),
     },
     {

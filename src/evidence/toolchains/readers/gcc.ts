@@ -22,7 +22,7 @@ export const gcc: Reader = {
         kind: /No such file or directory$|file not found$/.test(message) ? "missing-module" : "compile",
       }),
     },
-    { line: /^\S+(?: \S+)?: (?<message>undefined reference to .+)/ },
+    { line: /^(?:\S+ )?(?:(?<file>[\w./-]+\.c\w{0,2}):)?\S+: (?<message>undefined reference to .+)/ },
     {
       line: /^Undefined symbols for architecture/,
       more: (nearby) => ({

@@ -27,7 +27,7 @@ export const generic: Reader = {
   strength: "stray",
   rules: [
     {
-      line: /^(?:[Ee]rror:|ERROR:|FATAL:|\[ERROR\]) (?!usage: )(?<message>\S.*)/,
+      line: /^(?:[Ee]rror:|ERROR:|FATAL(?: ERROR)?:|\[ERROR\]) (?!usage: )(?<message>\S.*)/,
       cues: ["rror: ", "ERROR", "FATAL: "],
       more: labelled,
     },
@@ -56,6 +56,11 @@ export const generic: Reader = {
       line: /^(?:mise ERROR no task \S+ found|task: Task "\S+" does not exist)/,
       cues: ["no task", "task: Task"],
       kind: "missing-script",
+    },
+    {
+      line: /^(?:\S+ ){0,6}\$?[A-Z][A-Z_\d]{2,40} (?:[a-z]+ ){0,3}(?:is required|is not set|must be set|is missing)\b/,
+      cues: ["is required", "is not set", "must be set", "is missing"],
+      strength: "hint",
     },
     { line: /^curl: \(\d+\) /, cues: ["curl: "], kind: "network" },
     { line: /^(?<message>(?:\/[\w./-]*\/)?[a-z][\w+-]*(?: [a-z]+)?: .+)/, cues: [": "], more: knownComplaint },

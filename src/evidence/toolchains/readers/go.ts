@@ -34,6 +34,9 @@ export const go: Reader = {
     "no Go files",
     "directory not found",
     "main module",
+    "build cache",
+    "go-build",
+    "\npattern ",
   ],
   kind: "compile",
   rules: [
@@ -55,6 +58,16 @@ export const go: Reader = {
       line: /^stat \S+: directory not found|^no Go files in |^pattern \S+ directory prefix \S+ does not contain main module/,
       kind: "missing-path",
     },
+    { line: /^go: (?<message>(?<code>-[a-z]+) requires .+)/, cues: [" requires "], kind: "usage" },
+    { line: /^pattern \S+ (?<message>lstat .+)/, cues: ["lstat"], kind: "missing-path" },
+    {
+      line: /^(?:pattern \S+ )?open (?<message>[^\s:]+go-build)\/[^\s:]+: (?<code>.+)/,
+      cues: ["go-build"],
+      kind: "permission",
+      // Which entry of the cache it was refused differs from run to run.
+      more: (_, { message, code }) => ({ message: `open ${message}: ${code}`, code: undefined }),
+    },
+    { line: /^failed to initialize build cache at /, cues: ["build cache"], kind: "permission" },
     { line: /^go: (?<message>(?:cannot find main module|go\.mod file not found).*)/, kind: "missing-path" },
     {
       line: /^go: (?<message>updates to go\.mod needed.*|inconsistent vendoring.*|\S+ requires go >=.*|[^\s@]+@\S+: .+)/,

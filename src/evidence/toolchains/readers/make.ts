@@ -15,7 +15,13 @@ export const make: Reader = {
       line: /^g?make(?:\[\d+\])?: (?<message>[\w.+-]+: (?:No such file or directory|Command not found))$/,
       kind: "missing-command",
     },
-    { line: /^(?<file>[^\s:]+):\d+: \*\*\* (?<message>.+)\. {2}Stop\.$/, kind: "compile" },
+    {
+      line: /^(?<file>[^\s:]+):\d+: \*\*\* (?<message>.+)\. {2}Stop\.$/,
+      // A makefile's own `$(error)` asks for a variable.
+      more: (_, { message = "" }) => ({
+        kind: /[A-Z_]{3}/.test(message) && !message.includes("TAB") ? "usage" : "compile",
+      }),
+    },
     {
       line: /^CMake Error(?: at (?<file>\S+):\d+ \(\w+\))?:(?: (?<message>.+))?$/,
       more: (nearby, { message }) => (message ? {} : (nearby.below(ANY_TEXT, 1) ?? {})),

@@ -19,6 +19,12 @@ export const node: Reader = {
       },
     },
     {
+      // An error that was logged after some words of the program's own.
+      line: /^\S.{0,200}? (?<message>Error: \S.*)/,
+      strength: "hint",
+      more: (nearby) => (nearby.precedes(/^ {4}at /, 1) ? {} : undefined),
+    },
+    {
       line: /^Node\.js v\d+\.\d+\.\d+$/,
       kind: "summary",
       strength: "stray",

@@ -36,7 +36,7 @@ export const pytest: Reader = {
     { line: /^(?<file>[^\s:]+\.py)::(?<test>[^\s[]+(?:\[[^\]]*\]+)?) (?:FAILED|ERROR)(?: +\[|$)/ },
     { line: /^ERROR (?<file>[^\s:]+\.py) - (?<message>.+)/ },
     { line: /^ERROR: (?<message>(?:file or directory )?not found: .+)/, kind: "missing-path" },
-    { line: /^E {3,}(?<message>[\w.]+(?:Error|Exception): .+)/, strength: "stray" },
+    { line: /^E {3,}(?<message>(?:[\w.]+(?:Error|Exception)|(?:[a-z_]\w*\.)+[A-Z]\w+): .+)/, strength: "stray" },
     { line: /^ERROR (?<file>[^\s:]+\.py)$/, kind: "summary" },
     {
       line: /^(?:=+ )?(?<message>(?:\d+ \w+, ){0,6}[1-9]\d* (?:failed|errors?)(?:, \d+ \w+){0,6}|no tests ran) in \d[\d.]*s/,

@@ -5,7 +5,7 @@ const RAISED = /^(?<message>(?:[\w.]+\.)?[A-Z]\w*(?:: .*)?)$/;
 /** Tracebacks, the interpreter's own complaints, and unittest. */
 export const python: Reader = {
   name: "python",
-  cues: ['  File "', "No module named", "can't open file", "\nRan ", "FAILED (", "FAIL: "],
+  cues: ['  File "', "No module named", "can't open file", "\nRan ", "FAILED (", "FAIL: ", "Python was not"],
   kind: "exception",
   strength: "stray",
   rules: [
@@ -26,6 +26,7 @@ export const python: Reader = {
       },
     },
     { line: /^(?:\S*[/\\])?[Pp]ython[\d.]*(?:\.exe)?: (?<message>(?:No module named|can't open file) .+)/ },
+    { line: /^(?<message>Python was not found); /, cues: ["Python was not"], kind: "missing-command" },
     { line: /^(?<message>ModuleNotFoundError: No module named .+)/ },
     { line: /^FAILED \((?:failures|errors)=\d/, kind: "summary", strength: "proof" },
   ],

@@ -1,0 +1,45 @@
+import { programName } from "../shell/command.ts";
+import type { Problem } from "../toolchains/problem.ts";
+import type { Edits } from "./fix.ts";
+
+const MOST_PATHS = 4;
+
+/** A test that ran out of time passes on the next run more often by luck than by the edit between. */
+const RAN_OUT_OF_TIME = /\btime(?:d out|out of|out exceeded)|\bwithin \d|deadline|eventually/;
+
+const PROSE = /\.(?:md|rst|adoc)$/;
+
+/** What a file is about: `cart` for `src/cart.py`, `test_cart.py`, `cart.test.ts` and `CartTest.java`. */
+function topicOf(path: string): string {
+  return programName(path)
+    .replace(/^test_|(?:[_-]?(?:[Tt]ests?|[Ss]pec))?\..*/g, "")
+    .toLowerCase();
+}
+
+function isPlaceOf({ file }: Problem, path: string): boolean {
+  return file !== undefined && (`/${path}`.endsWith(`/${file.replace(/^\.\//, "")}`) || file.endsWith(`/${path}`));
+}
+
+/** Whether the error's file, or its test's name, is about the same thing as this file. */
+function bearsOn({ file = "", failingTests, message }: Problem, path: string): boolean {
+  const topic = topicOf(path);
+  const words = failingTests.join(" ").toLowerCase().split(/\W+/);
+  return topic === topicOf(file) || words.includes(topic) || message.includes(programName(path));
+}
+
+/** Which of the edits between a failure and a pass were its fix. */
+export function editsFor(problem: Problem, edits: Edits[]): Edits | undefined {
+  if (problem.kind === "test" && RAN_OUT_OF_TIME.test(problem.message.toLowerCase())) return undefined;
+  const all = [...new Set(edits.flatMap(({ paths }) => paths))];
+  const code = all.filter((path) => !PROSE.test(path) || isPlaceOf(problem, path));
+  // A compiler or linter points at what is wrong. A test points only at itself.
+  const isPointedAt = /^(?:type|compile|lint|format)$/.test(problem.kind);
+  const tied = code.filter((path) => isPlaceOf(problem, path) || (!isPointedAt && bearsOn(problem, path)));
+  // An edit to the test, beside edits to other code, may be the smaller part of the fix.
+  const isOnlyTheTest = problem.kind === "test" && tied.every((path) => /[Tt]est|[Ss]pec/.test(path));
+  const paths = tied.length > 0 && !isOnlyTheTest ? tied : code.length > 0 ? code : all;
+  if (paths.length > MOST_PATHS) return undefined;
+  const [only, ...others] = edits.filter((edit) => edit.paths.some((path) => paths.includes(path)));
+  const diff = others.length === 0 && only?.paths.length === 1 ? only.diff : undefined;
+  return { kind: "edit", paths, diff, unsure: (paths !== tied && paths.length > 1) || undefined };
+}

@@ -1,0 +1,99 @@
+import { purposeOf } from "./checks.ts";
+import { headOf, isInterpreter, launchOf, NETWORK_CLIENTS, operandsOf, subcommandsOf } from "./programs.ts";
+import { flagName, type SimpleCommand } from "./shell/command.ts";
+import { resolvePath } from "./shell/parse.ts";
+import type { Problem } from "./toolchains/problem.ts";
+import type { Trigger } from "./triggers.ts";
+
+// Triggers for errors that blame no word: the command as a whole, or a family of commands that one cause stops alike.
+
+/** The file without which a tool can do nothing in a folder. */
+const PROJECT_FILES = new Map([
+  ["npm", "package.json"],
+  ["pnpm", "package.json"],
+  ["yarn", "package.json"],
+  ["cargo", "Cargo.toml"],
+  ["go", "go.mod"],
+  ["mvn", "pom.xml"],
+  ["make", "Makefile"],
+  ["docker compose", "compose.yaml"],
+]);
+const NO_PROJECT =
+  /(?:read|find a?) ?`?(?:package\.json|Cargo\.toml)|No package\.json|main module|go\.mod file|no POM|no makefile|no configuration file/;
+
+/** A flag such as `--filter web` or `-C web` picks another package. */
+const SELECTORS =
+  "-C -F -r -w -f --filter --prefix --dir --cwd --workspace --workspaces --recursive --file --if-present --manifest-path".split(
+    " ",
+  );
+
+const GIT_WRITERS = "add commit checkout switch restore stash merge rebase reset rm mv cherry-pick revert".split(" ");
+
+export function selectsPackage(word: string): boolean {
+  return SELECTORS.includes(flagName(word));
+}
+
+/** Commands that one cause stops alike, and how an error shows that cause. */
+interface Family {
+  triggerOf(command: SimpleCommand): Omit<Trigger, "role"> | undefined;
+  isStoppedBy(problem: Problem): boolean;
+}
+
+const FAMILIES: readonly Family[] = [
+  {
+    // Whatever keeps one of their commands from its server keeps them all.
+    triggerOf: ({ program }) =>
+      NETWORK_CLIENTS.has(program) ? { word: program, key: `network:${program}` } : undefined,
+    isStoppedBy: ({ kind }) => kind === "network" || kind === "auth",
+  },
+  {
+    triggerOf: (command) => {
+      const { program, folder, args } = command;
+      const isCompose = headOf(command).startsWith("docker compose ");
+      const word = isCompose ? "docker compose" : program;
+      const file = PROJECT_FILES.get(word);
+      if (!file || !(isCompose || purposeOf(command)) || args.some(selectsPackage)) return undefined;
+      return { word, key: `project:${folder}:${word}`, needs: resolvePath(folder, file) };
+    },
+    isStoppedBy: ({ kind, message }) => kind === "missing-path" && NO_PROJECT.test(message),
+  },
+  {
+    triggerOf: (command) =>
+      command.program === "git" && GIT_WRITERS.includes(subcommandsOf(command)[0] ?? "")
+        ? { word: "git", key: "writes:git" }
+        : undefined,
+    isStoppedBy: ({ kind, message }) => kind === "permission" && message.includes(".git/"),
+  },
+  {
+    // These open their cache before they do anything else.
+    triggerOf: (command) => {
+      const [word = ""] = launchOf(command).split(" ");
+      return word === "uv" || (word === "go" && purposeOf(command)) ? { word, key: `cache:${word}` } : undefined;
+    },
+    isStoppedBy: ({ kind, message }) =>
+      /^(?:permission|dependency)$/.test(kind) && /initialize (?:build )?cache|go-build|cache\/uv/.test(message),
+  },
+];
+
+/** The command, whatever its flags and files. `python` and `python3` count as one until they are seen to differ. */
+export function commandTrigger(command: SimpleCommand): Trigger {
+  const { program, folder, args } = command;
+  const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
+  // A compiler that does not link meets none of the linker's errors.
+  const mode = !script[0] && args.includes("-c") && purposeOf(command) === "build" ? ["-c"] : [];
+  const word = [launchOf(command), ...subcommandsOf(command), ...script, ...mode].join(" ").slice(0, 200);
+  const name = word.startsWith("python3 ") ? word.replace("3", "") : word;
+  return {
+    role: "command",
+    word,
+    key: NETWORK_CLIENTS.has(program) ? `command:${name}` : `command:${folder}:${name}`,
+  };
+}
+
+/** The families that a command is in. Given an error, only those that it stops. */
+export function familyTriggers(command: SimpleCommand, problem?: Problem): Trigger[] {
+  return FAMILIES.flatMap(({ triggerOf, isStoppedBy }): Trigger[] => {
+    const trigger = triggerOf(command);
+    return trigger && (!problem || isStoppedBy(problem)) ? [{ role: "command", ...trigger }] : [];
+  });
+}
