@@ -31,7 +31,7 @@ const PREFIXED: [prefix: RegExp, rest: RegExp][] = [
 
 /** A word starts after a diff's minus too, and after an escape in JSON or in a URL. */
 const WORD_START = /(?<![\w-](?<!^-|\\[nrt]|%\w\w))/;
-/** No token is shorter. */
+/** No token is shorter. It is quick to compile but slow to run, so it is for short text. */
 const LONG_WORD = /[\w.:=-]{15}/;
 
 // Compiling these takes a hook longer than the rest of its work, so each waits until some text has passed the last.
@@ -39,7 +39,7 @@ let anyPrefix: RegExp | undefined;
 let token: RegExp | undefined;
 
 export function withoutPrefixedTokens(text: string): string {
-  if (!anyPrefix && !LONG_WORD.test(text)) return text;
+  if (!anyPrefix && text.length < 1000 && !LONG_WORD.test(text)) return text;
   anyPrefix ??= new RegExp(PREFIXED.map(([prefix]) => prefix.source).join("|"));
   if (!anyPrefix.test(text)) return text;
   token ??= new RegExp(
