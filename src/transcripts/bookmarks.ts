@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
 import { listFolder, readText } from "../project/files.ts";
@@ -23,7 +23,9 @@ function readBookmark(project: Project, name: string): Bookmark | undefined {
 }
 
 export function findBookmark(project: Project, source: Source): Bookmark | undefined {
-  return readBookmark(project, fileName(source));
+  const name = fileName(source);
+  // Most sources have none, and an error is a slow way to learn it.
+  return existsSync(join(project.writableDir, FOLDER, name)) ? readBookmark(project, name) : undefined;
 }
 
 /** What a reader holds back, such as the commands that await a result, is redacted like a journal. */

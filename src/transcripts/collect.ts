@@ -79,7 +79,7 @@ export class Collection {
         throw new CarryoverError("INVALID_FILE", "It is not a regular file. Save it to one first.");
       }
       if (stats.isFile() && stats.size === 0) this.#incidental.add(path);
-      const [own] = FORMATS.map((format) => format.sources?.(path)).filter(Boolean);
+      const [own] = FORMATS.map((format) => format.sources?.(path, stats.isDirectory())).filter(Boolean);
       if (!own && stats.isDirectory()) this.#addFolder(path, cwd);
       else for (const source of own ?? [fileSource({ path, cwd })]) this.#sources.set(sourceName(source), source);
     });

@@ -23,7 +23,7 @@ export interface Format {
   /** Called after the last record, for a reader that holds something back. */
   end?(log: Recorder): void;
   /** The sources in a database or a folder of its own; undefined for any other path. */
-  sources?(path: string): Source[] | undefined;
+  sources?(path: string, isFolder: boolean): Source[] | undefined;
   /** The file in which a record says that its session goes on. */
   continuation?(record: JsonObject, file: string): string | undefined;
   /** Where the host keeps the sessions that may have run in these working trees. */

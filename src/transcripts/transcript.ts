@@ -81,7 +81,7 @@ export class Transcript {
       file: source.path,
       cwd: source.cwd,
       roots,
-      trial: this.source.trial?.session,
+      trial: source.trial?.session,
       contentId: () => (this.#contentId ??= contentId(source.head ?? source.path)),
     };
     if (earlier?.resume && markAt(source.path, earlier.resume.offset) === earlier.resume.mark) {

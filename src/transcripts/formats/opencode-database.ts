@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { CarryoverError } from "../../project/errors.ts";
 import { readBytes } from "../../project/files.ts";
 import { type JsonObject, parseObject } from "../../project/json.ts";
@@ -76,8 +75,8 @@ function topOf(row: SessionRow, rows: Map<string, SessionRow>): string | undefin
 }
 
 /** One source for each session, giving the record that `opencode export` would. Undefined for any other file. */
-export function databaseSources(path: string): Source[] | undefined {
-  if (!statSync(path).isFile() || readBytes(path, 0, 15).toString() !== "SQLite format 3") return undefined;
+export function databaseSources(path: string, isFolder: boolean): Source[] | undefined {
+  if (isFolder || readBytes(path, 0, 15).toString() !== "SQLite format 3") return undefined;
   const rowsByLayout = withDatabase(path, (db) => {
     const tables = new Set(db.all<{ name: string }>("select name from sqlite_schema").map(({ name }) => name));
     const layouts = LAYOUTS.filter(({ sessions, growing }) => tables.has(sessions) && tables.has(growing));

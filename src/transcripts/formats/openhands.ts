@@ -100,7 +100,8 @@ function readAttempt(attempt: JsonObject, log: Recorder): void {
 }
 
 /** A conversation folder holds one file for each event, numbered in its name. */
-function conversationSources(path: string): Source[] | undefined {
+function conversationSources(path: string, isFolder: boolean): Source[] | undefined {
+  if (!isFolder) return undefined;
   const folder = basename(resolve(path)) === "events" ? path : join(path, "events");
   const files = listFolder(folder)
     .filter((name) => /^(?:event-)?\d+(?:-[\w-]+)?\.json$/.test(name))
