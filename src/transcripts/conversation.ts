@@ -28,6 +28,8 @@ const MOST_IDS = { held: 40_000, keptWhenFull: 10_000, saved: 100 };
 /** Turns who said what into events. It follows the session, the time and the folder, and tells closing words from others. */
 export class Conversation {
   readonly setting: Setting;
+  /** Carryover wrote the transcript from a journal, and kept its ids and its times. */
+  isExport = false;
   protected readonly state: Reading;
   #seen: Set<string>;
   readonly #entries: Entry[] = [];

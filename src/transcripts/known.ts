@@ -17,6 +17,7 @@ export interface Trail {
   alignedUntil: string;
   /** Sums up its events so far. */
   key: number;
+  isExport?: boolean;
 }
 
 /** These have no record of their own, and take the time of a neighbour. */
@@ -56,6 +57,7 @@ export class Known {
   readonly #copies = new Set<number>();
   readonly #byContent = new Map<number, Twin[]>();
   #root = "";
+  #lastAt = "";
   #seenByHooks = false;
   #matched = false;
   #waiting: Event[] = [];
@@ -65,6 +67,7 @@ export class Known {
     this.#root = session.root;
     for (const event of events) {
       this.#seenByHooks ||= session.origin === "live" || event.kind === "tree" || event.kind === "told";
+      if (event.at > this.#lastAt) this.#lastAt = event.at;
       const call = callKey(event);
       if (call !== undefined) this.#calls.set(call, this.#calls.get(call) || isSettled(event));
       const key = contentKey(event);
@@ -92,6 +95,8 @@ export class Known {
 
   /** `settles`: the call is known, but not yet its outcome. */
   #standingOf(entry: Entry, trail: Trail): "new" | "known" | "settles" {
+    // An export rewrites the paths in what was said, so only its times show what the journal had then.
+    if (trail.isExport && entry.event.at <= this.#lastAt) return "known";
     const call = callKey(entry.event);
     if (call === undefined) {
       const isCopy = this.#copies.size === this.#copies.add(copyKey(entry, trail)).size;

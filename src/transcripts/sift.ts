@@ -37,7 +37,11 @@ function recall(session: Session, group: Transcript[], past: Past): Recalled {
     session: journalled ? { ...journalled, origin: "imported" } : session,
     known,
     isInherited: past.forks.inheritedBy(group[0] as Transcript, key),
-    trails: group.map(({ resume }) => ({ alignedUntil: resume?.reading.at ?? "", key: resume?.offset ?? 0 })),
+    trails: group.map(({ resume, opening }) => ({
+      alignedUntil: resume?.reading.at ?? "",
+      key: resume?.offset ?? 0,
+      isExport: opening?.isExport,
+    })),
   };
 }
 

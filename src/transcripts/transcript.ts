@@ -60,7 +60,7 @@ export class Transcript {
   /** The file in which its session goes on. */
   readonly continuation: string | undefined;
   /** Its first event, and the id of the session that it says it was forked from. Absent when it holds no event. */
-  readonly opening: (Entry & { parent?: string }) | undefined;
+  readonly opening: (Entry & { parent?: string; isExport: boolean }) | undefined;
   /**
    * Present when the source has only grown since the earlier import. One without times is read again from its start,
    * since nothing else tells a command that it repeats from the one that is journalled.
@@ -94,7 +94,7 @@ export class Transcript {
     }
     const log = this.#recorder();
     const first = this.#read(log, fromStart()).next();
-    this.opening = first.done ? undefined : { ...first.value, parent: log.parent };
+    this.opening = first.done ? undefined : { ...first.value, parent: log.parent, isExport: log.isExport };
   }
 
   #recorder(reading = newReading()): Recorder {

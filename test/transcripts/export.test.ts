@@ -30,6 +30,14 @@ test("an exported session reads back as the same events, and adds nothing to the
   expect((await importInto(repo, [file])).events).toBe(0);
 });
 
+test("nor does it add the words whose paths it rewrote", async () => {
+  const repo = createRepo();
+  await importInto(repo, [fileOf(claudeStory().prompt(`See ${ROOT}/README.md`).text)]);
+  const text = JSON.stringify(await withStore(repo.root, (store) => exportSession(store)));
+  expect(text).toContain("See ./README.md");
+  expect((await importInto(repo, [fileOf(text)])).events).toBe(0);
+});
+
 test("the command writes ATIF with numbered steps, and without secrets or home folders", async () => {
   const repo = createRepo();
   const secret = `sk-ant-${"a1B2".repeat(9)}`;

@@ -37,7 +37,7 @@ function recordedResult(output: string, extra: JsonObject): Result | undefined {
 
 /** The documents of one session may each count their calls from 1, so such an id is tied to its step. */
 function callIdOf(given: string, step: JsonObject, log: Recorder): string {
-  return isUnique(given) || log.notes.isExport ? given : `${given}@${fingerprint(JSON.stringify(step))}`;
+  return isUnique(given) || log.isExport ? given : `${given}@${fingerprint(JSON.stringify(step))}`;
 }
 
 function readCalls(step: JsonObject, log: Recorder): void {
@@ -81,7 +81,7 @@ function readSteps(trajectory: JsonObject, subagent: string | undefined, log: Re
 /** `session_id` is required, so producers that have no id fill it with one word for all their sessions. */
 function sessionIdOf({ trajectory_id, session_id }: JsonObject, log: Recorder): string {
   const name = asString(trajectory_id ?? session_id)?.replace(/-cont-\d+$/, "");
-  return name && log.notes.isExport ? name : log.idFrom(name);
+  return name && log.isExport ? name : log.idFrom(name);
 }
 
 export const atif1: Format = {
@@ -94,7 +94,7 @@ export const atif1: Format = {
     const agent = asObject(record.agent);
     const extra = { ...asObject(agent.extra), ...asObject(record.extra) };
     const reward = asNumber(extra.reward);
-    log.notes.isExport = extra.exported_by === EXPORTER;
+    log.isExport = extra.exported_by === EXPORTER;
     log.open({
       host: asString(agent.name) ?? "atif",
       id: sessionIdOf(record, log),
