@@ -11,6 +11,7 @@ import type { Store } from "../memory/store.ts";
 import { isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { count } from "../project/text.ts";
+import { NOT_A_ROUTE } from "../work/review.ts";
 import { selectSessions } from "../work/sessions.ts";
 import { describeSession, type LoggedSession } from "./log.ts";
 import { proposePrunes, surveyRecords } from "./prune.ts";
@@ -72,7 +73,7 @@ function nextStep(
 export function status(store: Store): Status {
   const { project } = store;
   const survey = surveyRecords(store);
-  const [last] = selectSessions(store, "true", [], 1);
+  const [last] = selectSessions(store, NOT_A_ROUTE, [], 1);
   const since = new Date(store.now().getTime() - TROUBLE_DAYS * DAY_MS).toISOString();
   const result: Status = {
     root: project.root,
@@ -90,7 +91,7 @@ export function status(store: Store): Status {
     search: searchStatus(store),
     libraries: { accepted: acceptedLibraries(project), offered: offeredLibraries(store).map(({ url }) => url) },
     sessions: {
-      total: store.db.get<{ n: number }>("select count(*) n from sessions")?.n ?? 0,
+      total: store.db.get<{ n: number }>(`select count(*) n from sessions where ${NOT_A_ROUTE}`)?.n ?? 0,
       last: last && describeSession(last),
     },
     troubles: readTroubles(project).filter((trouble) => trouble.at >= since),
@@ -100,7 +101,7 @@ export function status(store: Store): Status {
     next: nextStep(
       result,
       (state) => survey.find(({ standing }) => standing.state === state)?.record.id,
-      selectSessions(store, "session ->> 'origin' = 'live'", [], 1).length > 0,
+      selectSessions(store, `session ->> 'origin' = 'live' and ${NOT_A_ROUTE}`, [], 1).length > 0,
     ),
   };
 }

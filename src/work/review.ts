@@ -31,9 +31,17 @@ const MOST_SESSIONS_READ = 5;
 const MOST_DOUBTS = 2;
 const RECENT_MS = 3_600_000;
 
+const ROUTE_ID = "resume-";
+
+/** A condition on the `sessions` table. A route's journal is no agent's session. */
+export const NOT_A_ROUTE = `key not like 'generic-${ROUTE_ID}%'`;
+
 /** A command has no session of its own, so the routes that `resume` gives on one branch share a journal. */
 export function routeSession(project: Project): Pick<Session, "host" | "id"> {
-  return { host: "generic", id: `resume-${fingerprint(`${project.worktree}:${placeOfWork(project)}`).slice(0, 6)}` };
+  return {
+    host: "generic",
+    id: `${ROUTE_ID}${fingerprint(`${project.worktree}:${placeOfWork(project)}`).slice(0, 6)}`,
+  };
 }
 
 /** The session in which `resume` gave a route, unless a handoff has since ended that work. */

@@ -113,10 +113,13 @@ function threadFor(episode: PastEpisode, all: readonly Thread[], tree: TreeNow):
       ({ task, handoff, episodes }) => (episodes[0]?.startedAt ?? task?.created ?? handoff?.created ?? "") <= lastAt,
     )
     .sort(latestFirst);
+  // Once this episode's edits are committed too, the tree no longer shows what was uncommitted when it began.
+  const isHistory = files.length > 0 && !files.some((path) => isUncommitted(tree, path));
+  const then = isHistory ? { deadline: tree.deadline } : tree;
   return (
     earlier.find(sharesFiles) ??
     earlier.find((thread) => isUnfinished(thread, () => true)) ??
-    earlier.find((thread) => !thread.task && !isConcluded(thread, tree))
+    earlier.find((thread) => !thread.task && !isConcluded(thread, then))
   );
 }
 

@@ -70,8 +70,18 @@ test("log lists and searches sessions, and reads slices", () => {
 });
 
 test("status does not say that all is well before any hook has fired", () => {
-  const repo = createRepo();
-  expect(repo.json("status").next).toContain("carryover doctor");
+  const repo = createRepo({ "src/cart.js": "" });
+  expect(repo.cli("resume", "Fix the totals in src/cart.js")).toContain("Route");
+  expect(repo.json("status")).toMatchObject({
+    sessions: { total: 0 },
+    next: expect.stringContaining("carryover doctor"),
+  });
   new Agent(repo).start();
   expect(repo.cli("status")).toMatch(/^Learning: +on request.*^Next: +Nothing to fix/ms);
+});
+
+test("remember says so when a path is not there", () => {
+  const paths = ["cart.js", "src/**", "crat.js"].flatMap((path) => ["--path", path]);
+  const { status, stderr } = createRepo({ "cart.js": "" }).run(["remember", "Prices are in cents", ...paths]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/^carryover: crat.js does not exist.*\n$/)]);
 });

@@ -216,3 +216,17 @@ test("a handoff with no summary lists its files once, and tells a teammate of th
   expect(theirs.match(/src\/cart\.js/g)).toHaveLength(1);
   expect(theirs).toMatch(/Gaps at handoff: .*contradicted: "All tests pass" was claimed/);
 });
+
+test('work that "continue" carried on keeps its goal once both sessions are committed', async () => {
+  const repo = shop();
+  new Session(repo).asked("Fix the cart totals").edits("src/cart.js").says();
+  new Session(repo).asked("continue").edits("test/cart.test.js").says();
+  repo.commit();
+  expect(await briefOf(repo)).toMatch(/Last work: Fix the cart totals.*\nEdited: src\/cart.js, test\/cart.test.js/);
+});
+
+test("open work with no goal is named by its files", async () => {
+  const repo = shop();
+  new Session(repo).asked("continue").edits("src/cart.js");
+  expect(await briefOf(repo, "Rate-limit the login form")).toContain("apart from this request: edits to src/cart.js");
+});

@@ -102,8 +102,10 @@ export function otherWorkLine(thread: Thread, isUnrelated: boolean, priority: nu
     next && `next: ${oneLine(next.text, 160)}`,
     files.length > 0 && `edited ${listSome(files, 3)}`,
   ];
+  const isNameless = !goalOf(thread) && !writtenSummary(thread) && files.length > 0;
+  const name = isNameless ? `edits to ${listSome(files, 3)}` : oneLine(titleOf(thread), 100);
   const text = isUnrelated
-    ? `${label}, apart from this request: ${oneLine(titleOf(thread), 100)}`
+    ? `${label}, apart from this request: ${name}`
     : [`${label}: ${oneLine(titleOf(thread), 120)}${whereAndWhen(thread)}`, ...details].filter(Boolean).join("; ");
   return {
     ...workLine("work", `${text} [${basisOf(thread)}]`, basisOf(thread), priority),
