@@ -23,7 +23,7 @@ export interface Item {
   next: string[];
 }
 
-const SEED = "second";
+const SEED = "third";
 const MOST = { items: 100, ofOneTrap: 10, steps: 16 };
 
 function describe(event: Event, length = 300): string[] {

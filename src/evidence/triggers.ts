@@ -3,6 +3,7 @@ import {
   headOf,
   isInterpreter,
   isSearch,
+  isSystemTool,
   launchOf,
   operandsOf,
   SCRIPT_RUNNERS,
@@ -41,6 +42,8 @@ export interface Trigger {
   needs?: string;
 }
 
+const TAKES_PATTERN = ["-name", "-iname", "-path", "-g", "--glob", "--include", "--exclude"];
+const READERS = ["cat", "sed", "head", "tail", "nl", "wc"];
 const MOST_ARGUMENTS = 40;
 
 function programTriggers(command: SimpleCommand, root?: string): Trigger[] {
@@ -74,7 +77,9 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
   const start = command.args.indexOf(subcommandsOf(command)[0] ?? "\0");
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word, index, args): Trigger[] => {
     if (!/^--?[A-Za-z]/.test(word)) return [];
-    const flag = flagName(word);
+    if (args[index - 1] === "-e" && isSearch(command)) return [];
+    // One letter may have its value attached, as in `-v-1d`.
+    const flag = /^-\w[-+\d]/.test(word) && isSystemTool(command) ? word.slice(0, 2) : flagName(word);
     // What follows `--` is for another program, and an interpreter's flags may be for its script.
     const script = isInterpreter(command) ? args.slice(0, index).find((earlier) => !isFlag(earlier)) : undefined;
     const owner = [index < start ? command.program : head, script, end >= 0 && index > end && "--"]
@@ -120,11 +125,16 @@ function branchTriggers(command: SimpleCommand): Trigger[] {
   });
 }
 
+/** Programs that miss a path alike go by one name. */
+export function kinOf(command: SimpleCommand): string {
+  return isSearch(command) ? "search" : READERS.includes(command.program) ? "read" : command.program;
+}
+
 function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
   const subcommands = subcommandsOf(command);
   const creates = /^(?:mkdir|touch|tee|echo|printf|rm|test|\[|cp|mv|ln)$/.test(command.program);
   if (creates || command.muted) return [];
-  const owner = isSearch(command) ? "search" : [command.program, ...subcommands.slice(0, 1)].join(" ");
+  const owner = [kinOf(command), ...subcommands.slice(0, 1)].join(" ");
   return operandsOf(command)
     .slice(isSearch(command) && !command.args.includes("--files") ? 1 : 0, MOST_ARGUMENTS)
     .filter((word) => /^[^\s|*]{1,200}$/.test(word) && !subcommands.includes(word))
@@ -150,9 +160,9 @@ function ignoredTriggers(command: SimpleCommand, root?: string): Trigger[] {
 }
 
 /** A pattern that was never meant for the shell fails whatever it says. One that was fails only as it is. */
-function globTriggers({ globs, folder }: SimpleCommand, root?: string): Trigger[] {
+function globTriggers({ globs, folder, args }: SimpleCommand, root?: string): Trigger[] {
   const shapeOf = (word: string): string => {
-    if (isFlag(word)) return "in a flag";
+    if (isFlag(word) || TAKES_PATTERN.includes(args[args.indexOf(word) - 1] ?? "")) return "in a flag";
     if (/\?\w+=/.test(word)) return "in a URL";
     if (word.includes("/(")) return "in parentheses";
     if (/\[[.A-Za-z][\w.,]+\]/.test(word)) return "in brackets";

@@ -29,6 +29,12 @@ const SELECTORS =
 
 const GIT_WRITERS = "add commit checkout switch restore stash merge rebase reset rm mv cherry-pick revert".split(" ");
 
+const GIT_SYNCS = ["push", "pull", "fetch", "ls-remote"];
+
+function isGit(command: SimpleCommand, subcommands: string[]): boolean {
+  return command.program === "git" && subcommands.includes(subcommandsOf(command)[0] ?? "");
+}
+
 export function selectsPackage(word: string): boolean {
   return SELECTORS.includes(flagName(word));
 }
@@ -58,11 +64,12 @@ const FAMILIES: readonly Family[] = [
     isStoppedBy: ({ kind, message }) => kind === "missing-path" && NO_PROJECT.test(message),
   },
   {
-    triggerOf: (command) =>
-      command.program === "git" && GIT_WRITERS.includes(subcommandsOf(command)[0] ?? "")
-        ? { word: "git", key: "writes:git" }
-        : undefined,
+    triggerOf: (command) => (isGit(command, GIT_WRITERS) ? { word: "git", key: "writes:git" } : undefined),
     isStoppedBy: ({ kind, message }) => kind === "permission" && message.includes(".git/"),
+  },
+  {
+    triggerOf: (command) => (isGit(command, GIT_SYNCS) ? { word: "git", key: "remote:git" } : undefined),
+    isStoppedBy: ({ kind }) => kind === "network",
   },
   {
     // These open their cache before they do anything else.
@@ -81,7 +88,9 @@ export function commandTrigger(command: SimpleCommand): Trigger {
   const script = isInterpreter(command) ? operandsOf(command).slice(0, 1) : [];
   // A compiler that does not link meets none of the linker's errors.
   const mode = !script[0] && args.includes("-c") && purposeOf(command) === "build" ? ["-c"] : [];
-  const word = [launchOf(command), ...subcommandsOf(command), ...script, ...mode].join(" ").slice(0, 200);
+  // `bun test` is Bun's own runner, and `bun run test` the project's script.
+  const run = program === "bun" && args[0] === "run" && args[1] === "test" ? ["run"] : [];
+  const word = [launchOf(command), ...run, ...subcommandsOf(command), ...script, ...mode].join(" ").slice(0, 200);
   const name = word.startsWith("python3 ") ? word.replace("3", "") : word;
   return {
     role: "command",

@@ -32,14 +32,16 @@ export function commandEvent(
 /** A live session that goes through the hook's own logic, in this process. */
 export class Session {
   readonly repo: Scratch;
+  readonly host: string;
   readonly id = randomUUID();
 
-  constructor(repo: Scratch) {
+  constructor(repo: Scratch, host = "generic") {
     this.repo = repo;
+    this.host = host;
   }
 
   send(events: Event[], moment: HookCall["moment"] = { kind: "observe" }, cwd = "."): Reply {
-    const call = { host: "generic", sessionId: this.id, cwd: this.repo.path(cwd), events, moment };
+    const call = { host: this.host, sessionId: this.id, cwd: this.repo.path(cwd), events, moment };
     return respond(locateProject(this.repo.root), call);
   }
 

@@ -1,7 +1,8 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { failureGuard, failuresForPrompt } from "../../src/context/sources/failures.ts";
+import { observe } from "../../src/lifecycle/digest.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { DAY_MS } from "../../src/project/dates.ts";
 import { Agent } from "../support/agent.ts";
@@ -269,7 +270,30 @@ test("a command that only the sandbox stops is let through when it asks to leave
   ).toEqual([]);
 });
 
-test("one failure with no working form stops nothing", () => {
+test("one host's sandbox stops no other host, is not disproved by it, and never reaches the repository", () => {
+  const repo = createRepo();
+  const refused = "fatal: Unable to create '.git/index.lock': Read-only file system";
+  for (const _ of [1, 2]) learn(repo, "git checkout cart", refused, "git checkout cart", { escalated: true });
+  const other = new Session(repo, "other");
+  expect(other.before("git commit -m tax")).toEqual({});
+  other.pass("git commit -m tax");
+  expect(new Session(repo).before("git commit -m tax").deny).toContain("outside the sandbox");
+  expect(existsSync(repo.path(".carryover/memory/failures"))).toBe(false);
+});
+
+test("a long-lived reader notices a trap that another process has learned since", async () => {
+  const repo = createRepo();
+  const session = { host: "generic", id: "long", origin: "imported", root: repo.root } as const;
+  await withStore(repo.root, (store) => {
+    observe(store, session, [commandEvent("npm test", 0)]);
+    learn(repo, "npm test", MISSING_SCRIPT, "node --test");
+    expect(failureGuard(store, { command: "npm test" })).toMatchObject([{ deny: true }]);
+    observe(store, session, [commandEvent("npm test", 0)]);
+    expect(failureGuard(store, { command: "npm test" })).toEqual([]);
+  });
+});
+
+test("a script that was missing once, with no working form, stops nothing", () => {
   const repo = createRepo();
   new Session(repo).fail("npm test", MISSING_SCRIPT);
   expect(new Session(repo).before("npm test")).toEqual({});

@@ -4,6 +4,7 @@ import type { CommandEvent } from "../../journal/event.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
 import { eachLikelyFailure, isHeeded } from "../../memory/failures/list.ts";
 import { canBite, isRecordCauseGone } from "../../memory/failures/probe.ts";
+import { reaches, walksInto } from "../../memory/failures/reach.ts";
 import { recognise } from "../../memory/failures/recognise.ts";
 import {
   failureIdOf,
@@ -16,16 +17,7 @@ import {
 } from "../../memory/failures/records.ts";
 import { fixFor, withCurrentFix } from "../../memory/failures/remedy.ts";
 import { failuresByKeys } from "../../memory/failures/tables.ts";
-import {
-  briefRank,
-  isBeingRepaired,
-  isKnownBad,
-  isProven,
-  isTrap,
-  ONE_OFF,
-  reaches,
-  walksInto,
-} from "../../memory/failures/traps.ts";
+import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";

@@ -1,4 +1,4 @@
-import { flagName, isPython } from "../shell/command.ts";
+import { flagName, isFlag, isPython } from "../shell/command.ts";
 import type { Trigger } from "../triggers.ts";
 
 /** The few words by which a working form differs from the failing one, so that it can be applied to the next command. */
@@ -8,7 +8,7 @@ export interface Swap {
   to: string;
 }
 
-const MOST_WORDS = { blamed: 4, added: 6 };
+const MOST_WORDS = { from: 4, to: 6 };
 
 /** The one small difference between two commands, widened to hold the blamed word. None if they differ in more. */
 export function findSwap(failed: string, working: string, { role, word }: Trigger): Swap | undefined {
@@ -32,8 +32,9 @@ export function findSwap(failed: string, working: string, { role, word }: Trigge
   } else if (start === 0 && kept > 0 && before.length - kept <= 1) kept = Math.min(kept, before.length - 1);
   else return undefined;
   const [from, to] = [before, after].map((words) => words.slice(start, words.length - kept)) as [string[], string[]];
-  const most = fault < 0 ? MOST_WORDS.added : MOST_WORDS.blamed;
-  return Math.max(from.length, to.length) > most ? undefined : { from: from.join(" "), to: to.join(" ") };
+  return from.length > MOST_WORDS.from || to.length > MOST_WORDS.to
+    ? undefined
+    : { from: from.join(" "), to: to.join(" ") };
 }
 
 /** `--depth=1` stands for `--depth=2`, one number for another, and `python` for `python3`. */
@@ -47,7 +48,13 @@ export function applySwap(command: string, { from, to }: Swap): string | undefin
   const words = command.split(" ");
   if (from === "") return words.includes("--") ? undefined : `${command} ${to}`;
   const old = from.split(" ");
-  const index = words.findIndex((_, at) => old.every((word, offset) => isAlike(word, words[at + offset])));
+  const exact = words.findIndex((_, at) => old.every((word, offset) => isAlike(word, words[at + offset])));
+  // A flag that was dropped with its value goes with any other value too.
+  const isDropped = to === "" && old.length === 2 && /^--\w/.test(from) && !isFlag(old[1] ?? "");
+  const index =
+    exact < 0 && isDropped
+      ? words.findIndex((word, at) => word === old[0] && /^[^-"']/.test(words[at + 1] ?? ""))
+      : exact;
   if (index < 0) return undefined;
   // A value that the working form kept is kept here too.
   const valueAfter = (word: string): string => word.slice(word.indexOf("=") + 1);

@@ -65,6 +65,8 @@ export interface Recognition {
   elsewhere?: string;
   /** This run has other errors too, which the fix would leave. */
   isPartial?: boolean;
+  /** None of its errors has ever been seen to end in a known way. */
+  isUnsolved?: boolean;
   /** Of a test that failed before: whether it then failed in another way, or in a way that was not seen. */
   complaint?: "other" | "unknown";
 }

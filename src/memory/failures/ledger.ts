@@ -82,6 +82,8 @@ function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
   if (known?.kind === "setup") return newer.kind === "edit" && problem.kind === "format";
   if (known?.kind !== "command" || newer.kind !== "command" || !known.swap) return false;
   if (newer.unproven && !known.unproven && newer.swap?.to === known.swap.to) return true;
+  // The fewer words a swap needs, the more commands it fits.
+  if (newer.swap?.from.startsWith(`${known.swap.from} `) && newer.swap.to.startsWith(known.swap.to)) return true;
   // `-vet` does all that `-v` does, and so is the likelier to do what the refused flag was for.
   const { to } = known.swap;
   return (

@@ -9,7 +9,8 @@ import { asObject, parseObject } from "../../project/json.ts";
 import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { isAboutMachine, isOfOtherSandbox, isTrap } from "./traps.ts";
+import { isOfOtherSandbox } from "./reach.ts";
+import { isAboutMachine, isTrap } from "./traps.ts";
 
 const LARGEST_MANIFEST = 256 * 1024;
 

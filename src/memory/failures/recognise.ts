@@ -10,10 +10,10 @@ import type { StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
 import type { Failure, Recognition } from "./failure.ts";
 import { isHeeded } from "./list.ts";
+import { isExemptFrom } from "./reach.ts";
 import { savedRecordOf } from "./records.ts";
 import { fixFor, withCurrentFix } from "./remedy.ts";
 import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
-import { isExemptFrom } from "./traps.ts";
 
 type Match = Omit<Recognition, "command">;
 
@@ -37,8 +37,9 @@ function withSessions(store: Store, known: Failure, key: string): Match {
 function failingAlike(rows: ErrorRow[], problem: Problem): { rows: ErrorRow[]; complaint?: Match["complaint"] } {
   if (problem.failingTests.length === 0) return { rows };
   const now = complaintOf(problem);
-  const same = rows.filter(({ complaint }) => complaint === now);
-  if (same.length > 0) return { rows: same };
+  const same = rows.filter(({ complaint }) => complaint === (now ?? null));
+  // With no complaint to compare, a test that has failed only once before is taken to fail alike.
+  if (now ? same.length > 0 : same.length === 1 && rows.length === 1) return { rows: same };
   return { rows, complaint: now && rows.every(({ complaint }) => complaint) ? "other" : "unknown" };
 }
 
@@ -75,6 +76,7 @@ function byCommand(store: Store, { id, command, trigger }: Sighting, key: string
     .map((failure) => withSessions(store, failure, key))
     .filter(({ sessions }) => sessions > 1);
   const standing = failuresByKeys(store, [passKey(command)])
+    .filter((failure) => failure.trigger.key === trigger.key)
     .filter((failure) => !failure.fix && namesCause(failure.problem) && covers(command, failure.command))
     .map((failure) => withSessions(store, failure, key));
   return [...usual, ...standing].sort((a, b) => b.sessions - a.sessions);
@@ -125,7 +127,8 @@ export function recognise(
       best.problem?.kind === "format"
         ? others.some(({ kind }) => kind !== "format")
         : best.fix?.kind === "edit" && others.length > 0;
-    return { ...best, fix: fixFor(sighting.command, best.fix), command: sighting.command.text, isPartial };
+    const isUnsolved = matches.every(({ failure }) => !failure.fix);
+    return { ...best, isUnsolved, fix: fixFor(sighting.command, best.fix), command: sighting.command.text, isPartial };
   }
   const record = savedRecordOf(store, sighting.id);
   return record?.origin === "here" ? undefined : record;

@@ -1,8 +1,8 @@
 import { exposuresOf } from "../../evidence/exposure.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
+import { isExemptFrom } from "./reach.ts";
 import { failuresByKeys } from "./tables.ts";
-import { isExemptFrom } from "./traps.ts";
 
 /** Worked out when a fix is recorded, so that telling it needs no parser. */
 export function exposuresOfFix({ fix, command }: Failure, root: string): Failure["fixExposures"] {

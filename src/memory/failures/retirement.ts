@@ -9,9 +9,9 @@ import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
+import { isOfOtherSandbox, walksInto } from "./reach.ts";
 import { disproveRecords } from "./records.ts";
 import { failuresByKeys, passKey, runKey } from "./tables.ts";
-import { isOfOtherSandbox, walksInto } from "./traps.ts";
 
 // How any session, not only the one that met it, shows that a failure is over.
 
@@ -124,6 +124,9 @@ export function retireByRun(entry: Entry, event: CommandEvent, run: Run): void {
   for (const command of run.commands) {
     if (command.outcome === "passed") resolveByPass(entry, command, event);
     if (wasAccepted(command, event, run)) retireByUse(entry, command, event);
+    // A server that refuses a request has been reached.
+    if (command === run.culprit && run.problems[0]?.kind === "repository" && !event.escalated)
+      retireWhere(entry, [`network:${command.program}`], (trap) => walksInto(trap, command, marksOf(command)));
     if (command.outcome !== "failed" && (command.writes.length > 0 || !isPassive(command)))
       retireBySetUp(entry, command);
   }

@@ -1,5 +1,5 @@
 import { checkName, purposeOf } from "../../evidence/checks.ts";
-import type { Role } from "../../evidence/triggers.ts";
+import { kinOf, type Role } from "../../evidence/triggers.ts";
 import { forgottenIds } from "../forgotten.ts";
 import { DERIVED } from "../places.ts";
 import type { Store } from "../store.ts";
@@ -63,8 +63,8 @@ export function setUpKey({ key }: Failure["trigger"]): string {
 }
 
 /** Names the traps of a program: all of them, or those that blame a word in one role. */
-export function runKey({ program }: Failure["command"], role?: Role): string {
-  return role ? `runs:${program} ${role}` : `runs:${program}`;
+export function runKey(command: Failure["command"], role?: Role): string {
+  return role ? `runs:${kinOf(command)} ${role}` : `runs:${kinOf(command)}`;
 }
 
 /** What must be noticed for as long as the failure stands. */

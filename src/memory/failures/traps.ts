@@ -1,5 +1,5 @@
 import { installs, purposeOf } from "../../evidence/checks.ts";
-import { ESCALATED, isWithinReach, looksElsewhere } from "../../evidence/episodes/workaround.ts";
+import { looksElsewhere } from "../../evidence/episodes/workaround.ts";
 import {
   headOf,
   isInterpreter,
@@ -9,11 +9,10 @@ import {
   operandsOf,
   SCRIPT_RUNNERS,
 } from "../../evidence/programs.ts";
-import { isFlag, UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
+import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
 import { parseCommand } from "../../evidence/shell/parse.ts";
 import { kindOf } from "../../evidence/toolchains/kinds.ts";
 import { faultsCode } from "../../evidence/toolchains/problem.ts";
-import type { Session } from "../../journal/event.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
 
@@ -29,6 +28,9 @@ function isOutside(path: string): boolean {
 
 /** Errors of the surroundings, which no edit to the code ends. */
 export const SURROUNDINGS: RegExp = /^(?:network|auth|permission|dependency|other)$/;
+
+/** Paths that a build or a run makes. */
+const GENERATED = /(?:^|\/)(?:dist|build|target|out|coverage|tmp|logs?|node_modules|\.next)(?:\/|$)|\.log$/;
 
 const LOCAL_SERVER = /localhost|127\.0\.0\.1|unix:|refused/;
 
@@ -49,11 +51,13 @@ function isOutsideTool(command: Failure["command"]): boolean {
 }
 
 /** As far as we know, its trigger would bring it on again now, whatever the code. */
-export function isTrap({ streak, trigger, problem, command }: Failure): boolean {
+export function isTrap({ streak, trigger, problem, command, unless }: Failure): boolean {
   if (!streak) return false;
-  // Files outside the project come and go unseen.
+  // Files outside the project come and go unseen, as do generated ones.
   if (isOutside(trigger.needs ?? (trigger.role === "glob" ? trigger.word : ""))) return false;
+  if (trigger.role === "path" && GENERATED.test(trigger.needs ?? "")) return false;
   if (trigger.role !== "command") return true;
+  if (command.program === "git" && unless.some((mark) => mark.startsWith("GIT_"))) return true;
   if (command.folder === UNKNOWN_FOLDER || problem.kind === "repository") return false;
   // What git refuses depends on the moment, unless it is the sandbox that refuses.
   if (command.program === "git" && !/^(?:network|permission)$/.test(problem.kind)) return false;
@@ -79,19 +83,30 @@ function isBeyondRepair({ trigger: { role, key }, problem, command }: Failure): 
   return problem.code === "deprecated" || role === "syntax" || role === "ignored" || /^(?:glob:in |doubled:)/.test(key);
 }
 
+/** A sandbox would not start it. */
+export function isForbiddenProgram({ trigger, problem }: Failure): boolean {
+  return trigger.role === "program" && problem.message.startsWith("operation not permitted");
+}
+
 /** One failure shows it: a tool does not know a word, or the shell found no such program, which only an install changes. */
 function isSelfEvident(failure: Failure): boolean {
   const { trigger, problem, command, retiredAt } = failure;
   if (retiredAt !== undefined) return false;
   if (trigger.role === "program") {
+    if (isForbiddenProgram(failure)) return true;
     // A loop over `path` takes every program away from zsh.
-    return problem.kind === "missing-command" && !trigger.needs && !command.conditional && !looksElsewhere(command);
+    return (
+      /^missing-(?:command|module)$/.test(problem.kind) &&
+      !trigger.needs &&
+      !command.conditional &&
+      !looksElsewhere(command)
+    );
   }
   // A tool that is not widely known may be the one that this project builds. A value, such as a label, can be made.
   const isOfTool = trigger.role === "flag" || trigger.role === "surplus" || trigger.role === "subcommand";
   return (
     isBeyondRepair(failure) &&
-    trigger.role !== "value" &&
+    (trigger.role !== "value" || problem.message.startsWith("Unknown")) &&
     (!isOfTool || isWidelyKnown(command) || purposeOf(command) !== undefined)
   );
 }
@@ -110,33 +125,6 @@ export function isProven(failure: Failure): boolean {
   if (!streak.workedAround)
     return isSelfEvident(failure) || (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
   return trigger.role !== "command" || !mayBeLuck(failure) || streak.occurrences > 1;
-}
-
-/** Whether a command has a mark of the working form, such as its flag or variable. */
-export function isExemptFrom({ unless }: Failure, marks: readonly string[]): boolean {
-  return unless.some((mark) => marks.includes(mark));
-}
-
-/** Whether a command that has the trigger is one that the working form has not ruled out. */
-export function walksInto(failure: Failure, command: Failure["command"], marks: readonly string[]): boolean {
-  const escapes =
-    marks.includes(ESCALATED) && (failure.problem.kind === "permission" || failure.problem.kind === "network");
-  // On Windows, one session may use two shells, each with its own programs.
-  const isOtherShell = command.shell !== failure.command.shell && isAboutMachine(failure);
-  return !escapes && !isOtherShell && !isExemptFrom(failure, marks) && isWithinReach(failure.reach ?? {}, command);
-}
-
-/** Each host has its own sandbox. */
-export function isOfOtherSandbox({ fix, host }: Failure, session: Session): boolean {
-  return fix?.kind === "command" && fix.escalated === true && host !== session.host;
-}
-
-/** With no word to blame and no working form, only the very same command is known to fail, unless its server refuses. */
-export function reaches({ trigger, streak, problem, command }: Failure, { args }: Failure["command"]): boolean {
-  if (trigger.role !== "command" || streak?.workedAround || /^(?:network|auth)$/.test(problem.kind)) return true;
-  const compared = (words: string[]): string =>
-    (problem.code === "deprecated" ? words.filter(isFlag) : words).join(" ");
-  return compared(args) === compared(command.args);
 }
 
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */

@@ -1,5 +1,7 @@
 import type { Database } from "../../project/sqlite.ts";
 
+const MOST_ANSWERS = 50_000;
+
 /** Which keys may lead to a failure. Nearly every step asks about some, and nearly all lead to none. */
 export class Watch {
   readonly #db: Database;
@@ -18,6 +20,10 @@ export class Watch {
     return answer;
   }
 
+  get isFull(): boolean {
+    return this.#answers.size > MOST_ANSWERS;
+  }
+
   add(keys: readonly string[]): void {
     for (const key of keys) this.#answers.set(key, true);
   }
@@ -29,7 +35,7 @@ const watches = new WeakMap<Database, { version?: number; watch: Watch }>();
 export function watchOn(db: Database): Watch {
   const version = db.get<{ data_version: number }>("pragma data_version")?.data_version;
   const known = watches.get(db);
-  const watch = known && known.version === version ? known.watch : new Watch(db);
+  const watch = known && known.version === version && !known.watch.isFull ? known.watch : new Watch(db);
   watches.set(db, { version, watch });
   return watch;
 }

@@ -96,7 +96,7 @@ export function describeRecognition(known: Recognition, errorLength: number): st
   if (failure.flaky) return `${seen}: ${FLAKY}`;
   const rest = isPartial ? ". This run has other errors too" : "";
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}${rest}`;
-  if (elsewhere || failure.fix) return seen;
+  if (elsewhere || !known.isUnsolved) return seen;
   const tried = complaint
     ? undefined
     : failure.attempts.findLast(({ kind }) => kind !== "edit" || !SURROUNDINGS.test(problem.kind));
