@@ -49,12 +49,12 @@ export function namesCause(problem: Problem): boolean {
   return problem.kind !== "summary" && (problem.file !== undefined || !needsPlace(problem));
 }
 
-/** How a test failed, without the message's numbers. Nothing when the output gives only its name, or stock words. */
+/** How a test failed, without the message's numbers. Nothing when the output gives only its name, stock words or a part. */
 export function complaintOf({ message, values, failingTests: [test] }: Problem): string | undefined {
-  if (!test || message === test || (isStockMessage(message) && !values)) return undefined;
-  return fingerprint(
-    withoutVolatile(message).replace(/\d+/g, "").slice(0, COMPARED_CHARACTERS) + withoutVolatile(values ?? ""),
-  );
+  if (!test || message === test || message.endsWith("...") || (isStockMessage(message) && !values)) return undefined;
+  // Reporters differ in how they introduce an assertion.
+  const said = withoutVolatile(message.replace(/^AssertionError(?: \[\w+\])?: /, "")).replace(/\d+/g, "");
+  return fingerprint(said.slice(0, COMPARED_CHARACTERS) + withoutVolatile(values ?? ""));
 }
 
 /** The class of the exception that ended a test, unless it was a failed assertion. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { signatureOf } from "../../src/evidence/signature.ts";
+import { complaintOf, signatureOf } from "../../src/evidence/signature.ts";
 import { readOutput } from "../../src/evidence/toolchains/read-output.ts";
 import { recorded } from "./recorded-output.ts";
 
@@ -111,6 +111,16 @@ test.each([
   ["npm/tool", "yarn/tool"],
 ])("%s and %s show one error", (first, second) => {
   expect(signature(recorded(first).output)).toBe(signature(recorded(second).output));
+});
+
+test.each([
+  ["node-test/tap", "node-test/spec"],
+  ["pytest/tests", "pytest/verbose"],
+  ["go/tests", "go/verbose"],
+])("%s and %s show one complaint", (...names) => {
+  const [first, second] = names.map((name) => readOutput(recorded(name).output).problems.map(complaintOf)[0]);
+  expect(first).toBeDefined();
+  expect(first).toBe(second);
 });
 
 const tail = (count: number) => (lines: string[]) => lines.slice(-count);

@@ -16,7 +16,7 @@ export function comparedAfter(lines: readonly string[], index: number): string |
   const values = shown.slice(0, end < 0 ? undefined : end).filter((line) => VALUE.test(line));
   return (
     values
-      .slice(0, 2)
+      .slice(0, values[0]?.includes("==") ? 1 : 2)
       .map((line) => line.trim())
       .join(" ")
       .slice(0, MOST.characters) || undefined
