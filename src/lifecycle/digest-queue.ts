@@ -12,12 +12,16 @@ import { keepsIndex } from "./open.ts";
 
 /** Digests journalled sessions in the order in which they are added. */
 export interface DigestQueue {
+  /** Says, before the first, how many additions there will be at least. Many get a thread, which starts meanwhile. */
+  expect(additions: number): void;
   /** Shows it events as they were journalled, before their session is added. */
   preview(events: Event[], root: string): void;
   add(keys: string[]): void;
   /** Waits until the index holds them all. */
   close(): Promise<void>;
 }
+
+type Thread = Omit<DigestQueue, "expect">;
 
 export interface DigestJob {
   keys: string[];
@@ -31,7 +35,7 @@ const MOST_LENT_RUNS = 5000;
 /** Fewer are done before a thread has paid for its start. */
 const LEAST_FOR_A_THREAD = 20;
 
-function inThread(project: Project, onDigested: () => void): DigestQueue {
+function inThread(project: Project, onDigested: () => void): Thread {
   const worker = new Worker(distFile("digest.worker.js"), { workerData: project, execArgv: [] });
   /** How many runs each waiting job was given. */
   const waiting: number[] = [];
@@ -62,17 +66,20 @@ function inThread(project: Project, onDigested: () => void): DigestQueue {
   };
 }
 
-/** A queue for `expected` additions, each of which ends in a call of `onDigested`. Many get a second processor. */
-export function digestQueue(store: Store, expected: number, onDigested: () => void): DigestQueue {
-  if (expected >= LEAST_FOR_A_THREAD && availableParallelism() > 1 && keepsIndex(store.project)) {
-    return inThread(store.project, onDigested);
-  }
+/** Each addition ends in a call of `onDigested`. */
+export function digestQueue(store: Store, onDigested: () => void): DigestQueue {
+  const mayThread = availableParallelism() > 1 && keepsIndex(store.project);
+  let thread: Thread | undefined;
   return {
-    preview() {},
+    expect(additions) {
+      if (mayThread && additions >= LEAST_FOR_A_THREAD) thread ??= inThread(store.project, onDigested);
+    },
+    preview: (events, root) => thread?.preview(events, root),
     add(keys) {
+      if (thread) return thread.add(keys);
       for (const key of keys) digestSession(store, key);
       onDigested();
     },
-    close: async () => {},
+    close: async () => thread?.close(),
   };
 }

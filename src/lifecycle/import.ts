@@ -51,6 +51,8 @@ export interface ImportReport {
   learned: Learned[];
 }
 
+type Tallies = Map<Source, Tally | undefined>;
+
 /** These bound memory. */
 const BATCH = { events: 1000, characters: 2_000_000 };
 const JOURNAL_PART_BYTES = 1024 * 1024;
@@ -86,7 +88,7 @@ function* batchesOf(entries: Iterable<Entry>): Generator<{ session: Session; eve
 }
 
 /** One row for each path: a database holds many sources. */
-function filesOf(tallies: Map<Source, Tally | undefined>): ImportedFile[] {
+function filesOf(tallies: Tallies): ImportedFile[] {
   const byPath = new Map<string, Tally[]>();
   for (const [{ path }, tally] of tallies) if (tally) byPath.set(path, [...(byPath.get(path) ?? []), tally]);
   return [...byPath].map(([path, parts]) => {
@@ -104,34 +106,37 @@ function filesOf(tallies: Map<Source, Tally | undefined>): ImportedFile[] {
   });
 }
 
+/** Opens the sources that have changed since they were imported. The others' tallies are those of their bookmarks. */
+function* openChanged(project: Project, collection: Collection, tallies: Tallies): Generator<Transcript> {
+  for (const source of collection.sources) {
+    const earlier = findBookmark(project, source);
+    const isUnchanged = earlier?.stamp === source.stamp;
+    tallies.set(source, isUnchanged ? earlier.tally : undefined);
+    const transcript = isUnchanged ? undefined : collection.open(source, earlier);
+    if (transcript) yield transcript;
+  }
+}
+
 async function importTranscripts(
   store: Store,
   collection: Collection,
   { dryRun, onProgress }: ImportOptions,
 ): Promise<Pick<ImportReport, "files" | "sessions" | "events">> {
   const { project } = store;
-  const tallies = new Map<Source, Tally | undefined>();
-  const changed: Transcript[] = [];
-  for (const source of collection.sources) {
-    const earlier = findBookmark(project, source);
-    const isUnchanged = earlier?.stamp === source.stamp;
-    tallies.set(source, isUnchanged ? earlier.tally : undefined);
-    const transcript = isUnchanged ? undefined : collection.open(source, earlier);
-    if (transcript) changed.push(transcript);
-  }
-
-  const spans = changed.length > 0 ? importedSpans(project) : [];
-  const journal: Past["journal"] = (key) => journalParts(project, key);
-  const past: Past = { journal, forks: new Forks(spans, journal), resumes: true };
-  const groups = groupBySession(changed);
+  const tallies: Tallies = new Map();
   const sessions = new Set<string>();
   let events = 0;
   let done = 0;
-  const queue = digestQueue(store, dryRun ? 0 : groups.length, () => onProgress?.(++done, groups.length));
+  let groups: Transcript[][] = [];
+  const queue = digestQueue(store, () => onProgress?.(++done, groups.length));
   try {
+    groups = groupBySession(openChanged(project, collection, tallies), dryRun ? undefined : queue.expect);
+    const journal: Past["journal"] = (key) => journalParts(project, key);
+    const forks = new Forks(groups.length > 0 ? importedSpans(project) : [], journal);
     for (const group of groups) {
       const keys = new Set<string>();
-      for (const { session, events: batch } of batchesOf(newEntries(group, collection, past))) {
+      const entries = newEntries(group, collection, { journal, forks, resumes: true });
+      for (const { session, events: batch } of batchesOf(entries)) {
         // A transcript that never says where it ran is taken to have run here.
         const root = session.root || project.root;
         if (!dryRun) queue.preview(appendEvents(project, { ...session, root }, batch), root);
@@ -141,7 +146,7 @@ async function importTranscripts(
       // Journal first: after a crash, a second reading finds its events there.
       for (const { source, bookmark } of group) {
         tallies.set(source, bookmark?.tally);
-        if (bookmark?.span) past.forks.add(bookmark.span);
+        if (bookmark?.span) forks.add(bookmark.span);
         if (bookmark && !dryRun) saveBookmark(project, source, bookmark);
       }
       for (const key of keys) sessions.add(key);
