@@ -50,18 +50,23 @@ function isAnswer({ request, steps }: Turn, { reply, hasRead }: Exchange): boole
 export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => string[]): Found | undefined {
   const { request, before, isRefusal } = turn;
   if (isPaste(request)) return undefined;
-  const known = stemsOf(before ? [before.request, before.act, before.reply].join(" ") : "");
-  const newIn = (text: string): string[] => unheard(subjectOf(text).filter((word) => !known.includes(word)));
+  const newIn = (text: string): string[] => unheard(subjectOf(text));
   const bringsValue = (text: string): boolean => newIn(valuesIn(text).join(" ")).length > 0;
-  const dictates = (text: string): boolean => newIn(text).some((word) => stemsOf(turn.written).includes(word));
+  const dictates = (text: string): boolean => {
+    const words = newIn(text);
+    return words.length > 0 && stemsOf(turn.written).some((word) => words.includes(word));
+  };
 
-  const sentences = sentencesOf(request).map((text) => ({
-    text,
-    mood: carriesFact(text, bringsValue) ? "statement" : moodOf(text),
-  }));
+  const sentences = sentencesOf(request)
+    .filter((text) => !isRule(text, root))
+    .map((text): { text: string; mood: Mood } => {
+      const mood = moodOf(text);
+      return { text, mood: mood === "statement" || carriesFact(text, bringsValue) ? "statement" : mood };
+    });
+  const quotation = quotationIn(request);
   const inMoods = (...moods: Mood[]): string => {
-    const own = sentences.filter(({ text, mood }) => moods.includes(mood) && !isRule(text, root));
-    return oneLine([...own.map(({ text }) => text), quotationIn(request)].join(" "), LONGEST_REMARK);
+    const own = sentences.flatMap(({ text, mood }) => (moods.includes(mood) ? text : []));
+    return oneLine([...own, quotation].join(" "), LONGEST_REMARK);
   };
   const found = (text: string, occasion = ""): Found => {
     const isCorrection = isRefusal || (before !== undefined && dictates(text));
@@ -72,7 +77,7 @@ export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => s
   const [statements, order] = [inMoods("statement"), inMoods("statement", "request")];
   const subject = subjectOf(statements);
   // Talk about the work at hand goes round the project's own words. News brings others.
-  const tells = subject.length >= 2 && unheard(subjectOf(order)).length >= LEAST_NEW * subject.length;
+  const tells = subject.length >= 2 && newIn(order).length >= LEAST_NEW * subject.length;
   if (!before || request.length > MOST_CHARACTERS.reply) {
     const told = tells || (subject.length > 2 && bringsValue(statements)) ? found(statements) : undefined;
     // A plain statement that the agent answers by editing was the request itself.

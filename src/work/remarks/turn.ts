@@ -94,7 +94,8 @@ export function noteStep(turn: Turn, event: ReadEvent | EditEvent | CommandEvent
   }
   const [act, diff = ""] = event.kind === "edit" ? [event.paths.join(" "), event.diff] : [event.command];
   turn.act = act.slice(0, MOST_CHARACTERS.act);
-  turn.written = `${turn.written} ${act} ${diff}`.slice(0, MOST_CHARACTERS.written);
+  if (turn.written.length < MOST_CHARACTERS.written)
+    turn.written = `${turn.written} ${act} ${diff}`.slice(0, MOST_CHARACTERS.written);
   if (event.kind === "command") noteCommand(turn, event, root);
   else Object.assign(turn, { hasEdited: true, failed: undefined });
 }

@@ -16,6 +16,6 @@ export function usageOf({ db }: Store, words: readonly string[]): number[] {
 }
 
 export function unusedAmong(store: Store, words: readonly string[]): string[] {
-  const usage = usageOf(store, words);
+  const usage = words.length > 0 ? usageOf(store, words) : [];
   return words.filter((_, index) => usage[index] === 0);
 }

@@ -18,7 +18,7 @@ const OPENS_FOLLOW_UP =
 
 function wordsOf(text: string): string[] {
   // Typographic marks would send plain English down the slower path for other scripts.
-  return keywords(text.replace(/[…’“”–—]/g, " ")).filter((word) => !/^(?:\d\d?|[a-z])$/.test(word));
+  return keywords(text.replace(/[\u2010-\u2bff]/g, " ")).filter((word) => !/^(?:\d\d?|[a-z])$/.test(word));
 }
 
 export function stemsOf(text: string): string[] {
