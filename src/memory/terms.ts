@@ -9,11 +9,20 @@ const STOP_WORDS = new Set(
   while who whom why will with would you your`.split(/\s+/),
 );
 
+let unicode: { words: RegExp; unspaced: RegExp } | undefined;
+
+/** Compiling Unicode classes costs a hook several milliseconds, so plain ASCII goes without them. */
+function unicodePatterns(): NonNullable<typeof unicode> {
+  unicode ??= {
+    words: new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#)?`, "gu"),
+    unspaced: new RegExp(`^[${UNSPACED}]`, "u"),
+  };
+  return unicode;
+}
+
 function wordsOf(text: string): string[] {
-  // Compiling Unicode classes costs a hook several milliseconds, so plain ASCII goes without them.
   if (!/[^\t-~]/.test(text)) return text.match(/[A-Za-z0-9]+(?:\+\+|#)?/g) ?? [];
-  const words = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+(?:\\+\\+|#)?`, "gu");
-  return text.normalize("NFKC").match(words) ?? [];
+  return text.normalize("NFKC").match(unicodePatterns().words) ?? [];
 }
 
 /** Scripts that are written without spaces are cut into overlapping pairs; the index holds single characters too. */
@@ -23,16 +32,30 @@ function unspacedTerms(run: string, forIndex: boolean): string[] {
   return forIndex || pairs.length === 0 ? [...characters, ...pairs] : pairs;
 }
 
-/** A text's words in order, in lower case. Each comes with its parts, if it is a name such as `parseConfig`. */
+/** A word in lower case, then its parts if it is a name such as `parseConfig`. */
+function formsOf(word: string): string[] {
+  const whole = word.endsWith("+") || word.endsWith("#") ? word.replace("++", "plusplus").replace("#", "sharp") : word;
+  const lowerCase = whole.toLowerCase();
+  const parts = whole === lowerCase ? [] : whole.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
+  return parts.length > 1 ? [lowerCase, ...parts.map((part) => part.toLowerCase())] : [lowerCase];
+}
+
+/** A text's words in order, each with its parts. */
 export function namesOf(text: string, forIndex = false): string[][] {
-  return wordsOf(text).flatMap((word) => {
-    if (word.charCodeAt(0) > 0xdff && new RegExp(`^[${UNSPACED}]`, "u").test(word))
-      return unspacedTerms(word, forIndex).map((term) => [term]);
-    const whole = word.replace("++", "plusplus").replace("#", "sharp");
-    const lowerCase = whole.toLowerCase();
-    const parts = whole === lowerCase ? [] : whole.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/);
-    return [parts.length > 1 ? [lowerCase, ...parts.map((part) => part.toLowerCase())] : [lowerCase]];
-  });
+  const names: string[][] = [];
+  for (const word of wordsOf(text)) {
+    const isUnspaced = word.charCodeAt(0) > 0xdff && unicodePatterns().unspaced.test(word);
+    if (isUnspaced) for (const term of unspacedTerms(word, forIndex)) names.push([term]);
+    else names.push(formsOf(word));
+  }
+  return names;
+}
+
+/** The same in one list. `flat` would take several times as long, and an import reads millions of words. */
+export function termsIn(text: string, forIndex = false): string[] {
+  const terms: string[] = [];
+  for (const forms of namesOf(text, forIndex)) for (const term of forms) terms.push(term);
+  return terms;
 }
 
 export function isStopWord(word: string): boolean {
@@ -41,10 +64,10 @@ export function isStopWord(word: string): boolean {
 
 /** Text as the full-text index takes it: `parseConfig` is also `parse` and `config`. */
 export function indexText(text: string): string {
-  return namesOf(text, true).flat().join(" ");
+  return termsIn(text, true).join(" ");
 }
 
 /** The distinct words that carry a text's subject. They hold letters and digits only, so they are never query syntax. */
 export function keywords(text: string): string[] {
-  return [...new Set(namesOf(text).flat())].filter((term) => !STOP_WORDS.has(term));
+  return [...new Set(termsIn(text))].filter((term) => !STOP_WORDS.has(term));
 }

@@ -1,5 +1,5 @@
 import { stem } from "../stem.ts";
-import { namesOf } from "../terms.ts";
+import { termsIn } from "../terms.ts";
 import { type Sense, sensesAt } from "./vocabulary/lookup.ts";
 
 /** Changes with the vocabulary and the stemmer, so that an index made with others is rebuilt. A test keeps it true. */
@@ -32,12 +32,12 @@ function marksOf(senses: Sense[]): Set<string> {
 
 /** A text's stems, then its meanings. With those in the index, a query reads one entry for all synonyms of a word. */
 export function searchableText(text: string): string {
-  const stems = namesOf(text, true).flat().map(stem);
+  const stems = termsIn(text, true).map(stem);
   const stemAt = (index: number): string => stems[index] ?? "";
   return [...stems, ...marksOf(stems.flatMap((_, index) => sensesAt(stemAt, index)))].join(" ");
 }
 
 /** A full-text query for any form of any of these words. */
 export function anyWord(words: readonly string[]): string {
-  return words.map((word) => `"${namesOf(word).flat().map(stem).join(" ")}"`).join(" OR ");
+  return words.map((word) => `"${termsIn(word).map(stem).join(" ")}"`).join(" OR ");
 }
