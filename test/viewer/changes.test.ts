@@ -146,8 +146,12 @@ test("a waiting revision is shown as a diff, and refusing it keeps the skill", a
 
 test("a remark that a brief quotes is forgotten, and is quoted again after an undo", async () => {
   const repo = createRepo();
-  const text = "By the way, we decided that invoice numbers are stored as strings in the ledger.";
-  new Session(repo).send([{ kind: "prompt", at: new Date().toISOString(), text }]);
+  const text = "By the way, invoice numbers are stored as strings in the ledger.";
+  const at = new Date().toISOString();
+  new Session(repo).send([
+    { kind: "prompt", at, text },
+    { kind: "turn-end", at },
+  ]);
   const { get, post } = await view(repo);
   const quoted = async () =>
     (await get("now?task=add+invoice+numbers+to+the+ledger")).kept.filter((line: any) => line.link?.page === "remarks");

@@ -4,10 +4,7 @@ import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { oneLine } from "../../project/text.ts";
-import { remarkDigester } from "../../work/remarks/digester.ts";
-import { forgetRemark } from "../../work/remarks/table.ts";
-import { readSteps } from "../../work/session-lookup.ts";
-import { findSession } from "../../work/sessions.ts";
+import { copyRemark, forgetRemark } from "../../work/remarks/table.ts";
 import { findRemark } from "../views/remarks.ts";
 import type { Undoable } from "./undo-stack.ts";
 
@@ -26,16 +23,13 @@ export function notingMarks({ project }: Store, change: () => void): () => void 
 export function forgetQuotedRemark(store: Store, id: string): Undoable {
   const remark = findRemark(store, id);
   if (!remark) throw new CarryoverError("NOT_FOUND", `No remark has the id "${id}". It may have been forgotten.`);
+  const putBack = copyRemark(store, id);
   const liftMarks = notingMarks(store, () => forgetRemark(store, id));
   return {
     label: `Forgot “${oneLine(remark.text, 60)}”`,
     undo(later) {
       liftMarks();
-      const state = findSession(later, remark.session);
-      if (!state) return;
-      const steps = readSteps(later, state.key).filter(({ event }) => event.at <= remark.at);
-      // A store remembers the marks that it has read, and a copy of it does not.
-      later.db.transaction(() => remarkDigester.digest({ ...later }, { ...state, steps }));
+      putBack(later);
     },
   };
 }

@@ -59,7 +59,7 @@ function advance(store: Store, batch: Batch, state: State | undefined, event: Ev
     return { turn, early: text && remarkId(text) };
   }
   const culprit = kind === "command" && readRun(event, root).culprit;
-  if (culprit) removeRemark(store, remarkId(wordingOf(culprit)));
+  if (culprit) removeRemark(store, remarkId(wordingOf(culprit)), at);
   if (!state) return undefined;
   if (kind === "read" || kind === "edit" || kind === "command") noteStep(state.turn, event, root);
   if (kind === "turn-end" && !agent) noteReply(state.turn, event.text ?? "");

@@ -1,6 +1,7 @@
 import { forgottenIds, markForgotten } from "../../memory/forgotten.ts";
 import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
+import type { SqlValue } from "../../project/sqlite.ts";
 import { fingerprint } from "../../project/text.ts";
 import { stemsOf } from "../words/goal.ts";
 
@@ -41,7 +42,8 @@ export function saveRemark(
   const { basis, text, occasion, isNotable } = found;
   const id = remarkId(text);
   if (forgottenIds(store).has(id)) return;
-  removeRemark(store, id);
+  removeRemark(store, id, at);
+  if (store.db.get("select 1 from remarks where id = ?", id)) return;
   store.db.run(
     "insert into remarks values (?, ?, ?, ?, ?, ?, ?)",
     id,
@@ -57,8 +59,10 @@ export function saveRemark(
   store.db.run(sql, id, 0, JSON.stringify(stemsOf(exchange)));
 }
 
-export function removeRemark({ db }: Store, id: string): boolean {
-  const existed = db.get("delete from remarks where id = ? returning id", id) !== undefined;
+/** With `asOf`, a remark that was made later stays: an old transcript may be imported at any time. */
+export function removeRemark({ db }: Store, id: string, asOf?: string): boolean {
+  const sql = "delete from remarks where id = ? and at <= ifnull(?, at) returning id";
+  const existed = db.get(sql, id, asOf ?? null) !== undefined;
   if (existed) db.run("delete from remark_words where id = ?", id);
   return existed;
 }
@@ -68,4 +72,18 @@ export function forgetRemark(store: Store, id: string): boolean {
   const existed = store.db.transaction(() => removeRemark(store, id));
   if (existed) markForgotten(store, [id]);
   return existed;
+}
+
+/** Returns a function that puts a remark back as it is now. Reading its session again would find its words no longer new. */
+export function copyRemark({ db }: Store, id: string): (later: Store) => void {
+  const copies = ["remarks", "remark_words"].flatMap((table) =>
+    db
+      .all<Record<string, SqlValue>>(`select * from ${table} where id = ?`, id)
+      .map((row) => ({ table, values: Object.values(row) })),
+  );
+  return (later) =>
+    later.db.transaction(() => {
+      for (const { table, values } of copies)
+        later.db.run(`replace into ${table} values (${values.map(() => "?")})`, ...values);
+    });
 }
