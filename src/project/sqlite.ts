@@ -58,8 +58,9 @@ export class Database {
   }
 
   /**
-   * The binding keeps a connection until the process ends, so SQLite never gets to empty its write-ahead log, and each
-   * new process would read all of it again. This empties a log that has grown, unless another process is using it.
+   * The binding keeps a closed connection until its statements are collected as garbage, which a hook never waits for.
+   * So SQLite does not get to empty its write-ahead log, and each new process would read all of it again. This empties
+   * a log that has grown, unless another process is using it.
    */
   #emptyLog(): void {
     try {
