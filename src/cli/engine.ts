@@ -6,6 +6,9 @@ import { setFlagsFromString } from "node:v8";
  */
 export function tuneForOnePass(): void {
   setFlagsFromString("--no-turbo-inlining");
-  // Later versions name it otherwise, and complain of a flag that they do not know.
-  if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=2000000");
+  // Measured on Node 20. Later versions rename flags, and complain of one that they do not know.
+  if (!process.versions.v8.startsWith("11.3.")) return;
+  setFlagsFromString("--interrupt-budget=2000000");
+  // Otherwise a collection that happens to meet one huge line lets garbage grow to four times its size.
+  setFlagsFromString("--heap-growing-percent=50");
 }
