@@ -52,6 +52,12 @@ function indexedStamps({ db }: Store, place: Place): Map<string, string | undefi
   return new Map((JSON.parse(listed?.files ?? "[]") as string[]).map((file, index) => [file, stamps[index]]));
 }
 
+function isIndexed({ db }: Store, place: Place, file: string): boolean {
+  const stats = lstatSync(join(place.folder, file), MAY_BE_GONE);
+  const sql = "select 1 from records where place = ? and file = ? and stamp = ?";
+  return stats?.isFile() === true && db.get(sql, place.name, file, stampOf(stats)) !== undefined;
+}
+
 /** Compares each file with its row, and indexes those that differ. Returns false when the deadline passed. */
 function scan(store: Store, place: Place, deadline: Deadline): boolean {
   const { db } = store;
@@ -65,7 +71,9 @@ function scan(store: Store, place: Place, deadline: Deadline): boolean {
   while (queue.length > 0 && deadline() > 0) {
     db.transaction(() => {
       for (let done = 0; done < FILES_PER_TRANSACTION && queue.length > 0 && deadline() > 0; done++) {
-        indexFile(store, place, queue.pop() ?? "");
+        const file = queue.pop() ?? "";
+        // Writers that queue for the lock have all seen the same new files, and only the first need read them.
+        if (!isIndexed(store, place, file)) indexFile(store, place, file);
       }
     });
   }
