@@ -1,4 +1,6 @@
+import { purposeOf } from "./checks.ts";
 import { dialectNamed } from "./dialects.ts";
+import { runsElsewhere } from "./programs.ts";
 import { flagName, isFlag, isPython, type SimpleCommand } from "./shell/command.ts";
 import type { Problem, ProblemKind } from "./toolchains/problem.ts";
 import { type Role, type Trigger, triggersOf } from "./triggers.ts";
@@ -115,6 +117,21 @@ function isNamed({ role, word, key }: Trigger, command: SimpleCommand, named: st
   }
 }
 
+/** Whether the complaint may come from something that the line started, and only share a word with this command. */
+function isAnothers(
+  { problem, command, trigger }: Blame,
+  problems: readonly Problem[],
+  commands: readonly SimpleCommand[],
+): boolean {
+  if (trigger.role === "program") {
+    const isOfScript =
+      problem.toolchain === "shell" && /[./]/.test(problem.file ?? "") && !/\bbash(?:\.exe)?$/.test(problem.file ?? "");
+    return isOfScript || (!runsElsewhere(command) && commands.some(runsElsewhere));
+  }
+  // A runner that refuses its arguments runs no test.
+  return problem.kind === "usage" && purposeOf(command) === "test" && problems.some(({ kind }) => kind === "test");
+}
+
 /** The command whose output opens by refusing one of its arguments, whatever part that plays. */
 export function findRefused<Command extends SimpleCommand>(
   [problem]: readonly Problem[],
@@ -141,7 +158,10 @@ export function findBlame<Command extends SimpleCommand>(
     const ofSpeaker = all.filter(({ command }) => problem.message.startsWith(`${command.program}: `));
     for (const role of BLAMED[problem.kind] ?? []) {
       const blamed = [...ofSpeaker, ...all].find(
-        ({ trigger, command }) => trigger.role === role && isNamed(trigger, command, named, problem),
+        ({ trigger, command }) =>
+          trigger.role === role &&
+          isNamed(trigger, command, named, problem) &&
+          !isAnothers({ problem, command, trigger }, problems, commands),
       );
       if (blamed) return { problem, ...blamed };
     }

@@ -1,6 +1,6 @@
-import { installs } from "./checks.ts";
 import { looksElsewhere, marksOf } from "./episodes/workaround.ts";
 import { isPassive } from "./programs.ts";
+import { provisions } from "./provision.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { type CommandLine, expectsFailure, parseCommand } from "./shell/parse.ts";
 import { type Trigger, triggersOf } from "./triggers.ts";
@@ -14,13 +14,14 @@ export interface Exposure {
 
 /** Whether the line itself may supply what the trigger once lacked. */
 function maySupply(earlier: SimpleCommand[], command: SimpleCommand, { role, word, key }: Trigger): boolean {
-  if (role === "flag") return earlier.some(installs);
+  if (role === "flag") return earlier.some(provisions);
+  if (role === "glob" && earlier.some(({ program }) => program === "setopt")) return true;
   if (role === "value" || role === "surplus" || role === "syntax" || key.startsWith("glob:in ")) return false;
   if (role === "ignored")
     return earlier.some(({ text, writes }) => [text, ...writes].some((part) => part.includes(".gitignore")));
   if ((role === "program" || role === "module") && looksElsewhere(command)) return true;
   return earlier.some((step) => {
-    if (step.writes.length > 0 || installs(step)) return true;
+    if (step.writes.length > 0 || provisions(step)) return true;
     return role === "path" || role === "glob" || role === "branch"
       ? !isPassive(step)
       : step.program !== command.program && step.args.includes(word);

@@ -94,6 +94,11 @@ export function headOf(command: Invocation): string {
   return subcommandsOf(command).reduce((head, word) => `${head} ${word}`, command.program);
 }
 
+/** It hands some of its words to a container or another machine, which has its own programs and files. */
+export function runsElsewhere(command: Invocation): boolean {
+  return /^(?:ssh|(?:docker|podman|kubectl|docker-compose)(?: compose)? (?:exec|run|build))\b/.test(headOf(command));
+}
+
 /** The program with what decides where it is found: `uv run pytest`, `python3 -m pytest`, `.venv/bin/pytest`. */
 export function launchOf({ words, args, wrappers }: SimpleCommand): string {
   if (wrappers.length === 0) return words[0] ?? "";

@@ -6,13 +6,14 @@ import {
   isSystemTool,
   launchOf,
   operandsOf,
+  runsElsewhere,
   SCRIPT_RUNNERS,
   subcommandsOf,
   targetsOf,
 } from "./programs.ts";
 import { flagName, isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "./shell/command.ts";
-import { resolvePath } from "./shell/parse.ts";
-import { commandTrigger, familyTriggers, selectsPackage } from "./whole-command.ts";
+import { isOutside, resolvePath } from "./shell/parse.ts";
+import { commandTrigger, familyTriggers, selectorsOf } from "./whole-command.ts";
 
 /** The part that a word plays in a command. `command` stands for all of it, run in that way and in that folder. */
 export type Role =
@@ -58,14 +59,14 @@ function programTriggers(command: SimpleCommand, root?: string): Trigger[] {
 }
 
 function subcommandTriggers(command: SimpleCommand): Trigger[] {
-  const { program, folder, args } = command;
+  const { program, folder } = command;
   const words = subcommandsOf(command);
   if (!SCRIPT_RUNNERS.has(program)) {
     return words.map((word, index) => {
       return { role: "subcommand", word, key: `subcommand:${[program, ...words.slice(0, index + 1)].join(" ")}` };
     });
   }
-  const selectors = args.flatMap((word, index) => (selectsPackage(word) ? [word, args[index + 1]] : []));
+  const selectors = selectorsOf(command);
   return words.map((word) => {
     return { role: "script", word, key: `script:${folder}:${[program, ...selectors, word].join(" ")}` };
   });
@@ -75,13 +76,17 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
   const head = headOf(command);
   const end = command.args.indexOf("--");
   const start = command.args.indexOf(subcommandsOf(command)[0] ?? "\0");
+  const handedTo = (earlier: string[]): string | undefined => {
+    if (isInterpreter(command)) return earlier.find((word) => !isFlag(word));
+    return runsElsewhere(command) ? targetsOf({ program: command.program, args: earlier }).join(" ") : undefined;
+  };
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word, index, args): Trigger[] => {
     if (!/^--?[A-Za-z]/.test(word)) return [];
     if (args[index - 1] === "-e" && isSearch(command)) return [];
     // One letter may have its value attached, as in `-v-1d`.
     const flag = /^-\w[-+\d]/.test(word) && isSystemTool(command) ? word.slice(0, 2) : flagName(word);
-    // What follows `--` is for another program, and an interpreter's flags may be for its script.
-    const script = isInterpreter(command) ? args.slice(0, index).find((earlier) => !isFlag(earlier)) : undefined;
+    // What follows `--` is for another program, as may be what follows a script or a container.
+    const script = handedTo(args.slice(0, index));
     const owner = [index < start ? command.program : head, script, end >= 0 && index > end && "--"]
       .filter(Boolean)
       .join(" ");
@@ -103,7 +108,7 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
 /** Operands after the first, by their place: a command that takes no second one refuses any. */
 function surplusTriggers(command: SimpleCommand): Trigger[] {
   const subcommands = subcommandsOf(command);
-  if (subcommands.length === 0) return [];
+  if (subcommands.length === 0 || subcommands.includes("run") || runsElsewhere(command)) return [];
   const end = command.args.indexOf("--");
   return command.args
     .slice(0, end < 0 ? MOST_ARGUMENTS : end)
@@ -113,12 +118,13 @@ function surplusTriggers(command: SimpleCommand): Trigger[] {
 }
 
 /** The usual names of a repository's main line, which an agent guesses at. Other branches come and go. */
-function branchTriggers(command: SimpleCommand): Trigger[] {
+function branchTriggers(command: SimpleCommand, root?: string): Trigger[] {
   const readsBranch = /^git (?:checkout|switch|diff|log|show|merge|merge-base|rebase|rev-list|pull|push|fetch)$/.test(
     headOf(command),
   );
   if (!readsBranch || command.muted || command.args.some((word) => /^(?:-[bBcC]|--create|--orphan)$/.test(word)))
     return [];
+  if (isOutside(resolvePath(command.folder, (command.args[0] === "-C" && command.args[1]) || ".", root))) return [];
   return command.args.slice(0, MOST_ARGUMENTS).flatMap((word): Trigger[] => {
     const name = /^(?:HEAD\.{2,3})?((?:origin\/)?(?:main|master|develop|trunk))(?:\.{2,3}(?:HEAD)?)?$/.exec(word)?.[1];
     return name ? [{ role: "branch", word, key: `branch:${name}` }] : [];
@@ -133,7 +139,7 @@ export function kinOf(command: SimpleCommand): string {
 function pathTriggers(command: SimpleCommand, root?: string): Trigger[] {
   const subcommands = subcommandsOf(command);
   const creates = /^(?:mkdir|touch|tee|echo|printf|rm|test|\[|cp|mv|ln)$/.test(command.program);
-  if (creates || command.muted) return [];
+  if (creates || command.muted || runsElsewhere(command)) return [];
   const owner = [kinOf(command), ...subcommands.slice(0, 1)].join(" ");
   return operandsOf(command)
     .slice(isSearch(command) && !command.args.includes("--files") ? 1 : 0, MOST_ARGUMENTS)

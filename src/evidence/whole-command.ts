@@ -1,5 +1,5 @@
-import { purposeOf } from "./checks.ts";
-import { headOf, isInterpreter, launchOf, NETWORK_CLIENTS, operandsOf, subcommandsOf } from "./programs.ts";
+import { asksForHelp, purposeOf } from "./checks.ts";
+import { headOf, isInterpreter, isPassive, launchOf, NETWORK_CLIENTS, operandsOf, subcommandsOf } from "./programs.ts";
 import { flagName, type SimpleCommand } from "./shell/command.ts";
 import { resolvePath } from "./shell/parse.ts";
 import type { Problem } from "./toolchains/problem.ts";
@@ -39,6 +39,20 @@ export function selectsPackage(word: string): boolean {
   return SELECTORS.includes(flagName(word));
 }
 
+/** The flags that pick another package, each with the word after it. */
+export function selectorsOf({ args }: SimpleCommand): string[] {
+  return args.flatMap((word, index) => (selectsPackage(word) ? [word, args[index + 1] ?? ""] : []));
+}
+
+/** A server that forbids one request knows who is asking, and may allow the next. */
+export function isLoggedOut({ kind, message }: Problem): boolean {
+  return kind === "auth" && !message.includes("HTTP 403");
+}
+
+export function logsIn(command: SimpleCommand): boolean {
+  return subcommandsOf(command).some((word) => /^(?:login|refresh|configure|config)$/.test(word));
+}
+
 /** Commands that one cause stops alike, and how an error shows that cause. */
 interface Family {
   triggerOf(command: SimpleCommand): Omit<Trigger, "role"> | undefined;
@@ -48,9 +62,12 @@ interface Family {
 const FAMILIES: readonly Family[] = [
   {
     // Whatever keeps one of their commands from its server keeps them all.
-    triggerOf: ({ program }) =>
-      NETWORK_CLIENTS.has(program) ? { word: program, key: `network:${program}` } : undefined,
-    isStoppedBy: ({ kind }) => kind === "network" || kind === "auth",
+    triggerOf: (command) => {
+      const { program } = command;
+      const needsServer = NETWORK_CLIENTS.has(program) && !asksForHelp(command) && !logsIn(command);
+      return needsServer ? { word: program, key: `network:${program}` } : undefined;
+    },
+    isStoppedBy: (problem) => problem.kind === "network" || isLoggedOut(problem),
   },
   {
     triggerOf: (command) => {
@@ -64,7 +81,8 @@ const FAMILIES: readonly Family[] = [
     isStoppedBy: ({ kind, message }) => kind === "missing-path" && NO_PROJECT.test(message),
   },
   {
-    triggerOf: (command) => (isGit(command, GIT_WRITERS) ? { word: "git", key: "writes:git" } : undefined),
+    triggerOf: (command) =>
+      isGit(command, GIT_WRITERS) && !isPassive(command) ? { word: "git", key: "writes:git" } : undefined,
     isStoppedBy: ({ kind, message }) => kind === "permission" && message.includes(".git/"),
   },
   {

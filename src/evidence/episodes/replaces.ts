@@ -10,6 +10,7 @@ import {
   subcommandsOf,
   targetsOf,
 } from "../programs.ts";
+import { pathsMadeBy } from "../provision.ts";
 import { programName, type SimpleCommand } from "../shell/command.ts";
 import { changesFolder } from "../shell/parse.ts";
 import { type Role, triggersOf } from "../triggers.ts";
@@ -56,8 +57,13 @@ const program: Test = (failed, other, word) => {
   const name = programName(word);
   if (name !== failed.program) return headOf(failed) === headOf(other);
   if (isPassive(other) && !isPassive(failed)) return false;
-  if (other.words.slice(0, 4).some((part) => isVariantOf(name, part))) return true;
+  if (other.args.some((part) => /^(?:uninstall|remove)$/.test(part) && !failed.args.includes(part))) return false;
+  const made = pathsMadeBy(other);
+  if (other.words.slice(0, 4).some((part) => isVariantOf(name, part) && !made.includes(part))) return true;
   if (isSearch(failed)) return isSearch(other) && sharesTarget(failed, other);
+  // Much else is done to a file that is no way to check it.
+  const isOtherWork = purposeOf(failed) ? !purposeOf(other) : isSystemTool(other) && !isPassive(other);
+  if (isOtherWork && !other.args.includes(name)) return false;
   const wanted = operandsOf(failed).filter((part) => part !== "run");
   const given = operandsOf(other).filter((part) => part !== "run");
   return (wanted.length > 0 && sameWords(wanted, given.slice(-wanted.length))) || servesSameEnd(failed, other);

@@ -1,5 +1,6 @@
 import { asksForHelp, covers, installs, purposeOf } from "../checks.ts";
 import { headOf, isSystemTool, launchOf, targetsOf } from "../programs.ts";
+import { provisions } from "../provision.ts";
 import { flagName, isFlag, programName, type SimpleCommand } from "../shell/command.ts";
 import { faultsCode } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
@@ -34,6 +35,9 @@ const PREPARED = "(prepared)";
 /** Flags that give a compiler what it lacked. Any other that makes an error go away has only silenced it. */
 const SUPPLIES = /^-(?:[lLID]|std|pthread|framework|tags|-features|-all-features)/;
 
+/** Flags with which a launcher runs a program among other packages. */
+const ADDS_PACKAGES = /^--(?:with|from|package|project|directory|python|(?:all-)?(?:extra|group)s?)$/;
+
 /** How a command is set up, apart from its own words. */
 function conditionsOf({ env, preamble, words, args }: SimpleCommand, escalated?: boolean): string[] {
   // Make and its like take variables as arguments too.
@@ -53,7 +57,7 @@ function conditionsOf({ env, preamble, words, args }: SimpleCommand, escalated?:
 
 /** Its line changes where programs or modules are looked for, so it says nothing of whether a plain one finds them. */
 export function looksElsewhere(command: SimpleCommand): boolean {
-  return conditionsOf(command).some((mark) => mark === PREPARED || mark.endsWith("PATH"));
+  return conditionsOf(command).some((mark) => mark === PREPARED || mark.endsWith("PATH") || ADDS_PACKAGES.test(mark));
 }
 
 /** A compiler takes a folder with or without a space before it. */
@@ -88,6 +92,10 @@ const BYPASS =
 /** To these, `-f` gives a file or a field, and forces nothing. */
 const TAKES_FILE = /^(?:make|mvnw?|gh|kubectl|helm|psql|docker (?:compose|build))\b/;
 
+function onlyPreviews({ args }: SimpleCommand): boolean {
+  return args.some((word) => /^--?(?:dry-?run|check)(?:=|$)/.test(word));
+}
+
 /** It passed by doing something else, or by not doing the check. */
 function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
   const added = [...other.env, ...other.words].filter(
@@ -95,8 +103,9 @@ function isNoSubstitute(failed: SimpleCommand, other: SimpleCommand): boolean {
   );
   return (
     added.some((word) => BYPASS.test(word) && !(word === "-f" && TAKES_FILE.test(headOf(other)))) ||
+    (headOf(failed) === headOf(other) && onlyPreviews(failed) && !onlyPreviews(other)) ||
     (asksForHelp(other) && !asksForHelp(failed)) ||
-    (installs(other) && !installs(failed))
+    (provisions(other) && !provisions(failed))
   );
 }
 

@@ -16,7 +16,7 @@ export interface CommandLine {
 /** What is read of one line. They bound the time that any command can cost. */
 const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 2_000 };
 
-const SETS_UP_SHELL = /^(?:export|unset|source|\.|eval|\w+ (?:use|activate))\s|^\$env:/;
+const SETS_UP_SHELL = /^(?:export|unset|source|\\?\.|eval|setopt|\w+ (?:use|activate))\s|^\$env:/;
 
 const FOLDER_CHANGERS = ["cd", "pushd", "chdir", "set-location", "push-location"];
 
@@ -33,6 +33,11 @@ export function resolvePath(folder: string, path: string, root?: string): string
     return (root && !path.startsWith("~") && relativeTo(root, path)) || toSlashes(path);
   }
   return folder === UNKNOWN_FOLDER ? folder : posix.join(folder, toSlashes(path)).replace(/(?<=.)\/$/, "");
+}
+
+/** Whether a resolved path is not known to be in the project. */
+export function isOutside(path: string): boolean {
+  return isAbsolutePath(path) || /^(?:~|\.\.)/.test(path) || path === UNKNOWN_FOLDER;
 }
 
 /** The script of `bash -lc "…"` or `pwsh -Command "…"`. */

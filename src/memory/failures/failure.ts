@@ -67,6 +67,8 @@ export interface Recognition {
   isPartial?: boolean;
   /** None of its errors has ever been seen to end in a known way. */
   isUnsolved?: boolean;
+  /** Some of those sessions saw the same word refused in other terms. */
+  saidOtherwise?: boolean;
   /** Of a test that failed before: whether it then failed in another way, or in a way that was not seen. */
   complaint?: "other" | "unknown";
 }

@@ -2,7 +2,7 @@ import { covers } from "../../evidence/checks.ts";
 import { type Sighting, sightingOf } from "../../evidence/episodes/sighting.ts";
 import { marksOf } from "../../evidence/episodes/workaround.ts";
 import { readRun } from "../../evidence/outcome.ts";
-import { complaintOf, namesCause } from "../../evidence/signature.ts";
+import { complaintOf, namesCause, signatureOf } from "../../evidence/signature.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import { faultsCode } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
@@ -82,12 +82,20 @@ function byCommand(store: Store, { id, command, trigger }: Sighting, key: string
   return [...usual, ...standing].sort((a, b) => b.sessions - a.sessions);
 }
 
+/** How many other sessions met this failure with this very error. */
+function sessionsWith(store: Store, { id, problem }: Sighting, key: string): number {
+  const sql = "select count(*) as count from failure_errors where signature = ? and failure = ? and session != ?";
+  return store.db.get<{ count: number }>(sql, signatureOf(problem), id, key)?.count ?? 0;
+}
+
 function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
   const { id, problem, errors, trigger } = sighting;
   if (!namesCause(problem) && Object.keys(errors).length === 0) return byCommand(store, sighting, key);
   const known = findFailure(store, id);
   const same = known && namesCause(problem) ? [{ ...withSessions(store, known, key), problem }] : [];
   // Two commands can draw one complaint for different reasons: an unknown `-n` is one tool's, not all tools'.
+  if (trigger.role === "flag" || trigger.role === "subcommand")
+    return same.map((match) => ({ ...match, saidOtherwise: sessionsWith(store, sighting, key) < match.sessions }));
   if (!/^(?:command|program|module)$/.test(trigger.role)) return same;
   const shared = Object.entries(errors).flatMap(([signature, error]) => byError(store, signature, error, key) ?? []);
   // Edits are best told error by error.

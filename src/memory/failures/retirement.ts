@@ -1,11 +1,13 @@
-import { installs, purposeOf } from "../../evidence/checks.ts";
+import { purposeOf } from "../../evidence/checks.ts";
 import { provesOver } from "../../evidence/episodes/follow.ts";
 import { condense } from "../../evidence/episodes/sighting.ts";
 import { looksElsewhere, marksOf } from "../../evidence/episodes/workaround.ts";
 import { type RanCommand, type Run, wasAccepted } from "../../evidence/outcome.ts";
-import { headOf, isPassive, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
+import { editsInPlace, headOf, isPassive, isWidelyKnown, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
+import { equipsMachine, pathsMadeBy, provisions } from "../../evidence/provision.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
 import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
+import { logsIn } from "../../evidence/whole-command.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
@@ -36,8 +38,25 @@ function retireByPaths(entry: Entry, paths: readonly string[]): void {
   if (paths.some((path) => path.endsWith(".gitignore"))) retireWhere(entry, ["lacks:ignored"]);
 }
 
+/** An edit can teach the project's own program a word, or declare a flag for a tool that takes plug-ins. */
+function retireByCode(entry: Entry, diff: string): void {
+  const adds = (text: string): boolean =>
+    diff.split("\n").some((line) => line.startsWith("+") && line.toLowerCase().includes(text.toLowerCase()));
+  retireWhere(entry, ["lacks:code"], ({ trigger }) => adds(trigger.word.replace(/^-+/, "").split("-")[0] ?? ""));
+  if (!diff.includes("--")) return;
+  retireWhere(
+    entry,
+    ["lacks:flag"],
+    ({ trigger: { word }, command }) =>
+      word.startsWith("--") &&
+      (!isWidelyKnown(command) || purposeOf(command) === "test") &&
+      ['"', "'", ", "].some((start) => adds(start + word)),
+  );
+}
+
 export function retireByEdit(entry: Entry, { paths, diff }: EditEvent): void {
   retireByPaths(entry, paths);
+  if (diff) retireByCode(entry, diff);
   if (!paths.some((path) => MANIFEST.test(path.toLowerCase()))) return;
   const defines = (word: string): boolean =>
     new RegExp(`^\\+\\W*(?:tasks\\W+)?${word}["'\\]]*[:\\]]`, "m").test(diff ?? "");
@@ -56,28 +75,52 @@ function mayExtend(install: RanCommand, { command, trigger }: Failure): boolean 
   // What the project itself asks for may be a plug-in of one of its checks.
   if (packages.every((word) => /^\.|\.txt$/.test(word)) && purposeOf(command)) return true;
   return install.args.some(
-    (word) => word.includes(command.program) || word.includes(`-${trigger.word.replace(/^-+/, "")}`),
+    (word) =>
+      word === trigger.word || word.includes(command.program) || word.includes(`-${trigger.word.replace(/^-+/, "")}`),
+  );
+}
+
+/** Whether an install may have brought a missing program or module. */
+function mayProvide(install: RanCommand, { trigger, streak, problem }: Failure): boolean {
+  if (trigger.needs) return problem.kind !== "permission" && /venv\/|node_modules\//.test(trigger.needs);
+  // A package need not be named as its module or program is, and what a launcher finds comes with the project's packages.
+  if (trigger.role === "module" || trigger.key.includes(" ") || !streak?.workedAround) return true;
+  return equipsMachine(install) || install.args.some((word) => word.includes(trigger.word));
+}
+
+/** A look that finds a program shows that someone has installed it. */
+function retireByLook(entry: Entry, command: RanCommand, output: string): void {
+  if (!/^(?:which|command|type)$/.test(command.program) || looksElsewhere(command)) return;
+  const found = operandsOf(command).filter((name) => output.split("\n").some((line) => line.endsWith(`/${name}`)));
+  retireWhere(
+    entry,
+    found.map((name) => `program:${name}`),
+    ({ problem }) => problem.kind === "missing-command",
   );
 }
 
 /** What a command made or installed is no longer missing. */
 function retireBySetUp(entry: Entry, command: RanCommand): void {
   const { root } = entry.batch.session;
-  const made = /^(?:mkdir|touch|cp|mv|ln|chmod|tee)$/.test(command.program) ? operandsOf(command) : [];
-  const paths = [...command.writes, ...made].map((path) => resolvePath(command.folder, path, root));
+  const made = [...command.writes, ...pathsMadeBy(command), ...(editsInPlace(command) ? command.args.slice(-1) : [])];
+  const paths = made.map((path) => resolvePath(command.folder, path, root));
   retireByPaths(entry, paths);
+  retireWhere(
+    entry,
+    made.flatMap((path) => /\/bin\/([^/]+)$/.exec(path)?.slice(1) ?? []).map((name) => `program:${name}`),
+  );
+  if (command.args[0] === "pkg" || paths.some((path) => MANIFEST.test(path.toLowerCase()))) {
+    retireWhere(entry, ["lacks:script"], ({ trigger }) => `${command.text} ${command.input}`.includes(trigger.word));
+  }
+  if (logsIn(command)) retireWhere(entry, [`network:${command.program}`], ({ problem }) => problem.kind === "auth");
   if (command.program === "git") {
     retireWhere(entry, ["lacks:branch"], ({ trigger }) =>
       mayCreateBranch(command, trigger.key.slice("branch:".length)),
     );
   }
-  if (!installs(command)) return;
+  if (!provisions(command)) return;
   retireWhere(entry, ["lacks:flag", "lacks:subcommand"], (trap) => mayExtend(command, trap));
-  retireWhere(entry, ["lacks:program", "lacks:module"], ({ trigger, streak }) => {
-    // A package need not be named as its module or program is, and what a launcher finds comes with the project's packages.
-    const mayProvide = trigger.role === "module" || trigger.key.includes(" ") || !streak?.workedAround;
-    return mayProvide || command.args.some((word) => word.includes(trigger.word));
-  });
+  retireWhere(entry, ["lacks:program", "lacks:module"], (trap) => mayProvide(command, trap));
 }
 
 function retireByUse(entry: Entry, command: RanCommand, event: CommandEvent): void {
@@ -124,6 +167,7 @@ export function retireByRun(entry: Entry, event: CommandEvent, run: Run): void {
   for (const command of run.commands) {
     if (command.outcome === "passed") resolveByPass(entry, command, event);
     if (wasAccepted(command, event, run)) retireByUse(entry, command, event);
+    retireByLook(entry, command, event.output);
     // A server that refuses a request has been reached.
     if (command === run.culprit && run.problems[0]?.kind === "repository" && !event.escalated)
       retireWhere(entry, [`network:${command.program}`], (trap) => walksInto(trap, command, marksOf(command)));

@@ -4,7 +4,7 @@ import { forgottenIds } from "../forgotten.ts";
 import { DERIVED } from "../places.ts";
 import type { Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { briefRank, isTrap, needsSetUp, promptName } from "./traps.ts";
+import { briefRank, isTrap, needsSetUp, promptName, runsOwnCode } from "./traps.ts";
 
 export const FAILURE_SCHEMA: string = `
   create table failures(id text primary key, rank integer, last_at text, json text);
@@ -78,6 +78,8 @@ function keysOf(failure: Failure): string[] {
     ...awaited,
     trigger.key,
     cause,
+    ...(trigger.needs && trigger.role === "program" ? ["lacks:program"] : []),
+    ...((trigger.role === "flag" || trigger.role === "subcommand") && runsOwnCode(command) ? ["lacks:code"] : []),
     runKey(command),
     runKey(command, trigger.role),
     ...(name ? [`named:${name}`] : []),

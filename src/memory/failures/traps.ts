@@ -1,5 +1,5 @@
 import { installs, purposeOf } from "../../evidence/checks.ts";
-import { looksElsewhere } from "../../evidence/episodes/workaround.ts";
+import { ESCALATED, looksElsewhere } from "../../evidence/episodes/workaround.ts";
 import {
   headOf,
   isInterpreter,
@@ -10,10 +10,9 @@ import {
   SCRIPT_RUNNERS,
 } from "../../evidence/programs.ts";
 import { UNKNOWN_FOLDER } from "../../evidence/shell/command.ts";
-import { parseCommand } from "../../evidence/shell/parse.ts";
+import { isOutside, parseCommand } from "../../evidence/shell/parse.ts";
 import { kindOf } from "../../evidence/toolchains/kinds.ts";
 import { faultsCode } from "../../evidence/toolchains/problem.ts";
-import { isAbsolutePath } from "../../project/paths.ts";
 import type { Failure, Story } from "./failure.ts";
 
 // Which failures will catch the next agent too, and how sure of that we are.
@@ -21,10 +20,6 @@ import type { Failure, Story } from "./failure.ts";
 /** Launchers that a project brings with it. */
 const PROJECT_LAUNCHER =
   /(?:^|&& )(?:uv run|poetry run|pdm run|pipenv run|bundle exec|npx|bunx|pnpm exec|\.\/|\.?venv\/|source \.?venv)/;
-
-function isOutside(path: string): boolean {
-  return isAbsolutePath(path) || /^(?:~|\.\.)/.test(path) || path === UNKNOWN_FOLDER;
-}
 
 /** Errors of the surroundings, which no edit to the code ends. */
 export const SURROUNDINGS: RegExp = /^(?:network|auth|permission|dependency|other)$/;
@@ -34,8 +29,13 @@ const GENERATED = /(?:^|\/)(?:dist|build|target|out|coverage|tmp|logs?|node_modu
 
 const LOCAL_SERVER = /localhost|127\.0\.0\.1|unix:|refused/;
 
+/** States that pass by themselves, or that the form which gets round them puts right. */
+const PASSING_STATE =
+  /connection reset|econnreset|rate limit|temporarily unavailable|must first|not yet committed|not up to date|needs to be updated|updates to \S+ needed|no such image/;
+
 /** The project's own program, whose flags and subcommands an edit can add. */
-function runsOwnCode(command: Failure["command"]): boolean {
+export function runsOwnCode(command: Failure["command"]): boolean {
+  if (isInterpreter(command) && /^[^-].*\.\w+$/.test(command.args[0] ?? "")) return true;
   const isBuiltHere = /^(?:cargo|go|dotnet) run$/.test(headOf(command)) || /^\.?\w*\/./.test(launchOf(command));
   return (isInterpreter(command) || isBuiltHere) && !purposeOf(command) && !isSystemTool(command);
 }
@@ -59,6 +59,10 @@ export function isTrap({ streak, trigger, problem, command, unless }: Failure): 
   if (trigger.role !== "command") return true;
   if (command.program === "git" && unless.some((mark) => mark.startsWith("GIT_"))) return true;
   if (command.folder === UNKNOWN_FOLDER || problem.kind === "repository") return false;
+  // A sandbox has these for ever.
+  if (PASSING_STATE.test(problem.message.toLowerCase()) && !unless.includes(ESCALATED)) return false;
+  // The next script on standard input is another one.
+  if (isInterpreter(command) && command.args[0] === "-" && problem.kind === "exception") return false;
   // What git refuses depends on the moment, unless it is the sandbox that refuses.
   if (command.program === "git" && !/^(?:network|permission)$/.test(problem.kind)) return false;
   if (streak.workedAround) return true;

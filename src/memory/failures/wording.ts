@@ -92,7 +92,7 @@ export function describeRecognition(known: Recognition, errorLength: number): st
   if (complaint === "other") return `This test failed in ${earlier} too, in another way (${error})`;
   // Only one of those sessions is known to have had it in that file.
   const place = elsewhere ? `, ${sessions > 1 ? "once " : ""}in ${elsewhere}` : "";
-  const seen = `Seen in ${earlier}${place} (${error})`;
+  const seen = `Seen in ${earlier}${place} (${known.saidOtherwise ? `${code(subjectOf(failure), errorLength)} was refused` : error})`;
   if (failure.flaky) return `${seen}: ${FLAKY}`;
   const rest = isPartial ? ". This run has other errors too" : "";
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}${rest}`;
