@@ -399,6 +399,20 @@ test.skipIf(process.platform === "win32")("a trap retires when its tool turns up
   expect(new Session(repo).before("shoptool sync")).toEqual({});
 });
 
+test.skipIf(process.platform === "win32")("a trap retires when the PATH comes to hold a tool that is older", () => {
+  const repo = createRepo({ "env/bin/shoptool": "" });
+  tick();
+  new Session(repo).fail("shoptool sync", "bash: shoptool: command not found");
+  const denial = (): string | undefined => {
+    const session = new Session(repo);
+    session.brief();
+    return session.before("shoptool sync").deny;
+  };
+  expect(denial()).toContain("command not found");
+  vi.stubEnv("PATH", `${repo.path("env/bin")}${delimiter}${process.env.PATH}`);
+  expect(denial()).toBeUndefined();
+});
+
 test("a trap retires when a session installs its tool", () => {
   const repo = createRepo();
   learn(repo, "shoptool sync", "bash: shoptool: command not found", "npx shoptool sync");

@@ -3,7 +3,7 @@ import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Failure } from "../../memory/failures/failure.ts";
 import { eachLikelyFailure, isHeeded } from "../../memory/failures/list.ts";
-import { canBite, isRecordCauseGone } from "../../memory/failures/probe.ts";
+import { canBite, isRecordCauseGone, noteOffPath } from "../../memory/failures/probe.ts";
 import { reaches, walksInto } from "../../memory/failures/reach.ts";
 import { recognise } from "../../memory/failures/recognise.ts";
 import {
@@ -162,6 +162,7 @@ export function failureGuard(store: Store, planned: PlannedCommand, listener?: L
 }
 
 export function failureRecall(store: Store, event: CommandEvent, listener?: Listener): FailureLine[] {
+  if (listener) noteOffPath(store, event, listener.session);
   const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);

@@ -7,7 +7,7 @@ import { faultsCode } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Batch, Digester, Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { type Entry, recordEnd, recordFailure, retire } from "./ledger.ts";
+import { type Entry, recordEnd, recordFailure, recordOffPath, retire } from "./ledger.ts";
 import { publishFailure } from "./records.ts";
 import { retireByEdit, retireByRun } from "./retirement.ts";
 import { FAILURE_SCHEMA, failuresByKeys, isNoise } from "./tables.ts";
@@ -46,8 +46,9 @@ function digest(store: Store, batch: Batch): void {
     followEvent(trail, event);
     if (event.kind === "command") digestCommand(entry, trail, event);
     if (event.kind === "edit") retireByEdit(entry, event);
-    if (event.kind === "probe" && event.exists) {
-      for (const failure of failuresByKeys(store, [event.subject])) retire(entry, failure);
+    if (event.kind === "probe") {
+      const record = event.exists ? retire : recordOffPath;
+      for (const failure of failuresByKeys(store, [event.subject])) record(entry, failure);
     }
   }
   for (const failure of changed.values()) publishFailure(store, failure, batch.session);

@@ -34,6 +34,8 @@ export interface Failure {
   source: { host: string; session: string; step: string };
   /** The failures since its command last worked. Absent while the command works or its cause is gone. */
   streak?: { occurrences: number; sessions: number; lastSession: string; workedAround: boolean };
+  /** Its program was on no folder of the hook's own PATH either, when it last failed. */
+  wasOffPath?: boolean;
   /** When its command last worked as it stood. */
   retiredAt?: string;
 }

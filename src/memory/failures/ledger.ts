@@ -50,7 +50,8 @@ export function recordFailure(entry: Entry, { sighting, attempt, flaky }: Findin
   };
   if (at < known.firstAt) failure.firstAt = at;
   // Sessions overlap, and old ones can be imported late: only the newest evidence says how things stand.
-  if (at >= known.lastAt) Object.assign(failure, { command, problem, host, platform, lastAt: at });
+  if (at >= known.lastAt)
+    Object.assign(failure, { command, problem, host, platform, lastAt: at, wasOffPath: undefined });
   if (at >= (known.retiredAt ?? "")) {
     const { occurrences = 0, sessions = 0, lastSession = "", workedAround = false } = known.streak ?? {};
     const isNewSession = lastSession !== batch.key;
@@ -113,6 +114,10 @@ export function recordEnd(
   if (unless && failure.streak) failure.streak.workedAround = true;
   if (!unless && entry.at >= failure.lastAt) Object.assign(failure, { streak: undefined, retiredAt: entry.at });
   write(entry, failure, "resolved");
+}
+
+export function recordOffPath({ store }: Entry, failure: Failure): void {
+  saveFailure(store, { ...failure, wasOffPath: true });
 }
 
 /** The cause of a trap is gone. That proves no pass, so an open failure stays open. */

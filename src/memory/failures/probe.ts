@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import { readRun } from "../../evidence/outcome.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
 import type { Trigger } from "../../evidence/triggers.ts";
-import type { Session } from "../../journal/event.ts";
+import type { CommandEvent, Session } from "../../journal/event.ts";
 import { appendEvents } from "../../journal/journal.ts";
 import { decodeText, readBytes } from "../../project/files.ts";
 import { asObject, parseObject } from "../../project/json.ts";
@@ -13,6 +14,7 @@ import { isOfOtherSandbox } from "./reach.ts";
 import { isAboutMachine, isTrap } from "./traps.ts";
 
 const LARGEST_MANIFEST = 256 * 1024;
+const EVER = "1970-01-01T00:00:00.000Z";
 
 /** Where each runner keeps its scripts. The others read package.json. */
 const MANIFESTS: Record<string, string[] | undefined> = {
@@ -67,12 +69,25 @@ function isCauseGone(
   return folders.some((bin) => extensions.some((extension) => hasAppeared(join(bin, trigger.word + extension), since)));
 }
 
+/**
+ * Journals that the hook cannot find a missing program either. When it later can, the PATH has changed, as it does for
+ * a host that is started in an activated environment, and the age of the program's file says nothing.
+ */
+export function noteOffPath(store: Store, event: CommandEvent, session: Session): void {
+  if (session.origin !== "live") return;
+  const { blame } = readRun(event, session.root);
+  if (blame?.problem.kind !== "missing-command" || blame.trigger.key !== `program:${blame.trigger.word}`) return;
+  if (isCauseGone(store.project.root, blame.trigger, blame.command, EVER)) return;
+  const at = store.now().toISOString();
+  appendEvents(store.project, session, [{ kind: "probe", at, subject: blame.trigger.key, exists: false }]);
+}
+
 /** The same for a record from elsewhere, which has only its triggers: whether the script that it misses exists here. */
 export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boolean {
   return triggers.some((key) => {
     const [, folder, program, word] = /^script:([^:]+):(\w+) ([\w:-]+)$/.exec(key) ?? [];
     if (!folder || !program || !word) return false;
-    return isCauseGone(root, { role: "script", word, key }, { folder, program }, new Date(0).toISOString());
+    return isCauseGone(root, { role: "script", word, key }, { folder, program }, EVER);
   });
 }
 
@@ -81,12 +96,12 @@ export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boo
  * journalled, which retires its trap. A replayed session ran on a machine that we cannot look at.
  */
 export function canBite(store: Store, failure: Failure, session?: Session): boolean {
-  const { trigger, command, lastAt } = failure;
+  const { trigger, command, lastAt, wasOffPath } = failure;
   const platform = session ? session.platform : process.platform;
   if (platform && failure.platform && platform !== failure.platform && isAboutMachine(failure)) return false;
   if (session && isOfOtherSandbox(failure, session)) return false;
   if (session?.origin === "imported" || !isTrap(failure)) return true;
-  if (!isCauseGone(store.project.root, trigger, command, lastAt)) return true;
+  if (!isCauseGone(store.project.root, trigger, command, wasOffPath ? EVER : lastAt)) return true;
   const at = store.now().toISOString();
   if (session) appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);
   return false;
