@@ -1,7 +1,6 @@
 import { readRun } from "../../evidence/outcome.ts";
 import type { CommandEvent } from "../../journal/event.ts";
-import { stem } from "../../memory/stem.ts";
-import { keywords } from "../../memory/terms.ts";
+import { stemsOf } from "../../work/words/goal.ts";
 import { sharedCount, squeeze, subjectOf } from "../wording.ts";
 import type { SkillDraft } from "./skill.ts";
 
@@ -9,8 +8,6 @@ import type { SkillDraft } from "./skill.ts";
 export const MOST_PUSHED = 3;
 
 const MOST_CHARACTERS = { prompt: 4_000, output: 24_000 };
-
-const stemsOf = (text: string): Set<string> => new Set(keywords(text).map(stem));
 
 /** The moments that a description names, without its exclusions. */
 function occasionsOf({ description }: SkillDraft): string[] {
@@ -32,9 +29,9 @@ function best<T>(skills: readonly T[], score: (skill: T) => number): T[] {
 /** The skills whose trigger a request clearly meets, best first. Most requests meet none. */
 export function skillsMatchingPrompt<T extends SkillDraft>(skills: readonly T[], prompt: string): T[] {
   if (skills.length === 0) return [];
-  const asked = stemsOf(prompt.slice(0, MOST_CHARACTERS.prompt));
+  const asked = new Set(stemsOf(prompt.slice(0, MOST_CHARACTERS.prompt)));
   const fit = (occasion: string): number => {
-    const words = stemsOf(occasion);
+    const words = new Set(stemsOf(occasion));
     const shared = sharedCount(words, asked);
     const telling = sharedCount(subjectOf(occasion), asked);
     const share = shared / words.size;

@@ -36,13 +36,9 @@ export function moodOf(sentence: string): Mood {
   const start = words.findIndex((word) => !FILLERS.has(word.replace(/\W+$/, "")));
   const opening = words.slice(Math.max(0, start)).join(" ");
   if (PROPOSES.test(sentence.toLowerCase())) return "proposal";
-  if (
-    ASKS.test(opening) ||
-    ((VERBS.has(words[start] ?? "") || TAKES_OBJECT.test(opening)) &&
-      !OPENS_QUESTION.test(opening) &&
-      !isQuestion(opening))
-  )
-    return "request";
-  if (isQuestion(sentence) || isQuestion(opening) || OPENS_QUESTION.test(opening)) return "question";
+  const opensQuestion = isQuestion(opening) || OPENS_QUESTION.test(opening);
+  const isImperative = VERBS.has(words[start] ?? "") || TAKES_OBJECT.test(opening);
+  if (ASKS.test(opening) || (isImperative && !opensQuestion)) return "request";
+  if (opensQuestion || isQuestion(sentence)) return "question";
   return PASSING.test(sentence.toLowerCase()) ? "report" : "statement";
 }
