@@ -2,14 +2,11 @@ import { stem } from "../stem.ts";
 import type { Store } from "../store.ts";
 import { type Term, termsOf } from "./query.ts";
 import { respell } from "./spelling.ts";
-import { type Relevance, type ScoredRow, Tally } from "./tally.ts";
+import { type ScoredRow, Tally } from "./tally.ts";
 import { MARK } from "./text-index.ts";
 
 /** `close` takes words and their synonyms. `wide` adds related words and slips of the keys, which prove less. */
 export type Reach = "close" | "wide";
-
-/** A row is returned if it reaches either. */
-export type Enough = Pick<Relevance, "score" | "coverage">;
 
 /** A word in more rows than this cannot single any out, and reading all its matches would slow a hook. */
 const MAX_MATCHES = 1_000;
@@ -50,12 +47,7 @@ function pairsOf(terms: Term[]): Route[] {
 }
 
 /** The rows of `records` that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
-export function scoreRows(
-  { db }: Store,
-  query: string,
-  reach: Reach,
-  enough: Enough = { score: 0, coverage: 0 },
-): ScoredRow[] {
+export function scoreRows({ db }: Store, query: string, reach: Reach, leastScore = 0): ScoredRow[] {
   const sizes = "select (select count(*) from records) stored, (select max(row) from records) last";
   const { stored = 0, last = 0 } = db.get<{ stored: number; last: number }>(sizes) ?? {};
   if (stored === 0) return [];
@@ -97,7 +89,7 @@ export function scoreRows(
     tally.nextTerm();
     tally.credit(having(entries), weight);
   }
-  return tally.rowsFrom(Math.min(enough.score, enough.coverage * total), total);
+  return tally.rowsFrom(leastScore, total);
 }
 
 export function bestFirst<Row extends { row: number; score: number }>(rows: Row[]): Row[] {

@@ -5,11 +5,11 @@ import { readRows } from "./records.ts";
 import { scoreRows } from "./relevance.ts";
 import type { Relevance } from "./tally.ts";
 
-const STRONG = { score: 1.2, met: 2, coverage: 0.36, wholePrompt: 0.7, ownShare: 0.5, nearBest: 0.75, examined: 12 };
+const STRONG = { score: 1.2, met: 2, coverage: 0.45, ownShare: 0.5, nearBest: 0.75, examined: 12 };
 
-/** Judged without reading the record. One shared word is chance, unless it is all that is asked. */
-function mayBeStrong({ score, met, telling, coverage }: Relevance): boolean {
-  return (met >= STRONG.met && score >= STRONG.score) || (telling > 0 && coverage >= STRONG.wholePrompt);
+/** Judged without reading the record. One shared word is chance. */
+function mayBeStrong({ score, met }: Relevance): boolean {
+  return met >= STRONG.met && score >= STRONG.score;
 }
 
 /** A long prompt is about many things, so it is enough that it holds much of what the record says. */
@@ -19,7 +19,7 @@ function isMutual({ coverage, telling }: Relevance, { text }: StoredRecord): boo
 
 /** The few records that a prompt is clearly about. Most prompts get none: irrelevant memory is worse than none. */
 export function strongMatches(store: Store, prompt: string, kinds: readonly Kind[]): StoredRecord[] {
-  const rows = scoreRows(store, prompt, "close", { score: STRONG.score, coverage: STRONG.wholePrompt });
+  const rows = scoreRows(store, prompt, "close", STRONG.score);
   const strong: StoredRecord[] = [];
   let [examined, best] = [0, 0];
   for (const { scored, weight, record } of readRows(store, rows.filter(mayBeStrong), kinds)) {
