@@ -20,6 +20,7 @@ import {
 } from "./lifecycle/import.ts";
 import { withStore } from "./lifecycle/open.ts";
 import { type PruneResult, prune as pruneStore } from "./lifecycle/prune.ts";
+import { recallWithRemarks } from "./lifecycle/recall.ts";
 import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
 import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memory/curate.ts";
 import {
@@ -27,7 +28,6 @@ import {
   type Recalled,
   type RecallOptions,
   type RecallResult,
-  recall as recallRecords,
   show as showRecord,
 } from "./memory/recall.ts";
 import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
@@ -98,7 +98,7 @@ export function remember(options: RememberOptions & Where): Promise<Remembered> 
 
 /** Searches memory, or lists the newest records. */
 export function recall(options: RecallOptions & Where = {}): Promise<RecallResult> {
-  return withStore(options.cwd, (store) => recallRecords(store, options, folderOf(options)));
+  return withStore(options.cwd, (store) => recallWithRemarks(store, options, folderOf(options)));
 }
 
 export function show({ id, cwd }: { id: string } & Where): Promise<Recalled> {

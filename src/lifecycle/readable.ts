@@ -55,7 +55,7 @@ export function recordText(record: Recalled): string {
 }
 
 export function recallText(
-  { results, more, notCurrent, warning }: RecallResult,
+  { results, remarks = [], more, notCurrent, warning }: RecallResult,
   hints: { more: string; all: string },
 ): string {
   const entries = results.map((record) => {
@@ -63,12 +63,12 @@ export function recallText(
     return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${fix}`;
   });
   const notes = [
-    results.length === 0 && !more && "Nothing found.",
+    results.length + remarks.length === 0 && !more && "Nothing found.",
     more && `There are more: raise ${hints.more}.`,
     notCurrent > 0 && `${notCurrent} no longer current: add ${hints.all}.`,
     warning,
   ];
-  return [...entries, ...notes].filter(Boolean).join("\n");
+  return [...entries, ...remarks, ...notes].filter(Boolean).join("\n");
 }
 
 /** The fewer the steps asked for, the more of each is shown. */

@@ -4,8 +4,9 @@ import { guard } from "../lifecycle/guard.ts";
 import { log } from "../lifecycle/log.ts";
 import { map } from "../lifecycle/map.ts";
 import { briefText, finalizeText, guardText, logText, recallText, recordText } from "../lifecycle/readable.ts";
+import { recallWithRemarks } from "../lifecycle/recall.ts";
 import { resume } from "../lifecycle/resume.ts";
-import { recall, show } from "../memory/recall.ts";
+import { show } from "../memory/recall.ts";
 import { KINDS, SCOPES } from "../memory/record.ts";
 import { remember } from "../memory/remember.ts";
 import { TASK_ACTIONS, task } from "../work/task.ts";
@@ -31,7 +32,9 @@ export const TOOLS: Tool[] = [
     readOnly: true,
     input: { query: text, id: text, kind, path: text, asOf: text, limit: whole, all: z.boolean().optional() },
     run: (store, { id, ...options }) =>
-      id ? recordText(show(store, id)) : recallText(recall(store, options), { more: "limit", all: "all=true" }),
+      id
+        ? recordText(show(store, id))
+        : recallText(recallWithRemarks(store, options), { more: "limit", all: "all=true" }),
   }),
   defineTool({
     name: "remember",

@@ -10,6 +10,8 @@ import { rankForRecall } from "./search/semantic/rank.ts";
 import { type Standing, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
 
+export const DEFAULT_LIMIT = 10;
+
 export interface RecallOptions {
   /** Plain text. Without it, the newest records come first. */
   query?: string;
@@ -45,6 +47,8 @@ export interface Recalled extends Partial<FailureFacts> {
 
 export interface RecallResult {
   results: Recalled[];
+  /** What earlier sessions said or found out in the query's words, quoted with its date, basis and id. */
+  remarks?: string[];
   /** Whether a higher limit would give more. */
   more: boolean;
   /** Matches that were passed over because they are no longer current. */
@@ -65,7 +69,7 @@ export function show(store: Store, id: string): Recalled {
 }
 
 /** A day counts to its end, so that what was written on it held "as of" it. */
-function instantOf(date: string): string {
+export function instantOf(date: string): string {
   const instant = parseDate(date);
   return date.includes(":") ? instant : new Date(Date.parse(instant) + DAY_MS - 1).toISOString();
 }
@@ -84,7 +88,7 @@ function listRecords(store: Store, kind: Kind | undefined, path: string | undefi
 }
 
 export function recall(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
-  const { query = "", limit = 10, all = false } = options;
+  const { query = "", limit = DEFAULT_LIMIT, all = false } = options;
   const kind = options.kind && oneOf("kind", options.kind, KINDS);
   const path = options.path && projectPath(store.project, options.path, cwd);
   const instant = options.asOf && instantOf(options.asOf);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { recallText } from "../../lifecycle/readable.ts";
-import { type RecallOptions, recall } from "../../memory/recall.ts";
+import { recallWithRemarks } from "../../lifecycle/recall.ts";
+import type { RecallOptions } from "../../memory/recall.ts";
 import { KINDS } from "../../memory/record.ts";
 import { describeSearch, switchModel } from "../../memory/search/semantic/switch.ts";
 import { CarryoverError } from "../../project/errors.ts";
@@ -29,7 +30,9 @@ export function define(command: Command): void {
     .option("--semantic <on|off|folder>", "from now on also search by meaning; `on` downloads a 24 MB model")
     .action(async (words: string[], { semantic, ...flags }: JsonFlag & RecallOptions & { semantic?: string }) => {
       if (semantic !== undefined) return switchSearch(semantic, words, flags);
-      const found = await withRecords((store) => recall(store, { ...flags, query: words.join(" ") }, process.cwd()));
+      const found = await withRecords((store) =>
+        recallWithRemarks(store, { ...flags, query: words.join(" ") }, process.cwd()),
+      );
       print(flags, found, () => recallText(found, { more: "--limit", all: "--all" }));
     });
 }

@@ -1,7 +1,8 @@
-import { hazardsOf, isRecklessLeave, visibleText } from "../../learning/skills/hazards.ts";
+import { isSafe } from "../../learning/safe-remarks.ts";
+import { visibleText } from "../../learning/skills/hazards.ts";
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
-import { remarksAbout } from "../../work/remarks/match.ts";
+import { remarksAbout, remarksWith } from "../../work/remarks/match.ts";
 import type { Remark } from "../../work/remarks/table.ts";
 import { standingOrders } from "../../work/rules/learn.ts";
 import { subjectOf } from "../../work/words/goal.ts";
@@ -11,14 +12,13 @@ import { failuresForPrompt } from "./failures.ts";
 
 const FRAME_TOKENS = 14;
 
-/** Nobody approves a remark, so what would hold a skill for approval is not said at all. */
-function isSafe({ basis, text, occasion }: Remark): boolean {
-  const pasted = /(?:^| )> .*/.exec(text)?.[0];
-  const ofOthers = basis === "user" ? `${occasion} ${pasted ?? ""}` : text;
-  return !isRecklessLeave(text) && (!ofOthers.trim() || hazardsOf(ofOthers).length === 0);
+type Quoted = Omit<Remark, "session">;
+
+function isUsers({ basis }: Quoted): boolean {
+  return basis === "user";
 }
 
-function quote({ id, at, basis, text, occasion }: Omit<Remark, "session">): string {
+function quote({ id, at, basis, text, occasion }: Quoted): string {
   const day = dayOf(at);
   const wordings = {
     user: `Said on ${day}${occasion && `, in answer to "${occasion}"`}: "${text}"`,
@@ -29,20 +29,25 @@ function quote({ id, at, basis, text, occasion }: Omit<Remark, "session">): stri
 }
 
 /** Code cannot tell a second half from a change of mind, so older remarks on a subject follow the newest, marked. */
-function threadOf([newest = "", ...older]: string[], room: number): string {
-  const text = older.length > 0 ? `${newest} Older, so void where it differs: ${older.join(" ")}` : newest;
-  return older.length === 0 || countTokens(text) <= room ? text : threadOf([newest, ...older.slice(0, -1)], room);
+function threadOf(newestFirst: readonly Quoted[], room: number): string {
+  const [newest] = newestFirst;
+  const isOlder = ({ at }: Quoted): boolean => at !== newest?.at;
+  const [latest, older] = [newestFirst.filter((remark) => !isOlder(remark)), newestFirst.filter(isOlder)];
+  // What an agent ran or concluded does not overrule the user.
+  const mark = older.some(isUsers) && !latest.some(isUsers) ? "Before that:" : "Older, so void where it differs:";
+  const text = [...latest.map(quote), ...(older.length > 0 ? [mark, ...older.map(quote)] : [])].join(" ");
+  return newestFirst.length === 1 || countTokens(text) <= room ? text : threadOf(newestFirst.slice(0, -1), room);
 }
 
 /** The user's rules on a remark's subject. One that came later must be read first, and one that came before is dated by it. */
-function rulesBeside(store: Store, remarks: readonly Remark[], prompt: string): { at: string; text: string }[] {
+function rulesBeside(store: Store, remarks: readonly Remark[], prompt: string): Quoted[] {
   const [asked, said] = [subjectOf(prompt), remarks.flatMap(({ text }) => subjectOf(text))];
   const near = standingOrders(store, ({ text }) => {
     const shared = subjectOf(text).filter((word) => said.includes(word));
     return shared.length > 1 || shared.some((word) => asked.includes(word));
   });
-  return near.flatMap(({ id, created: at, text }) =>
-    at ? { at, text: quote({ id, at, text, basis: "user", occasion: "" }) } : [],
+  return near.flatMap(({ id, created: at, text }): Quoted[] =>
+    at ? [{ id, at, text, basis: "user", occasion: "" }] : [],
   );
 }
 
@@ -51,18 +56,22 @@ export function remarksForPrompt(store: Store, prompt: string, listener?: Listen
   const isTrapFix = ({ basis, text }: Remark): boolean =>
     basis === "observed" && failuresForPrompt(store, prompt, listener).some((line) => line.text.includes(text));
   return remarksAbout(store, prompt, listener?.key).flatMap((remarks, index): Line[] => {
-    const shown = remarks.filter((remark) => isSafe(remark) && !isTrapFix(remark));
+    const shown = remarks.filter(isSafe);
     const [newest] = shown;
     // Without the newest word on a subject, the older ones could mislead.
-    if (!newest || remarks[0]?.at !== newest.at) return [];
-    const quotes = [
-      ...shown.map((remark) => ({ at: remark.at, text: quote(remark) })),
-      ...rulesBeside(store, shown, prompt).slice(0, 1),
-    ];
-    const newestFirst = quotes.sort((a, b) => Date.parse(b.at) - Date.parse(a.at)).map(({ text }) => text);
-    const text = threadOf(newestFirst, store.config.budgets.prompt - FRAME_TOKENS);
+    const isOutdated = remarks.some((other) => newest && other.at > newest.at && (isUsers(other) || !isUsers(newest)));
+    // A trap says its own fix. It is repeated only to date the other remarks.
+    if (!newest || isOutdated || shown.every(isTrapFix)) return [];
+    const quoted = [...shown, ...rulesBeside(store, shown, prompt).slice(0, 1)];
+    quoted.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+    const text = threadOf(quoted, store.config.budgets.prompt - FRAME_TOKENS);
     return [{ section: "knowledge", text, basis: newest.basis, state: "current", id: newest.id, priority: 68 - index }];
   });
+}
+
+/** For `recall`: the remarks with every word of a query, or with its id, newest first. */
+export function remarksForQuery(store: Store, query: string, limit: number, asOf?: string): string[] {
+  return remarksWith(store, query, asOf).filter(isSafe).slice(0, limit).map(quote);
 }
 
 export function remarkBrief(store: Store, { task, listener }: BriefRequest): Line[] {

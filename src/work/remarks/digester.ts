@@ -6,7 +6,16 @@ import { isOneOff } from "../words/duration.ts";
 import { stemsOf, subjectOf } from "../words/goal.ts";
 import { lastingIn } from "../words/remarks.ts";
 import { conclusionIn } from "./concluded.ts";
-import { type Found, REMARKS_SCHEMA, remarkId, removeRemark, saveRemark } from "./table.ts";
+import { restatementIn, withdrawnBy } from "./second-thoughts.ts";
+import {
+  type Found,
+  type Origin,
+  REMARKS_SCHEMA,
+  remarkId,
+  removeRemark,
+  removeRemarksOf,
+  saveRemark,
+} from "./table.ts";
 import { toldIn } from "./told.ts";
 import { isLight, noteReply, noteStep, openTurn, type Turn } from "./turn.ts";
 import { noteUsage, USAGE_SCHEMA, unusedAmong } from "./usage.ts";
@@ -16,8 +25,6 @@ const MOST_CHARACTERS = { occasion: 80, request: 320, context: 120 };
 
 interface State {
   turn: Turn;
-  /** The id of what was kept as soon as the user spoke. */
-  early?: string;
   isClosed?: boolean;
 }
 
@@ -28,10 +35,14 @@ function exchangeOf({ request, reply, before }: Turn): string {
   return [...asked, ...replies, before?.act].join(" ");
 }
 
-function findingsOf(store: Store, { turn, early }: State, root: string): Found[] {
+function originOf(session: string, { number }: Turn, at: string): Origin {
+  return { session, at, turn: `${session}#${number}` };
+}
+
+function findingsOf(store: Store, turn: Turn, origin: Origin, root: string): Found[] {
   const told = toldIn(turn, root, (words) => unusedAmong(store, words));
-  // The fuller account takes the place of the early one, unless the user has had that forgotten.
-  const said = told && early ? removeRemark(store, early) && { ...told, isNotable: true } : told;
+  // The fuller account takes the place of what was kept as soon as the user spoke.
+  const said = told && removeRemarksOf(store, origin.turn, ["user"]) ? { ...told, isNotable: true } : told;
   const occasion = oneLine(turn.request, MOST_CHARACTERS.occasion);
   const worked = turn.worked.map((text): Found => ({ basis: "observed", text, occasion, isNotable: true }));
   return [said || [], worked, conclusionIn(turn) ?? []].flat();
@@ -41,8 +52,9 @@ function close(store: Store, { key, session }: Batch, state: State, at: string):
   const { turn } = state;
   if (state.isClosed) return;
   state.isClosed = true;
-  const findings = isLight(turn) && !isOneOff(turn.request) ? findingsOf(store, state, session.root) : [];
-  for (const found of findings) saveRemark(store, found, { session: key, at }, exchangeOf(turn));
+  const origin = originOf(key, turn, at);
+  const findings = isLight(turn) && !isOneOff(turn.request) ? findingsOf(store, turn, origin, session.root) : [];
+  for (const found of findings) saveRemark(store, found, origin, exchangeOf(turn));
   noteUsage(store, stemsOf(`${turn.request} ${turn.written} ${turn.reply}`));
 }
 
@@ -50,13 +62,16 @@ function advance(store: Store, batch: Batch, state: State | undefined, event: Ev
   const { root } = batch.session;
   const { kind, at, agent } = event;
   if ((kind === "prompt" && !agent) || kind === "feedback") {
-    if (state) close(store, batch, state, at);
+    if (state) {
+      close(store, batch, state, at);
+      removeRemarksOf(store, originOf(batch.key, state.turn, at).turn, withdrawnBy(event.text));
+    }
     const turn = openTurn(event, state?.turn);
-    // What is said to last is kept at once, whatever becomes of the turn.
-    const text = lastingIn(event.text, root);
+    // What is said to last, or said anew, is kept at once, whatever becomes of the turn.
+    const text = lastingIn(event.text, root) ?? restatementIn(store, turn.request, root);
     const found = text && ({ basis: "user", text, occasion: "", isNotable: true } as const);
-    if (found) saveRemark(store, found, { session: batch.key, at }, exchangeOf(turn));
-    return { turn, early: text && remarkId(text) };
+    if (found) saveRemark(store, found, originOf(batch.key, turn, at), exchangeOf(turn));
+    return { turn };
   }
   const culprit = kind === "command" && readRun(event, root).culprit;
   if (culprit) removeRemark(store, remarkId(wordingOf(culprit)), at);

@@ -47,7 +47,7 @@ function matchesOf(store: Store, text: string, exceptSession: string): Match[] {
   const sql = `select remarks.*, score, score / ? coverage, words from (
       select remark_words.id, total(value * iif(own, 1, ${WEIGHT.exchange})) score, group_concat(word, ' ') words
       from json_each(?) cross join remark_words on word = key where value > 0.05 group by 1
-    ) join remarks using (id) where session != ? order by score desc, at desc limit ${MOST.matches}`;
+    ) join remarks using (id) where session != ? order by score desc, at desc, id limit ${MOST.matches}`;
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const query = JSON.stringify(Object.fromEntries(words.map((word, index) => [word, weights[index]])));
   return store.db.all<Match>(sql, total, query, exceptSession);
@@ -100,6 +100,16 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Remark
     );
     if (sequel) taken.add(sequel.id);
     const standing = group.filter((remark) => !group.some((other) => overrules(other, remark)));
-    return [...standing, ...(sequel ? [sequel] : [])].sort((a, b) => (a.at < b.at ? 1 : -1));
+    return [...standing, ...(sequel ? [sequel] : [])].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
   });
+}
+
+/** The remarks that have this id, or every word of this query, newest first. */
+export function remarksWith({ db }: Store, query: string, asOf?: string): Remark[] {
+  const words = stemsOf(query.slice(0, MOST.characters));
+  const sql = `select * from remarks where at <= ifnull(?, at) and id in (
+      select ? union select remark_words.id from json_each(?) cross join remark_words on word = value
+      group by 1 having count(*) = ?
+    ) order by at desc, id`;
+  return db.all<Remark>(sql, asOf ?? null, query.trim(), JSON.stringify(words), words.length);
 }

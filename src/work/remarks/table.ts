@@ -17,6 +17,11 @@ export interface Remark {
   occasion: string;
 }
 
+/** Where a remark was made. `turn` names the user's message, which stays the same however much of it is kept. */
+export interface Origin extends Pick<Remark, "session" | "at"> {
+  turn: string;
+}
+
 /** A remark before it is dated and saved. */
 export interface Found extends Pick<Remark, "basis" | "text" | "occasion"> {
   /** It shows signs of knowledge from outside the code, so a slighter match brings it back. */
@@ -24,54 +29,63 @@ export interface Found extends Pick<Remark, "basis" | "text" | "occasion"> {
 }
 
 export const REMARKS_SCHEMA = `
-  create table remarks(id text primary key, session text, at text, basis text, text text, occasion text, notable integer);
-  create table remark_words(word text, id text, own integer, primary key(word, id)) without rowid;
+  create table remarks(
+    id text primary key, session text, at text, turn text, basis text, text text, occasion text, notable integer
+  );
+  create index remarks_by_turn on remarks(turn);
+  create table remark_words(word text, at text, id text, own integer, primary key(word, at, id)) without rowid;
   create index words_by_remark on remark_words(id)`;
 
-export function remarkId(text: string): string {
-  return `said-${fingerprint(text).slice(0, 6)}`;
+/** The same "yes" to two questions is two remarks. */
+export function remarkId(text: string, question = ""): string {
+  return `said-${fingerprint(question + text).slice(0, 8)}`;
 }
 
 /** A correction seldom names its subject, so a remark is also found by the `exchange` that it was part of. */
-export function saveRemark(
-  store: Store,
-  found: Found,
-  { session, at }: Pick<Remark, "session" | "at">,
-  exchange: string,
-): void {
+export function saveRemark(store: Store, found: Found, { session, at, turn }: Origin, exchange: string): void {
   const { basis, text, occasion, isNotable } = found;
-  const id = remarkId(text);
-  if (forgottenIds(store).has(id)) return;
+  const id = remarkId(text, basis === "user" ? occasion : "");
+  const forgotten = forgottenIds(store);
+  if (forgotten.has(id) || (basis === "user" && forgotten.has(turn))) return;
   removeRemark(store, id, at);
   if (store.db.get("select 1 from remarks where id = ?", id)) return;
   store.db.run(
-    "insert into remarks values (?, ?, ?, ?, ?, ?, ?)",
+    "insert into remarks values (?, ?, ?, ?, ?, ?, ?, ?)",
     id,
     session,
     at,
+    turn,
     basis,
     text,
     occasion,
     Number(isNotable),
   );
-  const sql = "insert or ignore into remark_words select value, ?, ? from json_each(?)";
-  store.db.run(sql, id, 1, JSON.stringify(stemsOf(`${text} ${occasion}`)));
-  store.db.run(sql, id, 0, JSON.stringify(stemsOf(exchange)));
+  const sql = "insert or ignore into remark_words select value, ?, ?, ? from json_each(?)";
+  store.db.run(sql, at, id, 1, JSON.stringify(stemsOf(`${text} ${occasion}`)));
+  store.db.run(sql, at, id, 0, JSON.stringify(stemsOf(exchange)));
 }
 
 /** With `asOf`, a remark that was made later stays: an old transcript may be imported at any time. */
-export function removeRemark({ db }: Store, id: string, asOf?: string): boolean {
+export function removeRemark({ db }: Store, id: string, asOf?: string): void {
   const sql = "delete from remarks where id = ? and at <= ifnull(?, at) returning id";
-  const existed = db.get(sql, id, asOf ?? null) !== undefined;
-  if (existed) db.run("delete from remark_words where id = ?", id);
-  return existed;
+  if (db.get(sql, id, asOf ?? null)) db.run("delete from remark_words where id = ?", id);
 }
 
-/** False when no remark has this id. */
+/** Returns whether there were any. */
+export function removeRemarksOf(store: Store, turn: string, bases: readonly Remark["basis"][]): boolean {
+  const sql = "select id from remarks where turn = ? and basis in (select value from json_each(?))";
+  const made = store.db.all<{ id: string }>(sql, turn, JSON.stringify(bases));
+  for (const { id } of made) removeRemark(store, id);
+  return made.length > 0;
+}
+
+/** False when no remark has this id. A rebuilt index may keep more or less of a message, so the message is marked too. */
 export function forgetRemark(store: Store, id: string): boolean {
-  const existed = store.db.transaction(() => removeRemark(store, id));
-  if (existed) markForgotten(store, [id]);
-  return existed;
+  const remark = store.db.get<Pick<Remark, "basis"> & Origin>("select * from remarks where id = ?", id);
+  if (!remark) return false;
+  markForgotten(store, remark.basis === "user" ? [id, remark.turn] : [id]);
+  store.db.transaction(() => removeRemark(store, id));
+  return true;
 }
 
 /** Returns a function that puts a remark back as it is now. Reading its session again would find its words no longer new. */

@@ -1,6 +1,7 @@
 // What a user's message tells, as opposed to what it asks for.
 import { oneLine } from "../../project/text.ts";
 import { stemsOf, subjectOf } from "../words/goal.ts";
+import { asksLeave, givesLeave } from "../words/leave.ts";
 import { type Mood, moodOf } from "../words/mood.ts";
 import { isPaste, quotationIn } from "../words/pasted.ts";
 import { sentencesOf } from "../words/prose.ts";
@@ -49,7 +50,8 @@ function isAnswer({ request, steps }: Turn, { reply, hasRead }: Exchange): boole
 /** `unheard` picks the words that no earlier turn has used. */
 export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => string[]): Found | undefined {
   const { request, before, isRefusal } = turn;
-  if (isPaste(request)) return undefined;
+  const isLeave = before?.reply.endsWith("?") && ASSENT.test(request) && asksLeave(before.reply);
+  if (isLeave || isPaste(request)) return undefined;
   const newIn = (text: string): string[] => unheard(subjectOf(text));
   const bringsValue = (text: string): boolean => newIn(valuesIn(text).join(" ")).length > 0;
   const dictates = (text: string): boolean => {
@@ -58,14 +60,15 @@ export function toldIn(turn: Turn, root: string, unheard: (words: string[]) => s
   };
 
   const sentences = sentencesOf(request)
-    .filter((text) => !isRule(text, root))
+    .filter((text) => !isRule(text, root) && !givesLeave(text))
     .map((text): { text: string; mood: Mood } => {
       const mood = moodOf(text);
       return { text, mood: mood === "statement" || carriesFact(text, bringsValue) ? "statement" : mood };
     });
   const quotation = quotationIn(request);
   const inMoods = (...moods: Mood[]): string => {
-    const own = sentences.flatMap(({ text, mood }) => (moods.includes(mood) ? text : []));
+    // What the user says of a quotation may be "this is wrong".
+    const own = sentences.flatMap(({ text, mood }) => (quotation || moods.includes(mood) ? text : []));
     return oneLine([...own, quotation].join(" "), LONGEST_REMARK);
   };
   const found = (text: string, occasion = ""): Found => {

@@ -5,11 +5,15 @@ import { headOf, isInterpreter, isPassive, isSystemTool } from "../../evidence/p
 import { isFlag } from "../../evidence/shell/command.ts";
 import { keywords } from "../../memory/terms.ts";
 import { harmOf } from "../destructive.ts";
+import { namesDestruction } from "../words/leave.ts";
 
 const MOST_CHARACTERS = 160;
 
 /** A place in the home folder or elsewhere on the machine. Temporary files do not last. */
 const OUTSIDE = /^(?:[\w-]+=)?(?:~|\$HOME|\/(?!(?:private\/)?tmp\b|dev\/))/;
+
+/** It acts as another user, or past the question that would have stopped it. */
+const OVERRIDES = /(?:^| )(?:sudo|doas|--?auto-?approve|--no-?confirm)\b/;
 
 /** What led up to a command. */
 interface Circumstances {
@@ -37,6 +41,8 @@ export function isWorthKeeping(command: RanCommand, { request, failed, seen }: C
   const text = wordingOf(command);
   const isOneLine = !command.input && text.length <= MOST_CHARACTERS && !text.includes("\n");
   if (command.outcome !== "passed" || !isOneLine || isOfGit(command)) return false;
+  // The guard knows the harm of some programs. One that is recommended must not even look harmful.
+  if (harmOf(command, root) || namesDestruction(text) || OVERRIDES.test(text)) return false;
   // It comes back as the preamble of whatever it was sourced for.
   if (command.program === "source" || command.program === ".") return false;
   const isSetUp = command.env.length + command.preamble.length > 0;
@@ -48,5 +54,5 @@ export function isWorthKeeping(command: RanCommand, { request, failed, seen }: C
   const isUnusual = isPassive(command)
     ? places.some((place) => isRetry || keywords(place).some((word) => keywords(seen).includes(word)))
     : isSetUp || (isRetry && !purposeOf(command)) || places.length > 0 || !isCommon(command);
-  return isUnusual && keywords(text).some((word) => !keywords(request).includes(word)) && !harmOf(command, root);
+  return isUnusual && keywords(text).some((word) => !keywords(request).includes(word));
 }

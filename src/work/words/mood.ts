@@ -15,7 +15,7 @@ const VERBS =
 
 /** Any other verb shows itself by its object: "tail the log", "merge it". */
 const TAKES_OBJECT =
-  /^(?!(?:for|in|on|at|of|to|by|from|with|if|when|since|because|as|all|both|only|not|after|before|fyi|btw|\w+(?:ly|ed|s))\b)[a-z]+ (?:the|a|an|it|them|me|my)\b/;
+  /^(?!(?:for|in|on|at|of|to|by|from|with|if|when|since|because|as|all|both|only|not|after|before|fyi|btw|\w+(?:ly|ed|s))\b)[a-z]+ (?:(?:out|up) )?(?:the|a|an|it|them|me|my)\b/;
 
 const ASKS = /^(?:(?:can|could|would|will) (?:you|u)|you (?:can|should|need))\b/;
 

@@ -10,9 +10,18 @@ const FENCED = /^```.*\n([^`]*)^```/gm;
 /** Indented lines, and the boxes and ticks that programs draw. */
 const PRINTED = /^(?: {2}|\t)(?![-*] )|[\u2300-\u27bf]/m;
 
+/** A line that opens with a time, a log level, a tag or a slash command. */
+const LOGGED =
+  /^(?:\[?\d{4}-\d\d-\d\d[T ]\d\d:|\[?\d\d:\d\d:\d\d|\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b|<[a-z][\w-]*>$|<([a-z][\w-]*)>.*<\/\1>$|\/[\w:-]+$)/m;
+
+/** "From their wiki:", and the page on the lines below. */
+const INTRODUCED = /\b(?:from|found|says?|said|wrote|sent|reads|printed|log|output|page)\b.{0,60}: *\r?\n\s*[^>\s]/i;
+
 export function isPaste(message: string): boolean {
+  if (message.length > LONGEST_MESSAGE) return true;
   const lines = message.split("\n").filter((line) => line.trim());
-  return message.length > LONGEST_MESSAGE || lines.length > MOST_LINES || PRINTED.test(message.replace(FENCED, ""));
+  const unfenced = message.replace(FENCED, ">");
+  return lines.length > MOST_LINES || [PRINTED, LOGGED, INTRODUCED].some((sign) => sign.test(unfenced));
 }
 
 /** The short text that the user set apart as someone else's, marked as such. */

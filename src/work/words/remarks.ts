@@ -4,8 +4,9 @@ import { standingOrdersIn } from "../rules/standing.ts";
 import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";
 import { isForGood, isForTheMoment, isOneOff } from "./duration.ts";
+import { givesLeave } from "./leave.ts";
 import { moodOf } from "./mood.ts";
-import { LONGEST_MESSAGE } from "./pasted.ts";
+import { isPaste } from "./pasted.ts";
 import { isQuestion, sentencesOf } from "./prose.ts";
 
 export const LONGEST_REMARK = 320;
@@ -27,13 +28,13 @@ export function isRule(sentence: string, root: string): boolean {
 
 /** The statements of a prompt which says that it means to last, or whose rule it brings from outside. */
 export function lastingIn(prompt: string, root: string): string | undefined {
-  const mayTell = prompt.length <= LONGEST_MESSAGE && !isForTheMoment(prompt);
+  const mayTell = !isPaste(prompt) && !isForTheMoment(prompt);
   const lasts = (text: string): boolean => isForGood(text) || SETTLED.test(text.toLowerCase());
   const isMarked = (text: string): boolean => lasts(text) || (WHOSE.test(text) && RULE.test(text));
   const sentences = mayTell ? sentencesOf(prompt) : [];
   if (!sentences.some(isMarked) || isOneOff(prompt)) return undefined;
   const statements = sentences.filter((sentence) => {
-    if (isQuestion(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
+    if (isQuestion(sentence) || givesLeave(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
     return (lasts(sentence) || moodOf(sentence) === "statement") && !isRule(sentence, root);
   });
   return statements.some(isMarked) ? oneLine(statements.join(" "), LONGEST_REMARK) : undefined;

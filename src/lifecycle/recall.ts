@@ -1,0 +1,13 @@
+import { remarksForQuery } from "../context/sources/remarks.ts";
+import { DEFAULT_LIMIT, instantOf, type RecallOptions, type RecallResult, recall } from "../memory/recall.ts";
+import type { Store } from "../memory/store.ts";
+
+/** Finds whatever an agent may be told. Remarks have no kind and no path, so either filter leaves them out. */
+export function recallWithRemarks(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
+  const found = recall(store, options, cwd);
+  const { query, kind, path, asOf, limit = DEFAULT_LIMIT } = options;
+  if (!query || kind || path) return found;
+  const remarks = remarksForQuery(store, query, limit + 1, asOf && instantOf(asOf));
+  if (remarks.length === 0) return found;
+  return { ...found, remarks: remarks.slice(0, limit), more: found.more || remarks.length > limit };
+}
