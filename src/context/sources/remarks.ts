@@ -71,7 +71,12 @@ export function remarksForPrompt(store: Store, prompt: string, listener?: Listen
 
 /** For `recall`: the remarks with every word of a query, or with its id, newest first. */
 export function remarksForQuery(store: Store, query: string, limit: number, asOf?: string): string[] {
-  return remarksWith(store, query, asOf).filter(isSafe).slice(0, limit).map(quote);
+  const quotes: string[] = [];
+  for (const remark of remarksWith(store, query, asOf)) {
+    if (quotes.length === limit) break;
+    if (isSafe(remark)) quotes.push(quote(remark));
+  }
+  return quotes;
 }
 
 export function remarkBrief(store: Store, { task, listener }: BriefRequest): Line[] {
