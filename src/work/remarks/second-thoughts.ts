@@ -6,7 +6,7 @@ import { subjectOf } from "../words/goal.ts";
 import { givesLeave } from "../words/leave.ts";
 import { moodOf } from "../words/mood.ts";
 import { isPaste } from "../words/pasted.ts";
-import { sentencesOf } from "../words/prose.ts";
+import { isQuestion, sentencesOf } from "../words/prose.ts";
 import { isRule, LONGEST_REMARK } from "../words/remarks.ts";
 import type { Remark } from "./table.ts";
 
@@ -36,9 +36,10 @@ function restates({ db }: Store, sentence: string): boolean {
 
 /** The statements of a message that says again what a remark says, perhaps with another value or a "not". */
 export function restatementIn(store: Store, message: string, root: string): string | undefined {
-  if (isPaste(message) || isOneOff(message)) return undefined;
+  if (isPaste(message)) return undefined;
   const statements = sentencesOf(message).filter(
-    (text) => moodOf(text) === "statement" && !isRule(text, root) && !givesLeave(text),
+    (text) => !isQuestion(text) && moodOf(text) === "statement" && !isRule(text, root) && !givesLeave(text),
   );
+  if (statements.length === 0 || isOneOff(message)) return undefined;
   return statements.some((text) => restates(store, text)) ? oneLine(statements.join(" "), LONGEST_REMARK) : undefined;
 }

@@ -28,13 +28,12 @@ export function isRule(sentence: string, root: string): boolean {
 
 /** The statements of a prompt which says that it means to last, or whose rule it brings from outside. */
 export function lastingIn(prompt: string, root: string): string | undefined {
-  const mayTell = !isPaste(prompt) && !isForTheMoment(prompt);
   const lasts = (text: string): boolean => isForGood(text) || SETTLED.test(text.toLowerCase());
   const isMarked = (text: string): boolean => lasts(text) || (WHOSE.test(text) && RULE.test(text));
-  const sentences = mayTell ? sentencesOf(prompt) : [];
-  if (!sentences.some(isMarked) || isOneOff(prompt)) return undefined;
+  const sentences = isPaste(prompt) ? [] : sentencesOf(prompt).filter((sentence) => !isQuestion(sentence));
+  if (!sentences.some(isMarked) || isForTheMoment(prompt) || isOneOff(prompt)) return undefined;
   const statements = sentences.filter((sentence) => {
-    if (isQuestion(sentence) || givesLeave(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
+    if (givesLeave(sentence) || keywords(sentence).length < LEAST_KEYWORDS) return false;
     return (lasts(sentence) || moodOf(sentence) === "statement") && !isRule(sentence, root);
   });
   return statements.some(isMarked) ? oneLine(statements.join(" "), LONGEST_REMARK) : undefined;
