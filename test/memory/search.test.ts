@@ -69,6 +69,8 @@ test.each([
   ["a prompt partly in synonyms", "cropping photos", 1],
   ["an answer to a numbered question", "3", 0],
   ["one shared name, however many parts it has", "Why is the GitHub badge so blurry?", 0],
+  ["one rare name that the prompt turns on", "Should we drop cmake?", 1],
+  ["one rare word that is no name", "Should we drop the solver?", 0],
   ["a sibling of the record's tool", "postgres", 0],
   ["a mere topic", "png", 0],
 ])("%s: %s gets %i records", (_, prompt, expected) =>
