@@ -4,6 +4,7 @@ import type { HookCall } from "../hosts/adapter.ts";
 import { mayProveTrap } from "../memory/failures/pending.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
+import { mayInheritByEdit } from "../work/in-force.ts";
 import { undigestedBytes } from "./digest.ts";
 
 /** Past this, a hook digests although it need not, so that no later one has a long wait. */
@@ -24,7 +25,8 @@ export function plannedCommand(
 
 /**
  * Whether a tool call has nothing to be told, judged without digesting, which would be half of its hook's work. Failures
- * and the user's words are digested as they arrive. Of what waits, only a pass that proves a trap could add advice.
+ * and the user's words are digested as they arrive. Of what waits, only a pass that proves a trap, or an edit that
+ * shows whose work a session carries on, could add advice.
  */
 export function isQuiet(store: Store, listener: Listener, call: HookCall): boolean {
   const { moment } = call;
@@ -32,6 +34,8 @@ export function isQuiet(store: Store, listener: Listener, call: HookCall): boole
   const waiting = undigestedBytes(store, listener.key);
   if (waiting === undefined || waiting > MOST_UNDIGESTED_BYTES) return false;
   if (moment.kind === "before-command" && waiting > 0 && mayProveTrap(store, listener.key)) return false;
+  const hasEdited = call.events.some(({ kind }) => kind === "edit");
+  if (hasEdited && mayInheritByEdit(store, listener.key)) return false;
   const advice =
     moment.kind === "touch"
       ? adviceOnPaths(store, pathsInside(store, call, moment.paths), listener)

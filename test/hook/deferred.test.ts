@@ -46,3 +46,19 @@ test("a command that another agent has just run with success is not stopped", ()
   first.send([commandEvent("npm test", 0, "# pass 3")]);
   expect(second.before("npm test")).toEqual({});
 });
+
+test("an agent told only to continue hears the constraints of the work whose file it has just edited", () => {
+  const repo = createRepo();
+  const work = (text: string, path: string, minutesAgo: number): Session => {
+    const session = started(repo);
+    const at = new Date(Date.now() - minutesAgo * 60_000).toISOString();
+    session.send([{ kind: "prompt", at, text }], { kind: "prompt", text });
+    repo.write({ [path]: session.id });
+    session.send([{ kind: "edit", at, paths: [path] }], { kind: "touch", paths: [path] });
+    return session;
+  };
+  work("Fix the rounding of cart totals. Do not edit src/prices.ts.", "src/cart.ts", 20);
+  work("Add a dark theme to the settings page", "src/theme.ts", 10);
+  const reply = work("continue", "src/cart.ts", 0).send([], { kind: "touch", paths: ["src/prices.ts"] });
+  expect(reply.context).toContain("do not edit src/prices.ts");
+});
