@@ -1,10 +1,10 @@
 import { DAY_MS, parseDate } from "../project/dates.ts";
-import { oneOf } from "../project/errors.ts";
+import { CarryoverError, oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { covers, presentPath, recordsAt } from "./anchors.ts";
 import { type FailureFacts, failureFacts } from "./failures/facts.ts";
 import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "./record.ts";
-import { getRecord, recordsOfKind, selectRecords } from "./records.ts";
+import { findRecord, getRecord, recordsOfKind, selectRecords } from "./records.ts";
 import { searchRecords } from "./search/records.ts";
 import { rankForRecall } from "./search/semantic/rank.ts";
 import { type Standing, standingOf, successorOf } from "./state.ts";
@@ -65,6 +65,12 @@ export function describeRecord(store: Store, record: StoredRecord, standing = st
 }
 
 export function show(store: Store, id: string): Recalled {
+  if (/^said-[\da-f]{8}$/.test(id) && !findRecord(store, id)) {
+    throw new CarryoverError(
+      "NOT_FOUND",
+      `That is a remark's id, not a record's. Read it with: carryover recall ${id}`,
+    );
+  }
   return describeRecord(store, getRecord(store, id));
 }
 

@@ -8,6 +8,7 @@ import { forgetById } from "../../src/lifecycle/forget.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { recallWithRemarks } from "../../src/lifecycle/recall.ts";
 import { withThrowawayStore } from "../../src/lifecycle/replay.ts";
+import { show } from "../../src/memory/recall.ts";
 import { moodOf } from "../../src/work/words/mood.ts";
 import { lastingIn } from "../../src/work/words/remarks.ts";
 import { type Act, edits, fails, record, replies, runs, says } from "../learning/support.ts";
@@ -236,6 +237,7 @@ test("recall finds a remark, which once forgotten stays so in a new index that w
   expect(repo.cli("recall", "auditor")).toContain(quote);
   const id = /said-\w+/.exec(quote)![0];
   expect(await found(id)).toEqual([quote]);
+  await expect(withStore(repo.root, (store) => show(store, id))).rejects.toThrow(`carryover recall ${id}`);
   expect(await found("auditor", "2020-01-01")).toBeUndefined();
 
   await withStore(repo.root, (store) => forgetById(store, id));
