@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { emptyDatabase, isBusy, isCorruption, openDatabase, removeDatabase } from "../memory/database.ts";
@@ -29,7 +29,12 @@ export function indexFileOf(project: Project): string {
 /** SQLite must write beside a database even to read it, so a sandboxed command works on a copy. */
 function copyIndex(file: string, folder: string): string {
   const copy = join(folder, "index.db");
-  for (const suffix of ["", "-wal"]) if (existsSync(file + suffix)) copyFileSync(file + suffix, copy + suffix);
+  for (const suffix of ["", "-wal"]) {
+    if (!existsSync(file + suffix)) continue;
+    copyFileSync(file + suffix, copy + suffix);
+    // A copy takes the mode of its original, which may be write-protected.
+    chmodSync(copy + suffix, 0o600);
+  }
   return copy;
 }
 

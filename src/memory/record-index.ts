@@ -1,4 +1,4 @@
-import { type Stats, statSync } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../project/errors.ts";
 import { readText } from "../project/files.ts";
@@ -102,7 +102,8 @@ export function indexFile(store: Store, place: Place, file: string): void {
     store.db.run("update record_scans set checksum = null where place = ?", place.name);
     const path = join(place.folder, file);
     const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats) return;
+    // A pull can put a link where a record was, and a link could point at any private file.
+    if (!stats || !lstatSync(path, { throwIfNoEntry: false })?.isFile()) return;
     let record: MemoryRecord;
     try {
       if (stats.size > MAX_RECORD_BYTES) throw new Error(`It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);

@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
 import {
+  chmodSync,
   existsSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   symlinkSync,
   utimesSync,
   watch,
@@ -12,9 +14,9 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { indexFileOf, withStore } from "../../src/lifecycle/open.ts";
+import { indexFileOf, openStore, withStore } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
-import { locateProject } from "../../src/project/project.ts";
+import { inboxOf, locateProject } from "../../src/project/project.ts";
 import { Database } from "../../src/project/sqlite.ts";
 import { Agent } from "../support/agent.ts";
 import { BIN, cleanEnv, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
@@ -250,4 +252,25 @@ test("an index that stays locked is reported with what to do", async () => {
     db.transaction(() => other.transaction(() => {}));
   });
   await expect(writeBehindALock).rejects.toThrow(/busy.*try again/);
+});
+
+test.skipIf(process.platform === "win32")("a link that takes a record's place is not followed", async () => {
+  const repo = createRepo({ ".carryover/memory/retries.md": "---\nkind: fact\n---\nRetries use jitter" });
+  expect(await texts(repo, "retries")).toEqual(["Retries use jitter"]);
+  writeFileSync(join(repo.home, "private.md"), "---\nkind: fact\n---\nRetries are a private matter");
+  rmSync(repo.path(".carryover/memory/retries.md"));
+  symlinkSync(join(repo.home, "private.md"), repo.path(".carryover/memory/retries.md"));
+  expect(await texts(repo, "retries")).toEqual([]);
+});
+
+test("the working copy of a write-protected index can be written", async () => {
+  const repo = createRepo();
+  await keep(repo, "Retries use jitter");
+  const project = locateProject(repo.root);
+  chmodSync(indexFileOf(project), 0o444);
+  const store = openStore({ ...project, writableDir: inboxOf(repo.root) });
+  onTestFinished(store.close);
+  const copy = store.db.get<{ file: string }>("select file from pragma_database_list")!.file;
+  // Root can write to any file, so the mode is what shows it.
+  expect(statSync(copy).mode & 0o200).toBe(0o200);
 });
