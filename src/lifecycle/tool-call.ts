@@ -33,7 +33,7 @@ export function isQuiet(store: Store, listener: Listener, call: HookCall): boole
   if (moment.kind !== "touch" && moment.kind !== "before-command") return false;
   const waiting = undigestedBytes(store, listener.key);
   if (waiting === undefined || waiting > MOST_UNDIGESTED_BYTES) return false;
-  if (moment.kind === "before-command" && waiting > 0 && mayProveTrap(store, listener.key)) return false;
+  if (waiting > 0 && mayProveTrap(store, listener.key)) return false;
   const hasEdited = call.events.some(({ kind }) => kind === "edit");
   if (hasEdited && mayInheritByEdit(store, listener.key)) return false;
   const advice =

@@ -29,12 +29,15 @@ test("a hook with nothing to say leaves digesting for later, but not for ever", 
   expect(waiting(session)).toBe(0);
 });
 
-test("a working form that was found a moment ago reaches an agent that works alongside", () => {
+test.each([
+  { kind: "before-command", command: "ls" },
+  { kind: "touch", paths: ["README.md"] },
+])("a working form reaches an agent that works alongside at its finder's next $kind", (moment) => {
   const first = started();
   const second = started(first.repo);
   first.fail("npm test", MISSING_SCRIPT);
   first.send([commandEvent("node --test", 0, "# pass 3")]);
-  first.before("ls");
+  first.send([], moment);
   expect(second.before("npm test").deny).toContain("`node --test` works");
 });
 
