@@ -182,15 +182,18 @@ function rankOf({ task, handoff, episodes, open }: Thread): number {
   return task?.status === "paused" ? 0 : isThin ? 1 : open ? 3 : 2;
 }
 
-/** The work on this branch. A session's own work is always there, and first. */
-export function workHere(store: Store, tree: TreeNow, sessionKey?: string): Work {
+/**
+ * The work on this branch. A session's own work comes first. With `ownIsPast` off, what the session was asked only
+ * picks that work, and is no part of it.
+ */
+export function workHere(store: Store, tree: TreeNow, sessionKey?: string, { ownIsPast = true } = {}): Work {
   const belongs = belongingOf(store, tree);
   const openTasks = readTasks(store, { limit: MOST.tasks });
   const tasks = [...openTasks, ...readTasks(store, { which: "closed", limit: MOST.closedTasks })].filter(belongs.task);
   const handoffs = recentHandoffs(store).filter(belongs.handoff);
   const state = sessionKey === undefined ? undefined : findSession(store, sessionKey);
   const own = state && pastEpisode(state);
-  const episodes = episodesHere(store, belongs, own);
+  const episodes = episodesHere(store, belongs, own).filter((one) => ownIsPast || one !== own);
 
   const newest = Math.max(
     ...[episodes.at(-1)?.lastAt, handoffs[0]?.created].map((time) => Date.parse(time ?? "") || 0),
@@ -201,14 +204,15 @@ export function workHere(store: Store, tree: TreeNow, sessionKey?: string): Work
     tasks,
     handoffs.filter(({ created }) => !hasLapsed(created, LAPSE_DAYS.handoff)),
   );
-  let ownThread: Thread | undefined;
   for (const episode of episodes.filter((one) => one === own || !hasLapsed(one.lastAt, LAPSE_DAYS.session))) {
     const thread = threadFor(episode, threads, tree) ?? { episodes: [], lastAt: "", open: false };
     if (!threads.includes(thread)) threads.push(thread);
     thread.episodes.push(withoutOthersEdits(episode, episodes));
     if (episode.lastAt > thread.lastAt) thread.lastAt = episode.lastAt;
-    if (episode === own) ownThread = thread;
   }
+  const ownThread = ownIsPast
+    ? threads.find((thread) => own && thread.episodes.some((one) => episodeKey(one) === episodeKey(own)))
+    : own?.goal && threadFor(own, threads, tree);
 
   // An interrupted session is open while it is the latest, or while its edits are uncommitted.
   const mayLinger = (episode: PastEpisode): boolean =>

@@ -80,6 +80,23 @@ describe("the automatic handoff", () => {
     expect(session.compacts()).toContain("Active: Fix the cart totals");
   });
 
+  test.each([
+    "Go on: document the cart totals",
+    "Go on.",
+    "Rate-limit the login form",
+    "Round the cart totals, and don't touch README.md",
+  ])("earlier work is told the same way whether the brief or the prompt %j comes first", (prompt) => {
+    for (const isKilled of [true, false]) {
+      const repo = shop();
+      const earlier = new Session(repo, "claude-code").asked("Fix the cart totals").edits("src/cart.js");
+      if (!isKilled) earlier.says();
+      const next = new Session(repo, "copilot");
+      const afterPrompt = next.asked(prompt).send({ kind: "start" }, { kind: "brief" }).context;
+      expect(next.brief).toMatch(/Active: Fix the cart totals \(branch main, Claude Code/);
+      expect(afterPrompt?.replace(/Constraint: .*\n/, "")).toBe(next.brief);
+    }
+  });
+
   test('"continue" carries on the earlier goal', async () => {
     const repo = shop();
     new Session(repo).asked("Fix the cart totals").edits("src/cart.js");

@@ -7,7 +7,6 @@ import { entryPoints } from "../../repo-map/entry-points.ts";
 import { observedCheck } from "../../work/checks/history.ts";
 import { doubtsOn, validations } from "../../work/checks/validation.ts";
 import { type Contract, contractId } from "../../work/contract.ts";
-import type { PastEpisode } from "../../work/episodes.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
 import { isOpen } from "../../work/tasks.ts";
@@ -50,13 +49,10 @@ function routeLines(store: Store, task: string, thread: Thread | undefined, said
 }
 
 export function workBrief(store: Store, request: BriefRequest): Line[] {
-  const { threads: all, elsewhere } = workHere(store, request, request.listener?.key);
   const own = request.listener && findSession(store, request.listener.key);
-  // Some hosts report the first prompt before they ask for the brief, and it is no news to its own session.
-  const isNews = ({ session }: PastEpisode): boolean => session !== own?.key || own.progress.begun;
-  const threads = all.filter(
-    ({ task, handoff, episodes }) => (task && isOpen(task)) || handoff || episodes.some(isNews),
-  );
+  // Some hosts report the first prompt before they ask for the brief, or at the same time. It is no news to its session.
+  const { threads: all, elsewhere } = workHere(store, request, own?.key, { ownIsPast: own?.progress.begun });
+  const threads = all.filter(({ task, handoff, episodes }) => (task && isOpen(task)) || handoff || episodes.length > 0);
   const asked = request.task && requestOf(request.task);
   const subject = subjectOf(asked || "");
   const isWanted = (one: Thread): boolean => (asked ? isAbout(one, subject) : one.task?.status !== "paused");
