@@ -38,8 +38,12 @@ interface Journal {
   name: string;
 }
 
+function prefixOf({ project }: Store, dir: string): string {
+  return dir === project.localDir ? "" : "inbox/";
+}
+
 function journalIn(store: Store, dir: string, key: string): Journal {
-  return { key, file: journalFile(dir, key), name: dir === store.project.localDir ? key : `inbox/${key}` };
+  return { key, file: journalFile(dir, key), name: prefixOf(store, dir) + key };
 }
 
 function sizeOf(journal: Journal): number {
@@ -94,23 +98,25 @@ export function digestRecent(store: Store, sessions: number, deadline: Deadline)
   for (const { name } of recent) digestSession(store, name, deadline);
 }
 
+/** The journals in a folder that the index has not read to their end. */
+function journalsBehind(store: Store, dir: string, recent: number): Journal[] {
+  const sql = `select value key, offset from json_each(?) left join journals on name = ? || value
+    where offset is null or journals.rowid in (select rowid from journals order by rowid desc limit ?)`;
+  return store.db
+    .all<{ key: string; offset: number | null }>(sql, JSON.stringify(listJournals(dir)), prefixOf(store, dir), recent)
+    .flatMap(({ key, offset }) => {
+      const journal = journalIn(store, dir, key);
+      return sizeOf(journal) > (offset ?? 0) ? [journal] : [];
+    });
+}
+
 /**
  * Brings the index up to date with the journals, oldest first. Returns false if the deadline passed. With `recent`,
  * known journals beyond that many are taken as read: a session that wakes up is digested by its own next prompt.
  */
 export function digestAll(store: Store, deadline: Deadline = NO_DEADLINE, recent = -1): boolean {
-  const sql = `select json_group_array(name) known,
-    (select json_group_object(name, offset) from (select * from journals order by rowid desc limit ?)) offsets from journals`;
-  const listed = store.db.get<{ known: string; offsets: string }>(sql, recent);
-  const known = new Set<string>(JSON.parse(listed?.known ?? "[]"));
-  const offsets: Record<string, number> = JSON.parse(listed?.offsets ?? "{}");
   const { localDir, writableDir } = store.project;
-  const behind = [
-    ...listJournals(localDir)
-      .filter((key) => key in offsets || !known.has(key))
-      .map((key) => journalIn(store, localDir, key)),
-    ...(writableDir === localDir ? [] : listJournals(writableDir).map((key) => journalIn(store, writableDir, key))),
-  ].filter((journal) => sizeOf(journal) > (offsets[journal.name] ?? 0));
+  const behind = [...new Set([localDir, writableDir])].flatMap((dir) => journalsBehind(store, dir, recent));
   const startOf = (journal: Journal): string =>
     (deadline() > 0 && readJournal(journal.file, 0, 64 * 1024).events[0]?.at) || "";
   return behind
