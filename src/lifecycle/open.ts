@@ -10,7 +10,7 @@ import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
 import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
-import { CarryoverError } from "../project/errors.ts";
+import { CarryoverError, fileFaultOf, messageOf } from "../project/errors.ts";
 import { isProject, localFolder, locateProject, type Project } from "../project/project.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
 
@@ -79,6 +79,15 @@ export function rebuildIndex(store: Store): void {
   catchUp(store);
 }
 
+/** An error as the user can act on it, where it comes of a file's owner, mode or kind. */
+export function explained(project: Project, error: unknown): unknown {
+  const isIndexClosed = /readonly database|unable to open database/.test(messageOf(error));
+  const fault = isIndexClosed
+    ? `${indexFileOf(project)} cannot be written. Check its owner and mode, or delete it: it is only a cache.`
+    : fileFaultOf(error);
+  return fault ? new CarryoverError("REFUSED", fault) : error;
+}
+
 /** Runs `work` on the up-to-date store of the project that holds `cwd`. A damaged index is rebuilt. */
 export async function withStore<T>(cwd: string | undefined, work: (store: Store) => T | Promise<T>): Promise<T> {
   const project = locateProject(cwd ?? process.cwd());
@@ -95,7 +104,7 @@ export async function withStore<T>(cwd: string | undefined, work: (store: Store)
     return await attempt();
   } catch (error) {
     if (isBusy(error)) throw new CarryoverError("REFUSED", STILL_BUSY);
-    if (!isCorruption(error)) throw error;
+    if (!isCorruption(error)) throw explained(project, error);
     removeDatabase(indexFileOf(project));
     return attempt();
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { lstatOf } from "../project/files.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
 import { userDataFolder } from "../project/user-folders.ts";
 import type { Scope } from "./record.ts";
@@ -26,6 +27,16 @@ export function treeFolder(project: Project): string {
 /** Where this clone keeps records of a scope, under a local store or an inbox. */
 export function localRecordFolder(localDir: string, scope: Scope): string {
   return scope === "global" ? join(userDataFolder(), "memory") : join(localDir, "memory", scope);
+}
+
+/**
+ * The symbolic link that a path in a place leads through. None is followed, since a pull can bring one that points at
+ * any private file. Only the folder of a local place is the user's own to link.
+ */
+export function linkOnTheWay({ folder, role }: Place, file: string): string | undefined {
+  const names = file.split("/");
+  const paths = names.map((_, depth) => join(folder, ...names.slice(0, depth)));
+  return paths.slice(role === "local" ? 1 : 0).find((path) => lstatOf(path)?.isSymbolicLink());
 }
 
 export function placesOf(project: Project): Place[] {

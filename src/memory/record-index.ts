@@ -1,10 +1,10 @@
-import { lstatSync, type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { messageOf } from "../project/errors.ts";
-import { readText } from "../project/files.ts";
+import { CarryoverError, messageOf } from "../project/errors.ts";
+import { lstatOf, readText, statOf } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
 import { claimsOf } from "./claims.ts";
-import { DERIVED, type Place } from "./places.ts";
+import { DERIVED, linkOnTheWay, type Place } from "./places.ts";
 import type { MemoryRecord } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
 import { searchableText, TEXT_INDEX } from "./search/text-index.ts";
@@ -91,8 +91,17 @@ export function stampOf(stats: Stats | undefined): string {
 }
 
 export function stampAt(path: string): string {
-  return stampOf(statSync(path, { throwIfNoEntry: false }));
+  return stampOf(statOf(path));
 }
+
+/** Undefined unless a plain file is there, with no link on the way. */
+export function statRecord(place: Place, file: string): Stats | undefined {
+  const stats = linkOnTheWay(place, file) ? undefined : lstatOf(join(place.folder, file));
+  return stats?.isFile() ? stats : undefined;
+}
+
+/** The stamp of a file that could not be opened. It matches none, so every scan tries the file again. */
+export const UNOPENED = "unopened";
 
 /** Brings one file's row up to date. A broken file gets a row that names its problem. */
 export function indexFile(store: Store, place: Place, file: string): void {
@@ -100,18 +109,25 @@ export function indexFile(store: Store, place: Place, file: string): void {
     removeRow(store, place.name, file);
     store.db.run("delete from record_counts");
     store.db.run("update record_scans set checksum = null where place = ?", place.name);
-    const path = join(place.folder, file);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    // A pull can put a link where a record was, and a link could point at any private file.
-    if (!stats || !lstatSync(path, { throwIfNoEntry: false })?.isFile()) return;
+    const stats = statRecord(place, file);
+    if (!stats) return;
     let record: MemoryRecord;
     try {
-      if (stats.size > MAX_RECORD_BYTES) throw new Error(`It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+      if (stats.size > MAX_RECORD_BYTES) {
+        throw new CarryoverError("TOO_LARGE", `It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+      }
+      const text = readText(join(place.folder, file)) ?? "";
       // The id of a file that has none follows its name, so that it is the same in every clone.
-      record = parseRecord(readText(path) ?? "", fingerprint(file.replace(/^archive\//, "")).slice(0, 10));
+      record = parseRecord(text, fingerprint(file.replace(/^archive\//, "")).slice(0, 10));
     } catch (error) {
       const sql = "insert into records(place, file, stamp, problem) values (?, ?, ?, ?)";
-      store.db.run(sql, place.name, file, stampOf(stats), messageOf(error));
+      store.db.run(
+        sql,
+        place.name,
+        file,
+        error instanceof CarryoverError ? stampOf(stats) : UNOPENED,
+        messageOf(error),
+      );
       return;
     }
     insertRow(store, place.name, file, stampOf(stats), record);

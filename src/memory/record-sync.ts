@@ -1,9 +1,10 @@
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
+import { listFolder, lstatOf } from "../project/files.ts";
 import { hashOf } from "../project/text.ts";
-import type { Place } from "./places.ts";
-import { indexFile, stampAt, stampOf } from "./record-index.ts";
+import { linkOnTheWay, type Place } from "./places.ts";
+import { indexFile, stampAt, stampOf, statRecord, UNOPENED } from "./record-index.ts";
 import type { Store } from "./store.ts";
 
 /** Files indexed under one hold of the write lock, so that hooks get their turn. */
@@ -11,7 +12,6 @@ const FILES_PER_TRANSACTION = 100;
 const FILES_PER_CLOCK_READING = 256;
 
 const RECORD_NAME = /^(?!readme\.md$).*\.md$/i;
-const MAY_BE_GONE = { throwIfNoEntry: false } as const;
 
 /** What a walk over a place found. */
 interface Survey {
@@ -26,13 +26,14 @@ function mix(checksum: number, value: number): number {
   return Math.imul(checksum ^ value, 0x01000193);
 }
 
-/** Links are not followed: one could point at any private file. Undefined when the deadline passed. */
-function survey(root: string, deadline: Deadline, visit?: (file: string, stats: Stats) => void): Survey | undefined {
-  const found: Survey = { folders: new Map([["", stampAt(root)]]), files: 0, checksum: 0 };
+/** Links are not followed. Undefined when the deadline passed. */
+function survey(place: Place, deadline: Deadline, visit?: (file: string, stats: Stats) => void): Survey | undefined {
+  const found: Survey = { folders: new Map([["", stampAt(place.folder)]]), files: 0, checksum: 0 };
+  if (linkOnTheWay(place, "")) return found;
   for (const [folder, stamp] of found.folders) {
-    const base = `${root}/${folder}`;
-    for (const name of stamp ? readdirSync(base) : []) {
-      const stats = name.startsWith(".") ? undefined : lstatSync(base + name, MAY_BE_GONE);
+    const base = `${place.folder}/${folder}`;
+    for (const name of stamp ? listFolder(base) : []) {
+      const stats = name.startsWith(".") ? undefined : lstatOf(base + name);
       if (stats?.isDirectory()) found.folders.set(`${folder}${name}/`, stampOf(stats));
       if (!stats?.isFile() || !RECORD_NAME.test(name)) continue;
       if (++found.files % FILES_PER_CLOCK_READING === 0 && deadline() <= 0) return undefined;
@@ -53,9 +54,9 @@ function indexedStamps({ db }: Store, place: Place): Map<string, string | undefi
 }
 
 function isIndexed({ db }: Store, place: Place, file: string): boolean {
-  const stats = lstatSync(join(place.folder, file), MAY_BE_GONE);
+  const stats = statRecord(place, file);
   const sql = "select 1 from records where place = ? and file = ? and stamp = ?";
-  return stats?.isFile() === true && db.get(sql, place.name, file, stampOf(stats)) !== undefined;
+  return stats !== undefined && db.get(sql, place.name, file, stampOf(stats)) !== undefined;
 }
 
 /** Compares each file with its row, and indexes those that differ. Returns false when the deadline passed. */
@@ -63,7 +64,7 @@ function scan(store: Store, place: Place, deadline: Deadline): boolean {
   const { db } = store;
   const unseen = indexedStamps(store, place);
   const changed: string[] = [];
-  const found = survey(place.folder, deadline, (file, stats) => {
+  const found = survey(place, deadline, (file, stats) => {
     if (unseen.get(file) !== stampOf(stats)) changed.push(file);
     unseen.delete(file);
   });
@@ -83,7 +84,10 @@ function scan(store: Store, place: Place, deadline: Deadline): boolean {
     for (const [folder, stamp] of found.folders) {
       db.run("insert into record_folders values (?, ?, ?)", place.name, folder, stamp);
     }
-    db.run("replace into record_scans values (?, ?, ?)", place.name, found.files, found.checksum);
+    // Mending a file's mode changes nothing that the checksum holds.
+    const sql = "select 1 from records indexed by broken_records where problem is not null and place = ? and stamp = ?";
+    const checksum = db.get(sql, place.name, UNOPENED) ? null : found.checksum;
+    db.run("replace into record_scans values (?, ?, ?)", place.name, found.files, checksum);
   });
   return true;
 }
@@ -118,8 +122,7 @@ export function syncRecords(
       continue;
     }
     // Usually nothing has changed, and a checksum shows that in half the time of a comparison.
-    const isUnchanged =
-      typeof last?.checksum === "number" && last.checksum === survey(place.folder, deadline)?.checksum;
+    const isUnchanged = typeof last?.checksum === "number" && last.checksum === survey(place, deadline)?.checksum;
     if (!isUnchanged && !scan(store, place, deadline)) return "partial";
   }
   return result;

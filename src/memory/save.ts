@@ -7,7 +7,7 @@ import { mapStrings } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { slugify } from "../project/text.ts";
 import { writeUnseen } from "../project/tree-files.ts";
-import type { Place } from "./places.ts";
+import { linkOnTheWay, type Place } from "./places.ts";
 import type { MemoryRecord, Scope, StoredRecord } from "./record.ts";
 import { formatRecord, MAX_RECORD_BYTES } from "./record-format.ts";
 import { indexFile } from "./record-index.ts";
@@ -67,6 +67,10 @@ export function writeRecord(store: Store, place: Place, record: MemoryRecord, ex
     throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
   }
   const file = existingFile ?? fileNameOf(safe);
+  const link = linkOnTheWay(place, file);
+  if (link) {
+    throw new CarryoverError("REFUSED", `${link} is a symbolic link, which is never followed. Put a folder there.`);
+  }
   // File first: after a crash, the index can be rebuilt from it.
   writeUnseen(store.project, join(place.folder, file), text);
   indexFile(store, place, file);

@@ -20,8 +20,22 @@ export class CarryoverError extends Error {
   }
 }
 
+/** The cause and the remedy of a file system's error that comes of how the machine is set up. */
+export function fileFaultOf(error: unknown): string | undefined {
+  const { code, syscall, path, dest }: NodeJS.ErrnoException & { dest?: string } = Object(error);
+  // A file is written by renaming its draft, whose name would mean nothing to the user.
+  const file = dest ?? path;
+  if (!file) return undefined;
+  const isInTheWay = code === "ENOTDIR" || (code === "EEXIST" && syscall === "mkdir");
+  if (isInTheWay) return `A file stands where ${file} needs a folder. Move that file away.`;
+  if (code === "EISDIR") return `${file} is a folder, and should be a file. Move it away.`;
+  if (code === "EROFS") return `${file} is on a read-only file system. Run this where it can be written.`;
+  const isDenied = code === "EACCES" || code === "EPERM";
+  return isDenied ? `No permission to use ${file}. Check its owner and mode, and those of its folders.` : undefined;
+}
+
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return fileFaultOf(error) ?? (error instanceof Error ? error.message : String(error));
 }
 
 /** The `code` of a system error, such as `ENOENT`. */

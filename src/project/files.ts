@@ -1,5 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fstatSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import { writeFileSync } from "atomically";
 import { codeOf } from "./errors.ts";
@@ -13,6 +23,16 @@ function unlessMissing<T>(read: () => T): T | undefined {
   }
 }
 
+/** Undefined when nothing is there, as when a file has taken the place of a folder above it. */
+export function statOf(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+/** The same, of a link itself. */
+export function lstatOf(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
 /** UTF-8 bytes as text, without a byte-order mark. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
@@ -21,7 +41,10 @@ export function decodeText(bytes: Uint8Array): string {
 /** A file's text, or undefined when there is no such file. */
 export function readText(file: string): string | undefined {
   // Most files that are asked for are not there, and asking first costs a tenth of the error.
-  return unlessMissing(() => statSync(file, { throwIfNoEntry: false }) && decodeText(readFileSync(file)));
+  const stats = statOf(file);
+  // Node's own error does not name the file.
+  if (stats?.isDirectory()) throw Object.assign(new Error(`${file} is a folder.`), { code: "EISDIR", path: file });
+  return stats && unlessMissing(() => decodeText(readFileSync(file)));
 }
 
 /** Up to `length` bytes from `start`; a negative start counts from the end. Empty when there is no such file. */

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TreeSnapshot } from "../journal/event.ts";
 import { stampOf } from "../memory/record-index.ts";
 import type { Deadline } from "../project/deadline.ts";
+import { lstatOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
 
@@ -23,7 +24,7 @@ function blobIds(project: Project, paths: string[], deadline: Deadline): TreeSna
   const files: string[] = [];
   for (const path of paths) {
     const file = join(project.root, path);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
+    const stats = lstatOf(file);
     if (stats?.isFile()) files.push(path);
     else if (stats?.isSymbolicLink()) {
       const target = readlinkSync(file);
@@ -56,7 +57,7 @@ function plainFiles(root: string, deadline: Deadline): string[] | undefined {
 }
 
 function plainSnapshot({ root }: Project, deadline: Deadline): TreeSnapshot | undefined {
-  const stamp = (path: string): string => stampOf(lstatSync(join(root, path), { throwIfNoEntry: false }));
+  const stamp = (path: string): string => stampOf(lstatOf(join(root, path)));
   const files = plainFiles(root, deadline);
   return files && { dirty: Object.fromEntries(files.map((path) => [path, stamp(path)])) };
 }
@@ -108,7 +109,7 @@ export function changedPaths(
 
 /** When a file last changed, in milliseconds. A deletion shows in the time of the nearest folder that is left. */
 export function changeTime(file: string): number {
-  return lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? changeTime(dirname(file));
+  return lstatOf(file)?.ctimeMs ?? changeTime(dirname(file));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { clearTroubles, readTroubles } from "../../journal/troubles.ts";
-import { indexFileOf } from "../../lifecycle/open.ts";
+import { explained, indexFileOf } from "../../lifecycle/open.ts";
 import { isCorruption, removeDatabase } from "../../memory/database.ts";
 import { brokenRecords } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
@@ -16,15 +16,15 @@ import { Database } from "../../project/sqlite.ts";
 import { count } from "../../project/text.ts";
 import { type Check, FIX } from "./finding.ts";
 
-function damageIn(file: string): string | undefined {
+function damageIn(project: Project): string | undefined {
   let db: Database | undefined;
   try {
-    db = new Database(file);
+    db = new Database(indexFileOf(project));
     const verdict = db.get<{ quick_check: string }>("pragma quick_check(1)")?.quick_check;
     return verdict === "ok" ? undefined : verdict;
   } catch (error) {
     if (isCorruption(error)) return messageOf(error);
-    throw error;
+    throw explained(project, error);
   } finally {
     db?.close();
   }
@@ -34,7 +34,7 @@ function damageIn(file: string): string | undefined {
 export function checkIndex(project: Project): Check[] {
   if (project.writableDir !== project.localDir) return [];
   const file = indexFileOf(project);
-  const damage = existsSync(file) ? damageIn(file) : undefined;
+  const damage = existsSync(file) ? damageIn(project) : undefined;
   if (!damage) return [{ subject: "index", status: "ok", message: "Sound." }];
   const remedy = `${FIX} The index is only a cache, so nothing is lost.`;
   return [
