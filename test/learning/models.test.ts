@@ -68,7 +68,7 @@ describe("HTTP providers", () => {
   });
 
   test.each([
-    ["a refused key is not retried", 401, 1, "HTTP 401: Go away"],
+    ["a refused key is not retried", 401, 1, "HTTP 401: Go away. Check the key in OPENAI_API_KEY."],
     ["an overloaded server is tried three times", 503, 3, "HTTP 503"],
     ["a silent server is left at the deadline", undefined, 1, "no answer within 1 s"],
   ])("%s", async (_, status, calls, message) => {

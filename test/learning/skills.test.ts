@@ -153,6 +153,16 @@ describe("pushing", () => {
     expect(await pushed("Error: Cannot find module 'left-pad'")).toEqual([]);
   });
 
+  test("a failure gets its skill although the error names the checkout's folder and the home folder", async () => {
+    const repo = learningRepo();
+    const error = `Error: Cannot find module '${repo.root}/generated/client' imported from ${repo.home}/run.js`;
+    await taught(repo, CODEGEN.with(1, fails("npm test", error)));
+    const pushed = await withStore(repo.root, (store) =>
+      skillsForFailure(store, fails("npm test", error) as CommandEvent),
+    );
+    expect(pushed).toMatchObject([{ id: `skill:${NAME}` }]);
+  });
+
   test("a teammate's hooks push a committed skill, as the team's", () => {
     const agent = new Agent(learningRepo({ [FILE]: formatSkill({ ...DRAFT, symptoms: [MISSING_CLIENT] }) }));
     expect(agent.prompt("Get the tests running in this fresh checkout")).toContain("[observed-fix, well-formed, team]");
@@ -177,6 +187,13 @@ describe("with no model", () => {
       author: "template",
       body: expect.stringContaining("`pnpm run codegen`, then `pnpm run lint`"),
     });
+    expect((await learnIn(repo)).skills).toEqual([]);
+  });
+
+  test("a trap that a model's lesson covers gets no second skill", async () => {
+    const repo = learningRepo();
+    record(repo, CODEGEN);
+    await taught(repo, CODEGEN);
     expect((await learnIn(repo)).skills).toEqual([]);
   });
 

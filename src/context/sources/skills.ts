@@ -97,7 +97,7 @@ export function skillsForPrompt(store: Store, prompt: string): Line[] {
 }
 
 export function skillsForFailure(store: Store, event: CommandEvent): Line[] {
-  return skillsMatchingFailure(pushable(store), event)
+  return skillsMatchingFailure(pushable(store), event, store.project.root)
     .filter((skill) => !repeatsTraps(store, skill))
     .map((skill) => skillLine(skill, PRIORITY.matched, `${event.command} ${event.output.slice(-400)}`));
 }

@@ -61,7 +61,8 @@ export function checkFindable(store: Store, skill: SkillDraft, instructions: rea
   const firesIn = (trajectory: Trajectory): boolean =>
     eventsOf(trajectory, "prompt").some(({ text }) => firesOn(text)) ||
     eventsOf(trajectory, "command").some(
-      (event) => outcomeOf(event) === "failed" && skillsMatchingFailure([skill], event).length > 0,
+      (event) =>
+        outcomeOf(event) === "failed" && skillsMatchingFailure([skill], event, trajectory.session.root).length > 0,
     );
   const among = "key in (select value from json_each(?))";
   const keys = [JSON.stringify(skill.sessions)];

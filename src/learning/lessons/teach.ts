@@ -7,14 +7,13 @@ import { type Model, toSend } from "../models/model.ts";
 import type { Taught } from "../operations.ts";
 import { listSkills } from "../skills/catalog.ts";
 import { skillId } from "../skills/match.ts";
-import { TEMPLATE_AUTHOR } from "../skills/skill.ts";
 import { saveSkill } from "../skills/store.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
 import { type Case, checkLesson } from "./check.ts";
 import { type Lesson, lessonQuestion } from "./question.ts";
 import { renderLesson } from "./render.ts";
 import { type Struggle, struggleOf } from "./struggle.ts";
-import { findTwin, freeName, reviseTwin, wasTested } from "./twins.ts";
+import { findTwin, freeName, isTaught, reviseTwin, wasTested } from "./twins.ts";
 
 function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught {
   if (!lesson.hasLesson) return { outcome: "no-lesson" };
@@ -46,16 +45,8 @@ function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught
 /** A trap that catches session after session needs one lesson, not one call each time. */
 function metOnlyKnownTraps(store: Store, { reasons, setbacks }: Struggle): boolean {
   if (reasons.join() !== "trap") return false;
-  const settled = listSkills(store).filter(
-    (skill) => skill.basis === "observed-fix" && skill.author !== TEMPLATE_AUTHOR,
-  );
-  return setbacks.every(
-    ({ isTrap, symptom = "", remedy }) =>
-      !isTrap ||
-      settled.some(
-        (skill) => skill.symptoms.includes(symptom) && skill.remedy?.split(" ")[0] === remedy?.command.split(" ")[0],
-      ),
-  );
+  const skills = listSkills(store);
+  return setbacks.every(({ isTrap, symptom, remedy }) => !isTrap || isTaught(skills, symptom, remedy?.command));
 }
 
 /** Asks the model for one session's lesson, checks it and saves it. The same question is never paid for twice. */

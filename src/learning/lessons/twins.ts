@@ -47,6 +47,17 @@ export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): S
   return { ...draft, ...merged, description: twin.description };
 }
 
+/** Whether a model's lesson already gives this cure, by the same program, for this error. */
+export function isTaught(skills: readonly Skill[], symptom = "", remedy = ""): boolean {
+  return skills.some(
+    (skill) =>
+      skill.basis === "observed-fix" &&
+      skill.author !== TEMPLATE_AUTHOR &&
+      skill.symptoms.includes(symptom) &&
+      skill.remedy?.split(" ")[0] === remedy.split(" ")[0],
+  );
+}
+
 /** Whether replacing a skill's text would throw away what a test showed. */
 export function wasTested(skill: Skill): boolean {
   return TRUST_LEVELS.indexOf(skill.trust) >= TRUST_LEVELS.indexOf("reproduced");

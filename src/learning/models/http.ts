@@ -3,7 +3,16 @@ import { CarryoverError } from "../../project/errors.ts";
 import { patientFetch } from "./patient-fetch.ts";
 import { type Endpoint, PassingFault, type Provider, type ProviderReply, type ProviderRequest } from "./provider.ts";
 
-async function generate(model: LanguageModel, request: ProviderRequest): Promise<ProviderReply> {
+/** What to do about a call that failed with this status, or with none. */
+function remedyFor(status: number | undefined, keyName: string): string | undefined {
+  if (status === undefined) return "Check that the server is running at that address.";
+  if (status === 401 || status === 403) return `Check the key in ${keyName}.`;
+  // A web page in place of the API answers 200.
+  if (status === 404 || status === 200) return "Check the model's name and the address, which usually ends in /v1.";
+  return undefined;
+}
+
+async function generate(model: LanguageModel, request: ProviderRequest, keyName: string): Promise<ProviderReply> {
   const { APICallError, generateText, jsonSchema, NoObjectGeneratedError, Output } = await import("ai");
   // The SDK would print its warnings among our own output.
   globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -22,7 +31,8 @@ async function generate(model: LanguageModel, request: ProviderRequest): Promise
   } catch (error) {
     if (NoObjectGeneratedError.isInstance(error)) return { text: error.text ?? "", tokens: error.usage?.totalTokens };
     if (!APICallError.isInstance(error)) throw error;
-    const message = error.statusCode ? `HTTP ${error.statusCode}: ${error.message}` : error.message;
+    const cause = [error.statusCode && `HTTP ${error.statusCode}`, error.message.replace(/\.$/, "")];
+    const message = [cause.filter(Boolean).join(": "), remedyFor(error.statusCode, keyName)].filter(Boolean).join(". ");
     throw error.isRetryable ? new PassingFault(message) : new Error(message);
   }
 }
@@ -47,6 +57,7 @@ export const anthropic: Provider = {
     return generate(
       createAnthropic({ baseURL, apiKey: process.env[anthropicKey(endpoint)], fetch: patientFetch })(endpoint.name),
       request,
+      anthropicKey(endpoint),
     );
   },
 };
@@ -74,6 +85,6 @@ export const openAiCompatible: Provider = {
       fetch: patientFetch,
       supportsStructuredOutputs: true,
     });
-    return generate(provider(endpoint.name), request);
+    return generate(provider(endpoint.name), request, openAiKey(endpoint));
   },
 };

@@ -46,17 +46,24 @@ export function skillsMatchingPrompt<T extends SkillDraft>(skills: readonly T[],
 const steady = (text: string): string => squeeze(text.replace(/…$/, "")).toLowerCase().replace(/\d+/g, "#");
 
 /** The skills that were learned from this very error, or whose trigger describes it. */
-export function skillsMatchingFailure<T extends SkillDraft>(skills: readonly T[], event: CommandEvent): T[] {
+export function skillsMatchingFailure<T extends SkillDraft>(
+  skills: readonly T[],
+  event: CommandEvent,
+  root: string,
+): T[] {
   if (skills.length === 0) return [];
-  const errors = readRun(event).problems.map((problem) => problem.message);
-  const output = steady([...errors, event.output.slice(-MOST_CHARACTERS.output)].join("\n"));
+  const errors = readRun(event, root).problems.map((problem) => problem.message);
+  const printed = [...errors, event.output.slice(-MOST_CHARACTERS.output)].join("\n");
+  // A symptom is saved with its paths taken from the root, and with "~" for a home folder.
+  const output = steady(root ? printed.replaceAll(`${root}/`, "") : printed);
+  const shows = (symptom: string): boolean => symptom.split("~/").every((part) => output.includes(steady(part)));
   const subject = subjectOf(errors.slice(0, 3).join("\n"));
   const describes = (occasion: string): boolean => {
     const words = subjectOf(occasion);
     return words.size >= 2 && sharedCount(words, subject) / words.size >= 0.75;
   };
   return best(skills, (skill) => {
-    if (skill.symptoms.some((symptom) => output.includes(steady(symptom)))) return 2;
+    if (skill.symptoms.some(shows)) return 2;
     return Number(skill.symptoms.length === 0 && occasionsOf(skill).some(describes));
   });
 }

@@ -2,8 +2,9 @@ import { failureKey } from "../../memory/failures/tables.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
 import { listSome } from "../../project/text.ts";
+import { isTaught } from "../lessons/twins.ts";
 import type { SavedSkill } from "../operations.ts";
-import { findSkill } from "../skills/catalog.ts";
+import { findSkill, listSkills } from "../skills/catalog.ts";
 import { hazardsOf } from "../skills/hazards.ts";
 import { stepsOf } from "../skills/match.ts";
 import { nameFor } from "../skills/naming.ts";
@@ -95,9 +96,10 @@ function saveTopic(store: Store, occasion: string, points: Point[]): SavedSkill[
 
 /** Writes one skill for each topic, with no model. Returns those that changed. */
 export function saveTemplateSkills(store: Store, points: readonly Point[]): SavedSkill[] {
-  const wanted = points.filter(
-    (point) => !forgottenIds(store).has(point.id) && !forgottenIds(store).has(failureKey(point.id)),
-  );
+  const [skills, forgotten] = [listSkills(store), forgottenIds(store)];
+  const wanted = points
+    .filter(({ id }) => !forgotten.has(id) && !forgotten.has(failureKey(id)))
+    .filter(({ isOver, symptom, remedy }) => isOver || !isTaught(skills, symptom, remedy));
   return [...byTopic(wanted)]
     .flatMap(([occasion, ofTopic]) => saveTopic(store, occasion, ofTopic))
     .filter((skill) => skill.outcome !== "unchanged");
