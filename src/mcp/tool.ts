@@ -2,6 +2,7 @@ import type { McpServer, StandardSchemaWithJSON } from "@modelcontextprotocol/se
 import * as z from "zod";
 import { withStore } from "../lifecycle/open.ts";
 import type { Store } from "../memory/store.ts";
+import { isObject } from "../project/json.ts";
 
 export interface Tool {
   readOnly: boolean;
@@ -16,12 +17,16 @@ interface ToolDefinition<Shape extends z.ZodRawShape> {
   run(store: Store, input: z.infer<z.ZodObject<Shape>>): string | Promise<string>;
 }
 
+/** Some models fill every argument, with null, "", 0 or [] for those that they do not mean to use. */
+function withoutBlanks(values: unknown): unknown {
+  const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.some(Boolean) : Boolean(value));
+  return isObject(values) ? Object.fromEntries(Object.entries(values).filter(([, value]) => isGiven(value))) : values;
+}
+
 /** The tool list sits in the agent's window all session, so it carries no keyword that does not help a model to call it. */
 function compact<Schema extends z.ZodType>(schema: Schema): StandardSchemaWithJSON<z.input<Schema>, z.output<Schema>> {
   const noise = ["$schema", "minimum", "maximum", "additionalProperties"];
-  const text = JSON.stringify(z.toJSONSchema(schema, { io: "input" }), (key, value) =>
-    noise.includes(key) ? undefined : value,
-  );
+  const text = JSON.stringify(z.toJSONSchema(schema), (key, value) => (noise.includes(key) ? undefined : value));
   const published = (): Record<string, unknown> => JSON.parse(text);
   return { "~standard": { ...schema["~standard"], jsonSchema: { input: published, output: published } } };
 }
@@ -40,7 +45,7 @@ export function defineTool<Shape extends z.ZodRawShape>({
     register(server) {
       server.registerTool(
         name,
-        { description, inputSchema: compact(z.strictObject(input)), annotations },
+        { description, inputSchema: compact(z.preprocess(withoutBlanks, z.strictObject(input))), annotations },
         async (values) => {
           const text = await withStore(undefined, (store) => run(store, values as z.infer<z.ZodObject<Shape>>));
           return { content: [{ type: "text", text }] };

@@ -46,6 +46,15 @@ test("a task can be started, mapped and handed off", async () => {
   expect(await call("log")).toBe("No sessions yet.");
 });
 
+test("an argument that a model left blank counts as left out", async () => {
+  expect(await call("guard", { command: "", paths: ["src/cart.ts"] })).toBe(
+    await call("guard", { paths: ["src/cart.ts"] }),
+  );
+  expect(await call("recall", { query: "cents", kind: "", path: null, limit: 0 })).toBe(
+    await call("recall", { query: "cents" }),
+  );
+});
+
 test("guard reads a command and never runs it", async () => {
   expect(await call("guard", { command: "touch ran && git reset --hard" })).toMatch(/warn/i);
   expect(existsSync(repo.path("ran"))).toBe(false);
