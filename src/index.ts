@@ -1,5 +1,6 @@
 // The library. Whatever is exported here is a promise to every later release.
 
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { dream as dreamOver } from "./learning/dream/dream.ts";
 import { learn as learnFrom } from "./learning/learn.ts";
@@ -31,6 +32,8 @@ import {
   show as showRecord,
 } from "./memory/recall.ts";
 import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
+import type { Store } from "./memory/store.ts";
+import { CarryoverError } from "./project/errors.ts";
 import { task as changeTask, type TaskOptions, type TaskResult } from "./work/task.ts";
 
 export type { Basis, Kind, Scope, State } from "./memory/record.ts";
@@ -71,63 +74,70 @@ export interface Where {
 
 const folderOf = ({ cwd = "." }: Where): string => resolve(cwd);
 
+/** A mistyped folder would otherwise be read as a project that remembers nothing. */
+async function inProject<T>(where: Where, work: (store: Store) => T | Promise<T>): Promise<T> {
+  const folder = folderOf(where);
+  if (existsSync(folder)) return withStore(folder, work);
+  throw new CarryoverError("NOT_FOUND", `There is no folder ${folder}. Give a folder in the project as cwd.`);
+}
+
 /** The brief that the next agent gets. */
 export function resume(options: ResumeOptions & Where = {}): Promise<Brief> {
-  return withStore(options.cwd, (store) => resumeWork(store, options));
+  return inProject(options, (store) => resumeWork(store, options));
 }
 
 /** Writes a handoff to the working tree, and names what the work left unproven. */
 export function finalize(options: FinalizeOptions & Where = {}): Promise<Finalized> {
-  return withStore(options.cwd, (store) => finalizeWork(store, options));
+  return inProject(options, (store) => finalizeWork(store, options));
 }
 
 /** Whether a command or an edit is safe. Given neither, whether it is safe to finish. */
 export function guard(options: GuardOptions & Where = {}): Promise<Guarded> {
-  return withStore(options.cwd, (store) => guardStep(store, options, folderOf(options)));
+  return inProject(options, (store) => guardStep(store, options, folderOf(options)));
 }
 
 /** Starts, changes or lists tasks. */
 export function task(options: TaskOptions & Where): Promise<TaskResult> {
-  return withStore(options.cwd, (store) => changeTask(store, options, "claimed", folderOf(options)));
+  return inProject(options, (store) => changeTask(store, options, "claimed", folderOf(options)));
 }
 
 /** Saves a record, with the basis `claimed`. */
 export function remember(options: RememberOptions & Where): Promise<Remembered> {
-  return withStore(options.cwd, (store) => rememberText(store, options, "claimed", folderOf(options)));
+  return inProject(options, (store) => rememberText(store, options, "claimed", folderOf(options)));
 }
 
 /** Searches memory, or lists the newest records. */
 export function recall(options: RecallOptions & Where = {}): Promise<RecallResult> {
-  return withStore(options.cwd, (store) => recallWithRemarks(store, options, folderOf(options)));
+  return inProject(options, (store) => recallWithRemarks(store, options, folderOf(options)));
 }
 
 export function show({ id, cwd }: { id: string } & Where): Promise<Recalled> {
-  return withStore(cwd, (store) => showRecord(store, id));
+  return inProject({ cwd }, (store) => showRecord(store, id));
 }
 
 /** Puts a record in every brief; with `off`, stops doing so. */
 export function pin({ id, off, cwd }: { id: string; off?: boolean } & Where): Promise<Recalled> {
-  return withStore(cwd, (store) => describeRecord(store, pinRecord(store, id, !off)));
+  return inProject({ cwd }, (store) => describeRecord(store, pinRecord(store, id, !off)));
 }
 
 /** Writes local records to the working tree: those named, or all unshared project knowledge. */
 export function share({ ids, cwd }: { ids?: string[] } & Where = {}): Promise<{ shared: Remembered[] }> {
-  return withStore(cwd, (store) => ({ shared: shareRecords(store, ids) }));
+  return inProject({ cwd }, (store) => ({ shared: shareRecords(store, ids) }));
 }
 
 /** Deletes a record, and keeps it from being learned again. */
 export function forget({ id, cwd }: { id: string } & Where): Promise<Forgotten> {
-  return withStore(cwd, (store) => forgetById(store, id));
+  return inProject({ cwd }, (store) => forgetById(store, id));
 }
 
 /** Proposes what to set aside, and with `apply` does it. */
 export function prune({ apply, cwd }: { apply?: boolean } & Where = {}): Promise<PruneResult> {
-  return withStore(cwd, (store) => pruneStore(store, { apply }));
+  return inProject({ cwd }, (store) => pruneStore(store, { apply }));
 }
 
 /** Learns from transcripts, or from another tool's memory folder. */
 export function importHistory(options: ImportOptions & Where = {}): Promise<ImportReport> {
-  return withStore(options.cwd, (store) => importInto(store, options));
+  return inProject(options, (store) => importInto(store, options));
 }
 
 /** Replays history to show what would have been caught. It changes nothing. */
@@ -137,11 +147,11 @@ export async function backtest(options: BacktestOptions = {}): Promise<Backtest>
 
 /** Turns sessions that failed or struggled into skills. When the model fails, the result has a `failure`. */
 export function learn(options: LearnOptions & Where = {}): Promise<LearnResult> {
-  return withStore(options.cwd, (store) => learnFrom(store, options));
+  return inProject(options, (store) => learnFrom(store, options));
 }
 
 /** Consolidates many sessions into memory. With both `paths` and `out`, no project is touched. */
 export function dream(options: DreamOptions & Where = {}): Promise<DreamResult> {
   const standsAlone = options.out !== undefined && Boolean(options.paths?.length);
-  return standsAlone ? dreamOver(undefined, options) : withStore(options.cwd, (store) => dreamOver(store, options));
+  return standsAlone ? dreamOver(undefined, options) : inProject(options, (store) => dreamOver(store, options));
 }

@@ -1,8 +1,9 @@
 import type { Event } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
+import { oneLine } from "../project/text.ts";
 import { readSteps, resolveSession } from "../work/session-lookup.ts";
-import { type SessionState, selectSessions } from "../work/sessions.ts";
+import { NOT_A_ROUTE, type SessionState, selectSessions } from "../work/sessions.ts";
 
 export interface LogOptions {
   /** A session's name, the host's id for it, the start of either, or `last`. */
@@ -43,6 +44,7 @@ export interface LogResult {
 }
 
 const PAGE = 40;
+const GOAL_LENGTH = 160;
 
 /** Undefined for bookkeeping that a reader has no use for. */
 export function eventText(event: Event): string | undefined {
@@ -113,12 +115,23 @@ export function describeSession({ key, session, progress }: SessionState): Logge
   };
 }
 
+/** A session that was only told to "continue" has no goal of its own, so its first prompt stands for one. */
+function listedSession(store: Store, state: SessionState): LoggedSession {
+  const described = describeSession(state);
+  if (described.goal) return described;
+  const [prompt] = readSteps(store, state.key).flatMap(({ event }) => (event.kind === "prompt" ? event.text : []));
+  return { ...described, goal: prompt && oneLine(prompt, GOAL_LENGTH) };
+}
+
 /** Lists sessions, searches them, or reads a slice of one: what a compaction dropped is still here. */
 export function log(store: Store, { session, search, from = 1, to = from + PAGE - 1 }: LogOptions = {}): LogResult {
   if (to < from) throw new CarryoverError("USAGE", `The slice ends (${to}) before it starts (${from}).`);
   if (!session && !search) {
-    const { rows, next } = slice(selectSessions(store, "true", [], to + 1), from, to);
-    return { sessions: rows.map(describeSession), next };
+    const { rows, next } = slice(selectSessions(store, NOT_A_ROUTE, [], to + 1), from, to);
+    if (rows.length === 0 && from > 1) {
+      throw new CarryoverError("NOT_FOUND", `There is no session at position ${from}. List them with: carryover log`);
+    }
+    return { sessions: rows.map((state) => listedSession(store, state)), next };
   }
   const steps = stepsOf(store, session ? [resolveSession(store, session)] : selectSessions(store), search);
   const { rows, next } = slice(steps, from, to, search ? undefined : (row) => row.step);

@@ -61,16 +61,18 @@ function reasonToArchive(store: Store, record: StoredRecord, { state, reason }: 
     : undefined;
 }
 
-/** Every record that has a file of ours and is not archived, with its standing. */
+/** Every record that is neither a library's nor archived, with its standing. */
 export function surveyRecords(store: Store): { record: StoredRecord; standing: Standing }[] {
-  return [...selectRecords(store, "place != 'derived' and place not like 'library:%'")]
+  return [...selectRecords(store, "place not like 'library:%'")]
     .filter((record) => !record.archived)
     .map((record) => ({ record, standing: standingOf(store, record) }));
 }
 
 export function proposePrunes(store: Store, survey = surveyRecords(store)): PruneProposal[] {
+  // What has no file goes with its journal.
+  const archivable = survey.filter(({ record }) => record.file);
   // Every clone keeps the same twin, so that two prunes never archive both.
-  const bestFirst = survey.toSorted(
+  const bestFirst = archivable.toSorted(
     ({ record: a }, { record: b }) =>
       Number(b.pinned) - Number(a.pinned) ||
       Number(b.shared) - Number(a.shared) ||

@@ -1,8 +1,13 @@
 import { countTokens } from "../context/budget.ts";
 import type { Recalled, RecallResult } from "../memory/recall.ts";
+import type { StoredRecord } from "../memory/record.ts";
+import { getRecord } from "../memory/records.ts";
+import type { Store } from "../memory/store.ts";
 import { dayOf } from "../project/dates.ts";
 import { shortPath } from "../project/paths.ts";
 import { clipMiddle, count, oneLine } from "../project/text.ts";
+import { type Handoff, handoffOf } from "../work/handoffs.ts";
+import type { WorkState } from "../work/tasks.ts";
 import type { Finalized } from "./finalize.ts";
 import type { Guarded } from "./guard.ts";
 import type { LogResult } from "./log.ts";
@@ -43,8 +48,31 @@ export function guardText({ verdict, reasons }: Guarded): string {
   return [verdict, ...reasons.map((reason) => `- ${reason}`)].join("\n");
 }
 
-export function recordText(record: Recalled): string {
+/** What is known about a piece of work, by label. */
+export function workNotes(work: WorkState & Partial<Pick<Handoff, "steps" | "passed" | "gaps">>) {
+  return {
+    Next: work.next,
+    "Steps left": work.steps?.join("; "),
+    Hypothesis: work.hypothesis,
+    "Ruled out": work.discarded.join("; "),
+    Files: work.files.join(", "),
+    Risks: work.risks.join("; "),
+    Questions: work.questions.join("; "),
+    Passed: work.passed?.join("; "),
+    Gaps: work.gaps?.join("; "),
+  };
+}
+
+/** A task's or a handoff's text is only its heading: the rest is in its front matter. */
+export function notesOn(record: StoredRecord): Record<string, string | undefined> {
+  if (record.kind !== "task" && record.kind !== "handoff") return {};
+  const work = handoffOf(record);
+  return { Status: work.status, Goal: work.goal, Branch: work.branch, ...workNotes(work) };
+}
+
+export function recordText(store: Store, record: Recalled): string {
   const details = Object.entries({
+    ...notesOn(getRecord(store, record.id)),
     Fix: record.fix,
     About: record.paths.join(", "),
     Scope: record.scope,

@@ -11,8 +11,7 @@ import type { Store } from "../memory/store.ts";
 import { isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { count } from "../project/text.ts";
-import { NOT_A_ROUTE } from "../work/review.ts";
-import { selectSessions } from "../work/sessions.ts";
+import { NOT_A_ROUTE, selectSessions } from "../work/sessions.ts";
 import { describeSession, type LoggedSession } from "./log.ts";
 import { proposePrunes, surveyRecords } from "./prune.ts";
 
@@ -49,7 +48,7 @@ function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
 }
 
 function nextStep(
-  { initialised, broken, troubles, records, libraries }: Status,
+  { initialised, broken, troubles, records, libraries, learning }: Status,
   idIn: (state: State) => string | undefined,
   hasHooksFired: boolean,
 ): string | undefined {
@@ -58,6 +57,8 @@ function nextStep(
   if (lost) return `Run \`carryover library sync\`: this machine has no copy of ${lost.name}.`;
   if (!initialised) return "Run `carryover init` to connect your agents.";
   if (troubles.length > 0) return "Run `carryover doctor` to find the cause of the trouble above.";
+  if (learning.failures) return "Mend what made learning fail, then run `carryover learn` again.";
+  if (learning.skills.pending > 0) return "Run `carryover skills list`, and approve or retire what is pending.";
   const [contradicted, stale] = [idIn("contradicted"), idIn("stale")];
   if (contradicted)
     return `Settle a contradiction: \`carryover show ${contradicted}\`, then forget or supersede one side.`;
@@ -100,7 +101,7 @@ export function status(store: Store): Status {
     ...result,
     next: nextStep(
       result,
-      (state) => survey.find(({ standing }) => standing.state === state)?.record.id,
+      (state) => survey.find(({ record, standing }) => record.file && standing.state === state)?.record.id,
       selectSessions(store, `session ->> 'origin' = 'live' and ${NOT_A_ROUTE}`, [], 1).length > 0,
     ),
   };

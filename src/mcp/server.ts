@@ -43,7 +43,9 @@ function addResources(server: McpServer): void {
     records,
     { description: "One record; the newest are listed", mimeType },
     async ({ href }, { id }) => {
-      const text = await withStore(undefined, (store) => recordText(show(store, decodeURIComponent(String(id)))));
+      const text = await withStore(undefined, (store) =>
+        recordText(store, show(store, decodeURIComponent(String(id)))),
+      );
       return { contents: [{ uri: href, mimeType, text }] };
     },
   );

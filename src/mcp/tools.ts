@@ -33,7 +33,7 @@ export const TOOLS: Tool[] = [
     input: { query: text, id: text, kind, path: text, asOf: text, limit: whole, all: z.boolean().optional() },
     run: (store, { id, ...options }) =>
       id
-        ? recordText(show(store, id))
+        ? recordText(store, show(store, id))
         : recallText(recallWithRemarks(store, options), { more: "limit", all: "all=true" }),
   }),
   defineTool({

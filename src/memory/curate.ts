@@ -9,7 +9,7 @@ import { indexFile, removeDerived } from "./record-index.ts";
 import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
 import { placeFor, saveRecord, writeRecord } from "./save.ts";
 import { DROP_ORPHANED_VECTORS } from "./search/semantic/vectors.ts";
-import { isInForce, standingOf } from "./state.ts";
+import { isInForce, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
 
 // The changes that a person makes to records that exist.
@@ -36,6 +36,10 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
 export function pin(store: Store, id: string, pinned = true): StoredRecord {
   const record = getRecord(store, id);
   if (record.pinned === pinned) return record;
+  const successor = pinned && successorOf(store, record);
+  if (successor) {
+    throw new CarryoverError("REFUSED", `${successor.id} replaced this record, so no brief shows it. Pin that one.`);
+  }
   // An edit of the one line keeps a person's comments and key order.
   return rewriteRecord(store, record, (text) =>
     text.replace(/(---[ \t]*\n)([\s\S]*?)^(?=(?:---|\.\.\.)[ \t]*$)/m, (_, opening: string, header: string) => {

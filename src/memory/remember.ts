@@ -32,7 +32,9 @@ export interface Remembered {
 }
 
 function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
-  if (!text.trim()) throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
+  if (!/[\p{L}\p{N}]/u.test(text)) {
+    throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
+  }
   const notes = [...(reason ? [`Why: ${reason}`] : []), ...rejected.map((option) => `Rejected: ${option}`)];
   // A brief shows a record on one line, where only a full stop keeps the parts apart.
   const parts = [text, ...notes].map((part, index) =>

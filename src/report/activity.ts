@@ -2,6 +2,7 @@ import type { Sequel } from "../context/effects.ts";
 import type { ToldEvent } from "../journal/event.ts";
 import { isForgotten } from "../memory/failures/tables.ts";
 import type { Store } from "../memory/store.ts";
+import { NOT_A_ROUTE } from "../work/sessions.ts";
 
 // Figures for all sessions, read from the index and never from the journals.
 
@@ -67,7 +68,7 @@ export function listActivity(store: Store): Activity[] {
     select key session, session ->> 'host' host, branch, progress ->> 'goal' goal,
       session ->> 'origin' = 'imported' imported, progress ->> 'startedAt' startedAt, last_at lastAt,
       progress ->> 'commands' commands, json_array_length(progress, '$.edited') edited
-    from sessions order by startedAt, key`);
+    from sessions where ${NOT_A_ROUTE} order by startedAt, key`);
   const sessions = new Map<string, Activity>(
     rows.map((row) => [
       row.session,

@@ -12,7 +12,7 @@ import { doubtsIn, missingValidation } from "./gaps.ts";
 import { recentHandoffs } from "./handoffs.ts";
 import type { Progress } from "./progress.ts";
 import { readSteps } from "./session-lookup.ts";
-import { findSession, selectSessions } from "./sessions.ts";
+import { findSession, ROUTE_ID, selectSessions } from "./sessions.ts";
 import { isOpen } from "./tasks.ts";
 import { editedIn, goalOf, hasUncommitted, isAbout, latestFirst, type Thread, workHere } from "./threads.ts";
 import { changedPaths } from "./tree.ts";
@@ -30,11 +30,6 @@ export interface Review {
 const MOST_SESSIONS_READ = 5;
 const MOST_DOUBTS = 2;
 const RECENT_MS = 3_600_000;
-
-const ROUTE_ID = "resume-";
-
-/** A condition on the `sessions` table. A route's journal is no agent's session. */
-export const NOT_A_ROUTE = `key not like 'generic-${ROUTE_ID}%'`;
 
 /** A command has no session of its own, so the routes that `resume` gives on one branch share a journal. */
 export function routeSession(project: Project): Pick<Session, "host" | "id"> {

@@ -11,6 +11,12 @@ export interface SessionState {
   progress: Progress;
 }
 
+/** How the id of a journal that holds only the routes given by `resume` starts. */
+export const ROUTE_ID = "resume-";
+
+/** A condition on the `sessions` table. A route's journal is no agent's session. */
+export const NOT_A_ROUTE = `key not like 'generic-${ROUTE_ID}%'`;
+
 /** Keeps every session's progress. This is the automatic handoff. */
 export const sessionDigester: Digester = {
   schema: `

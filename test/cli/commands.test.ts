@@ -1,11 +1,17 @@
 import { expect, test } from "vitest";
+import { recall } from "../../src/index.ts";
+import { log } from "../../src/lifecycle/log.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { status } from "../../src/lifecycle/status.ts";
+import { pin } from "../../src/memory/curate.ts";
 import { Agent } from "../support/agent.ts";
 import { createRepo } from "../support/scratch.ts";
+import { found, keep } from "../support/store.ts";
 
 test.each([
   [["remember", "x", "--kind", "rumour"], 2, /Unknown kind "rumour". Use one of: fact/],
   [["remember", "x", "--scope", "world"], 2, /Unknown scope/],
-  [["remember", " "], 2, /no text/],
+  [["remember", " - "], 2, /no text/],
   [["remember", "x", "--path", "../elsewhere"], 1, /outside the repository/],
   [["remember", "x", "--supersedes", "missing"], 1, /No record has the id "missing"/],
   [["remember", "x".repeat(70_000)], 1, /at most 64 KB/],
@@ -76,6 +82,9 @@ test("status does not say that all is well before any hook has fired", () => {
     sessions: { total: 0 },
     next: expect.stringContaining("carryover doctor"),
   });
+  expect(repo.json("log").sessions).toEqual([]);
+  expect(repo.run(["log", "last"]).stderr).toContain("No session has been recorded");
+  expect(repo.json("report").observed.sessions).toBe(0);
   new Agent(repo).start();
   expect(repo.cli("status")).toMatch(/^Learning: +on request.*^Next: +Nothing to fix/ms);
 });
@@ -84,4 +93,36 @@ test("remember says so when a path is not there", () => {
   const paths = ["cart.js", "src/**", "crat.js"].flatMap((path) => ["--path", path]);
   const { status, stderr } = createRepo({ "cart.js": "" }).run(["remember", "Prices are in cents", ...paths]);
   expect([status, stderr]).toEqual([0, expect.stringMatching(/^carryover: crat.js does not exist.*\n$/)]);
+});
+
+test("log gives the words of a session that was only told to continue, and knows where its list ends", async () => {
+  const repo = createRepo();
+  new Agent(repo).prompt("continue");
+  const listed = (from: number) => withStore(repo.root, (store) => log(store, { from }));
+  expect((await listed(1)).sessions).toMatchObject([{ goal: "continue" }]);
+  await expect(listed(2)).rejects.toThrow("no session at position 2");
+});
+
+test("status counts a failure that has no file, as recall lists it", async () => {
+  const repo = createRepo();
+  new Agent(repo).ran("npm test", 1, "AssertionError: 2 == 4");
+  expect(await found(repo)).toMatchObject([{ kind: "failure", file: undefined }]);
+  expect((await withStore(repo.root, status)).records).toMatchObject({ total: 1, byKind: { failure: 1 }, prunable: 0 });
+});
+
+test("a record that was replaced cannot be pinned", async () => {
+  const repo = createRepo();
+  const old = await keep(repo, "Retries use jitter");
+  const { id } = await keep(repo, "Retries use backoff", { supersedes: old.id });
+  await expect(withStore(repo.root, (store) => pin(store, old.id))).rejects.toThrow(`${id} replaced this record`);
+});
+
+test("show gives a handoff's next step and files, which its text does not hold", () => {
+  const handoff = "---\nid: ab12\nkind: handoff\nnext: Cover refunds\nfiles: [src/cart.js]\n---\nTotals are rounded";
+  const shown = createRepo({ ".carryover/memory/a.md": handoff }).cli("show", "ab12");
+  expect(shown).toMatch(/Totals are rounded.*Next: Cover refunds\nFiles: src\/cart.js/s);
+});
+
+test("the library refuses a folder that is not there", async () => {
+  await expect(recall({ cwd: createRepo().path("typo") })).rejects.toMatchObject({ code: "NOT_FOUND" });
 });

@@ -90,7 +90,7 @@ test("entries apply where they say, rank below the project's own and show their 
   expect(brief).toMatch(/Our own fact[\s\S]*Tag every image \[user, library lessons\]/);
   expect(brief).toMatch(/Our own fact[\s\S]*Pinned by the library/);
   expect(brief).not.toMatch(/another system|we lack|more:/);
-  expect(repo.cli("skills", "list")).toContain("when-releasing-tag-first");
+  expect(repo.cli("skills", "list")).toMatch(/when-releasing-tag-first.*library lessons/);
   expect(repo.git("status", "--porcelain")).toBe("");
   repo.cli("library", "remove", "lessons");
   expect(repo.cli("resume")).not.toContain("library");

@@ -208,7 +208,7 @@ test.skipIf(!canMount)(
   async () => {
     const repo = createRepo();
     await keep(repo, "Known before the sandbox", { scope: "personal" });
-    const { id } = repo.json("task", "start", "Begun outside");
+    const [{ id }] = repo.json("task", "start", "Begun outside").tasks;
     const script = `mount --bind .git .git && mount -o remount,bind,ro .git && ! touch .git/x 2>/dev/null &&
     c() { "$0" "${BIN}" "$@"; } && c remember "Said in the sandbox" --scope personal && c run -- git --version && c recall &&
     c task update --next "Noted in the sandbox" && c task start "Begun in the sandbox" && c task pause "$1" && c finalize`;

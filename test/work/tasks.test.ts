@@ -9,7 +9,7 @@ import { deleteIndex, Session, shop, startTask, tasks } from "./support.ts";
 
 test("a task keeps its state through updates and the loss of the index, and stays out of the tree", async () => {
   const repo = shop();
-  const { id } = repo.json(
+  const [{ id }] = repo.json(
     "task",
     "start",
     "Fix the cart totals",
@@ -19,7 +19,7 @@ test("a task keeps its state through updates and the loss of the index, and stay
     "src/cart.js",
     "--question",
     "Do refunds round?",
-  );
+  ).tasks;
   repo.cli("task", "update", "--discard", "A stale cache", "--risk", "Old invoices change", "--next", "Log each line");
   expect(await briefOf(repo)).not.toContain("Hypothesis");
   await tasks(repo, { action: "update", id: id.slice(0, 6), hypothesis: "Tax is rounded twice" });

@@ -14,7 +14,8 @@ function describeUpdate({ name, commit, changes }: LibraryUpdate): string {
     const warning = hazards.length > 0 ? `\n      Check it: ${hazards.join("; ")}` : "";
     return `  ${change} ${file}${change === "removed" ? "" : `\n      ${oneLine(text, 600)}${warning}`}`;
   });
-  return [`${name} at ${commit.slice(0, 10)}: ${count(changes.length, "change")}`, ...entries].join("\n");
+  const summary = changes.length > 0 ? `: ${count(changes.length, "change")}` : ".";
+  return [`${name} at ${commit.slice(0, 10)}${summary}`, ...entries].join("\n");
 }
 
 function describePublished({ branch, folder, files, pushed }: Published): string {

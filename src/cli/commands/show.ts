@@ -8,7 +8,7 @@ import { withRecords } from "../store.ts";
 export function define(command: Command): void {
   reporting(command, "Show one record in full", "show 3f9a1c07be")
     .argument("<id>", "a record's id, or its first four characters or more")
-    .action(async (id: string, flags: JsonFlag) =>
-      print(flags, await withRecords((store) => show(store, id)), recordText),
+    .action((id: string, flags: JsonFlag) =>
+      withRecords((store) => print(flags, show(store, id), (record) => recordText(store, record))),
     );
 }

@@ -11,11 +11,19 @@ import { described, type JsonFlag, reporting } from "../options.ts";
 import { print, table } from "../output.ts";
 import { defineGate } from "../skill-gate.ts";
 
-function authorOf({ authorship, author }: Skill): string {
-  return authorship === "edited" ? `${author}, edited` : (author ?? authorship);
+/** What `--json` promises of a skill. The rest serves matching and testing, and may change. */
+function summaryOf({ name, description, status, reason, basis, trust, authorship, author, origin, file }: Skill) {
+  return { name, description, status, reason, basis, trust, authorship, author, origin, file };
 }
 
-function describeList({ skills, broken }: { skills: Skill[]; broken: ReturnType<typeof brokenSkills> }): string {
+type Summary = ReturnType<typeof summaryOf>;
+
+function authorOf({ authorship, author, origin }: Summary): string {
+  const notes = [authorship === "edited" && "edited", origin.startsWith("library:") && origin.replace(":", " ")];
+  return [author ?? authorship, ...notes].filter(Boolean).join(", ");
+}
+
+function describeList({ skills, broken }: { skills: Summary[]; broken: ReturnType<typeof brokenSkills> }): string {
   const rows = skills.map((skill) => [skill.name, skill.status, skill.basis ?? "-", skill.trust, authorOf(skill)]);
   return [
     rows.length > 0
@@ -29,7 +37,9 @@ function detailsOf(store: Store, name: string) {
   const skill = getSkill(store, name);
   const waiting = findSkill(store, name, "pending");
   return {
-    ...skill,
+    ...summaryOf(skill),
+    body: skill.body,
+    sessions: skill.sessions,
     pending: waiting ? { reason: waiting.reason, diff: pendingDiff(store, name) } : null,
     history: listChanges(store, name).map(({ at, action, reason }) => ({ at, action, reason })),
   };
@@ -67,7 +77,10 @@ export function define(command: Command): void {
     "List skills with their basis and trust level",
     "skills list",
   ).action(async (flags: JsonFlag) => {
-    const listed = await withStore(undefined, (store) => ({ skills: listSkills(store), broken: brokenSkills(store) }));
+    const listed = await withStore(undefined, (store) => ({
+      skills: listSkills(store).map(summaryOf),
+      broken: brokenSkills(store),
+    }));
     print(flags, listed, describeList);
   });
 
@@ -78,14 +91,14 @@ export function define(command: Command): void {
 
   named("approve", "Put a held or retired skill into use").action(async (name: string, flags: JsonFlag) => {
     const skill = await withStore(undefined, (store) => approveSkill(store, name));
-    print(flags, skill, ({ file }) => `In use: ${shortPath(file)}`);
+    print(flags, summaryOf(skill), ({ file }) => `In use: ${shortPath(file)}`);
   });
 
   named("retire", "Take a skill out of use, or refuse the change that waits for it", ' --reason "We moved to pnpm"')
     .option("--reason <text>", "why", "Retired by hand.")
     .action(async (name: string, flags: JsonFlag & { reason: string }) => {
       const skill = await withStore(undefined, (store) => retireSkill(store, name, flags.reason));
-      print(flags, skill, ({ status }) =>
+      print(flags, summaryOf(skill), ({ status }) =>
         status === "retired" ? `Retired ${name}.` : `Refused the change to ${name}. The skill itself stays in use.`,
       );
     });

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { workNotes } from "../../lifecycle/readable.ts";
 import { type TaskOptions, task } from "../../work/task.ts";
 import { TASK_STATUSES, type Task } from "../../work/tasks.ts";
 import { collect, described, type JsonFlag, reporting } from "../options.ts";
@@ -9,15 +10,9 @@ type Flags = JsonFlag &
   Pick<TaskOptions, "goal" | "status" | "next" | "hypothesis" | "settled" | "all"> &
   Partial<Record<"discard" | "path" | "risk" | "question", string[]>>;
 
-function readable({ id, status, goal, branch, ...notes }: Task): string {
-  const details = Object.entries({
-    Next: notes.next,
-    Hypothesis: notes.hypothesis,
-    "Ruled out": notes.discarded.join("; "),
-    Files: notes.files.join(", "),
-    Risks: notes.risks.join("; "),
-    Questions: notes.questions.join("; "),
-  }).flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []));
+function readable(one: Task): string {
+  const { id, status, goal, branch } = one;
+  const details = Object.entries(workNotes(one)).flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []));
   return [`${id}  ${status}  ${goal}${branch ? ` (${branch})` : ""}`, ...details].join("\n");
 }
 
@@ -27,7 +22,7 @@ async function run(flags: Flags, own: Pick<TaskOptions, "action" | "id" | "goal"
   // Without a terminal, it is most likely an agent that speaks.
   const basis = hasTerminal() ? "user" : "claimed";
   const { tasks } = await withRecords((store) => task(store, options, basis, process.cwd()));
-  print(flags, own.action === "list" ? { tasks } : tasks[0], () => tasks.map(readable).join("\n") || "No open tasks.");
+  print(flags, { tasks }, () => tasks.map(readable).join("\n") || "No open tasks.");
 }
 
 function withNotes(command: Command): Command {

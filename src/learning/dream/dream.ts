@@ -4,7 +4,7 @@ import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
 import { parseObject } from "../../project/json.ts";
 import type { Skipped } from "../../transcripts/collect.ts";
-import { selectSessions } from "../../work/sessions.ts";
+import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { exclusively } from "../exclusive.ts";
 import { applyChange, listChanges } from "../history.ts";
 import { openModel, tokensOf, toSend } from "../models/model.ts";
@@ -152,7 +152,9 @@ export async function dream(store: Store | undefined, options: DreamOptions = {}
   const destination = destinationOf(store, out);
   const skipped: Skipped[] = [];
   const trajectories =
-    paths.length === 0 && store ? fromJournals(store, selectSessions(store)) : fromTranscripts(paths, skipped);
+    paths.length === 0 && store
+      ? fromJournals(store, selectSessions(store, NOT_A_ROUTE))
+      : fromTranscripts(paths, skipped);
   const work = (): Promise<DreamResult> => dreamInto(destination, trajectories, skipped, options);
   try {
     const result = await (dryRun ? work() : exclusively(destination.project, work));

@@ -11,7 +11,7 @@ import { readText } from "../../project/files.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { isOnPath } from "../../project/program.ts";
 import type { Project } from "../../project/project.ts";
-import { selectSessions } from "../../work/sessions.ts";
+import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { NOT_ON_PATH } from "../advice.ts";
 import { portableCaller } from "../caller.ts";
 import { adding, carryOut, isReal, type Plan, plan, type Target } from "../changes.ts";
@@ -98,7 +98,8 @@ function checkTrust(project: Project, host: HostName): Check[] {
 }
 
 function checkFiring(store: Store, host: HostName): Check[] {
-  const [last] = selectSessions(store, "session ->> 'host' = ? and session ->> 'origin' = 'live'", [host], 1);
+  const where = `session ->> 'host' = ? and session ->> 'origin' = 'live' and ${NOT_A_ROUTE}`;
+  const [last] = selectSessions(store, where, [host], 1);
   if (last) return [{ subject: host, status: "ok", message: `Hooks last fired on ${dayOf(last.progress.lastAt)}.` }];
   if (host === "generic") return [];
   const owed = PROFILES[host].approvals(store.project).some(({ granted }) => !granted);

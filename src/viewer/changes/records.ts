@@ -10,6 +10,7 @@ import { MAX_RECORD_BYTES, parseRecord, splitFrontMatter } from "../../memory/re
 import { indexDerived, indexFile } from "../../memory/record-index.ts";
 import { filesOf, getRecord, loadRecords, twinIds } from "../../memory/records.ts";
 import { publishable } from "../../memory/save.ts";
+import { successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
@@ -44,7 +45,7 @@ export function actionsOn(store: Store, record: StoredRecord): RecordAction[] {
   const offered: Record<RecordAction, boolean> = {
     confirm: hasFile && !record.archived && outdatedAnchors(store, record).length > 0,
     edit: hasFile,
-    pin: !record.pinned && !record.archived,
+    pin: !record.pinned && !record.archived && !successorOf(store, record),
     unpin: record.pinned,
     share: !record.shared && !record.archived,
     archive: hasFile && !record.archived,

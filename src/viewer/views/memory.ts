@@ -1,6 +1,7 @@
 import { lastUsed, timesUsed } from "../../context/told.ts";
 import { hostTitle } from "../../hosts/names.ts";
 import { sessionKey } from "../../journal/journal.ts";
+import { notesOn } from "../../lifecycle/readable.ts";
 import { failureIdOf } from "../../memory/failures/records.ts";
 import { findFailure } from "../../memory/failures/tables.ts";
 import { ARCHIVE_FOLDER, DERIVED } from "../../memory/places.ts";
@@ -38,6 +39,8 @@ export interface MemoryView {
 
 export interface RecordView extends ListedRecord {
   applies?: StoredRecord["applies"];
+  /** The state of a task or a handoff, by label. */
+  notes: Record<string, string | undefined>;
   /** `session` is present when this clone has its journal. */
   source?: { agent: string; session?: string; step?: string };
   /** The id of the failure in this clone that it came from. */
@@ -134,8 +137,10 @@ function commitsOf({ project }: Store, file: string): RecordView["commits"] {
 
 function sourceOf(store: Store, { source }: StoredRecord): RecordView["source"] {
   if (!source?.host) return undefined;
-  const key = sessionKey({ host: source.host, id: source.session ?? "" });
-  return { agent: hostTitle(source.host), session: findSession(store, key)?.key, step: source.step };
+  const { host, session: id = "", step } = source;
+  // A handoff names its session by key, and other records by the host's id.
+  const session = findSession(store, sessionKey({ host, id })) ?? findSession(store, id);
+  return { agent: hostTitle(host), session: session?.key, step };
 }
 
 export function recordView(store: Store, id: string): RecordView {
@@ -144,6 +149,7 @@ export function recordView(store: Store, id: string): RecordView {
     ...listed(store, record),
     text: record.text,
     applies: record.applies,
+    notes: notesOn(record),
     source: sourceOf(store, record),
     failure: findFailure(store, failureIdOf(record))?.id,
     uses: timesUsed(store, record.id),

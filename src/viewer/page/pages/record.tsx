@@ -56,7 +56,7 @@ function History({ view: { versions, commits } }: { view: RecordView }): JSX.Ele
 }
 
 function RecordDetails({ view }: { view: RecordView }): JSX.Element {
-  const { id, kind, text, state, reason, pinned, actions } = view;
+  const { id, kind, text, state, reason, pinned, notes, actions } = view;
   const { buttons, editor } = useActions({ page: "memory", id, text, actions, titles: { confirm: "Still true" } });
   return (
     <>
@@ -75,6 +75,11 @@ function RecordDetails({ view }: { view: RecordView }): JSX.Element {
         <div class="card statement">
           <Prose text={text} />
         </div>
+      )}
+      {Object.keys(notes).length > 0 && (
+        <Section title="The work">
+          <Facts facts={notes} />
+        </Section>
       )}
       <Section title="Evidence">
         <Evidence view={view} />
