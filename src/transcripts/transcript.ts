@@ -77,13 +77,7 @@ export class Transcript {
     const portions = source.portions(0);
     const fromStart = (): Iterable<Portion> => (Array.isArray(portions) ? portions : source.portions(0));
     ({ format: this.format, continuation: this.continuation } = detect(portions, source.path));
-    this.#setting = {
-      file: source.path,
-      cwd: source.cwd,
-      roots,
-      trial: source.trial?.session,
-      contentId: () => (this.#contentId ??= contentId(source.head ?? source.path)),
-    };
+    this.#setting = this.#settingAmong(roots);
     if (earlier?.resume && markAt(source.path, earlier.resume.offset) === earlier.resume.mark) {
       this.#contentId = earlier.contentId;
       if (!isUndated(earlier.resume.reading.at)) this.resume = earlier.resume;
@@ -95,6 +89,18 @@ export class Transcript {
     const log = this.#recorder();
     const first = this.#read(log, fromStart()).next();
     this.opening = first.done ? undefined : { ...first.value, parent: log.parent, isExport: log.isExport };
+  }
+
+  /** Not in the constructor, where its function would keep the parsed document alive until the import ends. */
+  #settingAmong(roots: string[]): Setting {
+    const { source } = this;
+    return {
+      file: source.path,
+      cwd: source.cwd,
+      roots,
+      trial: source.trial?.session,
+      contentId: () => (this.#contentId ??= contentId(source.head ?? source.path)),
+    };
   }
 
   #recorder(reading = newReading()): Recorder {

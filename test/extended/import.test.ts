@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { ImportedFile } from "../../src/lifecycle/import.ts";
@@ -7,7 +7,7 @@ import { toSlashes } from "../../src/project/paths.ts";
 import { Database } from "../../src/project/sqlite.ts";
 import { BIN, cleanEnv, createRepo, hasShared, SHARED, scratchFolder } from "../support/scratch.ts";
 import { eventsIn, importInto, journalled } from "../transcripts/support.ts";
-import { ClaudeWriter, FAILURE } from "../transcripts/writers.ts";
+import { ClaudeWriter, FAILURE, openCodeStory } from "../transcripts/writers.ts";
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(SHARED, ...path), "utf8"));
 
@@ -176,4 +176,17 @@ test("a 600 MB transcript with a 10 MB line and a torn end imports in under 300 
   appendFileSync(file, last.slice(-20));
   expect(repo.json("import", file)).toMatchObject({ events: 1 });
   rmSync(file);
+});
+
+test("many documents are not all held in memory at once", () => {
+  const repo = createRepo();
+  const folder = scratchFolder();
+  for (let index = 0; index < 60; index++) {
+    const session = { ...openCodeStory(`s${index}`), padding: "x".repeat(2e6) };
+    writeFileSync(join(folder, `${index}.json`), JSON.stringify(session, null, 2));
+  }
+  const args = ["--max-old-space-size=64", BIN, "import", folder, "--dry-run", "--json"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: repo.root, env: cleanEnv(repo.home), encoding: "utf8" });
+  expect(JSON.parse(stdout)).toMatchObject({ sessions: 60 });
+  rmSync(folder, { recursive: true });
 });
