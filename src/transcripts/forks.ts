@@ -1,22 +1,36 @@
 import type { Event } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
-import { inheritedKey } from "./event-keys.ts";
+import { sanitize } from "../journal/sanitize.ts";
+import { contentKey, inheritedKey } from "./event-keys.ts";
+import type { Journalled } from "./known.ts";
 import type { Span, Transcript } from "./transcript.ts";
 
-/** The `inheritedKey` of a session's events. */
+/** Hooks have their own clock, which is this close to the transcript's. */
+const HOOK_LAG_MS = 5000;
+
+/** What a session's journal holds, as far as is needed to recognise a copy. */
 interface History {
   isNamed: boolean;
+  /** The `inheritedKey` of each event. */
   keys: Set<number>;
+  /** The times at which hooks heard words, by their `contentKey`. */
+  heard: Map<number, number[]>;
+}
+
+function holds({ keys, isNamed, heard }: History, event: Event): boolean {
+  if (keys.has(inheritedKey(event, isNamed))) return true;
+  const times = heard.size > 0 && "text" in event && heard.get(contentKey(sanitize(event, "")));
+  return times ? times.some((time) => Math.abs(time - Date.parse(event.at)) < HOOK_LAG_MS) : false;
 }
 
 /** Finds the history that a fork has copied from its parent. */
 export class Forks {
   readonly #spans: Span[];
-  readonly #journal: (key: string) => Iterable<{ events: Event[] }>;
+  readonly #journal: Journalled;
   /** A session that ran for weeks may be the parent of every one that began meanwhile, and is read only once. */
   #histories = new Map<string, History>();
 
-  constructor(spans: Span[], journal: (key: string) => Iterable<{ events: Event[] }>) {
+  constructor(spans: Span[], journal: Journalled) {
     this.#spans = spans;
     this.#journal = journal;
   }
@@ -32,7 +46,7 @@ export class Forks {
     const parents = [...this.#possibleParents(transcript)].filter(([key]) => key !== own);
     this.#histories = new Map(parents.map(([key, isNamed]) => [key, this.#history(key, isNamed)]));
     const histories = [...this.#histories.values()];
-    return (event) => histories.some(({ keys, isNamed }) => keys.has(inheritedKey(event, isNamed)));
+    return (event) => histories.some((history) => holds(history, event));
   }
 
   /** A fork's copy keeps its times, so it begins while its parent was running, unless it names its parent (true). */
@@ -49,10 +63,17 @@ export class Forks {
   #history(key: string, isNamed: boolean): History {
     const held = this.#histories.get(key);
     if (held?.isNamed === isNamed) return held;
-    const keys = new Set<number>();
-    for (const { events } of this.#journal(key)) {
-      for (const event of events) if (event.kind !== "start") keys.add(inheritedKey(event, isNamed));
+    const history: History = { isNamed, keys: new Set(), heard: new Map() };
+    let isLive = false;
+    for (const { session, events } of this.#journal(key)) {
+      isLive ||= session?.origin === "live";
+      for (const event of events) {
+        if (event.kind !== "start") history.keys.add(inheritedKey(event, isNamed));
+        if (!isLive || (event.kind !== "prompt" && event.kind !== "turn-end")) continue;
+        const words = contentKey(event);
+        history.heard.set(words, [...(history.heard.get(words) ?? []), Date.parse(event.at)]);
+      }
     }
-    return { isNamed, keys };
+    return history;
   }
 }

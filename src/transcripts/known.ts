@@ -4,6 +4,9 @@ import { hashOf } from "../project/text.ts";
 import { callIdOf, callKey, contentKey, gistOf } from "./event-keys.ts";
 import type { Entry } from "./reading.ts";
 
+/** Reads a session's events, a part at a time. The first part has its header. */
+export type Journalled = (key: string) => Iterable<{ session?: Session; events: Event[] }>;
+
 /** A journalled event that a transcript's event may turn out to be. */
 interface Twin {
   id?: string;

@@ -3,15 +3,14 @@ import { sessionKey } from "../journal/journal.ts";
 import { relativeTo } from "../project/paths.ts";
 import type { Collection } from "./collect.ts";
 import type { Forks } from "./forks.ts";
-import { Known, type Trail } from "./known.ts";
+import { type Journalled, Known, type Trail } from "./known.ts";
 import { mergeByTime } from "./merge.ts";
 import type { Entry } from "./reading.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** What has been recorded before. */
 export interface Past {
-  /** A session's events, a part at a time. The first part has its header. */
-  journal(key: string): Iterable<{ session?: Session; events: Event[] }>;
+  journal: Journalled;
   forks: Forks;
   /** Whether bookmarks are kept, so that a later reading goes on from this one. */
   resumes: boolean;

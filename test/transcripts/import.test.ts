@@ -22,6 +22,7 @@ import {
   openCodeStory,
   STORIES,
   textOfStory,
+  timeAt,
 } from "./writers.ts";
 
 const seed = 20260304;
@@ -280,6 +281,22 @@ describe("a fork's copied history counts once", () => {
     ]);
     await importInto(repo, [fileOf(jsonLines(parent)), fileOf(jsonLines(fork).replaceAll("2026-03", "2026-04"))]);
     expect(journals(repo).map(({ events }) => outline(events))).toEqual([["make -> error"], ["ls -> ok"]]);
+  });
+
+  test("when hooks saw the parent, by their own clock", async () => {
+    const repo = createRepo();
+    await hear(repo, "claude-code", [
+      { kind: "prompt", text: "Fix the total.", at: timeAt(1) },
+      { kind: "turn-end", text: "Fixed.", at: timeAt(9) },
+    ]);
+    const talk = (id: string) =>
+      new ClaudeWriter(id).prompt("Fix the total.").bash("c", "ls").bash("d", "ls").say("Fixed.");
+    await importInto(repo, [fileOf(talk("s1").text), fileOf(talk("s2").prompt("Now the tax.").text)]);
+    expect(outline(journalled(repo)).filter((line) => !line.startsWith("ls"))).toEqual([
+      "prompt Fix the total.",
+      "turn-end Fixed.",
+      "prompt Now the tax.",
+    ]);
   });
 
   test("but another day's session with the same call ids is no fork", async () => {
