@@ -122,19 +122,20 @@ export class Conversation {
     this.#entries.push({ session, event });
   }
 
-  /** What a subagent is asked is not the user's words, and is dropped. */
+  /** A message without words, such as a picture, only counts. What a subagent is asked is not the user's, and is dropped. */
   prompt(raw: string, { uncounted = false } = {}): void {
     const state = this.state;
     state.ignored ||= !state.started && raw.includes(LEARNER_MARK);
     const text = withoutInjected(raw).trim();
-    if (state.agent || state.ignored || !text) return;
+    const isInjected = !text && raw.trim() !== "";
+    if (state.agent || state.ignored || isInjected) return;
     if (!uncounted) {
       this.finish();
       state.counts.prompts++;
     }
     const verdict = VERDICT.exec(text)?.[1];
     if (verdict) this.reward(Number(verdict === "PASS"));
-    else this.emit({ at: state.at, kind: "prompt", text });
+    else if (text) this.emit({ at: state.at, kind: "prompt", text });
   }
 
   say(raw: string): void {

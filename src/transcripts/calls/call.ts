@@ -13,10 +13,14 @@ export interface Result extends Pick<CommandEvent, "status" | "exitCode" | "outp
   feedback?: string;
 }
 
-/** A negative code is how hosts say that a command was killed or has not finished. */
-export function exited(exitCode: number | undefined, output: string): Result {
-  if (exitCode === undefined || exitCode < 0) return { status: "unknown", output };
+/** The result of a command that is known to have ended. A signal or a crash on Windows gives a negative code. */
+export function ended(exitCode: number, output: string): Result {
   return { status: exitCode === 0 ? "ok" : "error", exitCode, output };
+}
+
+/** The same from a field that may be empty, or hold the -1 by which hosts say that a command has not finished. */
+export function exited(exitCode: number | undefined, output: string): Result {
+  return exitCode === undefined || exitCode === -1 ? { status: "unknown", output } : ended(exitCode, output);
 }
 
 /** The events of an answered call. An edit, a read or a plan counts unless the host says that it did not happen. */

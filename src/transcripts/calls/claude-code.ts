@@ -1,24 +1,26 @@
 import { asObject, asString } from "../../project/json.ts";
 import { exited, type Result } from "./call.ts";
 import { tagged } from "./content.ts";
+import { withoutInjected } from "./injected.ts";
 
 const NOT_THE_USER =
-  /^\s*(?:<(?:command-(?:name|message|args)|local-command-|bash-(?:input|std)|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:)/;
+  /^\s*(?:<(?:command-(?:name|message|args)|local-command-|bash-(?:input|std)|(?:task|bash|agent)-notification|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook)|Another Claude session sent a message:\n|\[Request interrupted|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:)/;
 
-const REJECTED = /^(?:The user doesn't want to|User rejected tool use)/;
+const REJECTED = /^(?:The user doesn't want to|User rejected tool use|Permission for this tool use was denied)/;
+const ABORTED = "<error>Command was aborted before completion</error>";
 const INTERRUPTED = /^(?:Exit code \d+\s+)?(?:\[Request interrupted|Interrupted by user|Command was aborted)/;
 const NOT_RUN =
   /^(?:<tool_use_error>|<carryover|Permission (?:to use|for this)|PreToolUse:|Hook PreToolUse|BLOCKED\b|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|\w+ operation blocked by hook|Tool permission (?:request|stream)|This command uses shell operators|Command contains [^\n]{1,80}(?:substitution|approval)|[^\n]{1,400} was blocked\. For security, Claude Code)/;
 
 /** False for what Claude Code files under the user's name: slash commands, notices, summaries. */
 export function isClaudePrompt(text: string): boolean {
-  return !NOT_THE_USER.test(text);
+  return !NOT_THE_USER.test(withoutInjected(text));
 }
 
 /** Reads the text of a call that Claude Code marked as an error. */
 export function claudeFailure(text: string): Result {
   if (REJECTED.test(text)) {
-    const feedback = /(?:the user said|reason for the rejection):\s*(.+)/s.exec(text)?.[1];
+    const feedback = /(?:[Tt]he user said|reason for the rejection):\s*(.+)/s.exec(text)?.[1];
     return {
       status: "rejected",
       output: "",
@@ -29,7 +31,7 @@ export function claudeFailure(text: string): Result {
   const [header = "", code] = /^Exit code (-?\d+)\n?/.exec(text) ?? [];
   const output = text.slice(header.length);
   const wasCutOff = code === "137" && output.includes("This command was cut off");
-  if (wasCutOff || INTERRUPTED.test(text)) return { status: "interrupted", output };
+  if (wasCutOff || INTERRUPTED.test(text) || text.endsWith(ABORTED)) return { status: "interrupted", output };
   return { status: "error", exitCode: code ? Number(code) : undefined, output };
 }
 
@@ -46,12 +48,13 @@ export function claudeSuccess(output: string, response: unknown): Result {
   return { status: "ok", exitCode: wasExcused ? 1 : undefined, output };
 }
 
-/** How a background command ended, from a `<task-notification>` or from the answer to a poll. */
+/** How a background command ended, from a notification or from the answer to a poll. */
 export function claudeBackgroundEnd(text: string): (Result & { callId?: string }) | undefined {
   const status = tagged(text, "status");
-  const code = tagged(text, "exit_code") ?? /exit code (-?\d+)\)?$/.exec(tagged(text, "summary") ?? "")?.[1];
+  const code = tagged(text, "exit_code") ?? /exit code (-?\d+)\)?\.?$/.exec(tagged(text, "summary") ?? "")?.[1];
   const output = tagged(text, "output") ?? [tagged(text, "stdout"), tagged(text, "stderr")].filter(Boolean).join("\n");
-  const names = { callId: tagged(text, "tool-use-id"), handle: tagged(text, "task-id") ?? tagged(text, "task_id") };
+  const handle = tagged(text, "task-id") ?? tagged(text, "task_id") ?? tagged(text, "shell-id");
+  const names = { callId: tagged(text, "tool-use-id"), handle };
   if (status === "killed" || status === "stopped") return { status: "interrupted", output, ...names };
   return code === undefined ? undefined : { ...exited(Number(code), output.trim()), ...names };
 }

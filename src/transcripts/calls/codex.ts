@@ -1,5 +1,5 @@
 import { asNumber, asObject, asString, asStrings, type JsonObject, parseObject } from "../../project/json.ts";
-import { type Call, exited, type Result } from "./call.ts";
+import { type Call, ended, exited, type Result } from "./call.ts";
 import { changedLines, diffOf } from "./diff.ts";
 import { describeCall } from "./tools.ts";
 
@@ -7,12 +7,17 @@ function milliseconds(seconds: number | undefined): number | undefined {
   return seconds === undefined ? undefined : Math.round(seconds * 1000);
 }
 
+/** What the model is told has no code until the command has ended. */
+function resultOf(code: number | undefined, output: string): Result {
+  return code === undefined ? { status: "unknown", output } : ended(code, output);
+}
+
 /** Reads what a shell or patch tool told the model: JSON in early versions, later a header above `Output:`. */
 export function codexOutput(text: string): Result {
   const wrapped = text.startsWith('{"') ? parseObject(text) : undefined;
   if (wrapped) {
     const metadata = asObject(wrapped.metadata ?? wrapped);
-    const result = exited(asNumber(metadata.exit_code), asString(wrapped.output) ?? "");
+    const result = resultOf(asNumber(metadata.exit_code), asString(wrapped.output) ?? "");
     return { ...result, durationMs: milliseconds(asNumber(metadata.duration_seconds ?? metadata.wall_time_seconds)) };
   }
   const start = text.slice(0, 300);
@@ -33,7 +38,7 @@ export function codexOutput(text: string): Result {
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const seconds = /^Wall time: (\d+(?:\.\d+)?)/m.exec(header)?.[1];
   return {
-    ...exited(code ? Number(code) : undefined, text.slice(divider.index + divider[0].length)),
+    ...resultOf(code ? Number(code) : undefined, text.slice(divider.index + divider[0].length)),
     durationMs: milliseconds(Number(seconds) || undefined),
     handle: /^Process running with session ID (\d+)/m.exec(header)?.[1],
   };

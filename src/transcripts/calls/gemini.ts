@@ -6,10 +6,12 @@ const TRAILER = /(?:\n(?:Error|Exit Code|Signal|Background PIDs|Process Group PG
 
 /**
  * Reads what Gemini CLI's shell tool told the model. `display` is the output as the user saw it, which tells the
- * host's own "Exit Code:" line from one that the program printed.
+ * host's own "Exit Code:" line from one that the program printed. To save tokens, the host later rewrites old results
+ * in its transcript, as a masked preview.
  */
 export function geminiShellResult(content: string, display?: string): Result {
   const text = withoutInjected(content)
+    .replace(/^<tool_output_masked>\n(.*)\n\nOutput too large[^\n]*\n<\/tool_output_masked>$/s, "$1")
     .replace(/^<untrusted_context>\n/, "")
     .replace(/\n<\/untrusted_context>$/, "");
   if (/^Command (?:moved to|is running in) background/.test(text)) return { status: "unknown", output: "" };

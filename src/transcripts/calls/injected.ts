@@ -1,7 +1,8 @@
 /** Opens every prompt that Carryover sends to a model. A session that starts with it is never read. */
 export const LEARNER_MARK = "<carryover-learner/>";
 
-const OPENING = /(<|&lt;)(carryover|hook_context|system[-_]reminder|ide_opened_file|ide_selection)(?=[\s>]|&gt;)/g;
+const OPENING =
+  /(<|&lt;)(carryover|hook_context|system[-_](?:reminder|instruction)|ide_opened_file|ide_selection)(?=[\s>]|&gt;)/g;
 
 /** The text without what Carryover, a hook or the host added to it, which is neither the user's nor the tool's. */
 export function withoutInjected(text: string): string {

@@ -1,5 +1,5 @@
 import { asNumber, asString, parseObject } from "../../project/json.ts";
-import { exited, type Result } from "./call.ts";
+import { ended, type Result } from "./call.ts";
 import { claudeFailure } from "./claude-code.ts";
 import { codexOutput } from "./codex.ts";
 import { splitTrailer, tagged } from "./content.ts";
@@ -7,11 +7,6 @@ import { copilotShellResult } from "./copilot.ts";
 
 const TRAILER =
   /\n{0,3}(?:\(exit_code=(-?\d+)\)|\[(?:The command completed|Command finished) with exit code (-?\d+)\.?\]|Command exited with code (\d+))\s*$/;
-
-/** A harness gives a negative code for a command that it or a signal killed, which is a failure too. */
-export function ended(exitCode: number, output: string): Result {
-  return exitCode < 0 ? { status: "error", exitCode, output } : exited(exitCode, output);
-}
 
 /** Reads a result in a format that has no field for its status, by the way in which some harness prints one. */
 export function printedResult(text: string): Result {

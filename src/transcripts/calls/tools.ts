@@ -25,13 +25,19 @@ function patch(input: JsonObject): Call | undefined {
   return paths.length > 0 ? { kind: "edit", paths, diff: changedLines(text) } : undefined;
 }
 
+function argvOf(input: JsonObject): string[] {
+  return asStrings(input.command ?? input.cmd ?? input.commands ?? asString(input.keystrokes)?.trim());
+}
+
+/** Keys that are sent to a command that is still running are no command. */
+export function isTypedInput(input: JsonObject): boolean {
+  return input.is_input === true || input.is_input === "true";
+}
+
 function shell(input: JsonObject, isPowerShell = false): Call | undefined {
-  const argv = asStrings(input.command ?? input.cmd ?? input.commands ?? asString(input.keystrokes)?.trim());
-  if (argv.length === 0 || input.is_input === true || input.is_input === "true") return undefined;
+  const argv = argvOf(input);
+  if (argv.length === 0 || isTypedInput(input)) return undefined;
   const command = input.commands ? argv.join("\n") : commandLine(argv);
-  const edit =
-    /^(?:cd [^\n]{1,500}?&& ?)?apply_?patch\b/.test(command.trimStart()) && patch({ input: argv.join("\n") });
-  if (edit) return edit;
   const escalated =
     input.dangerouslyDisableSandbox === true ||
     input.with_escalated_permissions === true ||
@@ -43,6 +49,17 @@ function shell(input: JsonObject, isPowerShell = false): Call | undefined {
     ...((isPowerShell || (argv.length > 1 && POWERSHELL.test(argv[0] ?? ""))) && { shell: "powershell" }),
     ...(escalated && { escalated }),
   };
+}
+
+function powerShell(input: JsonObject): Call | undefined {
+  return shell(input, true);
+}
+
+/** Codex applies a patch that is sent to its shell. Under other hosts, `apply_patch` is a program like any other. */
+function patchingShell(input: JsonObject): Call | undefined {
+  const call = shell(input);
+  const isPatch = call?.kind === "command" && /^\s*(?:cd [^\n]{1,500}?&& ?)?apply_?patch\b/.test(call.command);
+  return (isPatch && patch({ input: argvOf(input).join("\n") })) || call;
 }
 
 function pathsOf(input: JsonObject): string[] {
@@ -73,30 +90,32 @@ function read(input: JsonObject): Call | undefined {
   return paths.length > 0 ? { kind: "read", paths } : undefined;
 }
 
+function viewOrEdit(input: JsonObject): Call | undefined {
+  return input.command === "view" ? read(input) : edit(input);
+}
+
 type Decoder = (input: JsonObject) => Call | undefined;
 
 /** Names are in lower case, without `_` and `-`. Hosts borrow each other's, so one table serves them all. */
-const TOOLS: [names: RegExp, decode: Decoder][] = [
-  [
-    /^(?:bash|(?:local)?shell|terminal|container\.exec|(?:bash|shell|exec|execute|runshell)command|executebash)$/,
-    shell,
-  ],
-  [/^run(?:commands?|interminal|terminalcmd|terminalcommand)$/, shell],
-  [/^powershell$/, (input) => shell(input, true)],
-  [/^applypatch$/, patch],
-  [
-    /^(?:(?:multi|notebook)?edit|write|create|delete|(?:str|search)?replace|(?:write|writeto|create|edit|delete)file)$/,
-    edit,
-  ],
-  [/^(?:replace(?:string)?infile|inserteditintofile)$/, edit],
-  [/^(?:read|view|readfile)$/, read],
-  [
-    /^(?:strreplaceeditor|strreplacebasededittool|fileeditor)$/,
-    (input) => (input.command === "view" ? read : edit)(input),
-  ],
-  [/^(?:todowrite|writetodos|updatetodos?|updateplan|managetodolist|tasktracker)$/, wholePlan],
-  [/^task(?:create|update)$/, planStep],
+const TOOLS: [names: string[], decode: Decoder][] = [
+  [["bash", "bashcommand", "executebash", "executecommand", "terminal", "developershell", "shelltoolcall"], shell],
+  [["runcommand", "runcommands", "runshellcommand", "runinterminal", "runterminalcmd", "runterminalcommand"], shell],
+  [["shell", "localshell", "shellcommand", "execcommand", "container.exec"], patchingShell],
+  [["powershell"], powerShell],
+  [["applypatch", "patch"], patch],
+  [["edit", "multiedit", "notebookedit", "editfile", "inserteditintofile"], edit],
+  [["replace", "strreplace", "searchreplace", "replaceinfile", "replacestringinfile"], edit],
+  [["write", "writefile", "writetofile", "create", "createfile", "delete", "deletefile"], edit],
+  [["read", "readfile", "view"], read],
+  [["strreplaceeditor", "strreplacebasededittool", "fileeditor"], viewOrEdit],
+  [["todowrite", "writetodos", "updatetodo", "updatetodos", "updateplan", "managetodolist", "tasktracker"], wholePlan],
+  [["taskcreate", "taskupdate"], planStep],
 ];
+
+function decoderOf(tool: string): Decoder | undefined {
+  const name = tool.toLowerCase().replace(/[_-]/g, "");
+  return TOOLS.find(([names]) => names.includes(name))?.[1];
+}
 
 /** A tool's arguments, which hosts give as an object, as JSON text, or as free text such as a patch. */
 export function argumentsOf(input: unknown): JsonObject {
@@ -105,6 +124,13 @@ export function argumentsOf(input: unknown): JsonObject {
 
 /** What a call of any host's tool asks for; undefined for a tool that tells us nothing. */
 export function describeCall(tool: string, input: unknown): Call | undefined {
-  const name = tool.toLowerCase().replace(/[_-]/g, "");
-  return TOOLS.find(([names]) => names.test(name))?.[1](argumentsOf(input));
+  return decoderOf(tool)?.(argumentsOf(input));
+}
+
+/** The same for a transcript, where a shell call counts even if its input was invalid or was never finished. */
+export function describeAttempt(tool: string, input: unknown): Call | undefined {
+  const decode = decoderOf(tool);
+  const call = decode?.(argumentsOf(input));
+  const isShell = decode === shell || decode === patchingShell || decode === powerShell;
+  return call ?? (isShell && !isTypedInput(argumentsOf(input)) ? { kind: "command", command: "" } : undefined);
 }

@@ -12,10 +12,11 @@ const EMPTY_INPUT = "<blank>";
 const MOST_LINES = 2000;
 
 function readInput(text: string, log: Recorder): void {
-  const command = /^(?:!|\/(?:run|test)\s)(.+)/s.exec(text)?.[1]?.trim();
-  const words = text.replace(/^\/(?:ask|code|architect)\b/, "");
-  if (command) log.did("", { kind: "command", command }, UNKNOWN);
-  else if (!words.startsWith("/") && words !== EMPTY_INPUT) log.prompt(words);
+  // `/test` alone runs the configured command, which it does not name.
+  const command = /^(?:!|\/(?:run|test)(?!\S))(.*)/s.exec(text)?.[1]?.trim();
+  const words = text.replace(/^\/(?:ask|code|architect)(?!\S)/, "");
+  if (command !== undefined) log.did("", { kind: "command", command }, UNKNOWN);
+  else if (!words.startsWith("/")) log.prompt(words === EMPTY_INPUT ? "" : words);
 }
 
 /** Ends the run of input lines, or of reply lines, that is being gathered. */

@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, type JsonObject } from "../../project/json.ts";
 import { textOf } from "../calls/content.ts";
 import { flaggedResult, printedResult } from "../calls/printed.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
 
@@ -10,13 +10,14 @@ export function withoutReasoning(text: string): string {
   return text.split("</think>").at(-1) ?? "";
 }
 
-const FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+/** A block ends at the next line that starts with a fence, as it does for the harness. */
+const FENCED = /```(?:bash|mswea_bash_command)[ \t]*\r?\n(.*?)(\n```|$)/gs;
 
 /** A reply's words, and the command that a harness without tool calls runs: the fenced one, if there is just one. */
 export function splitFenced(text: string): { words: string; command?: string } {
-  const [words = "", ...fenced] = text.split(FENCE);
-  const commands = fenced.flatMap((block) => (block.includes("\n```") ? block.slice(0, block.indexOf("\n```")) : []));
-  return { words, command: commands.length === 1 ? commands[0]?.trim() : undefined };
+  const blocks = [...text.matchAll(FENCED)];
+  const closed = blocks.filter(([, , closing]) => closing);
+  return { words: text.slice(0, blocks[0]?.index), command: closed.length === 1 ? closed[0]?.[1]?.trim() : undefined };
 }
 
 function blocksOf(message: JsonObject, type: string): JsonObject[] {
@@ -36,7 +37,7 @@ export function readChatTurn(message: JsonObject, log: Recorder): void {
     for (const call of [...asArray(message.tool_calls).map(asObject), ...blocksOf(message, "tool_use")]) {
       const tool = asObject(call.function ?? call);
       const input = tool.arguments ?? tool.args ?? tool.input;
-      log.newCall(asString(call.id) ?? "", describeCall(asString(tool.name) ?? "", input));
+      log.newCall(asString(call.id) ?? "", describeAttempt(asString(tool.name) ?? "", input));
     }
   }
   for (const { tool_use_id, content, is_error } of blocksOf(message, "tool_result")) {

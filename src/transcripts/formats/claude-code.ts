@@ -1,9 +1,10 @@
 import { basename, join } from "node:path";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
+import type { Result } from "../calls/call.ts";
 import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../calls/claude-code.ts";
-import { textOf } from "../calls/content.ts";
+import { tagged, textOf } from "../calls/content.ts";
 import { withStepId } from "../calls/plan.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { foldersNamedAfter, hostFolder } from "../homes.ts";
 import { isUnique } from "../identity.ts";
@@ -20,7 +21,15 @@ function endInBackground(text: string, log: Recorder): void {
   if (ended && open?.handle) log.result(open, ended, { uncounted: true });
 }
 
-function readResult(block: JsonObject, response: unknown, log: Recorder): void {
+/** From version 2.1, a command that ran and failed always has a code. Any other error is a hook's or a rule's own wording. */
+function failureOf(text: string, version: unknown): Result {
+  const failure = claudeFailure(text);
+  const isRefusal =
+    failure.status === "error" && failure.exitCode === undefined && Number.parseFloat(asString(version) ?? "") >= 2.1;
+  return isRefusal && !text.includes("timed out") ? { status: "not-run", output: text } : failure;
+}
+
+function readResult(block: JsonObject, record: JsonObject, log: Recorder): void {
   const text = textOf(block.content);
   const id = asString(block.tool_use_id);
   const open = log.awaited(id);
@@ -33,21 +42,29 @@ function readResult(block: JsonObject, response: unknown, log: Recorder): void {
   }
   if (open.handle) return;
   open.call = withStepId(open.call, /^Task #(\w+) created/.exec(text)?.[1]);
-  log.result(open, block.is_error === true ? claudeFailure(text) : claudeSuccess(text, response));
+  const response = record.toolUseResult ?? record.tool_use_result;
+  log.result(open, block.is_error === true ? failureOf(text, record.version) : claudeSuccess(text, response));
   log.moveWaitingCommands();
 }
 
-function readUserText(text: string, log: Recorder): void {
-  if (text.startsWith("<task-notification>")) endInBackground(text, log);
-  else if (isClaudePrompt(text)) log.prompt(text);
+/** Where a message came from, in the versions that say so. */
+function isFromElsewhere({ promptSource, origin }: JsonObject): boolean {
+  return (
+    promptSource === "system" || /^(?:task-notification|peer|coordinator)$/.test(asString(asObject(origin).kind) ?? "")
+  );
+}
+
+function readUserText(text: string, record: JsonObject, log: Recorder, options?: { uncounted: boolean }): void {
+  if (!isClaudePrompt(text) || isFromElsewhere(record)) endInBackground(text, log);
+  else log.prompt(tagged(text, "user-memory-input") ?? text, options);
 }
 
 function readUser(record: JsonObject, log: Recorder): void {
   const { content } = asObject(record.message);
   const results = asArray(content).filter((block) => asObject(block).type === "tool_result");
-  for (const block of results) readResult(asObject(block), record.toolUseResult ?? record.tool_use_result, log);
+  for (const block of results) readResult(asObject(block), record, log);
   const isTyped = results.length === 0 && !record.isMeta && !record.isCompactSummary;
-  if (isTyped && log.isNew(asString(record.uuid))) readUserText(textOf(content), log);
+  if (isTyped && log.isNew(asString(record.uuid))) readUserText(textOf(content), record, log);
 }
 
 function readAssistant(record: JsonObject, log: Recorder, { echoed = false } = {}): void {
@@ -60,7 +77,7 @@ function readAssistant(record: JsonObject, log: Recorder, { echoed = false } = {
   for (const block of asArray(message.content).map(asObject)) {
     if (block.type !== "tool_use") continue;
     const id = asString(block.id) ?? "";
-    const call = describeCall(asString(block.name) ?? "", block.input);
+    const call = describeAttempt(asString(block.name) ?? "", block.input);
     if (isFirst && !isUnique(id)) log.newCall(id, call, { uncounted: echoed });
     else log.call(id, call, { uncounted: echoed });
   }
@@ -80,9 +97,7 @@ function readProgress(data: JsonObject, log: Recorder): void {
 /** What arrives while the agent is busy: a background command's end, or words that the user typed ahead. */
 function readQueued(attachment: JsonObject, log: Recorder): void {
   if (attachment.type !== "queued_command" || attachment.isMeta) return;
-  const text = textOf(attachment.prompt);
-  if (text.startsWith("<task-notification>")) endInBackground(text, log);
-  else if (isClaudePrompt(text)) log.prompt(text, { uncounted: true });
+  readUserText(textOf(attachment.prompt), attachment, log, { uncounted: true });
 }
 
 /** The host's own subagents warm a cache, suggest a prompt or write a summary. What they say is no part of the work. */

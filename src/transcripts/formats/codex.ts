@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { codexExecution, codexFileChange, codexOutput } from "../calls/codex.ts";
 import { tagged, textOf } from "../calls/content.ts";
-import { argumentsOf, describeCall } from "../calls/tools.ts";
+import { argumentsOf, describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
 import { isUnique } from "../identity.ts";
@@ -36,13 +36,17 @@ function readCall(item: JsonObject, log: Recorder): void {
   const id = asString(item.call_id ?? item.id) ?? "";
   const name = asString(item.name) ?? "shell";
   const input = item.arguments ?? item.input ?? item.action;
-  if (name === "write_stdin") {
-    log.polls(id, JSON.stringify(argumentsOf(input).session_id));
+  if (asString(item.namespace)?.startsWith("mcp__")) {
+    // A server may call its tools anything, `edit` and `shell` too.
+    log.goOn();
+  } else if (name === "write_stdin") {
+    const { session_id } = argumentsOf(input);
+    log.polls(id, asString(session_id) ?? asNumber(session_id)?.toString());
   } else if (name === "exec") {
     log.goOn();
     if (!log.notes.hasItems) log.call(id, scriptCommand(asString(input) ?? ""), { uncounted: true });
   } else {
-    const call = describeCall(isPowerShell(name, input, log) ? "powershell" : name, input);
+    const call = describeAttempt(isPowerShell(name, input, log) ? "powershell" : name, input);
     if (isUnique(id)) log.call(id, call);
     else log.newCall(id, call);
   }

@@ -3,7 +3,7 @@ import { listFolder } from "../../project/files.ts";
 import { asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { copilotShellResult } from "../calls/copilot.ts";
-import { argumentsOf, describeCall } from "../calls/tools.ts";
+import { argumentsOf, describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
@@ -18,8 +18,15 @@ function readStart(data: JsonObject, log: Recorder): void {
   const id = asString(data.toolCallId) ?? "";
   const name = asString(data.toolName) ?? "";
   const input = argumentsOf(data.arguments);
-  if (/^(?:read|write)_(?:bash|powershell)$/.test(name)) log.polls(id, asString(input.shellId ?? input.sessionId));
-  else log.newCall(id, describeCall(name, data.arguments));
+  const shell = asString(input.shellId ?? input.sessionId);
+  if (/^(?:read|write)_(?:bash|powershell)$/.test(name)) {
+    log.polls(id, shell);
+    return;
+  }
+  log.newCall(id, describeAttempt(name, data.arguments));
+  // Where the agent names the shell, the answer need not.
+  const open = log.awaited(id);
+  if (open) open.handle = shell;
 }
 
 function readCompletion(data: JsonObject, log: Recorder): void {

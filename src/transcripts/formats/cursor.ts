@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { listFolder } from "../../project/files.ts";
 import { asArray, asObject, asString, isObject } from "../../project/json.ts";
 import { tagged, textOf } from "../calls/content.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { folderNamed } from "../homes.ts";
 
@@ -32,7 +32,7 @@ export const cursor: Format = {
     log.say(text);
     for (const block of asArray(content).map(asObject)) {
       if (block.type !== "tool_use") continue;
-      log.did("", describeCall(asString(block.name) ?? "", block.input), { status: "unknown", output: "" });
+      log.did("", describeAttempt(asString(block.name) ?? "", block.input), { status: "unknown", output: "" });
     }
   },
 

@@ -6,7 +6,7 @@ import { isAbsolutePath } from "../../project/paths.ts";
 import type { Result } from "../calls/call.ts";
 import { textOf } from "../calls/content.ts";
 import { geminiShellResult } from "../calls/gemini.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
@@ -43,11 +43,12 @@ function readHeader(header: JsonObject, log: Recorder): void {
 }
 
 function resultOf(call: JsonObject, isCommand: boolean): Result | undefined {
-  const response = asObject(asObject(asObject([call.result].flat()[0]).functionResponse).response);
+  const answer = [call.result].flat().find((part) => asObject(part).functionResponse);
+  const response = asObject(asObject(asObject(answer).functionResponse).response);
   const text = asString(response.output ?? response.error) ?? "";
   if (call.status === "cancelled") return { status: "rejected", output: "" };
   if (call.status !== "success" && call.status !== "error") return undefined;
-  if (isCommand && (call.status === "success" || /^Exit Code: \d/m.test(text))) {
+  if (isCommand && (call.status === "success" || /^Exit Code: -?\d/m.test(text))) {
     return geminiShellResult(text, asString(call.resultDisplay));
   }
   return { status: call.status === "success" ? "ok" : "not-run", output: text };
@@ -58,7 +59,7 @@ function readToolCall(record: JsonObject, log: Recorder): void {
   for (const path of asStrings(Object.values(asObject(record.args)))) placeByHash(path, log);
   const name = asString(record.name) ?? "";
   const isPowerShell = name === "run_shell_command" && log.session?.platform === "win32";
-  const call = describeCall(isPowerShell ? "powershell" : name, record.args);
+  const call = describeAttempt(isPowerShell ? "powershell" : name, record.args);
   const result = resultOf(record, call?.kind === "command");
   if (record.timestamp) log.time(record.timestamp);
   log.call(id, call);
@@ -71,6 +72,7 @@ function readMessage(message: JsonObject, log: Recorder): void {
   const time = Date.parse(asString(message.timestamp) ?? "");
   const isCopy = !message.model && Math.abs(time - (asNumber(log.notes.compactedAt) ?? 0)) < COPYING_MS;
   const isNew = text !== "" && log.isNew(asString(message.id)) && !isCopy;
+  log.notes.latest = message.id;
   log.time(message.timestamp);
   log.open({ host: "gemini", id: log.session?.id ?? log.idFrom(), model: asString(message.model) });
   if (message.type === "gemini") {
@@ -87,6 +89,13 @@ function readMessage(message: JsonObject, log: Recorder): void {
   }
 }
 
+/** A checkpoint repeats every message so far, more than a reading that has resumed still knows by id. */
+function unreadIn(checkpoint: JsonObject, log: Recorder): unknown[] {
+  const messages = asArray(checkpoint.messages);
+  const latest = messages.findIndex((message) => asObject(message).id === log.notes.latest);
+  return messages.slice(Math.max(0, latest));
+}
+
 export const gemini: Format = {
   name: "gemini-cli",
   title: "Gemini CLI",
@@ -96,7 +105,7 @@ export const gemini: Format = {
   // `$patch` and `$rewindTo` change what the model sees, not what happened, so they are not applied.
   read(record, log) {
     if ("sessionId" in record) readHeader(record, log);
-    const messages = "type" in record ? [record] : asArray(record.messages ?? asObject(record.$set).messages);
+    const messages = "type" in record ? [record] : asArray(record.messages ?? unreadIn(asObject(record.$set), log));
     for (const message of messages) readMessage(asObject(message), log);
   },
 

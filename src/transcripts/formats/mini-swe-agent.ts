@@ -1,7 +1,7 @@
 import { asArray, asObject, asString, asStrings, type JsonObject } from "../../project/json.ts";
-import type { Result } from "../calls/call.ts";
+import { ended, type Result } from "../calls/call.ts";
 import { textOf } from "../calls/content.ts";
-import { ended, printedResult } from "../calls/printed.ts";
+import { printedResult } from "../calls/printed.ts";
 import { describeCall } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";

@@ -2,17 +2,21 @@ import { join } from "node:path";
 import { listFolder } from "../../project/files.ts";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "../calls/call.ts";
-import { textOf } from "../calls/content.ts";
-import { describeCall } from "../calls/tools.ts";
+import { splitTrailer, textOf } from "../calls/content.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
 import { databaseSources } from "./opencode-database.ts";
 
+const ABORTED = /\n{0,2}<\w*metadata>\nUser aborted the command\n<\/\w*metadata>$/;
+
 function resultOf(state: JsonObject): Result | undefined {
   const metadata = asObject(state.metadata);
   if (state.status === "completed") {
-    return exited(asNumber(metadata.exit), textOf(state.output ?? state.content));
+    const output = textOf(state.output ?? state.content);
+    const { body, match } = splitTrailer(output, ABORTED);
+    return match ? { status: "interrupted", output: body } : exited(asNumber(metadata.exit), output);
   }
   if (state.status !== "error") return undefined;
   const output = asString(asObject(state.error).message ?? state.error) ?? "";
@@ -24,14 +28,13 @@ function resultOf(state: JsonObject): Result | undefined {
 
 function readTool(part: JsonObject, log: Recorder): void {
   const state = asObject(part.state);
-  // Its input is still being written.
-  if (state.status === "pending" || state.status === "streaming") return;
+  const isBeingWritten = state.status === "pending" || state.status === "streaming";
   const id = asString(part.callID ?? part.id) ?? "";
   const times = asObject(state.time ?? part.time);
   const [start, end] = [asNumber(times.start ?? times.ran), asNumber(times.end ?? times.completed)];
   const result = resultOf(state);
   log.time(end ?? start);
-  log.newCall(id, describeCall(asString(part.tool ?? part.name) ?? "", state.input));
+  log.newCall(id, describeAttempt(asString(part.tool ?? part.name) ?? "", isBeingWritten ? {} : state.input));
   if (result) log.result(id, { ...result, durationMs: start && end && end - start });
 }
 
@@ -44,13 +47,11 @@ function readMessage(message: JsonObject, log: Recorder): void {
   log.time(asObject(info.time).created);
   if (role === "compaction" || parts.some((part) => part.type === "compaction")) log.compaction();
   if (role === "idle") log.endTurn();
-  // `opencode run` stores its argument with quotes around it.
-  if (role === "user")
-    log.prompt(
-      textOf(parts.filter(isText))
-        .trim()
-        .replace(/^"(.*)"$/s, "$1"),
-    );
+  if (role === "user" && parts.some(isText)) {
+    const text = textOf(parts.filter(isText)).trim();
+    // `opencode run` stores its argument with quotes around it.
+    log.prompt(text.replace(/^"(.*)"$/s, "$1"));
+  }
   if (role !== "assistant" || info.summary === true) return;
   if (log.session) log.open({ ...log.session, model: asString(info.modelID ?? asObject(info.model).id) });
   for (const part of parts) {

@@ -5,7 +5,7 @@ import { asArray, asNumber, asObject, asString, type JsonObject, parseObject } f
 import { fingerprint } from "../../project/text.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { tagged, textOf } from "../calls/content.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt, isTypedInput } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
@@ -23,8 +23,8 @@ function readAction(id: string, tool: string, input: JsonObject, log: Recorder):
   if (tool === "finish") {
     log.say(asString(input.final_thought ?? input.message) ?? "");
     log.endTurn();
-  } else if (String(input.is_input) === "true") log.polls(id, TERMINAL);
-  else log.newCall(id, describeCall(tool, input));
+  } else if (isTypedInput(input)) log.polls(id, TERMINAL);
+  else log.newCall(id, describeAttempt(tool, input));
 }
 
 function readObservation(id: string, text: string, details: JsonObject, log: Recorder): void {
@@ -61,6 +61,11 @@ function readSdkEvent(event: JsonObject, log: Recorder): void {
   else if (event.kind === "Condensation") log.compaction();
 }
 
+/** The model's id for a call, which its action and its observation both carry, or else the action's number. */
+function callIdOf(event: JsonObject, number: unknown): string {
+  return asString(asObject(event.tool_call_metadata).tool_call_id) ?? JSON.stringify(number) ?? "";
+}
+
 /** The earlier events: an `action`, or an `observation` whose `cause` is the action's number. */
 function readClassicEvent(event: JsonObject, log: Recorder): void {
   const action = asString(event.action);
@@ -70,16 +75,11 @@ function readClassicEvent(event: JsonObject, log: Recorder): void {
     else if (event.source === "agent") log.say(textOf(input.content));
   } else if (action === "condensation") log.compaction();
   else if (action && event.source !== "environment") {
-    const number = JSON.stringify(event.id) ?? "";
-    const id = asString(asObject(event.tool_call_metadata).tool_call_id) ?? number;
-    log.notes.action = { number, id };
     log.say(textOf(input.thought));
-    readAction(id, TOOL_OF_ACTION.get(action) ?? action, input, log);
+    readAction(callIdOf(event, event.id), TOOL_OF_ACTION.get(action) ?? action, input, log);
   } else if (event.observation !== "null" && event.observation !== "agent_state_changed") {
-    const { number, id } = asObject(log.notes.action);
     const details = { ...asObject(event.extras), is_error: event.observation === "error" };
-    if (number === JSON.stringify(event.cause))
-      readObservation(asString(id) ?? "", textOf(event.content), details, log);
+    readObservation(callIdOf(event, event.cause), textOf(event.content), details, log);
   }
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { splitTrailer, textOf } from "../calls/content.ts";
-import { describeCall } from "../calls/tools.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { foldersNamedAfter, hostFolder } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
@@ -31,12 +31,12 @@ function readMessage(message: JsonObject, log: Recorder): void {
     const result: Result = message.cancelled
       ? { status: "interrupted", output }
       : exited(asNumber(message.exitCode), output);
-    log.did("", describeCall("bash", message), result, { uncounted: true });
+    log.did("", describeAttempt("bash", message), result, { uncounted: true });
   } else if (message.role === "assistant") {
     log.say(textOf(message.content));
     for (const part of asArray(message.content).map(asObject)) {
       if (part.type === "toolCall")
-        log.newCall(asString(part.id) ?? "", describeCall(asString(part.name) ?? "", part.arguments));
+        log.newCall(asString(part.id) ?? "", describeAttempt(asString(part.name) ?? "", part.arguments));
     }
     if (message.stopReason === "stop") log.endTurn();
   }
