@@ -1,6 +1,7 @@
 import { MARK } from "./secrets/mark.ts";
 import { withoutNamedSecrets } from "./secrets/named.ts";
 import { withoutPrefixedTokens } from "./secrets/prefixed.ts";
+import { withoutPrivateKeys } from "./secrets/private-keys.ts";
 import { isStandIn } from "./secrets/values.ts";
 
 /** Each pattern captures what leads up to a secret, and then the secret. They run only on text that holds the cue. */
@@ -25,15 +26,22 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     ],
   },
   {
-    cue: /curl |mysql|sshpass |redis-cli |login |secret set |openssl |IDENTIFIED BY/,
+    cue: /curl |mysql|sshpass |redis-cli |login |secret set |openssl |mongo|sqlcmd |sudo -S|chpasswd|SecureString/,
     patterns: [
       /( (?:-u ?|--user )["']?[\w.@-]{1,60}:)(?![$\d]+\b)([^\s"'$]+)/g,
       /( -u ["']?)(\w{20,200})(?=:["' ])/g,
       /(\b(?:mysql\w{0,5} [^\n;&|]{0,120}?(?<= )-p|sshpass -p ?)["']?)([^\s"']+)/g,
-      /(\b(?:redis-cli [^\n;&|]{0,120}?(?<= )-a|(?:docker|podman|az|registry) login [^\n;&|]{0,120}?(?<= )-p) ["']?)([^\s"']+)/g,
-      /(\bsecret set \w{1,60} (?:--body|-b) ["']?| -pass(?:in|out)? pass:|IDENTIFIED BY ')([^\s"']+)/g,
-      /(\becho ["']?)([^\s"']{1,200})(?=["']? ?\|[^\n|]{1,120}--(?:password-stdin|with-token))/g,
+      /(\b(?:redis-cli [^\n;&|]{0,120}?(?<= )-a|(?:(?:docker|podman|az|registry) login|mongo(?:sh|dump|restore)) [^\n;&|]{0,120}?(?<= )-p) ["']?)([^\s"']+)/g,
+      /(\bsqlcmd [^\n;&|]{0,120}?(?<= )-P ?["']?|ConvertTo-SecureString (?:-String )?["'])([^\s"']+)/g,
+      /(\bcurl [^\n;|]{0,200}?(?<= )(?:-b|--cookie) ["']?[\w.-]{1,60}=)([^\s"']+)/g,
+      /(\blogin \S{1,100}\s{1,20}password )((?=[^\s\d]{0,40}\d)\S+)/g,
+      /(\bsecret set \w{1,60} (?:--body|-b) ["']?| -pass(?:in|out)? pass:)([^\s"']+)/g,
+      /(\becho ["']?)([^\s"']{1,200})(?=["']? ?\|[^\n|]{0,120}(?:--password-stdin|--with-token|sudo -S|chpasswd))/g,
     ],
+  },
+  {
+    cue: /(?:password|identified by) '/i,
+    patterns: [/((?:\b(?:user|role) \S{1,80} (?:[a-z]{1,12} ){0,4}password|identified by) ')([^\s']+)/gi],
   },
   {
     cue: / is /,
@@ -42,16 +50,6 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     ],
   },
 ];
-
-function withoutPrivateKeys(text: string): string {
-  if (!text.includes("PRIVATE KEY")) return text;
-  return (
-    text
-      .replace(/-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----[\s\S]*?(?:-----END [A-Z ]{1,50}-----|$)/g, MARK)
-      // Output that was cut can hold a key's end without its beginning.
-      .replace(/^[+-]?[A-Za-z0-9+/=]{40,}\r?$/gm, MARK)
-  );
-}
 
 function withoutPlacedSecrets(text: string): string {
   const hide = (whole: string, lead: string, value: string): string => (isStandIn(value) ? whole : lead + MARK);

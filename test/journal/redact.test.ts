@@ -56,9 +56,38 @@ test.each([
   "-ghp_§",
   '"log":"one\\nghp_§"',
   "?next=a%20ghp_§",
+  "DB_PW=§",
+  "SESSION_SALT=§",
+  "API_KEY\t§",
+  "| API_KEY   | § |",
+  "alter role app with login password '§';",
+  "create user app identified by '§';",
+  "mongosh -u app -p § shop",
+  "sqlcmd -U sa -P § -Q go",
+  'ConvertTo-SecureString "§" -AsPlainText',
+  "echo § | sudo -S make install",
+  'curl -b "session=§" https://example.com',
+  "API_TOKEN=§; npm start",
+  "/hook?API_TOKEN=§&page=2",
 ])("removes the secret, and nothing else, from %j", (template) => {
   const redacted = redact(template.replace("§", "Zx9fK2mQ7vLp4Rt8Wn3Y"));
   expect(redacted).toBe(template.replace(/(?:ghp_|a\/)?§(?:==)?/, "[redacted]"));
+});
+
+test.each([
+  ["DB_PASSWORD=x7&k;2,Q\nPORT=1", "DB_PASSWORD=[redacted]\nPORT=1"],
+  ["machine example.com\n  login me\n  password hunter22", "machine example.com\n  login me\n  password [redacted]"],
+  [`TLS=${btoa("-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkq")}`, "TLS=[redacted]"],
+])("removes all of the secret from %j", (text, expected) => {
+  expect(redact(text)).toBe(expected);
+});
+
+test.each(["-", "  12→", "key.pem:12:"])("removes a private key's lines after %j, without its label", (lead) => {
+  const hash = "9fceb02d0ae598e95dc970b74767f19372d61af8";
+  const lines = [`MIIEvQIBAD${"Zx9".repeat(18)}`, "K2mQ".repeat(16)].map((line) => lead + line);
+  const redacted = redact(`commit ${hash}\n${lines.join("\n")}`);
+  expect(redacted).not.toMatch(/Zx9|K2mQ/);
+  expect(redacted).toContain(hash);
 });
 
 test("removes a quoted secret of any length", () => {
@@ -110,6 +139,9 @@ test.each([
   "the token is base64-encoded",
   "cat: /etc/passwd: No such file",
   '["API_TOKEN", "DB_PASSWORD"]',
+  "| API_KEY | required |",
+  "the login page password field",
+  "mongosh --quiet && docker run -p 27017:27017 mongo",
 ])("keeps %s", (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -145,6 +177,11 @@ test.each([
   "password=a.",
   "key-",
   "\\neyJ",
+  "MIIEvQIBA",
+  "TOKEN=a&",
+  "user a password '",
+  "login a",
+  "echo a sudo -S",
 ])("ends on a megabyte of %s", (unit) => {
   // A pattern that is more than linear would not finish before the test's timeout.
   expect(redact(unit.repeat(1_000_000 / unit.length)).length).toBeGreaterThan(0);

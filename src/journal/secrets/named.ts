@@ -5,7 +5,7 @@ import { isStandIn, looksGenerated } from "./values.ts";
 // names for expressions and words, so the name, what joins it to the value, and the value all have a say.
 
 const MOST_NAME_CHARACTERS = 60;
-const CUE = /pass|pwd|secret|token|credential|key|auth/i;
+const CUE = /pass|pwd|_pw|secret|token|credential|key|auth|_salt/i;
 const JOINTS = [
   // A list of settings: `name: DB_PASSWORD`, then `value: …`.
   /["']?[,\s]\s{0,40}["']?value["']? ?[:=] ?/,
@@ -13,12 +13,16 @@ const JOINTS = [
   /\\?["']?\]?(?:: ?&?\w{1,10}(?= ?= ))?[ \t]{0,40}(?:=>|[:?]=|:-|[:=]|\|\||\?\?)[ \t]{0,40}/,
   /["'], ?(?=["'])/,
   />/,
-  / {1,2}(?=\S{3})/,
+  // A flag, or the next column of a table.
+  /(?: {1,2}|\t| {1,40}[|│] )(?=\S{3})/,
 ];
 /** Made on first use, since most hooks never need it. */
 let nameAndJoint: RegExp | undefined;
 /** A quote before a space or a bracket closes the text that holds the name, as in `grep "password=" src`. */
 const VALUE = /(\\?["'`])(?![\s),;]|\1)(.+?)\1|[^\s"'`,;&<>]{3,}/y;
+
+/** In an environment file, a bare value runs to the end of its line, whatever signs a generator put into it. */
+const VARIABLE_VALUE = /(?!\$)[^\s"'`<>]{2,200}[^\s"'`<>,;&](?=\r?$)/my;
 
 /** Words that follow a name without changing what it names, as in `SECRET_KEY_BASE`. */
 const QUALIFIERS =
@@ -34,9 +38,9 @@ function senseOf(name: string, isSetting: boolean): Sense | undefined {
     .toLowerCase()
     .replace(QUALIFIERS, "");
   if (/(?:pass(?:word|wd|phrase)|(?:store|key|ssh)pass)$/.test(words)) return "password";
-  if (/(?:^|_)(?:pass|pwd)$/.test(words)) return isSetting ? "password" : words === "pass" ? "key" : "ambiguous";
+  if (/(?:^|_)(?:pass|pwd?)$/.test(words)) return isSetting ? "password" : words === "pass" ? "key" : "ambiguous";
   if (/(?:secret|(?:api|access|account|private|secret|signing|encryption)_?key)$/.test(words)) return "secret";
-  if (/(?:token|credentials?|(?:^|_)auth)$/.test(words)) return isSetting ? "secret" : "ambiguous";
+  if (/(?:token|credentials?|(?:^|_)auth|_salt)$/.test(words)) return isSetting ? "secret" : "ambiguous";
   if (words.endsWith("_key") && !OTHER_KEY.test(words)) return isSetting ? "secret" : "key";
   return undefined;
 }
@@ -87,6 +91,11 @@ function nameStart(text: string, index: number): number {
   return text[start] === "-" && text[start + 1] !== "-" && text[start - 1] !== " " ? start + 1 : start;
 }
 
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
 export function withoutNamedSecrets(text: string): string {
   const first = text.search(CUE);
   if (first < 0) return text;
@@ -99,8 +108,10 @@ export function withoutNamedSecrets(text: string): string {
     const start = nameStart(text, found.index);
     const name = text.slice(start, found.index + tail.length);
     if (!senseOf(name, true)) continue;
-    VALUE.lastIndex = nameAndJoint.lastIndex;
-    const match = VALUE.exec(text);
+    const isVariable = joint === "=" && !/[a-z]/.test(name) && !/[?&;,]/.test(text.charAt(start - 1));
+    const match =
+      (isVariable && matchAt(VARIABLE_VALUE, text, nameAndJoint.lastIndex)) ||
+      matchAt(VALUE, text, nameAndJoint.lastIndex);
     if (!match) continue;
     const [whole, quote = "", value = whole] = match;
     const end = match.index + whole.length;

@@ -25,6 +25,8 @@ const PREFIXED: [prefix: RegExp, rest: RegExp][] = [
   [/dapi/, /[a-f0-9]{32}/],
   [/SK[a-f0-9]/, /[a-f0-9]{31}\b/],
   [/AGE-SECRET-KEY-1/, /\w{40,}/],
+  // A PEM file that was encoded again, to fit in a variable.
+  [/LS0tLS1CRUdJTi/, /[\w+/]{20,}={0,2}/],
   [/eyJ/, /[\w-]{8,}\.[\w-]{8,}\.[\w-]*/],
   [/\d{8,10}:AA/, /[\w-]{30,}/],
 ];
