@@ -23,8 +23,6 @@ export interface Trail {
   isExport?: boolean;
 }
 
-/** These have no record of their own, and take the time of a neighbour. */
-const BORROWS_TIME = new Set<Event["kind"]>(["start", "reward"]);
 /** Past this many events without a twin, the hooks had plainly stopped. */
 const MOST_WAITING = 2000;
 
@@ -88,9 +86,9 @@ export class Known {
     const index = twins.findIndex(({ id, at, agent }) => {
       // Hooks keep an id that a model reuses as it is, where a reader makes it unique.
       if (id && own && !(this.#seenByHooks && own.startsWith(`${id}#`))) return false;
-      // Hooks have their own clock, and their own names for subagents.
-      if (this.#seenByHooks) return at > alignedUntil || at === event.at;
-      return agent === event.agent && (undated || BORROWS_TIME.has(event.kind) || at === event.at);
+      // Hooks have their own clock, and their own names for subagents. A start takes a neighbour's time, as a reward does.
+      if (this.#seenByHooks || event.kind === "start") return at > alignedUntil || at === event.at;
+      return agent === event.agent && (undated || event.kind === "reward" || at === event.at);
     });
     if (index >= 0) twins.splice(index, 1);
     return index >= 0;

@@ -80,6 +80,14 @@ describe("a second import", () => {
     expect(await importInto(repo, [file])).toMatchObject({ events: 1, files: [{ commands: 4 }] });
   });
 
+  test("notes a change of branch", async () => {
+    const [repo, file] = [createRepo(), fileOf(claudeStory().text)];
+    await importInto(repo, [file]);
+    appendFileSync(file, new ClaudeWriter("s1", { second: 60, gitBranch: "tax" }).prompt("Now the tax.").text);
+    await importInto(repo, [file]);
+    expect(journalled(repo).flatMap((event) => (event.kind === "start" ? event.branch : []))).toEqual(["main", "tax"]);
+  });
+
   test("adds nothing from a copy, or when its bookmarks are lost", async () => {
     const repo = createRepo();
     const texts = STORIES.map(textOfStory);
