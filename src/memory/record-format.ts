@@ -37,7 +37,7 @@ function parseAnchors(value: unknown): Anchor[] {
   return (Array.isArray(value) ? value : [value]).flatMap((entry) => {
     const path = (asString(entry) ?? asString(asObject(entry).path))?.trim();
     const hash = asString(asObject(entry).hash);
-    return path ? { path: toSlashes(path).replace(/^\.\/|\/$/g, ""), ...(hash && { hash }) } : [];
+    return path ? { path: toSlashes(path).replace(/^\.?\/|\/$/g, ""), ...(hash && { hash }) } : [];
   });
 }
 
@@ -58,11 +58,14 @@ export function parseRecord(source: string, fallbackId: string): MemoryRecord {
   const known: JsonObject = {};
   const extra: JsonObject = {};
   for (const [key, value] of Object.entries(header)) {
-    if (KNOWN_KEYS.has(key.toLowerCase())) known[key.toLowerCase()] = value;
+    // The flag is `--path`, and people write the key after it.
+    const name = key.toLowerCase().replace(/^path$/, "paths");
+    if (KNOWN_KEYS.has(name)) known[name] = value;
     else extra[key] = value;
   }
   const field = (key: string): string | undefined => asString(known[key])?.trim() || undefined;
   const created = field("created");
+  if (field("applies")) invalid('"applies" must name its condition, as in "applies: { platform: linux }".');
   return {
     id: field("id") ?? fallbackId,
     kind: oneOf("kind", field("kind") ?? invalid(`It has no "kind". Use one of: ${KINDS.join(", ")}.`), KINDS),

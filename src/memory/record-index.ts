@@ -4,7 +4,7 @@ import { CarryoverError, messageOf } from "../project/errors.ts";
 import { lstatOf, readText, statOf } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
 import { claimsOf } from "./claims.ts";
-import { DERIVED, linkOnTheWay, type Place } from "./places.ts";
+import { ARCHIVE_FOLDER, DERIVED, linkOnTheWay, type Place } from "./places.ts";
 import type { MemoryRecord } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
 import { searchableText, TEXT_INDEX } from "./search/text-index.ts";
@@ -100,8 +100,24 @@ export function statRecord(place: Place, file: string): Stats | undefined {
   return stats?.isFile() ? stats : undefined;
 }
 
-/** The stamp of a file that could not be opened. It matches none, so every scan tries the file again. */
-export const UNOPENED = "unopened";
+/** The stamp of a file whose problem does not lie in its text. It matches none, so every scan tries the file again. */
+export const TRY_AGAIN = "try again";
+
+function readRecord(place: Place, file: string, { size }: Stats): MemoryRecord {
+  if (size > MAX_RECORD_BYTES) {
+    throw new CarryoverError("TOO_LARGE", `It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+  }
+  // The id of a file that has none follows its name, so that it is the same in every clone.
+  const id = fingerprint(file.replace(/^archive\//, "")).slice(0, 10);
+  return parseRecord(readText(join(place.folder, file)) ?? "", id);
+}
+
+/** People start a record by copying another. With its id, one would hide the other, and `forget` delete both. */
+function requireOwnId({ db }: Store, place: Place, record: MemoryRecord): void {
+  const sql = `select file from records where id = ? and +place = ? and twin != ? and file not like '${ARCHIVE_FOLDER}/%'`;
+  const other = db.get<{ file: string }>(sql, record.id, place.name, twinKeyOf(record));
+  if (other) throw new Error(`It has the same id as ${other.file}. Delete the "id" line of the copy.`);
+}
 
 /** Brings one file's row up to date. A broken file gets a row that names its problem. */
 export function indexFile(store: Store, place: Place, file: string): void {
@@ -113,21 +129,12 @@ export function indexFile(store: Store, place: Place, file: string): void {
     if (!stats) return;
     let record: MemoryRecord;
     try {
-      if (stats.size > MAX_RECORD_BYTES) {
-        throw new CarryoverError("TOO_LARGE", `It is over ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
-      }
-      const text = readText(join(place.folder, file)) ?? "";
-      // The id of a file that has none follows its name, so that it is the same in every clone.
-      record = parseRecord(text, fingerprint(file.replace(/^archive\//, "")).slice(0, 10));
+      record = readRecord(place, file, stats);
+      if (place.role === "tree" && !file.startsWith(`${ARCHIVE_FOLDER}/`)) requireOwnId(store, place, record);
     } catch (error) {
+      const stamp = error instanceof CarryoverError ? stampOf(stats) : TRY_AGAIN;
       const sql = "insert into records(place, file, stamp, problem) values (?, ?, ?, ?)";
-      store.db.run(
-        sql,
-        place.name,
-        file,
-        error instanceof CarryoverError ? stampOf(stats) : UNOPENED,
-        messageOf(error),
-      );
+      store.db.run(sql, place.name, file, stamp, messageOf(error));
       return;
     }
     insertRow(store, place.name, file, stampOf(stats), record);

@@ -4,7 +4,7 @@ import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { listFolder, lstatOf } from "../project/files.ts";
 import { hashOf } from "../project/text.ts";
 import { linkOnTheWay, type Place } from "./places.ts";
-import { indexFile, stampAt, stampOf, statRecord, UNOPENED } from "./record-index.ts";
+import { indexFile, stampAt, stampOf, statRecord, TRY_AGAIN } from "./record-index.ts";
 import type { Store } from "./store.ts";
 
 /** Files indexed under one hold of the write lock, so that hooks get their turn. */
@@ -84,9 +84,9 @@ function scan(store: Store, place: Place, deadline: Deadline): boolean {
     for (const [folder, stamp] of found.folders) {
       db.run("insert into record_folders values (?, ?, ?)", place.name, folder, stamp);
     }
-    // Mending a file's mode changes nothing that the checksum holds.
+    // What mends such a file, as a change of its mode does, may not show in the checksum.
     const sql = "select 1 from records indexed by broken_records where problem is not null and place = ? and stamp = ?";
-    const checksum = db.get(sql, place.name, UNOPENED) ? null : found.checksum;
+    const checksum = db.get(sql, place.name, TRY_AGAIN) ? null : found.checksum;
     db.run("replace into record_scans values (?, ?, ?)", place.name, found.files, checksum);
   });
   return true;

@@ -40,6 +40,7 @@ test.each([
   ["---\nbasis: user\n---\nText", /no "kind"/],
   ["---\nkind: rumour\n---\nText", /Unknown kind "rumour"/],
   ["---\nkind: fact\n---\n", /no text/],
+  ["---\nkind: fact\napplies: windows\n---\nText", /"applies" must name its condition/],
   ["---\nkind: [fact\n---\nText", /not valid YAML/],
   ["---\nkind: fact\n---\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", /Line 4 has conflict markers/],
   ["---\nkind: fact\ncreated: 03/04/2026\n---\nText", /03\/04\/2026.*YYYY-MM-DD/],
@@ -60,6 +61,10 @@ test.each([
 
 test.each(["2026-02-30", "yesterday", "7", "1/2/2026", "banana 2026"])("%s is no certain date", (date) => {
   expect(() => parseDate(date)).toThrow(/YYYY-MM-DD/);
+});
+
+test.each(["paths: src/api", "path: ./src/api/", "Paths: [/src/api]"])("`%s` anchors a record there", (line) => {
+  expect(parseRecord(`---\nkind: fact\n${line}\n---\nText`, "id").paths).toEqual([{ path: "src/api" }]);
 });
 
 test("any record survives being written and read", () => {

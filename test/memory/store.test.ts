@@ -15,7 +15,9 @@ import {
 import { basename, dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { indexFileOf, openStore, withStore } from "../../src/lifecycle/open.ts";
+import { forget } from "../../src/memory/curate.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
+import { brokenRecords } from "../../src/memory/records.ts";
 import { inboxOf, locateProject } from "../../src/project/project.ts";
 import { Database } from "../../src/project/sqlite.ts";
 import { Agent } from "../support/agent.ts";
@@ -273,4 +275,18 @@ test("the working copy of a write-protected index can be written", async () => {
   const copy = store.db.get<{ file: string }>("select file from pragma_database_list")!.file;
   // Root can write to any file, so the mode is what shows it.
   expect(statSync(copy).mode & 0o200).toBe(0o200);
+});
+
+test("a record that was begun as a copy of another is named, and is not forgotten with it", async () => {
+  const repo = createRepo();
+  const { id, file } = await keep(repo, "Retries use jitter");
+  expect(await texts(repo)).toHaveLength(1);
+  repo.write({
+    ".carryover/memory/copy.md": readFileSync(file, "utf8").replace("Retries use jitter", "Queues are durable"),
+  });
+  expect(await withStore(repo.root, brokenRecords)).toMatchObject([
+    { file: repo.path(".carryover/memory/copy.md"), problem: expect.stringContaining(`same id as facts/retries`) },
+  ]);
+  await withStore(repo.root, (store) => forget(store, id));
+  expect(await texts(repo)).toEqual(["Queues are durable"]);
 });
