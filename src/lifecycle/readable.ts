@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { countTokens } from "../context/budget.ts";
-import type { Recalled, RecallResult } from "../memory/recall.ts";
+import { type Recalled, type RecallResult, show } from "../memory/recall.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import { getRecord } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";
@@ -80,6 +82,21 @@ export function recordText(store: Store, record: Recalled): string {
     File: record.file && shortPath(record.file),
   }).flatMap(([label, value]) => (value ? `${label}: ${value}` : []));
   return [`${record.id}  ${record.kind} [${recordFlags(record)}]`, "", record.text, "", ...details].join("\n");
+}
+
+/** What may be a slip in a record that was just saved. `supersedes` names that argument as the reader would give it. */
+export function doubtsAbout(store: Store, id: string, supersedes: string): string[] {
+  const { paths, state, reason } = show(store, id);
+  // It may be a file that is still to come, but more often it is a typo.
+  const missing = paths.filter((path) => !/[*?{]/.test(path) && !existsSync(join(store.project.root, path)));
+  return [
+    ...missing.map(
+      (path) => `${path} does not exist. If you meant another, remember it again with ${supersedes} ${id}`,
+    ),
+    ...(state === "contradicted"
+      ? [`${reason}. If that no longer holds, remember this again with ${supersedes} and its id.`]
+      : []),
+  ];
 }
 
 export function recallText(

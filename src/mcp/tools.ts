@@ -3,7 +3,15 @@ import { finalize } from "../lifecycle/finalize.ts";
 import { guard } from "../lifecycle/guard.ts";
 import { log } from "../lifecycle/log.ts";
 import { map } from "../lifecycle/map.ts";
-import { briefText, finalizeText, guardText, logText, recallText, recordText } from "../lifecycle/readable.ts";
+import {
+  briefText,
+  doubtsAbout,
+  finalizeText,
+  guardText,
+  logText,
+  recallText,
+  recordText,
+} from "../lifecycle/readable.ts";
 import { recallWithRemarks } from "../lifecycle/recall.ts";
 import { resume } from "../lifecycle/resume.ts";
 import { show } from "../memory/recall.ts";
@@ -49,7 +57,10 @@ export const TOOLS: Tool[] = [
       reason: text,
       rejected: texts,
     },
-    run: (store, options) => `Remembered ${remember(store, options, "claimed").id}.`,
+    run(store, options) {
+      const { id } = remember(store, options, "claimed");
+      return [`Remembered ${id}.`, ...doubtsAbout(store, id, "supersedes")].join("\n");
+    },
   }),
   defineTool({
     name: "task",

@@ -78,8 +78,9 @@ export function outlineOf(report: Report): Outline {
     { title: "Estimated", note: ESTIMATE_METHOD, figures: labelled(ESTIMATED_LABELS, report.estimated) },
   ];
   const [title, learned, work] = ["Carryover report", learnedSection(report.learned), workSection(report)];
-  if (sessions === 0 && modelCalls === 0) {
-    return { title, summary: "No session has been seen in this clone.", sections: [learned, work] };
+  if (sessions === 0) {
+    const sections = [learned, work, ...(modelCalls > 0 ? counted : [])];
+    return { title, summary: "No session has been seen in this clone.", sections };
   }
   return {
     title,

@@ -55,6 +55,15 @@ test("an argument that a model left blank counts as left out", async () => {
   );
 });
 
+test("remember names the record that it contradicts, and its advice settles that", async () => {
+  const [old] = /[0-9a-f]{10}/.exec(await call("remember", { text: "The API port is 8080" }))!;
+  expect(await call("remember", { text: "The API port is 9090" })).toContain(`${old} says "The API port is 8080"`);
+  expect(await call("remember", { text: "The API port is 9090", supersedes: old })).not.toContain("says");
+  expect(await call("recall", { query: "API port" })).toMatch(
+    /^\w+ +fact \[claimed\]\n +The API port is 9090\n1 no longer/,
+  );
+});
+
 test("guard reads a command and never runs it", async () => {
   expect(await call("guard", { command: "touch ran && git reset --hard" })).toMatch(/warn/i);
   expect(existsSync(repo.path("ran"))).toBe(false);

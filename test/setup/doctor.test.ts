@@ -1,9 +1,11 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { noteTrouble } from "../../src/journal/troubles.ts";
+import { settingsFile } from "../../src/learning/settings.ts";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
+import { writeText } from "../../src/project/files.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { doctor } from "../../src/setup/doctor/doctor.ts";
 import { launcherFile } from "../../src/setup/launcher.ts";
@@ -167,6 +169,9 @@ test("a setting that is misspelled, or has the wrong shape, is named", async () 
   expect(await strays({ format: 1, Guard: "warn", budgets: { Brief: 500 }, libraries: [] })).toEqual([]);
   expect(await strays({ gaurd: "off", budgets: { breif: 500 } })).toEqual(["gaurd", "budgets.breif"]);
   expect(await strays({ budgets: 500 })).toEqual(["budgets"]);
+  writeText(settingsFile(), '{ "dailyCall": 5 }');
+  onTestFinished(() => rmSync(settingsFile()));
+  expect(await strays({})).toEqual(["dailyCall"]);
 });
 
 test("a model that cannot be used is reported", async () => {

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { withStore } from "../../lifecycle/open.ts";
+import { doubtsAbout } from "../../lifecycle/readable.ts";
 import { KINDS, SCOPES } from "../../memory/record.ts";
 import { type RememberOptions, remember } from "../../memory/remember.ts";
-import { shortPath, toSlashes } from "../../project/paths.ts";
+import { shortPath } from "../../project/paths.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print } from "../output.ts";
 
@@ -27,12 +27,10 @@ export function define(command: Command): void {
       const options = { ...flags, text: words.join(" "), paths: flags.path };
       // Without a terminal, it is most likely an agent that speaks.
       const basis = hasTerminal() ? "user" : "claimed";
-      const saved = await withStore(undefined, (store) => remember(store, options, basis, process.cwd()));
-      print(flags, saved, ({ id, file }) => `Remembered ${id} in ${shortPath(file)}`);
-      // It may be a file that is still to come, but more often it is a slip.
-      for (const path of flags.path?.filter((one) => !/[*?[{]/.test(one) && !existsSync(toSlashes(one))) ?? [])
-        console.error(
-          `carryover: ${path} does not exist. If you meant another, run this again with --supersedes ${saved.id}`,
-        );
+      await withStore(undefined, (store) => {
+        const saved = remember(store, options, basis, process.cwd());
+        print(flags, saved, ({ id, file }) => `Remembered ${id} in ${shortPath(file)}`);
+        for (const doubt of doubtsAbout(store, saved.id, "--supersedes")) console.error(`carryover: ${doubt}`);
+      });
     });
 }

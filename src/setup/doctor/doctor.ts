@@ -8,7 +8,7 @@ import { messageOf } from "../../project/errors.ts";
 import { type Project, TREE_FOLDER } from "../../project/project.ts";
 import type { Check, Finding } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
-import { checkConfig, checkIndex, checkStore, checkTroubles } from "./store.ts";
+import { checkConfig, checkIndex, checkLearningSettings, checkStore, checkTroubles } from "./store.ts";
 
 export interface Diagnosis {
   /** No error is left. */
@@ -23,6 +23,7 @@ function checkModel(project: Project): Check[] {
   if (problems.length > 0) return problems.map((message) => ({ subject: "model", status: "warning", message, remedy }));
   const { isOn, model } = learningOffer(project);
   return [
+    ...checkLearningSettings(),
     {
       subject: "model",
       status: "ok",

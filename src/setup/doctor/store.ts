@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { clearTroubles, readTroubles } from "../../journal/troubles.ts";
+import { readSettings, settingsFile } from "../../learning/settings.ts";
 import { explained, indexFileOf } from "../../lifecycle/open.ts";
 import { isCorruption, removeDatabase } from "../../memory/database.ts";
 import { brokenRecords } from "../../memory/records.ts";
@@ -8,7 +9,7 @@ import { configFile, FORMAT } from "../../project/config.ts";
 import { dayOf } from "../../project/dates.ts";
 import { messageOf } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
-import { asObject, type JsonObject } from "../../project/json.ts";
+import { asObject, isObject, type JsonObject } from "../../project/json.ts";
 import { parseSettings } from "../../project/jsonc.ts";
 import { shortPath } from "../../project/paths.ts";
 import type { Project } from "../../project/project.ts";
@@ -54,15 +55,24 @@ function strayKeys(settings: JsonObject, known: JsonObject): string[] {
 }
 
 /** Reading passes over such a key, since a later release may have added it. More often it is misspelled. */
-export function checkConfig({ project, config }: Store): Check[] {
-  const file = configFile(project);
-  const stray = strayKeys(parseSettings(readText(file) ?? "", file), { format: FORMAT, ...config });
-  return stray.map((key) => ({
-    subject: "store",
+function checkKeys(subject: Check["subject"], file: string, known: JsonObject): Check[] {
+  const names = Object.entries(known).flatMap(([key, value]) =>
+    isObject(value) ? Object.keys(value).map((name) => `${key}.${name}`) : key,
+  );
+  return strayKeys(parseSettings(readText(file) ?? "", file), known).map((key) => ({
+    subject,
     status: "warning",
     message: `"${key}" in ${shortPath(file)} has no effect.`,
-    remedy: `The settings are ${Object.keys(config).join(", ")}; budgets holds ${Object.keys(config.budgets).join(", ")}.`,
+    remedy: `The settings are ${names.join(", ")}.`,
   }));
+}
+
+export function checkConfig({ project, config }: Store): Check[] {
+  return checkKeys("store", configFile(project), { format: FORMAT, ...config });
+}
+
+export function checkLearningSettings(): Check[] {
+  return checkKeys("model", settingsFile(), { ...readSettings() });
 }
 
 export function checkStore(store: Store): Check[] {
