@@ -53,7 +53,10 @@ export function namesCause(problem: Problem): boolean {
 export function complaintOf({ message, values, failingTests: [test] }: Problem): string | undefined {
   if (!test || message === test || message.endsWith("...") || (isStockMessage(message) && !values)) return undefined;
   // Reporters differ in how they introduce an assertion.
-  const said = withoutVolatile(message.replace(/^AssertionError(?: \[\w+\])?: /, "")).replace(/\d+/g, "");
+  const said = withoutVolatile(message.replace(/^[\w.]{0,40}Assertion(?:Failed)?Error(?: \[\w+\])?: /, "")).replace(
+    /\d+/g,
+    "",
+  );
   return fingerprint(said.slice(0, COMPARED_CHARACTERS) + withoutVolatile(values ?? ""));
 }
 

@@ -29,6 +29,15 @@ export const FAILING: [toolchain: string, kind: ProblemKind, output: string][] =
   ["ruff", "compile", "invalid-syntax: Expected an expression\n --> cart.py:1:7"],
   ["pip", "dependency", "error: externally-managed-environment\n\n× This environment is externally managed"],
   ["uv", "missing-path", "error: No `pyproject.toml` found in current directory or any parent directory"],
+  ["go", "usage", 'invalid value "30" for flag -timeout: parse error'],
+  ["generic", "summary", "error: Recipe `test` failed on line 2 with exit code 1"],
+  ["generic", "missing-script", "Task not found: lint"],
+  ["maven", "summary", "[ERROR] After correcting the problems, you can resume the build with the command"],
+  ["poetry", "missing-command", "Command not found: mypy"],
+  ["poetry", "dependency", "pyproject.toml changed significantly since poetry.lock was last generated."],
+  ["poetry", "missing-path", "Poetry could not find a pyproject.toml file in /home/dev or its parents"],
+  ["python", "summary", "  py: FAIL code 1 (0.34 seconds)\n  evaluation failed :( (0.39 seconds)"],
+  ["vitest", "missing-module", " MISSING DEPENDENCY  Cannot find dependency '@vitest/coverage-v8'"],
   ["go", "lint", "cart.go:9:12: Error return value is not checked (errcheck)"],
   ["go", "compile", "package shop/a\n\timports shop/b from a.go\n\timports shop/a from b.go: import cycle not allowed"],
   ["go", "usage", "package shop/e2e: build constraints exclude all Go files in /home/dev/shop/e2e"],
@@ -119,6 +128,7 @@ export const FAILING: [toolchain: string, kind: ProblemKind, output: string][] =
 ];
 
 export const PASSING: string[] = [
+  "  py: OK (0.34 seconds)\n  congratulations :) (0.39 seconds)",
   "[10:02:11] Found 0 errors. Watching for file changes.",
   "✔ No ESLint warnings or errors",
   "100% tests passed, 0 tests failed out of 2",

@@ -11,7 +11,7 @@ const RUNNER_PREFIXES: readonly (readonly [string, RegExp])[] = [
   ["]", /^\[\d\](?: |$)/], // concurrently
   [
     ":",
-    /^[@\w./-]+[: ](?:build|test|lint|check|typecheck|type-check|format)(?::[\w-]+)?:(?: |$)(?!No such|command not)/,
+    /^(?:[@\w./-]+[: ](?:build|test|lint|check|typecheck|type-check|format)(?::[\w-]+)?:(?: |$)(?!No such|command not)){1,2}/,
   ], // workspaces
 ];
 

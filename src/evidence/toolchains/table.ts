@@ -22,7 +22,10 @@ import { mypy } from "./readers/mypy.ts";
 import { node } from "./readers/node.ts";
 import { nodeTest } from "./readers/node-test.ts";
 import { npm } from "./readers/npm.ts";
+import { oxlint } from "./readers/oxlint.ts";
 import { pip } from "./readers/pip.ts";
+import { playwright } from "./readers/playwright.ts";
+import { poetry } from "./readers/poetry.ts";
 import { powershell } from "./readers/powershell.ts";
 import { prettier } from "./readers/prettier.ts";
 import { pyright } from "./readers/pyright.ts";
@@ -33,6 +36,7 @@ import { ruby } from "./readers/ruby.ts";
 import { ruff } from "./readers/ruff.ts";
 import { shell } from "./readers/shell.ts";
 import { tsc } from "./readers/tsc.ts";
+import { turbo } from "./readers/turbo.ts";
 import { uv } from "./readers/uv.ts";
 import { vitest } from "./readers/vitest.ts";
 
@@ -41,9 +45,11 @@ export const READERS: readonly Reader[] = [
   tsc,
   eslint,
   biome,
+  oxlint,
   prettier,
   vitest,
   jest,
+  playwright,
   rspec,
   exunit,
   mocha,
@@ -51,6 +57,7 @@ export const READERS: readonly Reader[] = [
   bun,
   bundlers,
   npm,
+  turbo,
   pytest,
   python,
   mypy,
@@ -58,6 +65,7 @@ export const READERS: readonly Reader[] = [
   ruff,
   pip,
   uv,
+  poetry,
   go,
   cargo,
   javac,

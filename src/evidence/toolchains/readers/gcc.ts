@@ -1,6 +1,6 @@
 import type { Reader } from "../reader.ts";
 
-/** GCC, Clang and their linkers. The Swift compiler prints the same format. */
+/** GCC, Clang and their linkers. Many other compilers, such as those of Swift and Zig, print the same format. */
 export const gcc: Reader = {
   name: "gcc",
   cues: [
@@ -16,7 +16,7 @@ export const gcc: Reader = {
   kind: "compile",
   rules: [
     {
-      line: /^(?<file>\S+\.(?:[ch](?:pp|xx)?|cc|hh|mm?|cu|swift)):\d+(?::\d+)?: (?:fatal )?error: (?<message>.+?)(?: \[(?<code>-W[\w=,+-]{1,80})\])?$/,
+      line: /^(?<file>(?:[A-Z]:)?[^\s:]+\.[a-z]{1,5}):\d+(?::\d+)?: (?:fatal )?error: (?<message>.+?)(?: \[(?<code>-W[\w=,+-]{1,80})\])?$/,
       // An absent header is a missing library more often than a mistyped path, and never a word of the command.
       more: (_, { message = "" }) => ({
         kind: /No such file or directory$|file not found$/.test(message) ? "missing-module" : "compile",

@@ -27,6 +27,12 @@ export const generic: Reader = {
   strength: "stray",
   rules: [
     {
+      line: /^[1-9]\d* tests? failed\.?$|^ *[1-9]\d* failed$|^\[[\w:-]+\] ERROR task failed$|^error: [Rr]ecipe `\S+` failed|^task: Failed to run task/,
+      cues: [" failed", "Failed to run"],
+      kind: "summary",
+      strength: "proof",
+    },
+    {
       line: /^(?:[Ee]rror:|ERROR:|FATAL(?: ERROR)?:|\[ERROR\]) (?!usage: )(?<message>\S.*)/,
       cues: ["rror: ", "ERROR", "FATAL: "],
       more: labelled,
@@ -53,8 +59,8 @@ export const generic: Reader = {
       kind: "usage",
     },
     {
-      line: /^(?:mise ERROR no task \S+ found|task: Task "\S+" does not exist)/,
-      cues: ["no task", "task: Task"],
+      line: /^(?:mise ERROR no task \S+ found|task: Task "\S+" does not exist|Task not found: )/,
+      cues: ["no task", "task: Task", "Task not found"],
       kind: "missing-script",
     },
     {
@@ -71,11 +77,5 @@ export const generic: Reader = {
       kind: "exception",
     },
     { line: /^[Cc]ommand timed out after /, cues: ["timed out after"], kind: "timeout" },
-    {
-      line: /^[1-9]\d* tests? failed\.?$|^ *[1-9]\d* failed$|^\[[\w:-]+\] ERROR task failed$|^error: [Rr]ecipe `\S+` failed|^task: Failed to run task/,
-      cues: [" failed", "Failed to run"],
-      kind: "summary",
-      strength: "proof",
-    },
   ],
 };

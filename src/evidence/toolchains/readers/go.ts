@@ -37,6 +37,8 @@ export const go: Reader = {
     "build cache",
     "go-build",
     "\npattern ",
+    "\npackage ",
+    " for flag -",
   ],
   kind: "compile",
   rules: [
@@ -54,6 +56,8 @@ export const go: Reader = {
     },
     { line: /^\s+imports \S+(?: from \S+)?: (?<message>import cycle not allowed)/ },
     { line: /^package \S+ (?<message>build constraints exclude all Go files .+)/, kind: "usage" },
+    { line: /^package \S+ is not a main package$|^invalid value "[^"]*" for flag -/, kind: "usage" },
+    { line: /^(?<message>package \S+ is not in (?:std|GOROOT)) \(/, kind: "missing-module" },
     {
       line: /^stat \S+: directory not found|^no Go files in |^pattern \S+ directory prefix \S+ does not contain main module/,
       kind: "missing-path",

@@ -17,11 +17,11 @@ export const maven: Reader = {
     },
     { line: /^\[ERROR\] (?<message>The goal you specified requires a project.*)/, kind: "missing-path" },
     {
-      line: /^\[ERROR\] Failed to execute goal .*(?:Compilation failure|There are test failures)|^\[ERROR\] Tests run: \d|^\[INFO\] BUILD FAILURE/,
+      line: /^\[ERROR\] Failed to execute goal .*(?:Compilation failure|There are test failures)|^\[ERROR\] (?:Tests run: \d|After correcting the problems|\[Help 1\] http)|^\[INFO\] BUILD FAILURE/,
       kind: "summary",
     },
     {
-      line: /^\[ERROR\] (?:COMPILATION ERROR|Failures:|Errors:|Please refer to|See |-> |To see|Re-run|For more|\[Help)/,
+      line: /^\[ERROR\] (?:COMPILATION ERROR|Failures:|Errors:|Please refer to|See |-> |To see|Re-run|For more| +mvn <args>)/,
       kind: "summary",
       strength: "hint",
     },

@@ -57,7 +57,11 @@ export const npm: Reader = {
       cues: ["ERR_PNPM", "ELIFECYCLE"],
       kind: "summary",
     },
-    { line: /^\s*\[?(?<code>ERR_PNPM_\w+)\]?\s+(?<message>\S.*)/, cues: ["ERR_PNPM"] },
+    {
+      line: /^\s*\[?(?<code>ERR_PNPM_\w+)\]?\s+(?<message>\S.*)/,
+      cues: ["ERR_PNPM"],
+      more: (_, { code }) => (code?.endsWith("NO_SCRIPT") ? { kind: "missing-script" } : {}),
+    },
     {
       line: /^(?:error|Usage Error:) (?<message>Command ".*" not found|Couldn't find a script named .+)/,
       cues: ["error Command", "Usage Error", "find a script"],

@@ -1,11 +1,21 @@
 import type { Reader } from "../reader.ts";
 
-const RAISED = /^(?<message>(?:[\w.]+\.)?[A-Z]\w*(?:: .*)?)$/;
+const RAISED = /^(?<message>(?:(?:[\w.]+\.)?[A-Z]\w*|[\w.]+error)(?:: .*)?)$/;
 
-/** Tracebacks, the interpreter's own complaints, and unittest. */
+/** Tracebacks, the interpreter's own complaints, unittest and tox. */
 export const python: Reader = {
   name: "python",
-  cues: ['  File "', "No module named", "can't open file", "\nRan ", "FAILED (", "FAIL: ", "Python was not"],
+  cues: [
+    '  File "',
+    "No module named",
+    "can't open file",
+    "\nRan ",
+    "FAILED (",
+    "FAIL: ",
+    "Python was not",
+    " :( ",
+    " :) ",
+  ],
   kind: "exception",
   strength: "stray",
   rules: [
@@ -28,7 +38,10 @@ export const python: Reader = {
     { line: /^(?:\S*[/\\])?[Pp]ython[\d.]*(?:\.exe)?: (?<message>(?:No module named|can't open file) .+)/ },
     { line: /^(?<message>Python was not found); /, cues: ["Python was not"], kind: "missing-command" },
     { line: /^(?<message>ModuleNotFoundError: No module named .+)/ },
-    { line: /^FAILED \((?:failures|errors)=\d/, kind: "summary", strength: "proof" },
+    { line: /^FAILED \((?:failures|errors)=\d|^ {2}evaluation failed :\( /, kind: "summary", strength: "proof" },
   ],
-  passes: [{ line: /^OK(?: \(.*\))?$/, more: (nearby) => nearby.above(/^(?<message>Ran [1-9]\d* tests?) in /, 2) }],
+  passes: [
+    { line: /^OK(?: \(.*\))?$/, more: (nearby) => nearby.above(/^(?<message>Ran [1-9]\d* tests?) in /, 2) },
+    { line: /^ {2}congratulations :\) / },
+  ],
 };

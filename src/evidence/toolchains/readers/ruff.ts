@@ -1,6 +1,6 @@
 import type { Reader } from "../reader.ts";
 
-const PLACE = /^ *--> (?<file>[^:]+\.(?:pyi?|ipynb)):/;
+export const PYTHON_PLACE = /^ *--> (?<file>[^:]+\.(?:pyi?|ipynb)):/;
 const UNFORMATTED = { message: "File would be reformatted" };
 
 /** Ruff, with Flake8 and Black, whose formats it shares. */
@@ -12,10 +12,14 @@ export const ruff: Reader = {
     {
       line: /^(?<code>[A-Z]{1,5}\d{3,4}) (?:\[\*\] )?(?<message>.+)/,
       kind: "lint",
-      more: (nearby) => nearby.below(PLACE, 1),
+      more: (nearby) => nearby.below(PYTHON_PLACE, 1),
     },
-    { line: /^invalid-syntax: (?<message>.+)/, kind: "compile", more: (nearby) => nearby.below(PLACE, 1) },
-    { line: /^unformatted: /, kind: "format", more: (nearby) => ({ ...UNFORMATTED, ...nearby.below(PLACE, 1) }) },
+    { line: /^invalid-syntax: (?<message>.+)/, kind: "compile", more: (nearby) => nearby.below(PYTHON_PLACE, 1) },
+    {
+      line: /^unformatted: /,
+      kind: "format",
+      more: (nearby) => ({ ...UNFORMATTED, ...nearby.below(PYTHON_PLACE, 1) }),
+    },
     { line: /^[Ww]ould reformat:? (?<file>\S+)$/, kind: "format", more: () => UNFORMATTED },
     { line: /^[1-9]\d* files? would be reformatted/, kind: "summary" },
     { line: /^Found [1-9]\d* errors?(?: \(\d+ fixed, [1-9]\d* remaining\))?\.$/, kind: "summary" },

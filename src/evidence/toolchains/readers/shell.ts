@@ -13,7 +13,7 @@ function complaint(_: Nearby, { message = "", file = "" }: Details): Details | u
 /** Bash, Zsh and POSIX shells. */
 export const shell: Reader = {
   name: "shell",
-  cues: ["sh:", "(eval):", ": line ", "env: "],
+  cues: ["sh:", "(eval):", ": line ", "env: ", "timeout: failed"],
   kind: "shell",
   strength: "stray",
   rules: [
@@ -30,6 +30,9 @@ export const shell: Reader = {
       line: /^(?<file>[^\s:]+): line \d+: (?<message>.*(?:not found|No such file or directory|Permission denied|unbound variable|syntax error|bad substitution|invalid option|unexpected EOF).*)/,
       more: complaint,
     },
-    { line: /^(?:\/usr\/bin\/)?env: (?<message>\S+: No such file or directory)$/, kind: "missing-command" },
+    {
+      line: /^(?:(?:\/usr\/bin\/)?env:|timeout: failed to run command) (?<message>\S+: No such file or directory)$/,
+      kind: "missing-command",
+    },
   ],
 };

@@ -3,7 +3,7 @@ import { THROWN } from "./node.ts";
 
 export const vitest: Reader = {
   name: "vitest",
-  cues: [" FAIL ", "Test Files ", " Tests ", "  × ", "⎯⎯", "No test files found", " failed)"],
+  cues: [" FAIL ", "Test Files ", " Tests ", "  × ", "⎯⎯", "No test files found", " failed)", "MISSING DEP"],
   kind: "exception",
   rules: [
     {
@@ -16,6 +16,7 @@ export const vitest: Reader = {
       more: (nearby) => nearby.below(ANY_TEXT, 1),
     },
     { line: /^ +× (?<test>\S.*) \d+ms$/ },
+    { line: /^ MISSING DEPENDENCY {2}(?<message>.+)/, kind: "missing-module" },
     { line: /^No test files found, exiting with code 1/, kind: "missing-path" },
     { line: /^ *(?:Test Files|Tests) +[1-9]\d* failed|^ +Errors +[1-9]\d* errors?$/, kind: "summary" },
     { line: /^ ❯ (?<file>\S+) \(\d+ tests? \| [1-9]\d* failed/, kind: "summary" },
