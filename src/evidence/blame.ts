@@ -37,7 +37,7 @@ function isMisuse({ kind, message }: Problem): boolean {
 }
 
 /** The words that a message points at. The name of the program that is speaking is not one of them. */
-function namedBy({ message, kind, code }: Problem): string[] {
+export function namedBy({ message, kind, code }: Problem): string[] {
   if (kind === "usage" && code?.startsWith("-")) return [code];
   const speaks = kind !== "missing-command" && message.split(": ").length > 2;
   const complaint = (speaks ? message.slice(message.indexOf(": ") + 2) : message)
@@ -59,7 +59,8 @@ function namesPath(word: string, named: string[], { message }: Problem): boolean
   if (/[./]/.test(word)) return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
   // A plain word may be part of the sentence, unless it is set off from it.
   return (
-    message.includes(path) && new RegExp(`(?:^|[:'"\`/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`]|$)`).test(message)
+    message.includes(path) &&
+    new RegExp(`(?:^|[:'"\`‘/] ?)${path.replace(/\W/g, "\\$&")}/?(?:[:'"\`’]|$)`).test(message)
   );
 }
 
@@ -130,17 +131,6 @@ function isAnothers(
   }
   // A runner that refuses its arguments runs no test.
   return problem.kind === "usage" && purposeOf(command) === "test" && problems.some(({ kind }) => kind === "test");
-}
-
-/** The command whose output opens by refusing one of its arguments, whatever part that plays. */
-export function findRefused<Command extends SimpleCommand>(
-  [problem]: readonly Problem[],
-  commands: readonly Command[],
-  output: string,
-): Command | undefined {
-  if (problem?.kind !== "usage" || !output.split("\n", 1)[0]?.includes(problem.message)) return undefined;
-  const [word] = namedBy(problem);
-  return commands.find(({ args }) => args.some((given) => given === word));
 }
 
 /** The first of the problems that blames a word of one of the commands. */

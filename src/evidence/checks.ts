@@ -82,7 +82,7 @@ export interface Extent {
 }
 
 export function extentOf(command: SimpleCommand): Extent {
-  const head = new Set([...subcommandsOf(command), "run"]);
+  const head = new Set([...subcommandsOf(command), "run", "exec"]);
   const words = command.args.filter((word) => !head.has(word) && !COSMETIC.test(flagName(word)));
   const isOption = (word: string): boolean => isFlag(word) && !FILTER.test(flagName(word));
   // The word after an option may be its value, which must not pass for a target that a wider run leaves out.

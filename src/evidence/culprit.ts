@@ -1,5 +1,6 @@
+import { namedBy } from "./blame.ts";
 import { type Purpose, purposeOf } from "./checks.ts";
-import { isPassive, subcommandsOf } from "./programs.ts";
+import { cutsEnd, isPassive, isSearch, runsElsewhere, subcommandsOf } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import type { Problem, ProblemKind } from "./toolchains/problem.ts";
 
@@ -12,12 +13,48 @@ const REPORTED_BY: Partial<Record<ProblemKind, Purpose[]>> = {
   format: ["lint", "format", "check"],
 };
 
+/** A complaint may be followed by a line or two of advice, and its message may have been shortened. */
+const [LAST_LINES, QUOTED] = [3, 40];
+
+function isSpeaker({ program }: SimpleCommand, { message, toolchain }: Problem): boolean {
+  return toolchain === program || message.startsWith(`${program}: `);
+}
+
+/** The command whose output opens with its own complaint, or with the refusal of one of its arguments. */
+export function findComplainer<Command extends SimpleCommand>(
+  [problem]: readonly Problem[],
+  commands: readonly Command[],
+  output: string,
+): Command | undefined {
+  if (!problem || !output.split("\n", 1)[0]?.includes(problem.message)) return undefined;
+  const [word] = problem.kind === "usage" ? namedBy(problem) : [];
+  // A search goes on past a folder that it may not read.
+  const isFatal = !problem.mayBeNoise && problem.kind !== "permission";
+  return (
+    commands.find(({ args }) => args.some((given) => given === word)) ??
+    commands.find((command) => isFatal && isSpeaker(command, problem))
+  );
+}
+
+/**
+ * Whether the last thing that the line's last program said is an error. Programs end with their complaint, and go on
+ * after a mere log line. That shows only where nothing picks among its lines, cuts their end off or prints after it.
+ */
+export function endsInError(problems: readonly Problem[], commands: readonly SimpleCommand[], output: string): boolean {
+  const index = commands.findLastIndex((command) => !isPassive(command));
+  const later = commands.slice(index + 1);
+  const last = commands[index];
+  if (!last?.piped || last.conditional || runsElsewhere(last)) return false;
+  if (later.some((filter) => filter.joint !== "|" || isSearch(filter) || cutsEnd(filter, output))) return false;
+  const ending = output.trimEnd().split("\n").slice(-LAST_LINES).join("\n");
+  return problems.some(({ kind, message }) => kind !== "lint" && ending.includes(message.slice(0, QUOTED)));
+}
+
 /** The commands that the problems most likely came from. One, if that can be told. */
 export function narrowSuspects<Command extends SimpleCommand>(suspects: Command[], problems: Problem[]): Command[] {
-  const names = (command: Command, { message, toolchain }: Problem): boolean =>
-    toolchain === command.program ||
-    message.startsWith(`${command.program}: `) ||
-    subcommandsOf(command).some((word) => message.includes(`"${word}"`) || message.includes(`[${word}]`));
+  const names = (command: Command, problem: Problem): boolean =>
+    isSpeaker(command, problem) ||
+    subcommandsOf(command).some((word) => [`"${word}"`, `[${word}]`].some((name) => problem.message.includes(name)));
   const purposes = (problems[0] && REPORTED_BY[problems[0].kind]) ?? [];
   const clues: ((command: Command) => boolean)[] = [
     (command) => problems.some((problem) => names(command, problem)),

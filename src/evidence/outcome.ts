@@ -1,9 +1,9 @@
 import type { CommandEvent } from "../journal/event.ts";
-import { type Blame, findBlame, findRefused } from "./blame.ts";
+import { type Blame, findBlame } from "./blame.ts";
 import { purposeOf } from "./checks.ts";
-import { narrowSuspects } from "./culprit.ts";
+import { endsInError, findComplainer, narrowSuspects } from "./culprit.ts";
 import { lentRun } from "./lent-runs.ts";
-import { isBenignExit, isPassive, isSearch } from "./programs.ts";
+import { cutsEnd, isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { expectsFailure, parseCommand } from "./shell/parse.ts";
 import { faultsCode, type Problem, type Reading } from "./toolchains/problem.ts";
@@ -31,9 +31,13 @@ export interface Run {
 const NOTHING_READ: Reading = { problems: [], conclusive: false };
 
 /** Spares reading the output of `cat` and its like, unless they may have complained themselves. */
-const COMPLAINT = /no such file|not found|no matches|option|argument|unknown|unrecogni|parse error|syntax error/;
+const COMPLAINT =
+  /no such file|not found|no matches|option|argument|unknown|unrecogni|parse error|syntax error|^(?:fatal|jq|gh|curl|graphql): /;
 
 const NOISE = /[Ee]rror|ERROR|[Ee]xception|[Ff]atal|FATAL/;
+
+/** What pnpm says, and exits with 0, when its filter names no package. */
+const SELECTED_NOTHING = "No projects matched the filters";
 
 /** Ended by Ctrl-C, and by a reader such as `head` closing the pipe. */
 const [INTERRUPTED, PIPE_CLOSED] = [130, 141];
@@ -41,11 +45,13 @@ const [INTERRUPTED, PIPE_CLOSED] = [130, 141];
 /** Whether a later stage of its pipeline may have cut off or dropped the lines that tell of a failure. */
 function mayHideFailure(commands: RanCommand[], index: number, output: string): boolean {
   const end = commands.findIndex((command, at) => at >= index && !command.piped);
-  return commands.slice(index + 1, end + 1).some((filter) => {
-    const args = filter.args.join(" ");
-    if (filter.program === "head") return output.trimEnd().split("\n").length >= Number(/\d+/.exec(args) ?? 10);
-    return isSearch(filter) && !/fail|error|result|tests|-v/.test(args.toLowerCase());
-  });
+  return commands
+    .slice(index + 1, end + 1)
+    .some(
+      (filter) =>
+        cutsEnd(filter, output) ||
+        (isSearch(filter) && !/fail|error|result|tests|-v/.test(filter.args.join(" ").toLowerCase())),
+    );
 }
 
 /** Gives a pass summary to the masked check that printed it. */
@@ -90,9 +96,11 @@ function failedRun(
 function judge(event: CommandEvent, root: string | undefined): Run {
   const { status, exitCode, output } = event;
   const succeeded = status === "ok" || exitCode === PIPE_CLOSED;
-  const commands = parseCommand(event, root).map(
-    (command): RanCommand => ({ outcome: status === "ok" && command.provenByExit ? "passed" : "unknown", ...command }),
-  );
+  const mayNotHaveRun = output.startsWith(SELECTED_NOTHING);
+  const commands = parseCommand(event, root).map((command): RanCommand => {
+    if (mayNotHaveRun) return { outcome: "unknown", ...command, conditional: true };
+    return { outcome: status === "ok" && command.provenByExit ? "passed" : "unknown", ...command };
+  });
   const run = (outcome: Outcome, problems: Problem[] = []): Run => ({ outcome, commands, hidden: false, problems });
   if (!["ok", "error", "unknown"].includes(status) || exitCode === INTERRUPTED) return run("unknown");
 
@@ -107,10 +115,11 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   const { problems, conclusive, passSummary } = isWorthReading ? readOutput(output) : NOTHING_READ;
   const unexpected = masked.filter((command) => !isPassive(command) || !expectsFailure(commands, command));
   const blame = findBlame(problems, unexpected, root);
-  const actorFailed = conclusive && actors.some((actor) => masked.includes(actor));
+  const isShown = conclusive || (status === "ok" && !passSummary && endsInError(problems, commands, output));
+  const actorFailed = isShown && actors.some((actor) => masked.includes(actor));
   if (actorFailed || (blame && !passSummary)) return failedRun(event, commands, { problems, blame });
-  const refused = findRefused(problems, unexpected, output);
-  if (refused) return failedRun(event, commands, { problems }, refused);
+  const complainer = findComplainer(problems, unexpected, output);
+  if (complainer) return failedRun(event, commands, { problems }, complainer);
 
   if (status === "error" && !succeeded) {
     const deciding = commands.filter((command) => command.maySetExit);

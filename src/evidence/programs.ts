@@ -20,6 +20,7 @@ const VIEWING_SUBCOMMANDS = names(
 
 export const SCRIPT_RUNNERS: ReadonlySet<string> = names("npm pnpm yarn bun deno composer mise make just task rake");
 export const NETWORK_CLIENTS: ReadonlySet<string> = names("gh glab aws gcloud az kubectl");
+const STARTS_SCRIPT = names("run run-script exec");
 const INTERPRETERS = names("node tsx ts-node ruby perl php sh bash zsh");
 
 /** Launchers that do not change where a program is looked for. */
@@ -41,6 +42,11 @@ const LEADING_VALUED = names(
 
 export function isSearch({ program }: Invocation): boolean {
   return SEARCHERS.has(program.toLowerCase());
+}
+
+/** It is a `head` that was given more lines than it let through, or may have been. */
+export function cutsEnd({ program, args }: Invocation, output: string): boolean {
+  return program === "head" && output.trimEnd().split("\n").length >= Number(/\d+/.exec(args.join(" ")) ?? 10);
 }
 
 export function isInterpreter({ program }: Invocation): boolean {
@@ -70,7 +76,7 @@ export function oncePerCommand<Answer>(ask: (command: Invocation) => Answer): (c
   };
 }
 
-/** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` before a script is left out. */
+/** The words that choose what a program does: `pr diff` for `gh pr diff 12`. The `run` or `exec` before a script is left out. */
 export const subcommandsOf: (command: Invocation) => readonly string[] = oncePerCommand(findSubcommands);
 
 function findSubcommands(command: Invocation): string[] {
@@ -83,7 +89,7 @@ function findSubcommands(command: Invocation): string[] {
     const mayLead = found.length === 0 || found[0] === "compose";
     if (isFlag(word) && mayLead && (hasOneLevel || LEADING_VALUED.has(word))) index += LEADING_VALUED.has(word) ? 1 : 0;
     else if (!/^:?[A-Za-z][\w:-]*$/.test(word)) break;
-    else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !/^run(?:-script)?$/.test(word)) found.push(word);
+    else if (found.length > 0 || !SCRIPT_RUNNERS.has(program) || !STARTS_SCRIPT.has(word)) found.push(word);
   }
   const isGroup = GROUPS.has(found[0] ?? "");
   return hasOneLevel && !isGroup ? found.slice(0, 1) : found;
@@ -112,7 +118,7 @@ export function launchOf({ words, args, wrappers }: SimpleCommand): string {
 /** Its operands, without the words that choose what it does. */
 export function targetsOf(command: Invocation): string[] {
   const head = subcommandsOf(command);
-  return operandsOf(command).filter((word) => word !== "run" && !head.includes(word));
+  return operandsOf(command).filter((word) => !STARTS_SCRIPT.has(word) && !head.includes(word));
 }
 
 export function editsInPlace({ program, args }: Invocation): boolean {

@@ -105,6 +105,10 @@ function flagTriggers(command: SimpleCommand): Trigger[] {
   });
 }
 
+function mayTakeValue(word: string): boolean {
+  return isFlag(word) && !/=|^(?:-q|--(?:quiet|lib|release|workspace|all[\w-]*))$/.test(word);
+}
+
 /** Operands after the first, by their place: a command that takes no second one refuses any. */
 function surplusTriggers(command: SimpleCommand): Trigger[] {
   const subcommands = subcommandsOf(command);
@@ -112,7 +116,7 @@ function surplusTriggers(command: SimpleCommand): Trigger[] {
   const end = command.args.indexOf("--");
   return command.args
     .slice(0, end < 0 ? MOST_ARGUMENTS : end)
-    .filter((word, index, args) => !isFlag(word) && !isFlag(args[index - 1] ?? "") && !subcommands.includes(word))
+    .filter((word, index, args) => !isFlag(word) && !mayTakeValue(args[index - 1] ?? "") && !subcommands.includes(word))
     .slice(1, 4)
     .map((word, index) => ({ role: "surplus", word, key: `surplus:${headOf(command)} ${index + 2}` }));
 }

@@ -38,6 +38,8 @@ export const FAILING: [toolchain: string, kind: ProblemKind, output: string][] =
   ["poetry", "missing-path", "Poetry could not find a pyproject.toml file in /home/dev or its parents"],
   ["python", "summary", "  py: FAIL code 1 (0.34 seconds)\n  evaluation failed :( (0.39 seconds)"],
   ["vitest", "missing-module", " MISSING DEPENDENCY  Cannot find dependency '@vitest/coverage-v8'"],
+  ["go", "summary", "no TTY\nexit status 1"],
+  ["npm", "summary", "npm error command failed\nnpm error command sh -c tsc"],
   ["go", "lint", "cart.go:9:12: Error return value is not checked (errcheck)"],
   ["go", "compile", "package shop/a\n\timports shop/b from a.go\n\timports shop/a from b.go: import cycle not allowed"],
   ["go", "usage", "package shop/e2e: build constraints exclude all Go files in /home/dev/shop/e2e"],

@@ -9,6 +9,10 @@ test.each([
   ["pytest || true", FAILED_TEST],
   ["npm test; echo done", `${MISSING_SCRIPT}\ndone`],
   ["cat -A src/a.ts | head", "cat: illegal option -- A\nusage: cat [-belnstuv] [file ...]"],
+  ["git show HEAD:gone.ts | head", "fatal: path 'gone.ts' does not exist in 'HEAD'"],
+  ["cat a.json | jq .a.b | head", 'jq: error (at <stdin>:1): Cannot index array with string "b"'],
+  ["find gone -name x | head", "find: ‘gone’: No such file or directory"],
+  ["uv sync --group dev 2>&1 | tail", "Resolved 15 packages in 2ms\nerror: Group `dev` is not defined"],
 ])("sees the failure that %s hides", (command, output) => {
   expect(readRun(commandEvent(command, 0, output))).toMatchObject({ outcome: "failed", hidden: true });
 });
@@ -30,6 +34,13 @@ test.each([
   ["pytest -v | tail", 0, `tests/test_auth.py::test_login_failed PASSED\n${PASSED}`, "passed"],
   ["pytest | tail -1", 0, "", "unknown"],
   ["pytest | head -1", 0, PASSED, "unknown"],
+  ["./import.sh | tail", 0, "Error: bad row\nrow 2\nrow 3\nImported 2 rows", "unknown"],
+  ["./import.sh | grep Error", 0, "Error: bad row", "unknown"],
+  ["./import.sh | head -1", 0, "Error: bad row", "unknown"],
+  ["./import.sh | tail; cat old.log", 0, "Error: bad row", "unknown"],
+  ["ssh web journalctl | tail", 0, "Error: bad row", "unknown"],
+  ["find / -name x | head", 0, "find: ‘/root’: Permission denied\n/x not found", "passed"],
+  ["pnpm --filter gone test", 0, 'No projects matched the filters in "/shop"', "unknown"],
   ["npm run dev", 130, "", "unknown"],
 ])("%s with exit status %i and output %j is %s", (command, exitCode, output, outcome) => {
   expect(outcomeOf(commandEvent(command, exitCode, output))).toBe(outcome);

@@ -25,6 +25,7 @@ export function episodesOf(steps: readonly Step[], root: string): Episode[] {
     const run = readRun(event, root);
     if (!isNews(trail, event, run)) continue;
     for (const finding of followRun(trail, event, run, sightingOf(event, run, root), root)) {
+      if (finding.kind === "quiet") continue;
       const id = finding.kind === "failed" ? finding.sighting.id : finding.id;
       const open = episodes.findLast((episode) => episode.id === id && episode.endStep === undefined);
       if (finding.kind === "ended") {

@@ -8,7 +8,7 @@ import type { Problem } from "../toolchains/problem.ts";
 import { faultsCode } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
 import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
-import { condense, type Sighting } from "./sighting.ts";
+import { condense, type Sighting, wasQuiet } from "./sighting.ts";
 import { findWorkaround, type Reach, type Workaround } from "./workaround.ts";
 
 /** A failure that its session has not yet seen end. */
@@ -34,14 +34,18 @@ export interface Trail {
   judged: string[];
 }
 
+/** The fix of each of a failure's errors, by signature: a formatter and an edit may each have ended one. */
+export type Fixes = Record<string, Fix | undefined>;
+
 export type Finding =
   | { kind: "failed"; sighting: Sighting; attempt?: Fix; flaky: boolean }
+  // Its errors are gone, though a pipe hides whether its check passes.
+  | { kind: "quiet"; id: string; fixes: Fixes }
   | {
       kind: "ended";
       id: string;
       fix?: Fix;
-      /** The fix of each of its errors, by signature: a formatter and an edit may each have ended one. */
-      fixes?: Record<string, Fix | undefined>;
+      fixes?: Fixes;
       /** Present when it was worked around, and so still stands. */
       unless?: string[];
       reach?: Reach;
@@ -121,21 +125,25 @@ function secondTry(
   return findWorkaround(episode.sighting, other, { escalated: event.escalated, root });
 }
 
+/** The longer the work went on, the likelier that a test passed for some reason that we did not see. */
+function explain({ age, gone, changes }: OpenEpisode, error: Problem): Fix | undefined {
+  return age > MOST.commandsToFix && error.kind === "test" && !gone ? undefined : fixFrom(changes, error);
+}
+
+function explainEach(episode: OpenEpisode): Fixes {
+  const errors = Object.entries(episode.sighting.errors);
+  return Object.fromEntries(errors.map(([signature, error]) => [signature, explain(episode, error)]));
+}
+
 function endOf(episode: OpenEpisode, passed: SimpleCommand, event: CommandEvent, root: string): Finding | undefined {
-  const { sighting, changes, age } = episode;
+  const { sighting, changes } = episode;
   const { id, command, problem } = sighting;
   const led = episode.lead && covers(passed, episode.lead.command) ? episode.lead.workaround : undefined;
   const workaround = led ?? secondTry(episode, passed, event, root);
   if (workaround) return { kind: "ended", id, ...workaround };
   if (!provesOver(passed, sighting, root)) return undefined;
   const flaky = changes.length === 0 && !episode.gone && mayBeFlaky(sighting) && runName(passed) === runName(command);
-  // The longer the work went on, the likelier that a test passed for some reason that we did not see.
-  const explain = (error: Problem): Fix | undefined =>
-    age > MOST.commandsToFix && error.kind === "test" && !episode.gone ? undefined : fixFrom(changes, error);
-  const fixes = Object.fromEntries(
-    Object.entries(sighting.errors).map(([signature, error]) => [signature, explain(error)]),
-  );
-  return { kind: "ended", id, flaky, fix: explain(problem), fixes };
+  return { kind: "ended", id, flaky, fix: explain(episode, problem), fixes: explainEach(episode) };
 }
 
 function endEach(trail: Trail, findEnd: (episode: OpenEpisode) => Finding | undefined): Finding[] {
@@ -153,14 +161,27 @@ function notePass(trail: Trail, command: SimpleCommand, event: CommandEvent, roo
   return endEach(trail, (episode) => endOf(episode, passed, event, root));
 }
 
-/** A word that was refused, or a folder that is no project, is behind any command that gets to run at all. */
-function noteAccepted(trail: Trail, command: SimpleCommand, event: CommandEvent, root: string): Finding[] {
+/** A refused word, a folder that is no project or a script's missing import is behind any command that gets to run. */
+function noteAccepted(trail: Trail, command: RanCommand, event: CommandEvent, root: string): Finding[] {
   return endEach(trail, (episode) => {
-    const { id, trigger } = episode.sighting;
-    const stopsAtOnce = trigger.role !== "command" || trigger.needs !== undefined;
+    const { id, trigger, problem } = episode.sighting;
+    const wasImported =
+      problem.kind === "missing-module" && command.outcome === "unknown" && isInterpreter(episode.sighting.command);
+    const stopsAtOnce = trigger.role !== "command" || trigger.needs !== undefined || wasImported;
     const workaround = stopsAtOnce && secondTry(episode, condense(command, root), event, root);
     return workaround ? { kind: "ended", id, ...workaround, fix: { ...workaround.fix, unproven: true } } : undefined;
   });
+}
+
+/** A compiler or linter that is content prints nothing: that proves no pass, but it shows what ended its errors. */
+function noteQuiet(trail: Trail, command: SimpleCommand, root: string): Finding[] {
+  const quiet = condense(command, root);
+  return trail.open
+    .filter(({ sighting, changes }) => changes.length > 0 && provesOver(quiet, sighting, root))
+    .map((episode) => {
+      episode.gone = true;
+      return { kind: "quiet", id: episode.sighting.id, fixes: explainEach(episode) };
+    });
 }
 
 /** It only sets up the shell for a later command of its line, as part of that command's form. */
@@ -213,6 +234,8 @@ export function followRun(
     const passed = command.outcome === "passed";
     if (!passed && trail.open.length > 0 && wasAccepted(command, event, run)) {
       findings.push(...noteAccepted(trail, command, event, root));
+      if (command.outcome === "unknown" && wasQuiet(command, event, run))
+        findings.push(...noteQuiet(trail, command, root));
     }
     if (command === run.culprit) {
       if (sighting) findings.push(noteFailure(trail, sighting, event, root));

@@ -7,6 +7,7 @@ import {
   isSystemTool,
   launchOf,
   operandsOf,
+  SCRIPT_RUNNERS,
   subcommandsOf,
   targetsOf,
 } from "../programs.ts";
@@ -60,6 +61,7 @@ const program: Test = (failed, other, word) => {
   if (other.args.some((part) => /^(?:uninstall|remove)$/.test(part) && !failed.args.includes(part))) return false;
   const made = pathsMadeBy(other);
   if (other.words.slice(0, 4).some((part) => isVariantOf(name, part) && !made.includes(part))) return true;
+  if (SCRIPT_RUNNERS.has(other.program) && subcommandsOf(other)[0] === name) return true;
   if (isSearch(failed)) return isSearch(other) && sharesTarget(failed, other);
   // Much else is done to a file that is no way to check it.
   const isOtherWork = purposeOf(failed) ? !purposeOf(other) : isSystemTool(other) && !isPassive(other);
@@ -147,6 +149,7 @@ export function runsSameScript(failed: SimpleCommand, other: SimpleCommand): boo
   const [script = ""] = operandsOf(failed);
   if (!isInterpreter(failed) || failed.folder !== other.folder || !/^[\w./-]+\.\w+$/.test(script)) return false;
   if (other.wrappers.includes("python -m")) return script === `${other.program.replaceAll(".", "/")}.py`;
+  if (other.wrappers.includes("uv run") && other.program === programName(script)) return true;
   const isRunner = isInterpreter(other) || ["bun", "deno"].includes(other.program);
   return isRunner && !isVariantOf(failed.program, other.program) && targetsOf(other)[0] === script;
 }

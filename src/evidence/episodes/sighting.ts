@@ -1,6 +1,7 @@
 import type { CommandEvent } from "../../journal/event.ts";
 import { fingerprint, oneLine } from "../../project/text.ts";
 import { findBlame } from "../blame.ts";
+import { purposeOf } from "../checks.ts";
 import type { Run } from "../outcome.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { namesCause, signatureOf } from "../signature.ts";
@@ -43,6 +44,14 @@ export function condense(command: SimpleCommand, root: string): SimpleCommand {
 
 /** A host's stand-in for empty output, and a script runner's echo of its script. */
 const SAYS_NOTHING = /^\s*$|^\([\w ]{0,40}no (?:output|content)\)$|^> /;
+
+/** Whether a check that speaks only to complain ran to its end, and said nothing. */
+export function wasQuiet(command: SimpleCommand, { output }: CommandEvent, { commands }: Run): boolean {
+  const isSifted = commands.some(({ joint, program }) => joint === "|" && program !== "head" && program !== "tail");
+  if (isSifted || command.writes.length > 0 || command.wrappers.some((name) => name.endsWith("timeout"))) return false;
+  const isSilent = output.split("\n").every((line) => SAYS_NOTHING.test(line));
+  return isSilent && /^(?:typecheck|build|lint)$/.test(purposeOf(command) ?? "");
+}
 
 /** The status with which `timeout` ends a command. */
 const TIMED_OUT = 124;

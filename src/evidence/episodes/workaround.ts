@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { asksForHelp, covers, installs, purposeOf } from "../checks.ts";
 import { headOf, isSystemTool, launchOf, targetsOf } from "../programs.ts";
 import { provisions } from "../provision.ts";
@@ -7,6 +8,7 @@ import { hasTrigger } from "../triggers.ts";
 import type { WorkingForm } from "./fix.ts";
 import { REPLACES, runsSameScript } from "./replaces.ts";
 import type { Sighting } from "./sighting.ts";
+import type { Swap } from "./swap.ts";
 import { workingForm } from "./working-form.ts";
 
 /** Where a working form shows that a trap is narrower than its trigger. */
@@ -24,7 +26,7 @@ export interface Workaround {
   reach?: Reach;
 }
 
-type Difference = Omit<Workaround, "fix">;
+type Difference = Omit<Workaround, "fix"> & { swap?: Swap };
 
 /** Variables that change only what is printed. */
 const DIAGNOSTIC = ["DEBUG", "VERBOSE", "COLOR", "TRACE", "LOG"];
@@ -119,6 +121,24 @@ function targetsAtFault({ command, problem: { kind, message, file = "" } }: Sigh
   return targets.length > 0 ? { targets } : undefined;
 }
 
+/**
+ * The same command with one path given in another way: from the folder that the tool runs in, or as the package of a
+ * file that does not compile alone.
+ */
+function renamedTarget({ command: failed, problem: { kind, file } }: Sighting, other: SimpleCommand): Swap | undefined {
+  if (failed.folder !== other.folder || launchOf(failed) !== launchOf(other) || headOf(failed) !== headOf(other))
+    return undefined;
+  const [before, after] = [targetsOf(failed), targetsOf(other)];
+  const [from, ...others] = before.filter((word) => !after.includes(word));
+  if (!from || others.length > 0) return undefined;
+  const isSamePath = (to: string): boolean => to === `./${from}` || to === `./${from}/` || from.endsWith(`/${to}`);
+  const isItsPackage = (to: string): boolean =>
+    posix.relative(to, posix.dirname(from)) === "" && programName(file ?? "") === programName(from);
+  const fits = kind === "compile" ? isItsPackage : (kind === "missing-path" || kind === "usage") && isSamePath;
+  const to = fits && after.find((word) => !before.includes(word) && fits(word));
+  return to ? { from, to } : undefined;
+}
+
 /** How the other command avoids an error that blames no word. */
 function differenceInWhole(
   sighting: Sighting,
@@ -127,6 +147,8 @@ function differenceInWhole(
   root: string,
 ): Difference | undefined {
   const { command: failed, trigger, problem } = sighting;
+  const swap = renamedTarget(sighting, other);
+  if (swap) return { unless: [], reach: { targets: [swap.from] }, swap };
   if (covers(other, failed)) {
     if (gained.length > 0)
       return { unless: gained, reach: faultsCode(problem.kind) ? targetsAtFault(sighting) : undefined };
@@ -159,7 +181,10 @@ function differenceInWord(
 ): Difference | undefined {
   if (!hasTrigger(other, trigger, root))
     return REPLACES[trigger.role](failed, other, trigger.word) ? { unless: [] } : undefined;
-  return gained.length > 0 && failed.program === other.program ? { unless: gained } : undefined;
+  if (failed.program !== other.program) return undefined;
+  // A launcher looks among the packages of its folder.
+  const isFoundElsewhere = trigger.role === "program" && trigger.key.includes(" ") && failed.folder !== other.folder;
+  return gained.length > 0 || isFoundElsewhere ? { unless: gained } : undefined;
 }
 
 /** Whether a command that passed is a working form of one that failed, with the code unchanged between them. */
@@ -176,7 +201,8 @@ export function findWorkaround(
   const differ = sighting.trigger.role === "command" ? differenceInWhole : differenceInWord;
   const difference = differ(sighting, other, gained, root);
   if (!difference || isNoSubstitute(sighting.command, other)) return undefined;
-  const { unless } = difference;
+  const { unless, reach, swap } = difference;
   const isPrepared = unless.length > 0 || other.shell !== undefined;
-  return { fix: workingForm(sighting, other, { isPrepared, escalated: unless.includes(ESCALATED) }), ...difference };
+  const fix = workingForm(sighting, other, { isPrepared, escalated: unless.includes(ESCALATED) });
+  return { fix: swap ? { ...fix, swap } : fix, unless, reach };
 }

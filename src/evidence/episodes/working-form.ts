@@ -13,6 +13,11 @@ function launchSwap(name: string, { words }: SimpleCommand): Swap | undefined {
   return to && to !== name ? { from: name, to } : undefined;
 }
 
+/** `uv run ruff` runs `ruff`, and `docker compose` runs `docker-compose`. */
+function runsProgram({ words }: SimpleCommand, name: string): boolean {
+  return words.some((word) => isVariantOf(name, word)) || words.slice(0, 2).join("-") === name;
+}
+
 /** `-p shop`, or nothing, for `-p store`, whatever else has changed. */
 function valueSwap(word: string, failed: SimpleCommand, { args }: SimpleCommand): Swap | undefined {
   const flag = failed.args[failed.args.indexOf(word) - 1];
@@ -44,6 +49,8 @@ export function workingForm(
   const isRenamed = role === "program" && word === failed.words[0] && !isPrepared;
   const launch = isRenamed && failed.args.join(" ") !== other.args.join(" ") && launchSwap(word, other);
   if (launch) return { ...form, swap: launch, partly: true };
+  // Another program has its own flags and subcommands: `tree -L 2` does not become `find -L 2`.
+  if (role === "program" && word === failed.program && !runsProgram(other, word)) return form;
   const swap = findSwap(failed.text, command, trigger);
   const value = role === "value" && (!swap || swap.from.split(" ").length > 2) && valueSwap(word, failed, other);
   return value ? { ...form, swap: value, partly: true } : { ...form, swap };

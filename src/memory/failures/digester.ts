@@ -7,7 +7,7 @@ import { faultsCode } from "../../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { Batch, Digester, Store } from "../store.ts";
 import type { Failure } from "./failure.ts";
-import { type Entry, recordEnd, recordFailure, recordOffPath, retire } from "./ledger.ts";
+import { type Entry, recordEnd, recordFailure, recordFixes, recordOffPath, retire } from "./ledger.ts";
 import { publishFailure } from "./records.ts";
 import { retireByEdit, retireByRun } from "./retirement.ts";
 import { FAILURE_SCHEMA, failuresByKeys, isNoise } from "./tables.ts";
@@ -31,6 +31,7 @@ function digestCommand(entry: Entry, trail: Trail, event: CommandEvent): void {
   const sighting = sightingOf(event, run, root, (signature) => isNoise(store, signature));
   for (const finding of followRun(trail, event, run, sighting, root)) {
     if (finding.kind === "failed") recordFailure(entry, finding);
+    else if (finding.kind === "quiet") recordFixes(entry, finding.id, finding.fixes);
     else recordEnd(entry, finding);
   }
   retireByRun(entry, event, run);

@@ -1,5 +1,5 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
-import type { Finding } from "../../evidence/episodes/follow.ts";
+import type { Finding, Fixes } from "../../evidence/episodes/follow.ts";
 import { complaintOf } from "../../evidence/signature.ts";
 import type { Batch, Store } from "../store.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
@@ -93,6 +93,12 @@ function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
   );
 }
 
+export function recordFixes({ store, batch }: Entry, id: string, fixes: Fixes): void {
+  const sql = "update failure_errors set fix = ? where signature = ? and session = ? and failure = ?";
+  for (const [signature, fix] of Object.entries(fixes))
+    if (fix) store.db.run(sql, JSON.stringify(fix), signature, batch.key, id);
+}
+
 export function recordEnd(
   entry: Entry,
   { id, fix, fixes = {}, unless, reach, flaky }: Finding & { kind: "ended" },
@@ -106,10 +112,7 @@ export function recordEnd(
   }
   // That a flaky test passed after an edit does not show that the edit cured it.
   failure.flaky = flaky === true || (failure.flaky && fix?.kind !== "command");
-  for (const [signature, own] of Object.entries(fixes)) {
-    const sql = "update failure_errors set fix = ? where signature = ? and session = ? and failure = ?";
-    if (own) entry.store.db.run(sql, JSON.stringify(own), signature, entry.batch.key, id);
-  }
+  recordFixes(entry, id, fixes);
   if (entry.at >= failure.lastAt) failure.status = "resolved";
   if (unless && failure.streak) failure.streak.workedAround = true;
   if (!unless && entry.at >= failure.lastAt) Object.assign(failure, { streak: undefined, retiredAt: entry.at });

@@ -40,6 +40,10 @@ function copyOf({ words: [first = ""] }: Failure["command"]): string | undefined
   return first.includes("/") && !/^(?:\/usr)?\/bin\//.test(first) ? first : undefined;
 }
 
+function packageOf({ args }: Failure["command"]): string | undefined {
+  return args.find((_, index) => args[index - 1] === "-p" || args[index - 1] === "--package");
+}
+
 /** Whether the same words reach another program than the one that refused them. */
 function isOtherTool({ trigger, problem, command: failed }: Failure, command: Failure["command"]): boolean {
   const hasMoved = failed.folder !== command.folder;
@@ -52,6 +56,7 @@ function isOtherTool({ trigger, problem, command: failed }: Failure, command: Fa
   if (copyOf(command) !== copyOf(failed) || (looksElsewhere(command) && !looksElsewhere(failed))) return true;
   // Each package has its own scripts.
   if (SCRIPT_RUNNERS.has(failed.program)) return hasMoved || `${selectorsOf(failed)}` !== `${selectorsOf(command)}`;
+  if (problem.message.includes(" in package ")) return hasMoved || packageOf(failed) !== packageOf(command);
   // Git knows fewer flags outside a repository.
   if (failed.program === "git") return hasMoved && isOutside(failed.folder);
   // Each Go package defines the flags of its own tests.

@@ -51,9 +51,9 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
   const [best] = rows;
   const failure = best && findFailure(store, best.failure);
   if (!best || !failure) return undefined;
-  // The variable or approval that got one command past its surroundings is the best lead for another.
-  const condition =
-    failure.unless.length > 0 && !faultsCode(problem.kind) ? withCurrentFix(store, failure).fix : undefined;
+  // The variable, approval or launcher that got one command past its surroundings is the best lead for another.
+  const carriesOver = failure.unless.length > 0 || /^missing-(?:module|command)$/.test(problem.kind);
+  const condition = carriesOver && !faultsCode(problem.kind) ? withCurrentFix(store, failure).fix : undefined;
   const fix = best.fix ? JSON.parse(best.fix) : condition;
   // A test is known by its name. Another error whose place was cut off may be in any file.
   const isInSameFile = problem.file ? best.file === problem.file : problem.failingTests.length > 0;

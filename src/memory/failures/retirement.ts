@@ -1,9 +1,17 @@
-import { purposeOf } from "../../evidence/checks.ts";
+import { installs, purposeOf } from "../../evidence/checks.ts";
 import { provesOver } from "../../evidence/episodes/follow.ts";
 import { condense } from "../../evidence/episodes/sighting.ts";
 import { looksElsewhere, marksOf } from "../../evidence/episodes/workaround.ts";
 import { type RanCommand, type Run, wasAccepted } from "../../evidence/outcome.ts";
-import { editsInPlace, headOf, isPassive, isWidelyKnown, operandsOf, subcommandsOf } from "../../evidence/programs.ts";
+import {
+  editsInPlace,
+  headOf,
+  isPassive,
+  isWidelyKnown,
+  operandsOf,
+  subcommandsOf,
+  targetsOf,
+} from "../../evidence/programs.ts";
 import { equipsMachine, pathsMadeBy, provisions } from "../../evidence/provision.ts";
 import { resolvePath } from "../../evidence/shell/parse.ts";
 import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
@@ -81,11 +89,15 @@ function mayExtend(install: RanCommand, { command, trigger }: Failure): boolean 
 }
 
 /** Whether an install may have brought a missing program or module. */
-function mayProvide(install: RanCommand, { trigger, streak, problem }: Failure): boolean {
+function mayProvide(install: RanCommand, { trigger, streak, problem, command }: Failure): boolean {
+  const namesIt = targetsOf(install).some((word) => word.includes(trigger.word));
+  // An installer does not come with the packages that another one installs in its place.
+  if (streak?.workedAround && installs(command) && !install.args.includes("venv"))
+    return equipsMachine(install) || namesIt;
   if (trigger.needs) return problem.kind !== "permission" && /venv\/|node_modules\//.test(trigger.needs);
   // A package need not be named as its module or program is, and what a launcher finds comes with the project's packages.
   if (trigger.role === "module" || trigger.key.includes(" ") || !streak?.workedAround) return true;
-  return equipsMachine(install) || install.args.some((word) => word.includes(trigger.word));
+  return equipsMachine(install) || namesIt;
 }
 
 /** A look that finds a program shows that someone has installed it. */

@@ -80,6 +80,11 @@ function mayBeLuck({ trigger, retiredAt, problem, command, fix }: Failure): bool
   return fetchedOnce || faultsCode(problem.kind) || /^(?:summary|timeout|resource)$/.test(problem.kind);
 }
 
+/** What `uv run --extra dev` installs stays in the environment, where a plain `uv run` then finds it. */
+function leavesInstalled({ unless, command }: Failure): boolean {
+  return command.wrappers.includes("uv run") && unless.some((mark) => /^--(?:all-)?(?:extra|group)s?$/.test(mark));
+}
+
 /** Nothing that an agent writes gives another's tool a new flag, or the shell a new syntax. */
 function isBeyondRepair({ trigger: { role, key }, problem, command }: Failure): boolean {
   if (problem.kind === "other") return false;
@@ -128,7 +133,8 @@ export function isProven(failure: Failure): boolean {
   if (isSandboxInDoubt(failure)) return false;
   if (!streak.workedAround)
     return isSelfEvident(failure) || (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
-  return trigger.role !== "command" || !mayBeLuck(failure) || streak.occurrences > 1;
+  const isInDoubt = leavesInstalled(failure) || (trigger.role === "command" && mayBeLuck(failure));
+  return !isInDoubt || streak.occurrences > 1;
 }
 
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */

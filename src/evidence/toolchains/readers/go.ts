@@ -38,6 +38,7 @@ export const go: Reader = {
     "go-build",
     "\npattern ",
     "\npackage ",
+    "\nexit status ",
     " for flag -",
   ],
   kind: "compile",
@@ -57,7 +58,7 @@ export const go: Reader = {
     { line: /^\s+imports \S+(?: from \S+)?: (?<message>import cycle not allowed)/ },
     { line: /^package \S+ (?<message>build constraints exclude all Go files .+)/, kind: "usage" },
     { line: /^package \S+ is not a main package$|^invalid value "[^"]*" for flag -/, kind: "usage" },
-    { line: /^(?<message>package \S+ is not in (?:std|GOROOT)) \(/, kind: "missing-module" },
+    { line: /^(?<message>package \S+ is not in (?:std|GOROOT)) \(/, kind: "usage" },
     {
       line: /^stat \S+: directory not found|^no Go files in |^pattern \S+ directory prefix \S+ does not contain main module/,
       kind: "missing-path",
@@ -78,6 +79,8 @@ export const go: Reader = {
       kind: "dependency",
     },
     { line: /^FAIL(?:$|\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$)|^[1-9]\d* issues:$/, kind: "summary" },
+    // How `go run` tells of its program's end.
+    { line: /^exit status [1-9]\d*$/, kind: "summary", strength: "stray" },
   ],
   passes: [{ line: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)|^0 issues\.$/ }],
 };

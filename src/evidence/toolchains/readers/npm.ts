@@ -42,8 +42,8 @@ export const npm: Reader = {
       kind: "missing-command",
     },
     {
-      line: /^npm (?:error|ERR!) (?<message>Lifecycle script .+|A complete log of this run)/,
-      cues: ["Lifecycle script", "A complete log"],
+      line: /^npm (?:error|ERR!) (?<message>Lifecycle script .+|command failed$|A complete log of this run)/,
+      cues: ["Lifecycle script", "command failed", "A complete log"],
       kind: "summary",
     },
     { line: /^Unknown command: "/, cues: ["Unknown command"], kind: "usage" },
