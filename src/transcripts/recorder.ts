@@ -2,6 +2,8 @@ import { isAbsolutePath } from "../project/paths.ts";
 import { clipMiddle } from "../project/text.ts";
 import { type Call, eventsOfCall, type Result } from "./calls/call.ts";
 import { withoutInjected } from "./calls/injected.ts";
+import { handleIn, isPoll } from "./calls/polls.ts";
+import { describeAttempt } from "./calls/tools.ts";
 import { Conversation } from "./conversation.ts";
 import type { OpenCall, Reading } from "./reading.ts";
 
@@ -42,6 +44,12 @@ export class Recorder extends Conversation {
     if (earlier && given) earlier.given = undefined;
     this.call(id, call, options);
     if (call) (this.state.open.at(-1) as OpenCall).given = given;
+  }
+
+  /** The same for a format that holds the calls of any host, among which may be polls. */
+  toolCall(id: string, tool: string, input: unknown): void {
+    if (isPoll(tool)) this.polls(id, handleIn(input));
+    else this.newCall(id, describeAttempt(tool, input));
   }
 
   /** Notes a call that only asks after a running command, so that its result is taken as the command's. */

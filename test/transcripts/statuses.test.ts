@@ -3,7 +3,17 @@ import { appendFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { createRepo } from "../support/scratch.ts";
 import { eventsIn, fileOf, importInto, outline } from "./support.ts";
-import { ClaudeWriter, codexCall, codexLines, copilotStory, geminiStory, jsonLines, PATCH, timeAt } from "./writers.ts";
+import {
+  atifStory,
+  ClaudeWriter,
+  codexCall,
+  codexLines,
+  copilotStory,
+  geminiStory,
+  jsonLines,
+  PATCH,
+  timeAt,
+} from "./writers.ts";
 
 const read = (records: object[]): string[] => outline(eventsIn(fileOf(jsonLines(records))));
 
@@ -139,6 +149,20 @@ test("Copilot's later read finds a command by the name that the agent gave its s
     ...call("b", "read_bash", { shellId: "build" }, "<exited with exit code 2>"),
   ];
   expect(read(records)).toEqual(["make -> unknown", "make -> error"]);
+});
+
+test("in ATIF, a command that is still running has not passed, and a poll settles it", () => {
+  const step = (function_name: string, input: object, content: string): object => ({
+    source: "agent",
+    tool_calls: [{ tool_call_id: "t", function_name, arguments: input }],
+    observation: { results: [{ source_call_id: "t", content, extra: { tool_result_is_error: false } }] },
+  });
+  const steps = [
+    step("Bash", { command: "npm test" }, "Command running in background with ID: b1"),
+    step("exec_command", { cmd: "make" }, "Process running with session ID 7\nOutput:\n"),
+    step("write_stdin", { session_id: 7 }, "Process exited with code 2\nOutput:\n"),
+  ];
+  expect(read([atifStory({ steps })])).toEqual(["npm test -> unknown", "make -> unknown", "make -> error"]);
 });
 
 test("an OpenHands command keeps its result when the user's approval comes between", () => {

@@ -1,12 +1,17 @@
 import { asNumber, asString, parseObject } from "../../project/json.ts";
 import { ended, type Result } from "./call.ts";
-import { claudeFailure } from "./claude-code.ts";
+import { claudeFailure, claudeSuccess } from "./claude-code.ts";
 import { codexOutput } from "./codex.ts";
 import { splitTrailer, tagged } from "./content.ts";
 import { copilotShellResult } from "./copilot.ts";
 
 const TRAILER =
   /\n{0,3}(?:\(exit_code=(-?\d+)\)|\[(?:The command completed|Command finished) with exit code (-?\d+)\.?\]|Command exited with code (\d+))\s*$/;
+
+/** Whether it says that the command has ended, or that it is still running. */
+function isTelling({ exitCode, handle }: Result): boolean {
+  return exitCode !== undefined || handle !== undefined;
+}
 
 /** Reads a result in a format that has no field for its status, by the way in which some harness prints one. */
 export function printedResult(text: string): Result {
@@ -19,12 +24,12 @@ export function printedResult(text: string): Result {
   if (match) return ended(Number(match[1] ?? match[2] ?? match[3]), body);
   if (/^Exit code \d/.test(text)) return claudeFailure(text);
   const others = [codexOutput, copilotShellResult].map((read) => read(text));
-  return others.find(({ exitCode }) => exitCode !== undefined) ?? { status: "unknown", output: text };
+  return others.find(isTelling) ?? { status: "unknown", output: text };
 }
 
 /** The same, for a result that comes with a flag for failure, or without one. */
 export function flaggedResult(text: string, failed: boolean | undefined): Result {
   const printed = printedResult(text);
-  if (failed === undefined || printed.exitCode !== undefined) return printed;
-  return failed ? claudeFailure(text) : { status: "ok", output: text };
+  if (failed === undefined || isTelling(printed)) return printed;
+  return failed ? claudeFailure(text) : claudeSuccess(text, undefined);
 }

@@ -5,7 +5,6 @@ import { EXPORTER } from "../atif-writer.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { textOf } from "../calls/content.ts";
 import { flaggedResult, printedResult } from "../calls/printed.ts";
-import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
@@ -56,7 +55,7 @@ function readCalls(step: JsonObject, log: Recorder): void {
     const output = own.map(({ content }) => textOf(content)).join("\n");
     const stepExtra = calls.length === 1 ? step.extra : findUnder(step.extra, [given]);
     const recorded = recordedResult(output, { result: own.at(-1)?.extra, call: call.extra, step: stepExtra });
-    log.newCall(id, describeAttempt(asString(call.function_name) ?? "", call.arguments));
+    log.toolCall(id, asString(call.function_name) ?? "", call.arguments);
     log.result(id, recorded ?? printedResult(output), { uncounted: !recorded });
   }
 }

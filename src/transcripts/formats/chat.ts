@@ -1,7 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from "../../project/json.ts";
 import { textOf } from "../calls/content.ts";
 import { flaggedResult, printedResult } from "../calls/printed.ts";
-import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import type { Recorder } from "../recorder.ts";
 
@@ -37,7 +36,7 @@ export function readChatTurn(message: JsonObject, log: Recorder): void {
     for (const call of [...asArray(message.tool_calls).map(asObject), ...blocksOf(message, "tool_use")]) {
       const tool = asObject(call.function ?? call);
       const input = tool.arguments ?? tool.args ?? tool.input;
-      log.newCall(asString(call.id) ?? "", describeAttempt(asString(tool.name) ?? "", input));
+      log.toolCall(asString(call.id) ?? "", asString(tool.name) ?? "", input);
     }
   }
   for (const { tool_use_id, content, is_error } of blocksOf(message, "tool_result")) {

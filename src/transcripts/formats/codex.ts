@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { codexExecution, codexFileChange, codexOutput } from "../calls/codex.ts";
 import { tagged, textOf } from "../calls/content.ts";
+import { handleIn, isPoll } from "../calls/polls.ts";
 import { argumentsOf, describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
@@ -39,9 +40,8 @@ function readCall(item: JsonObject, log: Recorder): void {
   if (asString(item.namespace)?.startsWith("mcp__")) {
     // A server may call its tools anything, `edit` and `shell` too.
     log.goOn();
-  } else if (name === "write_stdin") {
-    const { session_id } = argumentsOf(input);
-    log.polls(id, asString(session_id) ?? asNumber(session_id)?.toString());
+  } else if (isPoll(name)) {
+    log.polls(id, handleIn(input));
   } else if (name === "exec") {
     log.goOn();
     if (!log.notes.hasItems) log.call(id, scriptCommand(asString(input) ?? ""), { uncounted: true });

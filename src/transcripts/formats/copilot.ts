@@ -3,7 +3,8 @@ import { listFolder } from "../../project/files.ts";
 import { asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { copilotShellResult } from "../calls/copilot.ts";
-import { argumentsOf, describeAttempt } from "../calls/tools.ts";
+import { handleIn, isPoll } from "../calls/polls.ts";
+import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
 import { hostFolder } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
@@ -17,9 +18,8 @@ function refusal(error: JsonObject): Result {
 function readStart(data: JsonObject, log: Recorder): void {
   const id = asString(data.toolCallId) ?? "";
   const name = asString(data.toolName) ?? "";
-  const input = argumentsOf(data.arguments);
-  const shell = asString(input.shellId ?? input.sessionId);
-  if (/^(?:read|write)_(?:bash|powershell)$/.test(name)) {
+  const shell = handleIn(data.arguments);
+  if (isPoll(name)) {
     log.polls(id, shell);
     return;
   }
