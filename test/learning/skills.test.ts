@@ -197,6 +197,18 @@ describe("with no model", () => {
     expect((await learnIn(repo)).skills).toEqual([]);
   });
 
+  test("two traps of one command each keep their line", async () => {
+    const repo = learningRepo();
+    record(repo, CODEGEN);
+    const noSchema = fails("npm test", "Error: Cannot find module './generated/schema'");
+    record(repo, [noSchema, runs("npm run schema"), runs("npm test", "12 passing")]);
+    await learnIn(repo);
+    const { body, description } = (await skillsOf(repo))[0]!;
+    expect(body).toMatch(/npm run codegen.*\n.*npm run schema/);
+    expect(description).toBe("Use when running tests, or when about to run `npm test`.");
+    expect((await learnIn(repo)).skills).toEqual([]);
+  });
+
   test("a teammate hears of a trap once, although a record and a skill both hold it", async () => {
     const [repo, teammate] = [learningRepo(), learningRepo()];
     for (let times = 0; times < 2; times++) record(repo, [NO_SCRIPT, runs("pnpm test")]);

@@ -34,10 +34,13 @@ export function templateSkill(
   earlier?: SkillDraft,
 ): SkillDraft | undefined {
   const current = points.filter((point) => !point.isOver);
-  const byHead = new Map((earlier ? stepsOf(earlier) : []).map((line) => [headOfLine(line), line]));
-  for (const point of points.filter(({ isOver }) => isOver)) byHead.delete(headOfLine(point.text));
-  for (const point of current) byHead.set(headOfLine(point.text), point.text);
-  const lines = [...byHead.values()].slice(0, MOST_POINTS);
+  // One command can fail in several ways, and each of them keeps its line.
+  const updated = (line: string): string[] => {
+    const isAlike = ({ text }: Point): boolean => headOfLine(text) === headOfLine(line);
+    return points.some(isAlike) ? current.filter(isAlike).map(({ text }) => text) : [line];
+  };
+  const kept = earlier ? stepsOf(earlier).flatMap(updated) : [];
+  const lines = [...new Set([...kept, ...current.map(({ text }) => text)])].slice(0, MOST_POINTS);
   if (lines.length === 0) return undefined;
   const failing = lines.flatMap((line) => (line.startsWith("`") ? `\`${codeSpans(line)[0]}\`` : []));
   const merged = (before: string[] = [], now: string[], most: number): string[] =>
@@ -45,7 +48,7 @@ export function templateSkill(
   const example = current.find((point) => point.failing) ?? earlier;
   return {
     name: nameFor(occasion),
-    description: `Use when ${occasion}${failing.length > 0 ? `, or when about to run ${listSome(failing, 3)}` : ""}.`,
+    description: `Use when ${occasion}${failing.length > 0 ? `, or when about to run ${listSome([...new Set(failing)], 3)}` : ""}.`,
     body: [
       `What earlier sessions found when ${occasion}:`,
       "",
