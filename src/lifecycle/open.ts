@@ -81,9 +81,9 @@ export function rebuildIndex(store: Store): void {
 
 /** An error as the user can act on it, where it comes of a file's owner, mode or kind. */
 export function explained(project: Project, error: unknown): unknown {
-  const isIndexClosed = /readonly database|unable to open database/.test(messageOf(error));
-  const fault = isIndexClosed
-    ? `${indexFileOf(project)} cannot be written. Check its owner and mode, or delete it: it is only a cache.`
+  const isCacheClosed = /readonly database|unable to open database/.test(messageOf(error));
+  const fault = isCacheClosed
+    ? `A .db file under ${project.localDir} cannot be written. Check its owner and mode, or delete it: it is only a cache.`
     : fileFaultOf(error);
   return fault ? new CarryoverError("REFUSED", fault) : error;
 }

@@ -3,6 +3,7 @@ import {
   closeSync,
   fstatSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -10,7 +11,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { writeFileSync } from "atomically";
 import { codeOf } from "./errors.ts";
 
@@ -72,5 +73,11 @@ export function listFolder(folder: string): string[] {
  */
 export function writeText(file: string, text: string, draftFolder?: string): void {
   const tmpCreate = draftFolder ? () => join(draftFolder, randomUUID()) : undefined;
-  writeFileSync(file, text, { fsync: false, tmpCreate });
+  try {
+    writeFileSync(file, text, { fsync: false, tmpCreate });
+  } catch (error) {
+    // The library hides why it could not make the folder.
+    if (codeOf(error) === "ENOENT") mkdirSync(dirname(file), { recursive: true });
+    throw error;
+  }
 }

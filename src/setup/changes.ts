@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { accessSync, constants, existsSync, lstatSync, readFileSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { CarryoverError, messageOf } from "../project/errors.ts";
+import { CarryoverError, fileFaultOf, messageOf } from "../project/errors.ts";
 import { listFolder, writeText } from "../project/files.ts";
 import { relativeTo } from "../project/paths.ts";
 import { type Project, withoutLinks } from "../project/project.ts";
@@ -123,7 +123,9 @@ export function plan(project: Project, ledger: Ledger, targets: Target[], change
       planned.changes.push(next);
     } catch (error) {
       const message =
-        error instanceof CarryoverError ? error.message : `${target.file} cannot be changed (${messageOf(error)}).`;
+        error instanceof CarryoverError
+          ? error.message
+          : (fileFaultOf(error) ?? `${target.file} cannot be changed (${messageOf(error)}).`);
       planned.problems.push({ file: target.file, message });
       if (target.hides) canHide = false;
     }

@@ -61,31 +61,37 @@ const isRoot = process.getuid?.() === 0;
 const modesBind = isRoot ? spawnSync("unshare", ["-U", "true"]).status === 0 : process.platform !== "win32";
 
 describe.skipIf(!modesBind)("without permission", () => {
-  function recall(repo: Scratch): string {
-    const [program = "", ...args] = [...(isRoot ? ["unshare", "-U"] : []), process.execPath, BIN, "recall", "--all"];
+  function run(repo: Scratch, ...words: string[]): string {
+    const [program = "", ...args] = [...(isRoot ? ["unshare", "-U"] : []), process.execPath, BIN, ...words];
     const { stdout, stderr } = spawnSync(program, args, { cwd: repo.root, env: cleanEnv(repo.home), encoding: "utf8" });
     return stderr + stdout;
   }
 
-  function close(repo: Scratch, path: string): void {
-    chmodSync(repo.path(path), 0);
+  function close(repo: Scratch, path: string, mode = 0): void {
+    chmodSync(repo.path(path), mode);
     onTestFinished(() => chmodSync(repo.path(path), 0o700));
   }
 
   test.each([
     [FACTS, /No permission to use .*facts.* Check its owner and mode/],
-    [".git/carryover/index.db", /index\.db cannot be written.*only a cache/],
+    [".git/carryover/index.db", /\.db file under .*carryover cannot be written.*only a cache/],
   ])("%s is named, with the remedy", async (path, message) => {
     const repo = createRepo(RECORD);
     await found(repo);
     close(repo, path);
-    expect(recall(repo)).toMatch(message);
+    expect(run(repo, "recall", "--all")).toMatch(message);
+  });
+
+  test("a folder that cannot be made is named", () => {
+    const repo = createRepo({ "closed/.keep": "" });
+    close(repo, "closed", 0o555);
+    expect(run(repo, "dream", "--out", "closed/memory")).toMatch(/No permission to use .*closed.memory/);
   });
 
   test("a record is skipped only until it can be read", async () => {
     const repo = createRepo(RECORD);
     close(repo, `${FACTS}/retries.md`);
-    expect(recall(repo)).toMatch(/skipped .*retries\.md: No permission/);
+    expect(run(repo, "recall", "--all")).toMatch(/skipped .*retries\.md: No permission/);
     chmodSync(repo.path(FACTS, "retries.md"), 0o644);
     expect(await texts(repo)).toEqual(["Retries use jitter"]);
   });
@@ -94,6 +100,6 @@ describe.skipIf(!modesBind)("without permission", () => {
     const repo = createRepo({ "cart.js": "" });
     await keep(repo, "Prices are in cents", { paths: ["cart.js"] });
     close(repo, "cart.js");
-    expect(recall(repo)).toMatch(/stale.*\n +Prices are in cents/);
+    expect(run(repo, "recall", "--all")).toMatch(/stale.*\n +Prices are in cents/);
   });
 });

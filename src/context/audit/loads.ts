@@ -48,7 +48,7 @@ function readInstructions(file: string): Pick<InstructionFile, "text" | "problem
     const text = readFileSync(file, "utf8");
     return text.includes("\0") ? { text: "", problem: "It is not UTF-8 text. Save it as UTF-8." } : { text };
   } catch (error) {
-    return { text: "", problem: `It cannot be read (${messageOf(error)}).` };
+    return { text: "", problem: messageOf(error) };
   }
 }
 
