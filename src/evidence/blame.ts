@@ -55,6 +55,8 @@ export function namedBy({ message, kind, code }: Problem): string[] {
 }
 
 function namesPath(word: string, named: string[], { message }: Problem): boolean {
+  // It may be a branch or a commit, whose arrival nobody would see.
+  if (message.includes("unknown revision") && !/\w\.[a-z]+$/.test(word)) return false;
   const path = word.replace(/^\.\/|\/$/g, "");
   if (/[./]/.test(word)) return named.some((name) => name === word || name === path || name.endsWith(`/${path}`));
   // A plain word may be part of the sentence, unless it is set off from it.

@@ -15,8 +15,8 @@ export type Purpose = "test" | "typecheck" | "lint" | "format" | "build" | "chec
 /** Tools and script names by what they are for, separated by `|`. The first that a name holds wins. */
 const PURPOSES: readonly (readonly [Purpose, string])[] = [
   ["typecheck", "tsc|mypy|pyright|typecheck|typechecks|type check|type checks|types check|check types"],
-  ["lint", "lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|rubocop|shellcheck"],
-  ["format", "fmt|format|prettier|black|isort|gofmt|rustfmt"],
+  ["lint", "lint|eslint|oxlint|stylelint|biome|ruff check|flake8|pylint|clippy|vet|staticcheck|rubocop|shellcheck"],
+  ["format", "fmt|format|prettier|black|isort|gofmt|gofumpt|goimports|rustfmt"],
   ["build", "build|compile|javac|gcc|cc|clang|rustc"],
   ["test", "test|tests|vitest|jest|mocha|pytest|unittest|tox|nextest|ctest|rspec|phpunit|e2e"],
   ["check", "check|verify|validate"],

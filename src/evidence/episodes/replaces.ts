@@ -23,7 +23,19 @@ type Test = (failed: SimpleCommand, other: SimpleCommand, word: string) => boole
 const FAMILIES = [
   /^(?:npm|pnpm|yarn|bun|node|vitest|jest|mocha|tsc)$/,
   /^(?:python[\d.]*|pytest|unittest|tox|pip3?|uv|poetry)$/,
+  /^go$/,
+  /^cargo$/,
 ];
+
+function familyOf({ program }: SimpleCommand): RegExp | undefined {
+  return FAMILIES.find((family) => family.test(program));
+}
+
+function areRelated(...commands: SimpleCommand[]): boolean {
+  return FAMILIES.some((family) =>
+    commands.every(({ program }) => family.test(program) || /^(?:make|just)$/.test(program)),
+  );
+}
 
 function sameWords(a: readonly string[], b: readonly string[]): boolean {
   return a.join("\n") === b.join("\n");
@@ -63,8 +75,11 @@ const program: Test = (failed, other, word) => {
   if (other.words.slice(0, 4).some((part) => isVariantOf(name, part) && !made.includes(part))) return true;
   if (SCRIPT_RUNNERS.has(other.program) && subcommandsOf(other)[0] === name) return true;
   if (isSearch(failed)) return isSearch(other) && sharesTarget(failed, other);
-  // Much else is done to a file that is no way to check it.
-  const isOtherWork = purposeOf(failed) ? !purposeOf(other) : isSystemTool(other) && !isPassive(other);
+  // Much else is done to a file that is no way to do the same, and a project in two languages checks each apart.
+  const isOtherWork =
+    purposeOf(failed) !== purposeOf(other) ||
+    (isSystemTool(other) && !isPassive(other)) ||
+    (familyOf(failed) && familyOf(other) && !areRelated(failed, other));
   if (isOtherWork && !other.args.includes(name)) return false;
   const wanted = operandsOf(failed).filter((part) => part !== "run");
   const given = operandsOf(other).filter((part) => part !== "run");
@@ -152,12 +167,6 @@ export function runsSameScript(failed: SimpleCommand, other: SimpleCommand): boo
   if (other.wrappers.includes("uv run") && other.program === programName(script)) return true;
   const isRunner = isInterpreter(other) || ["bun", "deno"].includes(other.program);
   return isRunner && !isVariantOf(failed.program, other.program) && targetsOf(other)[0] === script;
-}
-
-function areRelated(...commands: SimpleCommand[]): boolean {
-  return FAMILIES.some((family) =>
-    commands.every(({ program }) => family.test(program) || /^(?:make|just)$/.test(program)),
-  );
 }
 
 /** With no word to blame, only the same words in another folder will do, or the same check by a related tool. */

@@ -1,9 +1,9 @@
 import type { Reader } from "../reader.ts";
 
-/** Elixir's test runner. Bats ends with the same summary. */
+/** Elixir's test runner, and the errors that end Mix. Bats ends with the same summary. */
 export const exunit: Reader = {
   name: "exunit",
-  cues: [") test ", " test, ", " tests, "],
+  cues: [") test ", " test, ", " tests, ", "\n** ("],
   rules: [
     {
       line: /^ +\d+\) test (?<test>.+ \([A-Z][\w.]*\))$/,
@@ -13,6 +13,7 @@ export const exunit: Reader = {
       }),
     },
     { line: /^(?:\d+ [a-z]+, ){0,2}\d+ tests?, [1-9]\d* failures?\b/, kind: "summary" },
+    { line: /^\*\* (?<message>\([A-Z][\w.]*\) .+)/, strength: "stray" },
   ],
   passes: [{ line: /^(?:\d+ [a-z]+, ){0,2}[1-9]\d* tests?, 0 failures(?!.*invalid)/ }],
 };

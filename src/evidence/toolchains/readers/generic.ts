@@ -27,8 +27,8 @@ export const generic: Reader = {
   strength: "stray",
   rules: [
     {
-      line: /^[1-9]\d* tests? failed\.?$|^ *[1-9]\d* failed$|^\[[\w:-]+\] ERROR task failed$|^error: [Rr]ecipe `\S+` failed|^task: Failed to run task/,
-      cues: [" failed", "Failed to run"],
+      line: /^[1-9]\d* tests? failed\.?$|^ *[1-9]\d* failed$|^\[[\w:-]+\] ERROR task failed$|^error: [Rr]ecipe `\S+` failed|^task: Failed to run task|^\*\* [A-Z]+ FAILED \*\*|^(?:FAILURES|ERRORS)!$/,
+      cues: [" failed", "Failed to run", "FAILED **", "FAILURES!", "ERRORS!"],
       kind: "summary",
       strength: "proof",
     },
