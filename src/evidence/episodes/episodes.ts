@@ -1,8 +1,9 @@
 import type { Step } from "../../journal/event.ts";
 import { readRun } from "../outcome.ts";
 import type { Fix } from "./fix.ts";
-import { emptyTrail, followEvent, followRun, isNews } from "./follow.ts";
+import { followRun } from "./follow.ts";
 import { type Sighting, sightingOf } from "./sighting.ts";
+import { emptyTrail, followEvent, isNews } from "./trail.ts";
 
 /** One failure within one session, from its first sighting to its end. */
 export interface Episode extends Sighting {

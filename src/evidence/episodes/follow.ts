@@ -1,38 +1,14 @@
-import type { CommandEvent, Event } from "../../journal/event.ts";
-import { isAbsolutePath } from "../../project/paths.ts";
+import type { CommandEvent } from "../../journal/event.ts";
 import { checkName, covers, purposeOf } from "../checks.ts";
 import { type RanCommand, type Run, wasAccepted } from "../outcome.ts";
 import { isInterpreter } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
-import type { Problem } from "../toolchains/problem.ts";
-import { faultsCode } from "../toolchains/problem.ts";
+import { faultsCode, type Problem } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
-import { type Change, changeBy, type Fix, fixFrom, gistOf } from "./fix.ts";
+import { type Change, changeBy, type Fix, fixFrom } from "./fix.ts";
 import { condense, type Sighting, wasQuiet } from "./sighting.ts";
+import { noteChange, type OpenEpisode, type Trail } from "./trail.ts";
 import { findWorkaround, type Reach, type Workaround } from "./workaround.ts";
-
-/** A failure that its session has not yet seen end. */
-interface OpenEpisode {
-  sighting: Sighting;
-  agent?: string;
-  /** The commands run since it was last seen. */
-  age: number;
-  /** What has changed since then. */
-  changes: Change[];
-  /** Its check has since failed with other errors, so later changes are no part of its fix. */
-  gone?: boolean;
-  /** Another form of the command has got past it, as far as faults in the code. It is the fix once it passes. */
-  lead?: { command: SimpleCommand; workaround: Workaround };
-}
-
-/** What one session must remember to link failures to their ends. It is plain data, kept between hook calls. */
-export interface Trail {
-  open: OpenEpisode[];
-  /** The test commands that have passed since anything last changed. */
-  passing: string[];
-  /** Calls that were judged from their output before the host reported their status. */
-  judged: string[];
-}
 
 /** The fix of each of a failure's errors, by signature: a formatter and an edit may each have ended one. */
 export type Fixes = Record<string, Fix | undefined>;
@@ -52,35 +28,10 @@ export type Finding =
       flaky?: boolean;
     };
 
-const MOST = { open: 12, changes: 40, passing: 8, judged: 10, commandsToFix: 12 };
+const MOST = { open: 12, passing: 8, commandsToFix: 12 };
 
 /** How many commands later another command can still be taken for a second try at a failed one. */
 const SECOND_TRY = { blamed: 8, unblamed: 5 };
-
-export function emptyTrail(): Trail {
-  return { open: [], passing: [], judged: [] };
-}
-
-function noteChange(trail: Trail, change: Change): void {
-  trail.passing = [];
-  for (const episode of trail.open) {
-    const isRerun = change.kind === "step" && change.key === episode.sighting.trigger.key;
-    if (episode.gone || isRerun) continue;
-    episode.changes.push(change);
-    // After this much work, nobody could say which part of it was the fix.
-    if (episode.changes.length > MOST.changes) Object.assign(episode, { changes: [{ kind: "unseen" }], gone: true });
-  }
-}
-
-/** Takes note of an event that is not a command. */
-export function followEvent(trail: Trail, event: Event): void {
-  if (event.kind === "prompt") noteChange(trail, { kind: "unseen" });
-  if (event.kind === "tree" && event.changed.length > 0) noteChange(trail, { kind: "unseen" });
-  if (event.kind !== "edit") return;
-  const paths = event.paths.filter((path) => !isAbsolutePath(path));
-  const diff = trail.open.length > 0 && event.diff ? gistOf(event.diff) : undefined;
-  noteChange(trail, paths.length > 0 ? { kind: "edit", paths, diff } : { kind: "unseen" });
-}
 
 function mayBeFlaky({ command, problem }: Sighting): boolean {
   return purposeOf(command) === "test" && /^(?:test|timeout|summary|exception|other)$/.test(problem.kind);
@@ -208,16 +159,6 @@ function noteFailure(trail: Trail, sighting: Sighting, event: CommandEvent, root
   const attempt = earlier && !earlier.gone ? fixFrom(earlier.changes, sighting.problem) : undefined;
   const flaky = mayBeFlaky(sighting) && trail.passing.includes(runName(sighting.command));
   return { kind: "failed", sighting, attempt, flaky };
-}
-
-/** False for a call that never ran, and for the host's later word on a call whose output had already settled it. */
-export function isNews(trail: Trail, { callId, status }: CommandEvent, { outcome }: Run): boolean {
-  if (status === "rejected" || status === "not-run") return false;
-  const verdict = `${callId} ${outcome}`;
-  if (!callId || outcome === "unknown") return true;
-  if (trail.judged.includes(verdict)) return false;
-  if (status === "unknown") trail.judged = [...trail.judged, verdict].slice(-MOST.judged);
-  return true;
 }
 
 /** Moves a session's trail on by one command line, in place, and returns what that proved. */

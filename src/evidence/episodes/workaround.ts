@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import { asksForHelp, covers, installs, purposeOf } from "../checks.ts";
 import { headOf, isSystemTool, launchOf, targetsOf } from "../programs.ts";
 import { provisions } from "../provision.ts";
@@ -7,6 +6,7 @@ import { faultsCode } from "../toolchains/problem.ts";
 import { hasTrigger } from "../triggers.ts";
 import type { WorkingForm } from "./fix.ts";
 import { REPLACES, runsSameScript } from "./replaces.ts";
+import { findRetarget } from "./retarget.ts";
 import type { Sighting } from "./sighting.ts";
 import type { Swap } from "./swap.ts";
 import { workingForm } from "./working-form.ts";
@@ -78,11 +78,13 @@ export function isWithinReach({ targets, launch }: Reach, command: SimpleCommand
 }
 
 /** The words that the other command adds to the failed one, all else being equal. */
-function addedWords(failed: SimpleCommand, other: SimpleCommand): string[] {
+function addedWords({ command: failed, problem }: Sighting, other: SimpleCommand): string[] {
+  // A query that the server has dropped is got round by asking with other flags.
+  const kept = problem.code === "deprecated" ? targetsOf(failed) : failed.args;
   const keepsAll =
     failed.folder === other.folder &&
     headOf(failed) === headOf(other) &&
-    failed.args.every((word) => other.args.includes(word));
+    kept.every((word) => other.args.includes(word));
   const added = keepsAll ? other.args.filter((word) => !failed.args.includes(word)) : [];
   return added.filter((word) => !/^(?:--|-[vqh]+|--(?:verbose|quiet|help|version|dry-run))$/.test(word));
 }
@@ -121,24 +123,6 @@ function targetsAtFault({ command, problem: { kind, message, file = "" } }: Sigh
   return targets.length > 0 ? { targets } : undefined;
 }
 
-/**
- * The same command with one path given in another way: from the folder that the tool runs in, or as the package of a
- * file that does not compile alone.
- */
-function renamedTarget({ command: failed, problem: { kind, file } }: Sighting, other: SimpleCommand): Swap | undefined {
-  if (failed.folder !== other.folder || launchOf(failed) !== launchOf(other) || headOf(failed) !== headOf(other))
-    return undefined;
-  const [before, after] = [targetsOf(failed), targetsOf(other)];
-  const [from, ...others] = before.filter((word) => !after.includes(word));
-  if (!from || others.length > 0) return undefined;
-  const isSamePath = (to: string): boolean => to === `./${from}` || to === `./${from}/` || from.endsWith(`/${to}`);
-  const isItsPackage = (to: string): boolean =>
-    posix.relative(to, posix.dirname(from)) === "" && programName(file ?? "") === programName(from);
-  const fits = kind === "compile" ? isItsPackage : (kind === "missing-path" || kind === "usage") && isSamePath;
-  const to = fits && after.find((word) => !before.includes(word) && fits(word));
-  return to ? { from, to } : undefined;
-}
-
 /** How the other command avoids an error that blames no word. */
 function differenceInWhole(
   sighting: Sighting,
@@ -147,7 +131,7 @@ function differenceInWhole(
   root: string,
 ): Difference | undefined {
   const { command: failed, trigger, problem } = sighting;
-  const swap = renamedTarget(sighting, other);
+  const swap = findRetarget(sighting, other);
   if (swap) return { unless: [], reach: { targets: [swap.from] }, swap };
   if (covers(other, failed)) {
     if (gained.length > 0)
@@ -157,7 +141,7 @@ function differenceInWhole(
   }
   if (runsSameScript(failed, other)) return { unless: [] };
   if (isSystemTool(failed)) return undefined;
-  const added = addedWords(failed, other);
+  const added = addedWords(sighting, other);
   const isAboutCode = faultsCode(problem.kind) || problem.kind === "summary" || problem.kind === "exception";
   const supplies = (flag: string): boolean => problem.kind === "compile" && SUPPLIES.test(flag);
   const flags = added.filter((word) => isFlag(word) && (!isAboutCode || supplies(word))).map(markOf);

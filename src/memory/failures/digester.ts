@@ -1,6 +1,7 @@
 import { isFixer } from "../../evidence/checks.ts";
-import { emptyTrail, followEvent, followRun, isNews, type Trail } from "../../evidence/episodes/follow.ts";
+import { followRun } from "../../evidence/episodes/follow.ts";
 import { sightingOf } from "../../evidence/episodes/sighting.ts";
+import { emptyTrail, followEvent, isNews, type Trail } from "../../evidence/episodes/trail.ts";
 import { type Run, readRun } from "../../evidence/outcome.ts";
 import { signatureOf } from "../../evidence/signature.ts";
 import { faultsCode } from "../../evidence/toolchains/problem.ts";

@@ -33,7 +33,7 @@ export const generic: Reader = {
       strength: "proof",
     },
     {
-      line: /^(?:[Ee]rror:|ERROR:|FATAL(?: ERROR)?:|\[ERROR\]) (?!usage: )(?<message>\S.*)/,
+      line: /^(?:[Ee]rror:|ERROR: ?|FATAL(?: ERROR)?:|\[ERROR\]|[a-z]+ ERROR(?! Run with| no task \S+ found)) (?!usage: )(?<message>\S.*)/,
       cues: ["rror: ", "ERROR", "FATAL: "],
       more: labelled,
     },
