@@ -86,7 +86,7 @@ function readStep(step: JsonObject, own: Trajectory, log: Recorder): void {
   if (step.original_trajectory_id) return;
   const text = textOf(step.content);
   if (step.compaction) log.compaction();
-  else if (step.source === "user") log.prompt(text);
+  else if (step.source === "user" && step.content) log.prompt(text);
   else if (step.source === "agent") log.say(text);
   for (const action of asArray(step.actions)) readAction(asObject(action), own, log);
 }

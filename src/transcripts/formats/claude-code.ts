@@ -26,7 +26,7 @@ function failureOf(text: string, version: unknown): Result {
   const failure = claudeFailure(text);
   const isRefusal =
     failure.status === "error" && failure.exitCode === undefined && Number.parseFloat(asString(version) ?? "") >= 2.1;
-  return isRefusal && !text.includes("timed out") ? { status: "not-run", output: text } : failure;
+  return isRefusal && !/timed out|Exit code \d/.test(text) ? { status: "not-run", output: text } : failure;
 }
 
 function readResult(block: JsonObject, record: JsonObject, log: Recorder): void {
