@@ -7,6 +7,7 @@ import type { Deadline } from "../project/deadline.ts";
 import { lstatOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
+import { fingerprint } from "../project/text.ts";
 
 /** Our own files are not the code, so writing a record never makes a check stale. */
 const CODE = ["--", ".", `:(exclude)${TREE_FOLDER}`, ":(exclude).agents/skills", ":(exclude).claude/skills"];
@@ -16,6 +17,21 @@ const MAX_DIRTY_FILES = 2_000;
 
 function ask(project: Project, args: string[], deadline: Deadline, input?: string): string | undefined {
   return deadline() > 0 ? askGit(project.root, args, { timeoutMs: deadline(), input }) : undefined;
+}
+
+/** Git ends an untracked repository's path with a slash. That may be another agent's worktree, and is not this code. */
+function isCode(path: string): boolean {
+  return path !== "" && !path.endsWith("/");
+}
+
+function submoduleAt(project: Project, path: string): Project | undefined {
+  const root = join(project.root, path);
+  return lstatOf(root)?.isDirectory() && lstatOf(join(root, ".git")) ? { ...project, root } : undefined;
+}
+
+/** Its commit, which is what its parent would record, and a mark of whatever is uncommitted in it. */
+function submoduleId({ head = "", dirty }: TreeSnapshot): string {
+  return Object.keys(dirty).length > 0 ? `${head}+${fingerprint(JSON.stringify(dirty))}` : head;
 }
 
 /** The blob id that each path would have if it were committed now. */
@@ -31,7 +47,12 @@ function blobIds(project: Project, paths: string[], deadline: Deadline): TreeSna
       ids[path] = createHash("sha1")
         .update(`blob ${Buffer.byteLength(target)}\0${target}`)
         .digest("hex");
-    } else ids[path] = stats ? `folder:${stats.mtimeMs}` : null;
+    } else {
+      const submodule = submoduleAt(project, path);
+      const inside = submodule && takeSnapshot(submodule, deadline);
+      if (submodule && !inside) return undefined;
+      ids[path] = inside ? submoduleId(inside) : null;
+    }
   }
   if (files.length === 0) return ids;
   const quoted = files.map((path) => JSON.stringify(path)).join("\n");
@@ -70,7 +91,7 @@ export function takeSnapshot(project: Project, deadline: Deadline): TreeSnapshot
   if (!entries) return undefined;
   const head = entries.map((entry) => /^# branch\.oid ([0-9a-f]+)$/.exec(entry)?.[1]).find(Boolean);
   const paths = entries.flatMap((entry) => /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) (.+)$/s.exec(entry)?.[1] ?? []);
-  const dirty = paths.length > MAX_DIRTY_FILES ? undefined : blobIds(project, paths, deadline);
+  const dirty = paths.length > MAX_DIRTY_FILES ? undefined : blobIds(project, paths.filter(isCode), deadline);
   return dirty && { head, dirty };
 }
 
@@ -114,17 +135,23 @@ export function changeTime(file: string): number {
 
 /**
  * When any file last changed, in milliseconds. A snapshot describes the code of an earlier run only if nothing has
- * changed since that run, and this also catches a change that was undone. `alsoPaths` adds files that may be gone.
+ * changed since that run, and this also catches a change that was undone. `differing` adds files that may be gone,
+ * and the submodules to look into.
  */
-export function lastChangeTime(project: Project, alsoPaths: string[], deadline: Deadline): number | undefined {
+export function lastChangeTime(project: Project, differing: string[], deadline: Deadline): number | undefined {
   const listed = project.gitDir
     ? ask(project, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", ...CODE], deadline)?.split("\0")
     : plainFiles(project.root, deadline);
   if (listed === undefined) return undefined;
   let latest = 0;
-  for (const path of [...listed, ...alsoPaths]) {
+  for (const submodule of differing.flatMap((path) => submoduleAt(project, path) ?? [])) {
+    const time = lastChangeTime(submodule, [], deadline);
+    if (time === undefined) return undefined;
+    latest = Math.max(latest, time);
+  }
+  for (const path of [...listed, ...differing]) {
     if (deadline() <= 0) return undefined;
-    if (path) latest = Math.max(latest, changeTime(`${project.root}/${path}`));
+    if (isCode(path)) latest = Math.max(latest, changeTime(`${project.root}/${path}`));
   }
   return latest;
 }

@@ -64,6 +64,29 @@ describe("a pass", () => {
     expect(await briefOf(repo)).not.toContain("Verified");
   });
 
+  test("follows each change inside a submodule, and none in another repository within the tree", async () => {
+    const repo = shop();
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", shop().root, "lib");
+    repo.commit();
+    const session = working(repo);
+    change(repo, "lib/src/cart.js");
+    session.ran("npm test").says();
+    repo.git("worktree", "add", "-q", "other");
+    expect(await briefOf(repo)).toContain(VERIFIED);
+    change(repo, "lib/src/cart.js");
+    expect(await briefOf(repo)).toContain("Stale: `npm test` last ran before lib changed");
+
+    session.asked("go on").ran("npm test");
+    change(repo, "lib/src/cart.js");
+    session.says();
+    expect(await briefOf(repo)).not.toContain("Verified");
+
+    repo.git("-C", "lib", "commit", "-qam", "Change");
+    session.asked("go on").ran("npm test").says();
+    repo.git("commit", "-qam", "Move the submodule");
+    expect(await briefOf(repo)).toContain(VERIFIED);
+  });
+
   test("gives way to a later failure, by any agent", async () => {
     const repo = shop();
     working(repo).ran("npm test").says();
