@@ -3,6 +3,7 @@ import { fingerprint, oneLine } from "../../project/text.ts";
 import { findBlame } from "../blame.ts";
 import { purposeOf } from "../checks.ts";
 import type { Run } from "../outcome.ts";
+import { isSystemTool } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { namesCause, signatureOf } from "../signature.ts";
 import { faultsCode, type Problem } from "../toolchains/problem.ts";
@@ -85,6 +86,13 @@ function causesAmong(problems: (readonly [string, Problem])[]): (readonly [strin
   return problems.filter(([, error]) => namesCause(error) && !(hasFault && /^(?:exception|other)$/.test(error.kind)));
 }
 
+/** A standard tool launches no other, so a usage line with another name shows that it was replaced. */
+function standInFor(command: SimpleCommand, output: string): string | undefined {
+  if (command.program !== "git" && !(isSystemTool(command) && command.program !== "xargs")) return undefined;
+  const name = /^Usage: ([\w-]+) /m.exec(output)?.[1];
+  return name && !command.program.includes(name) && !command.args.includes(name) ? name : undefined;
+}
+
 function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
   // One fixer ends every complaint that a check makes of formatting.
   const error = problem.kind === "format" ? problem.kind : signatureOf(problem);
@@ -108,11 +116,12 @@ export function sightingOf(
   const problem = signed[0]?.[1] ?? lastWords(event);
   const blamed = blame?.trigger ?? refusedValue(problem, culprit, root);
   const trigger = blamed ?? familyTriggers(culprit, problem)[0] ?? commandTrigger(culprit);
+  const standIn = blame?.problem.kind === "usage" && standInFor(culprit, event.output);
   return {
     id: idOf(trigger, problem, blamed !== undefined),
     command: condense(culprit, root),
     escalated: event.escalated,
-    problem,
+    problem: standIn ? { ...problem, standIn } : problem,
     trigger,
     errors: Object.fromEntries(causesAmong(signed).slice(0, MOST_ERRORS)),
   };

@@ -40,6 +40,8 @@ export interface Problem {
   failingTests: string[];
   /** The values that a test's report compares, where its message does not give them. */
   values?: string;
+  /** The program that answered, where an alias or a hook put it in the place of the one that was typed. */
+  standIn?: string;
   /** Healthy runs print such lines too. */
   mayBeNoise?: true;
 }

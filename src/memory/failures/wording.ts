@@ -1,6 +1,7 @@
 import type { Fix } from "../../evidence/episodes/fix.ts";
 import { applySwap } from "../../evidence/episodes/swap.ts";
 import { headOf, SCRIPT_RUNNERS, subcommandsOf } from "../../evidence/programs.ts";
+import { isFlag } from "../../evidence/shell/command.ts";
 import type { Problem } from "../../evidence/toolchains/problem.ts";
 import { count, listSome, oneLine } from "../../project/text.ts";
 import type { Recognition, Story } from "./failure.ts";
@@ -23,13 +24,15 @@ export function subjectOf({ trigger, command }: Story): string {
   if (role === "program" || role === "subcommand" || role === "script") {
     return command.words.slice(0, command.words.indexOf(word) + 1).join(" ") || word;
   }
-  if (role === "flag") {
-    if (key === `flag:${command.program} ${word}`) return `${command.program} ${word}`;
-    const run = SCRIPT_RUNNERS.has(command.program) && command.args[0] === "run" ? ["run"] : [];
-    return [command.program, ...run, ...subcommandsOf(command), word].join(" ");
+  if (role === "flag" || role === "value") {
+    // The key has whatever makes the word wrong: its subcommand, its script, a `--` before it.
+    const [program, next = "", ...rest] = key.slice(role.length + 1).split(" ");
+    const run = SCRIPT_RUNNERS.has(command.program) && command.args[0] === "run" && !isFlag(next) && "run";
+    const gap =
+      isFlag(next) && command.args.indexOf(next) > command.args.indexOf(subcommandsOf(command)[0] ?? next) && "…";
+    return [program, run, gap, next, ...rest].filter(Boolean).join(" ");
   }
   if (role === "ignored") return `git add ${word}`;
-  if (role === "value") return key.slice("value:".length);
   if (role === "module") return command.words[0] ?? word;
   if (role === "syntax") return word;
   if (role === "surplus") return command.text;
@@ -66,11 +69,14 @@ export function describeFailure(story: Story, errorLength = 120, atHand?: string
   const { command, problem, trigger, fix, flaky } = story;
   const isLocal = command.folder !== "." && /^(?:script|path|command)$/.test(trigger.role);
   const where = isLocal ? ` in ${folderName(command.folder)}` : "";
-  const error = errorOf(problem, errorLength);
+  const standIn = problem.standIn ? `, with ${problem.standIn} in its place` : "";
+  // A bare "FAIL" adds nothing.
+  const error =
+    problem.kind === "summary" && !problem.message.includes(" ") ? "" : ` (${errorOf(problem, errorLength)})`;
   const isLasting = fix ? fix.kind === "command" : trigger.role !== "command";
   const verb = fix?.kind === "setup" || flaky ? "can fail" : isLasting ? "fails" : "failed";
   const ending = flaky ? FLAKY : fix && describeFix(fix, atHand);
-  return `${code(subjectOf(story), 70)} ${verb}${where} (${error})${ending ? `; ${ending}` : ""}`;
+  return `${code(subjectOf(story), 70)} ${verb}${where}${standIn}${error}${ending ? `; ${ending}` : ""}`;
 }
 
 /** Ways to warn of it before a command, from the fullest to the shortest. */
