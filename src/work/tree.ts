@@ -9,8 +9,9 @@ import { askGit } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
 
-/** Our own files are not the code, so writing a record never makes a check stale. */
-const CODE = ["--", ".", `:(exclude)${TREE_FOLDER}`, ":(exclude).agents/skills", ":(exclude).claude/skills"];
+/** Records, skills and the files that `init` adds to a host's folder are not the code, so none makes a check stale. */
+const OURS = [TREE_FOLDER, ".agents/skills", ".claude/skills", ".*/carryover.*"];
+const CODE = ["--", ".", ...OURS.map((pattern) => `:(exclude)${pattern}`)];
 
 /** With more uncommitted files than this, the tree is not fingerprinted. */
 const MAX_DIRTY_FILES = 2_000;

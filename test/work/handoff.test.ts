@@ -41,6 +41,19 @@ describe("the automatic handoff", () => {
     expect(brief).toContain("Latest request: Translate the checkout page");
   });
 
+  test("a request that is sent again is told once", async () => {
+    const repo = shop();
+    new Session(repo).asked("Fix the cart totals").edits("src/cart.js").says().asked("Fix the cart totals");
+    expect((await briefOf(repo)).match(/Fix the cart totals/g)).toHaveLength(1);
+  });
+
+  test("a host's file of ours is not listed as work", async () => {
+    const repo = shop();
+    repo.write({ ".codex/carryover.txt": "\n", ".github/hooks/carryover.json": "{}", "src/carryover.js": "\n" });
+    const { file } = await finalized(repo, { summary: "Added a module" });
+    expect(readFileSync(file, "utf8").match(/[\w./]+\/carryover\.\w+/g)).toEqual(["src/carryover.js"]);
+  });
+
   test("the goal moves on with the work, and not with assent or questions", async () => {
     const repo = shop();
     const session = new Session(repo)

@@ -71,13 +71,13 @@ export function threadLines(thread: Thread, tree: TreeNow): Line[] {
   const next = nextAction(thread);
   const edited = editedIn(thread);
   const listed = new Set([...(task?.files ?? []), ...(handoff?.files ?? [])].filter((path) => !edited.includes(path)));
-  const laterGoal = episodes.length > 1 && last?.goal !== goalOf(thread) ? last?.goal : undefined;
+  const request = last?.asked ?? last?.followUp ?? (episodes.length > 1 ? last?.goal : undefined);
   const done = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
   const said = (last?.session !== handoff?.session && last?.closingWords) || "";
   const title = labelled("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread), 99);
   return [
     title.map((line) => ({ ...line, id: idOf(thread) })),
-    labelled("work", "Latest request", last?.asked ?? last?.followUp ?? laterGoal, "user", 88),
+    labelled("work", "Latest request", request === goalOf(thread) ? undefined : request, "user", 88),
     labelled("work", "Handoff", summaryOf(thread), handoff?.basis ?? noted, 94),
     labelled("work", "Edited", listSome(edited, 8), "observed", 95),
     labelled("work", "Files", listSome([...listed], 8), noted, 86),
