@@ -3,19 +3,21 @@ import { ADAPTERS } from "../hosts/adapters.ts";
 import { isEcho } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
-import { parseObject } from "../project/json.ts";
-import { isProject, locateProject, type Project } from "../project/project.ts";
+import { type JsonObject, parseObject } from "../project/json.ts";
+import type { Project } from "../project/project.ts";
 import { MAX_INPUT_BYTES } from "./input.ts";
+import { projectAt, projectOf, withRealPaths } from "./place.ts";
+import { inTurn } from "./turns.ts";
 
-/** A hook that is installed for the whole user must not leave files in any folder that it happens to run in. */
-function projectAt(cwd: string): Project | undefined {
-  const project = locateProject(cwd);
-  return isProject(project) ? project : undefined;
+/** On Windows a reply passes through PowerShell, which may read it in the console's code page. */
+function asciiJson(reply: JsonObject): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(reply).replace(/[\u0080-\uffff]/g, escaped);
 }
 
 /** Answers one hook call, and returns its kind. Calls of one kind run much the same code. */
 export function answer(host: string, eventName: string | undefined, input: Buffer): string {
-  let project: Project | undefined;
+  let troubled: Project | undefined;
   try {
     const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
     if (!adapter) throw new Error(`Unknown host. Use one of: ${Object.keys(ADAPTERS).join(", ")}.`);
@@ -23,14 +25,16 @@ export function answer(host: string, eventName: string | undefined, input: Buffe
     const payload = parseObject(input.toString().trim());
     if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
     const call = adapter.parse(payload, eventName);
-    project = call && projectAt(call.cwd);
+    const project = call && projectOf(call);
+    troubled = project;
     if (!call || !project || isEcho(project, host, call)) return "ignored";
-    const reply = adapter.render(respond(project, call), payload, eventName);
-    if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+    const said = inTurn(project, call, () => respond(project, withRealPaths(project, call)));
+    const reply = adapter.render(said, payload, eventName);
+    if (reply) writeSync(1, `${asciiJson(reply)}\n`);
     return [host, call.moment.kind, call.events[0]?.kind, reply && "speaking"].join(" ");
   } catch (error) {
-    project ??= projectAt(process.cwd());
-    if (project) noteTrouble(project, `hook ${host}`, error);
+    troubled ??= projectAt(process.cwd());
+    if (troubled) noteTrouble(troubled, `hook ${host}`, error);
     return "trouble";
   }
 }

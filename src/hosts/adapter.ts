@@ -19,6 +19,8 @@ export interface HookCall {
   host: string;
   sessionId: string;
   cwd: string;
+  /** Where the session began, for a host whose `cwd` follows the agent. */
+  startedIn?: string;
   agent?: string;
   events: Event[];
   moment: Moment;

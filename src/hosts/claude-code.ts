@@ -68,4 +68,7 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
   }
 }
 
-export const claudeCode: HostAdapter = claudeProtocol("claude-code", read);
+export const claudeCode: HostAdapter = claudeProtocol("claude-code", (payload, origin) => {
+  const reading = read(payload, origin);
+  return reading && { ...reading, startedIn: process.env.CLAUDE_PROJECT_DIR };
+});

@@ -47,6 +47,13 @@ function failure(payload: JsonObject): Result {
   };
 }
 
+/** The hook that brings them may not have run yet, and an earlier turn's claims are not about this one's code. */
+function closingWords(origin: Origin): string | undefined {
+  const message = lastJournalled(origin, "message");
+  const bounds = [lastJournalled(origin, "prompt"), lastJournalled(origin, "turn-end")];
+  return message && bounds.every((bound) => message.at > (bound?.at ?? "")) ? message.text : undefined;
+}
+
 function read(event: string | undefined, payload: JsonObject, origin: Origin): Reading | undefined {
   const call = describeCall(asString(payload.tool_name) ?? "", payload.tool_input);
   const answered = (result: Result): Reading | undefined =>
@@ -78,7 +85,7 @@ function read(event: string | undefined, payload: JsonObject, origin: Origin): R
       return { events: [{ ...stamp(origin), kind: "message", text: asString(payload.text) ?? "" }], moment: OBSERVE };
     case "stop": {
       const isComplete = payload.status === "completed";
-      const words = isComplete ? lastJournalled(origin, "message")?.text : undefined;
+      const words = isComplete ? closingWords(origin) : undefined;
       return turnEnded(origin, words, isComplete && !payload.loop_count);
     }
     case "sessionEnd":
@@ -90,11 +97,11 @@ export const cursor: HostAdapter = {
   parse(payload, eventName) {
     const event = eventOf(payload, eventName);
     // On Windows a root is given as `/C:/…`.
-    const root = asStrings(payload.workspace_roots)[0]?.replace(/^\/(?=[a-z]:)/i, "");
-    const origin = originOf("cursor", payload.conversation_id ?? payload.session_id, payload.cwd || root);
+    const roots = asStrings(payload.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
+    const origin = originOf("cursor", payload.conversation_id ?? payload.session_id, payload.cwd || roots[0]);
     const reading = read(event, payload, origin);
     const occasion = [event, payload.tool_use_id ?? payload.generation_id].join();
-    return reading && { ...origin, ...reading, occasion };
+    return reading && { ...origin, ...reading, occasion, startedIn: roots[0] };
   },
 
   render({ context, deny, sendBack }) {

@@ -1,4 +1,4 @@
-import { linkSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { linkSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "./errors.ts";
 import { readText } from "./files.ts";
@@ -16,6 +16,15 @@ function isHeld(file: string): boolean {
   }
 }
 
+/** Not `rmSync`, whose first use costs a hook a millisecond. */
+function remove(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+}
+
 export function isLocked(project: Project, name: string): boolean {
   return isHeld(join(project.writableDir, "locks", name));
 }
@@ -27,13 +36,15 @@ export function tryLock(project: Project, name: string): (() => void) | undefine
   // Linking a finished file means that no one ever reads a lock without its id.
   writeFileSync(claim, String(process.pid));
   try {
-    if (readText(file) !== undefined && !isHeld(file)) rmSync(file, { force: true });
+    const holder = readText(file);
+    // It may have changed hands meanwhile.
+    if (holder !== undefined && !isHeld(file) && readText(file) === holder) remove(file);
     linkSync(claim, file);
-    return () => rmSync(file, { force: true });
+    return () => remove(file);
   } catch (error) {
     if (codeOf(error) === "EEXIST") return undefined;
     throw error;
   } finally {
-    rmSync(claim, { force: true });
+    remove(claim);
   }
 }

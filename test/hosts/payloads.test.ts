@@ -209,3 +209,10 @@ test.each(["clear", "resume", "compact"])("the brief returns after %s", (source)
     expect(JSON.stringify(deliver("claude-code", [start]))).toContain("Prices are in cents");
   }
 });
+
+test("Cursor's stop that overtakes its turn's words does not take the previous turn's", () => {
+  const repo = createRepo();
+  const turn = DIALECTS.cursor({ id: "one", cwd: repo.root, transcript: "" }).stop("All tests pass.");
+  for (const sent of [...turn, ...turn.slice(1)]) deliver("cursor", sent);
+  expect(eventsOf(repo, "cursor", "turn-end").map((event) => "text" in event)).toEqual([true, false]);
+});
