@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { lastUsed } from "../context/told.ts";
 import { JOURNAL_FOLDER, journalFile, listJournals } from "../journal/journal.ts";
-import { setArchived } from "../memory/curate.ts";
+import { setArchived } from "../memory/archive.ts";
 import { BASES, type StoredRecord } from "../memory/record.ts";
 import { selectRecords } from "../memory/records.ts";
 import { type Standing, standingOf, successorOf } from "../memory/state.ts";

@@ -1,9 +1,8 @@
-import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
 import { writeUnseen } from "../project/tree-files.ts";
 import { markForgotten } from "./forgotten.ts";
-import { ARCHIVE_FOLDER } from "./places.ts";
 import type { StoredRecord } from "./record.ts";
 import { indexFile, removeDerived } from "./record-index.ts";
 import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
@@ -64,18 +63,6 @@ export function share(store: Store, ids: readonly string[] = []): { id: string; 
     writeRecord(store, placeFor(store, "tree", "project"), record);
   }
   return records.map(({ id }) => ({ id, file: getRecord(store, id).file ?? "" }));
-}
-
-/** Moves a record's files into or out of the archive folder beside them. */
-export function setArchived(store: Store, id: string, archived: boolean): void {
-  for (const { place, file } of filesOf(store, id)) {
-    const live = file.startsWith(`${ARCHIVE_FOLDER}/`) ? file.slice(ARCHIVE_FOLDER.length + 1) : file;
-    const target = archived ? `${ARCHIVE_FOLDER}/${live}` : live;
-    if (target === file) continue;
-    mkdirSync(dirname(join(place.folder, target)), { recursive: true });
-    renameSync(join(place.folder, file), join(place.folder, target));
-    for (const changed of [file, target]) indexFile(store, place, changed);
-  }
 }
 
 export interface Forgotten {

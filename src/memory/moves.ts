@@ -6,6 +6,7 @@ import { fingerprint } from "../project/text.ts";
 import { contentHash } from "./content-hash.ts";
 import { stampAt } from "./record-index.ts";
 import { recordsByKeys } from "./records.ts";
+import { traceRemovals } from "./removals.ts";
 import type { Store } from "./store.ts";
 
 /** Where anchored paths went; the target is null for one that was deleted. Records are never rewritten for a rename, so branches still merge. */
@@ -13,27 +14,7 @@ export const MOVES_SCHEMA = `
   create table moves(worktree text, source text, target text, primary key(worktree, source)) without rowid;
   create table moves_checked(worktree text primary key, stamp text) without rowid`;
 
-const MOST = { renamingCommits: 200, untrackedFiles: 200, missingPaths: 500 };
-
-type Rename = [source: string, target: string];
-
-/** The renames that git knows, oldest first: committed ones, then uncommitted ones. */
-function gitRenames(store: Store, deadline: Deadline): Rename[] {
-  const flags = ["-M", "--diff-filter=R", "--name-status", "-z"];
-  const ask = (args: string[]): string => askGit(store.project.root, args, { timeoutMs: deadline() }) ?? "";
-  const committed = ask(["log", ...flags, "--format=", "--reverse", `--max-count=${MOST.renamingCommits}`]);
-  const listed = `${committed}\0${ask(["diff", ...flags, "HEAD"])}`.matchAll(/R\d+\0([^\0]+)\0([^\0]+)/g);
-  return [...listed].map(([, source = "", target = ""]) => [source, target]);
-}
-
-/** Follows a file, or a folder whose files moved, through each rename in turn. */
-function follow(path: string, renames: Rename[]): string {
-  return renames.reduce((current, [source, target]) => {
-    if (source === current) return target;
-    const inner = source.startsWith(`${current}/`) && source.slice(current.length);
-    return inner && target.endsWith(inner) ? target.slice(0, -inner.length) : current;
-  }, path);
-}
+const MOST = { untrackedFiles: 200, missingPaths: 500 };
 
 /** A plain `mv` is no rename to git until it is staged, but the content gives it away. */
 function untrackedByContent(store: Store, deadline: Deadline): Map<string | undefined, string> {
@@ -57,12 +38,12 @@ export function followRenames(store: Store, deadline: Deadline): boolean {
   const checked = db.get<{ stamp: string }>("select stamp from moves_checked where worktree = ?", project.worktree);
   if (stamp === (checked?.stamp ?? "")) return true;
 
-  const renames = stamp ? gitRenames(store, deadline) : [];
+  const trace = stamp ? traceRemovals(project.root, deadline) : undefined;
   const untracked = stamp ? untrackedByContent(store, deadline) : undefined;
   const moves = missing.map((source): [string, string | null] => {
     const anchors = [...recordsByKeys(store, [`path:${source}`], 5)].flatMap((record) => record.paths);
     const copies = anchors.flatMap(({ path, hash }) => (path === source && hash && untracked?.get(hash)) || []);
-    return [source, [follow(source, renames), ...copies].find(exists) ?? null];
+    return [source, trace?.(source, exists) ?? copies.find(exists) ?? null];
   });
   if (deadline() <= 0) return false;
   db.transaction(() => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { listFolder, lstatOf } from "../project/files.ts";
 import { hashOf } from "../project/text.ts";
+import { archiveWithdrawn } from "./archive.ts";
 import { linkOnTheWay, type Place } from "./places.ts";
 import { indexFile, stampAt, stampOf, statRecord, TRY_AGAIN } from "./record-index.ts";
 import type { Store } from "./store.ts";
@@ -68,7 +69,9 @@ function scan(store: Store, place: Place, deadline: Deadline): boolean {
     if (unseen.get(file) !== stampOf(stats)) changed.push(file);
     unseen.delete(file);
   });
-  const queue = [...(found ? unseen.keys() : []), ...changed].reverse();
+  const gone = found ? [...unseen.keys()] : [];
+  if (place.role === "tree" && gone.length > 0) archiveWithdrawn(store, place, gone, deadline);
+  const queue = [...gone, ...changed].reverse();
   while (queue.length > 0 && deadline() > 0) {
     db.transaction(() => {
       for (let done = 0; done < FILES_PER_TRANSACTION && queue.length > 0 && deadline() > 0; done++) {

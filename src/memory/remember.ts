@@ -2,10 +2,11 @@ import { CarryoverError, oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { anchorTo, presentPath } from "./anchors.ts";
 import { share } from "./curate.ts";
-import { type Basis, KINDS, type Kind, SCOPES, type Scope } from "./record.ts";
+import { movedFrom } from "./moves.ts";
+import { type Basis, KINDS, type Kind, type MemoryRecord, SCOPES, type Scope, type StoredRecord } from "./record.ts";
 import { MAX_RECORD_BYTES } from "./record-format.ts";
-import { twinKeyOf } from "./record-index.ts";
-import { getRecord, selectRecords } from "./records.ts";
+import { anchorBase, twinKeyOf } from "./record-index.ts";
+import { getRecord, recordsByKeys, selectRecords } from "./records.ts";
 import { completeRecord, saveRecord } from "./save.ts";
 import { standingOf } from "./state.ts";
 import type { Store } from "./store.ts";
@@ -31,6 +32,8 @@ export interface Remembered {
   file: string;
 }
 
+const MOST_OLDER_VERSIONS = 10;
+
 function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
   if (!/[\p{L}\p{N}]/u.test(text)) {
     throw new CarryoverError("USAGE", "There is no text to remember. Give a sentence or two.");
@@ -43,6 +46,24 @@ function bodyOf({ text, reason, rejected = [] }: RememberOptions): string {
   const body = parts.join("\n\n");
   if (body.length <= MAX_RECORD_BYTES) return body;
   throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
+}
+
+/** The records that say the same as a draft, those that know its files by an earlier name included. */
+function twinsOf(store: Store, draft: MemoryRecord): StoredRecord[] {
+  const key = twinKeyOf(draft);
+  const bases = draft.paths.map(({ path }) => anchorBase(path));
+  const keys = movedFrom(store, bases).map((path) => `path:${path}`);
+  const moved = [...recordsByKeys(store, keys)].filter((record) => {
+    const paths = record.paths.map((anchor) => ({ path: presentPath(store, anchor) }));
+    return twinKeyOf({ ...record, paths }) === key;
+  });
+  return [...selectRecords(store, "twin = ?", [key]), ...moved];
+}
+
+/** These records and what they replaced, so that one which is forgotten or was never shared leaves no gap. */
+function lineOf(records: readonly StoredRecord[]): string[] {
+  const older = records.flatMap(({ supersedes }) => supersedes).slice(0, MOST_OLDER_VERSIONS);
+  return [...new Set([...records.map(({ id }) => id), ...older])];
 }
 
 /** Saves what someone asked to keep. Saying the same thing again returns the record that already says it. */
@@ -61,16 +82,18 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     basis,
     text: bodyOf(options),
     paths: [...new Set(paths)].map((path) => anchorTo(project, path)),
-    supersedes: replaced ? [replaced.id] : [],
+    applies: model?.applies,
   });
-  const twins = [...selectRecords(store, "twin = ?", [twinKeyOf(draft)])].filter((twin) => twin.scope === scope);
+  const twins = twinsOf(store, draft).filter((twin) => twin.scope === scope);
   const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");
   if (same?.file && !same.origin.startsWith("library:") && !options.supersedes) {
     if (scope === "project") share(store, [same.id]);
     return { id: same.id, file: getRecord(store, same.id).file ?? same.file };
   }
   // Saying a stale thing again confirms it for the present content.
-  draft.supersedes.push(...twins.flatMap((twin) => (standingOf(store, twin).state === "stale" ? twin.id : [])));
-  const { id, file = "" } = saveRecord(store, draft, { scope, share: true });
+  const stale = twins.filter((twin) => standingOf(store, twin).state === "stale");
+  const earlier = [replaced ?? [], stale].flat();
+  const successor = { ...draft, supersedes: lineOf(earlier), pinned: earlier.some(({ pinned }) => pinned) };
+  const { id, file = "" } = saveRecord(store, successor, { scope, share: true });
   return { id, file };
 }

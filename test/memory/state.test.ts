@@ -1,5 +1,7 @@
 import { renameSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { forget, pin, share } from "../../src/memory/curate.ts";
 import { Agent } from "../support/agent.ts";
 import { createRepo } from "../support/scratch.ts";
 import { briefOf, found, keep, texts } from "../support/store.ts";
@@ -135,4 +137,66 @@ test("a reworded record keeps its kind, its paths and its privacy", async () => 
   await keep(repo, "Ask the owner first", { supersedes: id });
   expect(await found(repo)).toMatchObject([{ text: "Ask the owner first", ...kept }]);
   expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("a folder's record goes where most of its files went, and a name used twice follows its last use", async () => {
+  const files = ["a/x", "a/y", "a/z", "b/shim", "old/kept", "old/one", "old/two"];
+  const repo = createRepo(Object.fromEntries(files.map((file) => [`${file}.ts`, `export const name = "${file}";\n`])));
+  const change = (...args: string[]) => {
+    repo.git(...args);
+    repo.commit();
+  };
+  change("mv", "b/shim.ts", "b/real.ts");
+  repo.write({ "b/shim.ts": "// Nothing but a name\n" });
+  for (const path of ["a", "b/shim.ts", "old"]) await keep(repo, `Mind ${path}`, { kind: "constraint", paths: [path] });
+  repo.commit();
+  change("mv", "a/x.ts", "old/kept.ts", "b");
+  change("mv", "a", "c");
+  change("mv", "c/y.ts", "b");
+  change("rm", "-rq", "b/shim.ts", "old");
+  const states = (await found(repo, { all: true })).map(({ paths, state }) => `${paths} ${state}`);
+  expect(states.sort()).toEqual(["b/shim.ts stale", "c current", "old stale"]);
+});
+
+test("saying it again confirms a record whose file was renamed, and keeps its pin", async () => {
+  const repo = createRepo(CODE);
+  const { id } = await keep(repo, "Totals are in cents", { paths: ["src/cart.ts"] });
+  await withStore(repo.root, (store) => pin(store, id));
+  repo.git("mv", "src/cart.ts", "src/basket.ts");
+  repo.commit();
+  expect(await keep(repo, "Totals are in cents", { paths: ["src/basket.ts"] })).toMatchObject({ id });
+  repo.write({ "src/basket.ts": "export const total = 2;\n" });
+  await keep(repo, "Totals are in cents", { paths: ["src/basket.ts"] });
+  expect(await briefOf(repo)).not.toContain("stale");
+  expect(await found(repo)).toMatchObject([{ pinned: true }]);
+});
+
+test("a version that is forgotten leaves no gap, and a later version still rivals another branch's", async () => {
+  const repo = createRepo();
+  const first = await keep(repo, "Deploy on Monday");
+  const second = await keep(repo, "Deploy on Tuesday", { supersedes: first.id });
+  const third = await keep(repo, "Deploy on Friday", { supersedes: second.id });
+  await withStore(repo.root, (store) => forget(store, second.id));
+  expect(await texts(repo)).toEqual(["Deploy on Friday"]);
+  const fourth = await keep(repo, "Deploy on Sunday", { supersedes: third.id });
+  expect(repo.run(["forget", fourth.id]).stderr).toBe(
+    `carryover: ${third.id}, which it replaced, holds again: Deploy on Friday\n`,
+  );
+  repo.write({ ".carryover/memory/theirs.md": record(`supersedes: ${first.id}`, "Deploy on merge") });
+  expect((await found(repo)).map(({ state }) => state)).toEqual(["contradicted", "contradicted"]);
+});
+
+test("a commit that deletes a record withdraws it from its author too, and a change of branch does not", async () => {
+  const repo = createRepo();
+  const wrong = await keep(repo, "The cache is safe to wipe");
+  repo.commit();
+  repo.git("switch", "-qc", "feature");
+  await keep(repo, "Retries use jitter");
+  repo.commit();
+  repo.git("switch", "-q", "main");
+  repo.git("rm", "-q", wrong.file);
+  repo.commit();
+  expect(await texts(repo)).toEqual(["Retries use jitter"]);
+  expect(await found(repo, { query: "cache", all: true })).toMatchObject([{ state: "archived" }]);
+  expect(await withStore(repo.root, (store) => share(store))).toHaveLength(1);
 });

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withStore } from "../../src/lifecycle/open.ts";
-import { setArchived } from "../../src/memory/curate.ts";
+import { setArchived } from "../../src/memory/archive.ts";
 import { reportBranch } from "../../src/report/branch.ts";
 import { createRepo } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";

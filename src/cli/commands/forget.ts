@@ -1,5 +1,8 @@
 import type { Command } from "commander";
 import { forgetById } from "../../lifecycle/forget.ts";
+import { loadRecords, selectRecords } from "../../memory/records.ts";
+import { isInForce, standingOf } from "../../memory/state.ts";
+import { oneLine } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";
@@ -8,6 +11,14 @@ export function define(command: Command): void {
   reporting(command, "Delete a record, and do not learn it again", "forget 3f9a1c07be")
     .argument("<id>", "the id of a record, or of a remark that a brief quoted")
     .action(async (id: string, flags: JsonFlag) => {
-      print(flags, await withRecords((store) => forgetById(store, id)), (forgotten) => `Forgot ${forgotten.id}.`);
+      await withRecords((store) => {
+        const replaced = [...selectRecords(store, "substr(id, 1, length(?1)) = ?1", [id])].flatMap((record) =>
+          [...loadRecords(store, record.supersedes)].filter((older) => !isInForce(standingOf(store, older))),
+        );
+        print(flags, forgetById(store, id), (forgotten) => `Forgot ${forgotten.id}.`);
+        for (const older of replaced.filter((record) => isInForce(standingOf(store, record)))) {
+          console.error(`carryover: ${older.id}, which it replaced, holds again: ${oneLine(older.text, 80)}`);
+        }
+      });
     });
 }
