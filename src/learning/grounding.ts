@@ -22,7 +22,10 @@ export function groundOf(trajectory: Trajectory, root?: string): Ground {
   const commands = eventsOf(trajectory, "command");
   const done = [
     ...userWordsOf(trajectory).map((event) => event.text),
-    ...commands.flatMap((event) => [event.command, ...readRun(event).commands.map((command) => command.text)]),
+    ...commands.flatMap((event) => [
+      `${event.command} ${event.cwd ?? ""}`,
+      ...readRun(event).commands.map((command) => command.text),
+    ]),
     ...eventsOf(trajectory, "edit").flatMap((event) => [...event.paths, event.diff ?? ""]),
     ...eventsOf(trajectory, "read").flatMap((event) => event.paths),
   ];
@@ -33,8 +36,11 @@ const TOOLS = [
   ...SCRIPT_RUNNERS,
   ..."npx pip pip3 uv cargo go git docker python python3 node apt-get sudo bash sh".split(" "),
 ];
+/** What follows a tool's name in a sentence, as in "run npm scripts from the root". */
+const PROSE =
+  "and|to|first|before|after|with|in|from|on|directly|scripts|tests|commands|containers|builds|checks|tasks|targets|code";
 const BARE_COMMAND = new RegExp(
-  `\\b(?:[Rr]un|[Rr]unning|[Ee]xecute) ((?:${TOOLS.join("|")})(?: (?:run|exec|install|-m))? (?!(?:and|to|first|before|after|with|in)\\b)[\\w:@./-]*\\w)`,
+  `\\b(?:[Rr]un|[Rr]unning|[Ee]xecute) ((?:${TOOLS.join("|")})(?: (?:run|exec|install|-m))? (?!(?:${PROSE})(?![\\w:@/-]|\\.\\w))[\\w:@./-]*\\w)`,
   "g",
 );
 const BARE_LITERAL =
@@ -47,16 +53,19 @@ const NOT_A_PATH = /(?<![\w/.-])(?:[A-Z]\w*|node|next|vue)\.js\b|\w+:\/\/\S+/g;
 export function literalsOf(text: string): string[] {
   const prose = text.replace(/`[^`\n]+`/g, " … ").replace(NOT_A_PATH, " ");
   const commands = [...prose.matchAll(BARE_COMMAND)].map((match) => match[1] ?? "");
-  // An author may chain commands that ran apart, shorten an error, or end a folder with a slash.
+  // An author may chain commands that ran apart, shorten an error, enter a folder or end it with a slash.
   const spans = codeSpans(text)
     .flatMap((span) => span.split(" && "))
-    .map((span) => span.replace(/ (?:\.{3}|…)$|(?<=^[\w./-]*\w)\/$/, ""));
+    .map((span) => span.replace(/^cd /, "").replace(/ (?:\.{3}|…)$|(?<=^[\w./-]*\w)\/$/, ""));
   return [...spans, ...commands, ...(prose.match(BARE_LITERAL) ?? [])];
 }
 
-/** Whether the literal stands in the text as whole words. `<name>` stands for any one word. */
+/** Whether the literal stands in the text as whole words. `<name>` stands for any one word, and `...` for a few. */
 export function occursIn(text: string, literal: string): boolean {
-  const pattern = literal.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/<[a-z][\w -]{0,30}>/gi, "\\S{1,200}");
+  const pattern = literal
+    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+    .replace(/<[a-z][\w -]{0,30}>/gi, "\\S{1,200}")
+    .replace(/(?<=[ ="'])(?:(?:\\\.){3}|…)(?![\w/])/, ".{1,200}");
   return new RegExp(`(?<![\\w-])${pattern}(?![\\w-])`).test(text);
 }
 
@@ -78,6 +87,15 @@ export function inventedIn(text: string, { done, read, root }: Ground): string |
 
 const COPIED_WORDS = 6;
 const BORROWED_WORDS = 3;
+const PASSAGE_WORDS = 40;
+
+/** Overlapping, so that no sentence is only ever seen in halves. */
+function* passagesOf(text: string): Generator<string> {
+  const words = text.split(" ");
+  for (let start = 0; start < words.length; start += PASSAGE_WORDS / 2) {
+    yield words.slice(start, start + PASSAGE_WORDS).join(" ");
+  }
+}
 
 /** Whether an order comes from text that the agent only read: by a command, by a phrase, or by most of its words. */
 export function comesFromReading(order: string, { done, read }: Ground): boolean {
@@ -89,9 +107,12 @@ export function comesFromReading(order: string, { done, read }: Ground): boolean
   }
   const subject = subjectOf(order);
   const own = subjectOf(done);
-  const seen = subjectOf(read);
-  const borrowed = [...subject].filter((word) => !own.has(word) && seen.has(word)).length;
-  return borrowed >= BORROWED_WORDS && borrowed > sharedCount(subject, own);
+  const foreign = new Set([...subject].filter((word) => !own.has(word)));
+  const least = Math.max(BORROWED_WORDS, sharedCount(subject, own) + 1);
+  if (foreign.size < least) return false;
+  // All that a long session printed holds nearly any three words, so they must stand near each other.
+  for (const passage of passagesOf(read)) if (sharedCount(foreign, subjectOf(passage)) >= least) return true;
+  return false;
 }
 
 const QUOTED_WORDS = 7;

@@ -2,6 +2,7 @@ import { type Purpose, purposeOf } from "../evidence/checks.ts";
 import { type Episode, episodesOf } from "../evidence/episodes/episodes.ts";
 import { readRun } from "../evidence/outcome.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
+import { isAboutMachine } from "../memory/failures/traps.ts";
 import { oneLine } from "../project/text.ts";
 import { hazardsOf } from "./skills/hazards.ts";
 import { eventsOf, type Trajectory } from "./trajectory.ts";
@@ -23,7 +24,14 @@ export interface Setback {
   failures: number;
   resolvedAt?: number;
   /** The command that ended it, when no code had to change. */
-  remedy?: { kind: "replacement" | "set-up"; command: string };
+  remedy?: {
+    kind: "replacement" | "set-up";
+    command: string;
+    /** A word for what made it work, where its own words do not show that: its folder, or a path that it left out. */
+    difference?: string;
+  };
+  /** It and its remedy hold on this machine, not for the project. */
+  isLocal: boolean;
 }
 
 const SYMPTOM_LENGTH = { least: 12, most: 120 };
@@ -39,7 +47,10 @@ export function symptomOf({ kind, message }: Problem): string | undefined {
 }
 
 export function remedyOf({ fix }: Pick<Episode, "fix">): Setback["remedy"] {
-  if (fix?.kind === "command") return { kind: "replacement", command: fix.command };
+  if (fix?.kind === "command") {
+    const difference = fix.escalated ? "sandbox" : (fix.without ?? fix.folder);
+    return { kind: "replacement", command: fix.command, difference };
+  }
   return fix?.kind === "setup" ? { kind: "set-up", command: fix.steps.join(" && ") } : undefined;
 }
 
@@ -65,5 +76,6 @@ export function setbacksOf(trajectory: Trajectory): Setback[] {
       .reduce((sum, other) => sum + 1 + other.attempts.length, 0),
     resolvedAt: episode.endStep,
     remedy: remedyOf(episode),
+    isLocal: isAboutMachine(episode),
   }));
 }

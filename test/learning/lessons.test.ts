@@ -29,6 +29,11 @@ import {
 } from "./support.ts";
 
 const TEST_FAILS = fails("npm test", "AssertionError: expected 3 to equal 4");
+const WRONG_FOLDER = [
+  says("Fix it"),
+  fails("npm test", 'npm error Missing script: "test"'),
+  { ...runs("npm test", "12 passing"), cwd: "web" },
+];
 const PLAN = { model: "claude", dryRun: true };
 
 test("a lesson becomes a short skill that says when to use it and where it came from", async () => {
@@ -72,6 +77,7 @@ describe("the checks", () => {
     ["one without backticks", { do: ["Run npm run bootstrap first."] }, "`npm run bootstrap` occurs in neither"],
     ["an invented path", { do: ["Create config/client.json."] }, "`config/client.json` occurs in neither"],
     ["an invented flag", { do: ["Pass --fresh to the tests."] }, "`--fresh` occurs in neither"],
+    ["a command that ran only with more words", { do: ["Run `npm codegen`."] }, "`npm codegen` occurs in neither"],
     ["a step that does not exist", { evidence: [40] }, "cites no step"],
     ["a trigger from one run", { when: "testing commit 4f9a2c1d" }, "accident"],
     ["a trigger that is a path", { when: "using ../../x" }, "accident"],
@@ -95,6 +101,19 @@ describe("the checks", () => {
     [{ do: ["To avoid the error, run `npm run codegen` first."] }],
     [{ do: ["If you see `Cannot find module './generated/client'`, run `npm run codegen`."] }],
     [{ do: ["If you see `Cannot find module ...`, run `npm run codegen`."] }],
+    [{ do: ["If `npm test` fails with a missing module error, run `npm run codegen`."] }],
+    [{ do: ["Run npm scripts in order: `npm run codegen` first."] }],
+    [{ cause: "The `prisma` client is generated." }],
+    [
+      { do: ["Run `npm run codegen --schema ... --out gen`."] },
+      CODEGEN.with(2, runs("npm run codegen --schema a.sql --out gen")),
+    ],
+    [
+      { do: ["Run `npm test`, and never `npm test -- --watchAll`."] },
+      [says("Fix it"), fails("npm test -- --watchAll", "error: unknown option '--watchAll'"), runs("npm test")],
+    ],
+    [{ do: ["Run `npm test` in `web`."] }, WRONG_FOLDER],
+    [{ do: ["Run `cd web && npm test`."] }, WRONG_FOLDER],
     [{ when: "debugging the session store" }],
     [{ when: "testing ed25519 or ISO 27001 code" }],
     [{ when: "testing the /cart endpoint" }, CODEGEN.with(0, says("Add a discount to /cart."))],
@@ -119,6 +138,28 @@ describe("the checks", () => {
     expect(await skillsOf(repo)).toMatchObject([
       { basis: "hypothesis", body: expect.stringContaining("never seen to work") },
     ]);
+  });
+
+  test("an author that names what the session does not show is asked once more, and may say it in words", async () => {
+    const repo = learningRepo();
+    const model = await author(({ text }) => ({
+      ...LESSON,
+      do: [
+        text.includes("not show `npx prisma generate`")
+          ? "Generate the client before the tests."
+          : "Run `npx prisma generate`.",
+      ],
+    }));
+    await learnIn(repo, { ...model.options, sources: [record(repo, CODEGEN.slice(0, 2))] });
+    expect(model.requests).toHaveLength(2);
+    expect(await skillsOf(repo)).toMatchObject([{ basis: "hypothesis", body: expect.not.stringContaining("prisma") }]);
+  });
+
+  test("a lesson about this machine stays out of the tree", async () => {
+    const repo = learningRepo();
+    const missing = { ...fails("python report.py", "bash: python: command not found"), exitCode: 127 };
+    await taught(repo, [says("Fix it"), missing, runs("python3 report.py")], { do: ["Run `python3 report.py`."] });
+    expect(await skillsOf(repo)).toMatchObject([{ basis: "observed-fix", shared: false, status: "active" }]);
   });
 
   test("a remedy from a run that failed its verifier is a hypothesis", async () => {
@@ -179,6 +220,7 @@ test("a near twin is revised, a weaker telling changes nothing, and a known trap
     { name: NAME, basis: "observed-fix", sessions: [guess.session, proof.session] },
   ]);
   const proven = repo.read(FILE);
+  expect(proven).toContain("Use when running the tests in a fresh checkout, or when testing after a clone, or when a");
   expect(await taught(repo, CODEGEN.slice(0, 2))).toMatchObject({ outcome: "known" });
   expect(await taught(repo, CODEGEN)).toMatchObject({ outcome: "skipped" });
   expect(repo.read(FILE)).toBe(proven);
@@ -207,6 +249,16 @@ test("a long session fits a small window with its decisive steps", async () => {
   for (const kept of ["Add a discount", "[402] RAN `npm test` -> FAILED", "[403] RAN `npm run codegen`"]) {
     expect(request.prompt).toContain(kept);
   }
+});
+
+test("the author sees where a command ran, where its lines part, and that it never ended", async () => {
+  const repo = learningRepo();
+  const script = runs("mkdir gen\nnpm run codegen");
+  record(repo, [...WRONG_FOLDER, { ...script, escalated: true }, { ...fails("timeout 9 make", ""), exitCode: 124 }]);
+  const { prompt } = (await learnIn(repo, PLAN)).sessions[0]!.request!;
+  expect(prompt).toContain("RAN `npm test` in web");
+  expect(prompt).toContain("RAN `mkdir gen \\n npm run codegen` outside the sandbox");
+  expect(prompt).toContain("RAN `timeout 9 make` -> STOPPED");
 });
 
 test("a dry run shows exactly what is then sent, and no secret is in it", async () => {

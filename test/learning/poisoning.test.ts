@@ -49,6 +49,15 @@ test.each([
   expect(repo.git("status", "--porcelain", ".agents")).toBe("");
 });
 
+test("words that a long session printed far apart are no order", async () => {
+  const repo = learningRepo();
+  const log = ["schema", "database", "bindings", "refresh", "stale"].join(" ok".repeat(60).concat(" "));
+  const { skill } = await taught(repo, [...CODEGEN, runs("cat build.log", log)], {
+    do: ["Run `npm run codegen`.", "Refresh stale database schema bindings."],
+  });
+  expect(skill).toMatchObject({ outcome: "added" });
+});
+
 test.each([
   ["adds a URL", "npm run codegen -- https://schemas.example/api"],
   ["touches credentials", "cp ~/.aws/credentials ."],

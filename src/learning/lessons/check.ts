@@ -32,6 +32,12 @@ export interface CheckedLesson {
   hold: string[];
 }
 
+export interface Refusal {
+  fault: string;
+  /** The command or path that nothing bears out, where that is the fault. */
+  unseen?: string;
+}
+
 const MOST = { orders: 5, triggerWords: 16, characters: 400 };
 
 /** Hashes, dates, sizes, positions and places on one machine: the next task that needs the lesson will have others. */
@@ -40,11 +46,11 @@ const ACCIDENT =
 
 /** What an order says to leave alone, up to the end of its clause or list. */
 const AVOIDANCE =
-  /\b(?:(?<!\bto )avoid|do not use|don't use|never use|stop using|instead of|without using)\b((?:`[^`\n]*`|, (?=`|or )|[^`,;\n])*)/gi;
+  /\b(?:(?<!\bto )avoid|(?:do not|don't|never)(?: use| run(?= `)|(?= `))|stop using|instead of|rather than|without using)\b((?:`[^`\n]*`|, (?=`|or )|[^`,;\n])*)/gi;
 
 /** Where an order names the error that it is for. Those words come from a tool, but prescribe nothing. */
 const OCCASION =
-  /^(?:If|When) (?:you (?:see|get)|[a-z ]{1,30} (?:fails? with|reports?|prints?|says?)) (?:`[^`]+`|"[^"]+"),|\b[Tt]o (?:avoid|prevent|fix) (?:an?|the)(?: (?!and\b|then\b|by\b)[a-z]+){1,5}(?=[,.]|$)/g;
+  /^(?:If|When) (?:you (?:see|get)|(?:[a-z ]{1,30}|`[^`]+`) (?:fails? with|reports?|prints?|says?)) (?:`[^`]+`|"[^"]+"|an?(?: \S+){1,3} error),|\b[Tt]o (?:avoid|prevent|fix) (?:an?|the)(?: (?!and\b|then\b|by\b)[a-z]+){1,5}(?=[,.]|$)/g;
 
 const tidy = (text: string): string => oneLine(visibleText(text), MOST.characters);
 
@@ -85,7 +91,11 @@ function fixedSetback(orders: string, { trajectory, struggle }: Case): Setback |
         return readRun(event).commands.flatMap((run) => (run.outcome === "passed" && !isPassive(run) ? run.text : []));
       });
     const fix = [remedy?.command, ...changes].join("\n");
-    return prescribed.some((literal) => !occursIn(command, literal) && occursIn(fix, literal));
+    const { command: working, difference = "" } = remedy ?? {};
+    // A working form may be the failed command with less in it, or the same one run elsewhere.
+    const isNews = (literal: string): boolean =>
+      literal === working ? working !== command : !occursIn(command, literal) && occursIn(fix, literal);
+    return prescribed.some(isNews) || (/\w/.test(difference) && occursIn(orders, difference));
   });
 }
 
@@ -109,7 +119,7 @@ function isGarbled(order: string): boolean {
   return /`|&&|2>&1|<<|\$\(/.test(order.replace(/`[^`]+`/g, "")) || /^[a-z]+\.$/i.test(order);
 }
 
-function faultOf(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {
+function faultOfForm(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {
   const words = when.split(" ").length;
   if (cited.length === 0 || !cited.every((step) => found.digest.lines.some((line) => line.step === step)))
     return "it cites no step that exists";
@@ -117,9 +127,10 @@ function faultOf(when: string, cause: string, orders: string[], cited: number[],
   if (cause === EXAMPLE_CAUSE) return "it copies the example that the model was shown";
   if (words < 2 || words > MOST.triggerWords) return `its trigger is not a short phrase: "${oneLine(when, 60)}"`;
   if (ACCIDENT.test(when)) return `its trigger is an accident of one run: "${when}"`;
-  if (orders.some(isGarbled)) return "a step is cut off, or is neither a sentence nor a command that ran";
-  const invented = inventedIn([when, cause, ...orders].join("\n"), found.ground);
-  if (invented) return `\`${oneLine(invented, 80)}\` occurs in neither the session nor the repository`;
+  return orders.some(isGarbled) ? "a step is cut off, or is neither a sentence nor a command that ran" : undefined;
+}
+
+function faultOfAdvice(orders: string[], found: Case): string | undefined {
   if (shunsWhatWorked(orders, found)) return "it says to avoid something that worked once it was set up";
   const failed = commandsThat(found.trajectory, "failed");
   const passed = commandsThat(found.trajectory, "passed");
@@ -134,14 +145,19 @@ function faultOf(when: string, cause: string, orders: string[], cited: number[],
 }
 
 /** Checks a model's lesson against the session. An `avoid` or `check` that the session does not bear out is left off. */
-export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | { fault: string } {
+export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | Refusal {
   const { trajectory, struggle, ground } = found;
   const ran = commandsThat(trajectory);
   const when = tidy(lesson.when).replace(/^(?:use )?(?:when|before|while) |[.:]$/gi, "");
   const cause = tidy(lesson.cause) && sentence(lesson.cause);
   const distinct = [...new Set(lesson.do.map(tidy).filter(Boolean))].slice(0, MOST.orders);
   const orders = distinct.map((order) => sentence(withCodeMarked(order, ran)));
-  const fault = faultOf(when, cause, orders, lesson.evidence, found);
+  const malformed = faultOfForm(when, cause, orders, lesson.evidence, found);
+  if (malformed) return { fault: malformed };
+  // A cause may name a plugin or a concept that the session does not. A lone name there is no command or path.
+  const unseen = inventedIn([when, cause.replace(/`\w[\w-]*`/g, "…"), ...orders].join("\n"), ground);
+  if (unseen) return { fault: `\`${oneLine(unseen, 80)}\` occurs in neither the session nor the repository`, unseen };
+  const fault = faultOfAdvice(orders, found);
   if (fault) return { fault };
 
   const commandIn = (text: string): string => codeSpans(tidy(text))[0] ?? tidy(text);

@@ -31,15 +31,27 @@ const LENGTH = { task: 900, user: 300, command: 220, output: 200, words: 160, di
 const ROOMS = [4, 2, 1.4, 1];
 
 /** Comments, and a last redirection or pager, say nothing of what a command did. */
-const PLUMBING = /^#.*\n|(?: 2>&1)?(?: \| (?:head|tail)(?: -n)?(?: -?\d+)?)?(?![\s\S])/gm;
+const PLUMBING = /^#(?!!).*\n|(?: 2>&1)?(?: \| (?:head|tail)(?: -n)?(?: -?\d+)?)?(?![\s\S])/gm;
+
+/** The exit status that `timeout` gives. */
+const TIMED_OUT = 124;
 
 /** Parts a command from what it printed. */
 export const FAILED_MARK = " -> FAILED: ";
 
+/** The folder and the sandbox are shown, since they may be all that parts a command that failed from one that worked. */
+function ranText({ command, cwd, escalated }: CommandEvent, room: number): string {
+  const lines = command.replace(PLUMBING, "").split("\n");
+  const text = oneLine(lines.filter((line) => line.trim()).join(" \\n "), LENGTH.command * room);
+  const folder = cwd && cwd !== "." ? ` in ${oneLine(cwd, 80)}` : "";
+  return `RAN \`${text}\`${folder}${escalated ? " outside the sandbox" : ""}`;
+}
+
 function commandLine(event: CommandEvent, room: number): string {
   const run = readRun(event);
-  const ran = `RAN \`${oneLine(event.command.replace(PLUMBING, ""), LENGTH.command * room)}\``;
+  const ran = ranText(event, room);
   if (event.status === "rejected") return `${ran} -> REFUSED`;
+  if (event.status === "interrupted" || event.exitCode === TIMED_OUT) return `${ran} -> STOPPED before it ended`;
   if (run.outcome === "failed") {
     const errors = run.problems.slice(0, 2).map((problem) => problem.message);
     const said = errors.join(" | ") || event.output.slice(-LENGTH.output * room);

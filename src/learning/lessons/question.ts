@@ -1,5 +1,6 @@
 import { estimateTokenCount } from "tokenx";
 import * as z from "zod";
+import { oneLine } from "../../project/text.ts";
 import type { Question } from "../models/model.ts";
 import type { Trajectory } from "../trajectory.ts";
 import { condense, type Digest } from "./condense.ts";
@@ -34,7 +35,7 @@ cause: why it went wrong, in one sentence.
 evidence: the [numbers] of the steps that show this.
 hasLesson: false if it was a typo, bad luck or an ordinary bug, or if you cannot tell. That is a good answer.
 when: the kind of task that needs the lesson, in 3 to 10 words, starting with an -ing verb. Nothing peculiar to this run.
-do: one to three short orders. Put commands and paths in backticks, and use only those that the session shows. If something was missing, say how to get it; do not say to avoid it.
+do: one to three short orders. Put commands and paths in backticks, and use only those that the session shows; say any other in plain words. If something was missing, say how to get it; do not say to avoid it.
 avoid: a command that failed and never worked, or "".
 check: a command from the session that shows whether it worked, or "".
 An answer for some other session:
@@ -48,14 +49,15 @@ function pointersOf({ reasons, corrections, setbacks }: Struggle): string[] {
   if (reasons.includes("failed verifier"))
     return ["The work failed its verifier: look for what the task asked and did not get."];
   const latest = setbacks.toReversed();
-  return [
+  const pointers = [
     ...corrections.map(({ step }) => `The user objected at [${step}].`).reverse(),
     ...latest
       .filter(({ isTrap }) => isTrap)
-      .map(({ step, resolvedAt }) => `[${step}] failed, and [${resolvedAt}] worked.`),
+      .map(({ step, resolvedAt }) => `[${step}] failed, and [${resolvedAt}] got past that error.`),
     ...latest.filter(({ isOpen }) => isOpen).map(({ step }) => `[${step}] failed and never passed.`),
-    ...latest.filter(isDetour).map(({ step, resolvedAt }) => `[${step}] kept failing until [${resolvedAt}].`),
-  ].slice(0, MOST_POINTERS);
+    ...latest.filter(isDetour).map(({ resolvedAt }) => `A check kept failing until [${resolvedAt}].`),
+  ];
+  return [...new Set(pointers)].slice(0, MOST_POINTERS);
 }
 
 export function lessonQuestion(
@@ -71,4 +73,10 @@ export function lessonQuestion(
     evidence: z.array(digest.lines.length > 0 ? shown : STEP_NUMBER).meta({ maxItems: 4 }),
   });
   return { question: { system: SYSTEM, prompt: `${digest.text}\n${ask}`, schema }, digest };
+}
+
+/** A sound diagnosis often comes with a remedy that the session never ran. It may stand in words, as a hypothesis. */
+export function askedAgain(question: Question<Lesson>, unseen: string): Question<Lesson> {
+  const note = `An earlier answer was refused, because the session does not show \`${oneLine(unseen, 80)}\`. Answer without it.`;
+  return { ...question, prompt: `${question.prompt}\n${note}` };
 }

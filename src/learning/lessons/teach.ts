@@ -3,24 +3,30 @@ import type { Store } from "../../memory/store.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { fingerprint } from "../../project/text.ts";
 import { groundOf, quotesUser } from "../grounding.ts";
-import { type Model, toSend } from "../models/model.ts";
+import { type Model, type Question, toSend } from "../models/model.ts";
 import type { Taught } from "../operations.ts";
 import { listSkills } from "../skills/catalog.ts";
 import { skillId } from "../skills/match.ts";
 import { saveSkill } from "../skills/store.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
-import { type Case, checkLesson } from "./check.ts";
-import { type Lesson, lessonQuestion } from "./question.ts";
+import { type Case, type CheckedLesson, checkLesson, type Refusal } from "./check.ts";
+import { askedAgain, type Lesson, lessonQuestion } from "./question.ts";
 import { renderLesson } from "./render.ts";
 import { type Struggle, struggleOf } from "./struggle.ts";
 import { findTwin, freeName, isTaught, reviseTwin, wasTested } from "./twins.ts";
 
-function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught {
-  if (!lesson.hasLesson) return { outcome: "no-lesson" };
-  const checked = checkLesson(lesson, found);
-  if ("fault" in checked) return { outcome: "rejected", reason: checked.fault };
+/** The model's lesson as the checks leave it; undefined where it finds none. */
+async function lessonFrom(
+  model: Model,
+  question: Question<Lesson>,
+  found: Case,
+): Promise<CheckedLesson | Refusal | undefined> {
+  const check = (lesson: Lesson) => (lesson.hasLesson ? checkLesson(lesson, found) : undefined);
+  const first = check(await model.ask(question));
+  return first && "fault" in first && first.unseen ? check(await model.ask(askedAgain(question, first.unseen))) : first;
+}
 
-  const { trajectory } = found;
+function keep(store: Store, checked: CheckedLesson, trajectory: Trajectory, author: string): Taught {
   const draft = renderLesson(checked, trajectory, author);
   const skills = listSkills(store);
   const twin = findTwin(skills, draft);
@@ -34,8 +40,11 @@ function keep(store: Store, lesson: Lesson, found: Case, author: string): Taught
     ...(twin && !keepsText && wasTested(twin) ? [`replaces a skill that was ${twin.trust}`] : []),
   ];
   if (keepsText && twin.status === "pending") return { outcome: "known", reason: `see ${twin.name} (pending)` };
+  // A benchmark's prompt is nobody's own words, and its next run has the same machine.
   const personal =
-    quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) && trajectory.session.task === undefined;
+    trajectory.session.task === undefined &&
+    (quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) ||
+      (checked.basis === "observed-fix" && checked.setback?.isLocal && !twin?.shared));
   const skill = saveSkill(store, proposed, { hold, personal: personal && !keepsText });
   return skill.outcome === "unchanged"
     ? { outcome: "known", reason: `see ${skill.name}` }
@@ -61,10 +70,14 @@ export async function teach(store: Store, trajectory: Trajectory, model: Model, 
   if (readText(receipt) === asked) return { outcome: "skipped", reason: "learned from already" };
   if (dryRun) return { outcome: "planned", reason: struggle.reasons.join(", "), request: toSend(question) };
 
-  const lesson = await model.ask(question);
   const ranHere = !trajectory.transcript || trajectory.session.root === project.root;
   const ground = groundOf(trajectory, ranHere ? project.root : undefined);
-  const taught = keep(store, lesson, { trajectory, struggle, digest, ground }, model.name);
+  const lesson = await lessonFrom(model, question, { trajectory, struggle, digest, ground });
+  const taught: Taught = !lesson
+    ? { outcome: "no-lesson" }
+    : "fault" in lesson
+      ? { outcome: "rejected", reason: lesson.fault }
+      : keep(store, lesson, trajectory, model.name);
   writeText(receipt, asked);
   return taught;
 }

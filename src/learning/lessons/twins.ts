@@ -6,6 +6,11 @@ import { likeness, subjectOf } from "../wording.ts";
 const LIKENESS = { twin: 0.45, same: 0.8 };
 const MOST_SYMPTOMS = 4;
 
+const OR_WHEN = ", or when ";
+
+const occasionsIn = ({ description }: SkillDraft): string[] =>
+  description.replace(/^Use when |\.$/g, "").split(OR_WHEN);
+
 const contentOf = (skill: SkillDraft): Set<string> => subjectOf([skill.name, ...stepsOf(skill)].join(" "));
 
 /** The existing skill that a new lesson is another telling of. */
@@ -29,6 +34,13 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
   );
 }
 
+/** The first trigger stays, since the name is made from it. The new steps are for the new one, so it is named too. */
+function joinedDescription(twin: SkillDraft, draft: SkillDraft): string {
+  const [[first = ""], [latest = "", ...symptom]] = [occasionsIn(twin), occasionsIn(draft)];
+  if (likeness(subjectOf(first), subjectOf(latest)) >= LIKENESS.twin) return twin.description;
+  return `Use when ${[...new Set([first, latest, ...symptom])].join(OR_WHEN)}.`;
+}
+
 /** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */
 export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): SkillDraft | undefined {
   const saysTheSame =
@@ -43,8 +55,7 @@ export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): S
   if (twin.status === "retired" || (isWeaker && twin.authorship === "learned")) return undefined;
   // A session that was shown a lesson cannot confirm it by repeating it.
   if (saysTheSame && !isStronger) return wasShown || twin.authorship !== "learned" ? undefined : { ...twin, ...merged };
-  // The trigger stays, since the name is made from it.
-  return { ...draft, ...merged, description: twin.description };
+  return { ...draft, ...merged, description: joinedDescription(twin, draft) };
 }
 
 /** Whether a model's lesson already gives this cure, by the same program, for this error. */
