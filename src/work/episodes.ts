@@ -5,7 +5,7 @@ import { type Episode, filesOfEpisode } from "./episode.ts";
 import type { Progress } from "./progress.ts";
 import type { Constraint } from "./words/constraints.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
-import { isQuestion } from "./words/prose.ts";
+import { isInquiry } from "./words/prose.ts";
 
 /** An episode with what it takes from its session. */
 export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | "worktree"> {
@@ -64,7 +64,7 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
 export function indexEpisode(store: Store, owner: Owner, episode: Episode): void {
   const past = pastEpisode(owner, episode);
   const { goal, plan, claims, constraints, midTurn } = past;
-  const isInterrupted = midTurn && goal !== undefined && !isQuestion(goal) && owner.progress.commands > 0;
+  const isInterrupted = midTurn && goal !== undefined && !isInquiry(goal) && owner.progress.commands > 0;
   const isWork =
     filesOfEpisode(past).length + plan.length > 0 ||
     isInterrupted ||

@@ -10,8 +10,8 @@ import { contractAmong, type Route } from "./contract.ts";
 import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
 import { claimsAmong } from "./words/claims.ts";
 import { type Constraint, constraintsIn, forbids, permissionsIn, withConstraints } from "./words/constraints.ts";
-import { followsUp, nextStepIn, opensFollowUp, requestOf } from "./words/goal.ts";
-import { isQuestion, sentencesOf } from "./words/prose.ts";
+import { followsUp, isAside, nextStepIn, requestOf } from "./words/goal.ts";
+import { sentencesOf } from "./words/prose.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
 export interface Progress {
@@ -175,9 +175,7 @@ function noteUserWords(progress: Progress, text: string, root: string, refused?:
 function notePrompt(progress: Progress, prompt: string, at: string): void {
   const text = requestOf(prompt);
   const { request } = progress;
-  // A remark or a question between a request and the work on it does not replace the request.
-  const isAside = text && request && !isQuestion(request.text) && (isQuestion(text) || opensFollowUp(text));
-  if (text && !isAside) progress.request = { text, at };
+  if (text && !(request && isAside(text, request.text))) progress.request = { text, at };
   progress.goal ??= text;
   progress.midTurn = true;
   if (!progress.actedSinceSnapshot) progress.turnBeganAt = at;

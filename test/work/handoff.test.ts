@@ -54,6 +54,29 @@ describe("the automatic handoff", () => {
     expect(readFileSync(file, "utf8").match(/[\w./]+\/carryover\.\w+/g)).toEqual(["src/carryover.js"]);
   });
 
+  test.each(["commit and update the changelog", "Can you add tests for this?", "Document it in the manual too"])(
+    "%j builds on the goal",
+    async (request) => {
+      const repo = shop();
+      new Session(repo)
+        .asked("Fix the cart totals")
+        .edits("src/cart.js")
+        .says()
+        .asked(request)
+        .edits("NOTES.md")
+        .says();
+      expect(await briefOf(repo)).toMatch(/Active: Fix the cart totals.*\nLatest request: /);
+    },
+  );
+
+  test("a polite request is a request, and leaving plan mode does not replace it", async () => {
+    const repo = shop();
+    const session = new Session(repo).asked("Rename the shop").says("To what?");
+    session.asked("Could you rate-limit the login form?").says("Here is a plan.");
+    session.asked("Implement the plan.").edits("src/auth/login.js").says();
+    expect(await briefOf(repo)).toContain("Active: Could you rate-limit the login form?");
+  });
+
   test("the goal moves on with the work, and not with assent or questions", async () => {
     const repo = shop();
     const session = new Session(repo)

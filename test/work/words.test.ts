@@ -161,6 +161,13 @@ test.each([
   ["commit and push please", undefined],
   ["Implement this plan:\n\n# Round each line\n\nDetails", "Round each line"],
   ["修复购物车总价", "修复购物车总价"],
+  ["Go ahead with the implementation", undefined],
+  ["## Context\nRefunds are rounded twice\n", "Refunds are rounded twice"],
+  ["You are a careful engineer.\nRound each line", "Round each line"],
+  ["You will work on a shop.\n\n## Spec\nIt sells hats\n\n## Your task\nRound each line", "Round each line"],
+  ["Round each line\n\n## Task\nSee above", "Round each line"],
+  ["<request>\n[Image #1]\n@docs/cart.md\nRound each line\n</request>", "Round each line"],
+  ["Carry out the plan at\ndocs/rounding.md", "Carry out the plan at docs/rounding.md"],
 ])("the request in %j is %j", (prompt, request) => {
   expect(requestOf(prompt)).toBe(request);
 });

@@ -13,7 +13,7 @@ import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
 import type { Constraint } from "../../work/words/constraints.ts";
 import { requestOf, subjectOf } from "../../work/words/goal.ts";
-import { isQuestion } from "../../work/words/prose.ts";
+import { isInquiry } from "../../work/words/prose.ts";
 import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
 import { checkLines, doubtLine } from "./work/check-lines.ts";
 import { constraintLine, constraintsOnCommands, constraintsOnPaths } from "./work/constraint-lines.ts";
@@ -84,7 +84,7 @@ export function workBrief(store: Store, request: BriefRequest): Line[] {
 /** Earlier work that the prompt takes up, and the route that such work has followed. */
 export function workForPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
   const asked = requestOf(prompt);
-  if (!asked || isQuestion(asked)) return [];
+  if (!asked || isInquiry(asked)) return [];
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
   const subject = subjectOf(asked);
   const thread = threads.find((one) => isAbout(one, subject));

@@ -1,20 +1,33 @@
 import { stem } from "../../memory/stem.ts";
 import { keywords } from "../../memory/terms.ts";
 import { oneLine } from "../../project/text.ts";
+import { openingOf } from "./opening.ts";
+import { isInquiry } from "./prose.ts";
 
 /** Words of any request, whatever it is about: assent, steering and the commonest verbs. */
 const EMPTY_WORDS = new Set(
   `yes yeah yep yup ok okay sure fine good great nice cool perfect thanks thank thx hi hello hey lgtm sounds looks right
+  exactly alright agreed implementation
   go ahead continue proceed resume carry keep going pick left finish finished complete done next last previous rest
   remaining try retry still now first second both one option step everything anything something thing things stuff
   commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use using
-  run check look see need want like think know get take work working task plan following new code file files src
+  run check look see need want like think know get give take work working task plan following new code file files src
   bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead
   weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`.split(/\s+/),
 );
 
 const OPENS_FOLLOW_UP =
-  /^(?:(?:yes|yeah|ok|okay|great|good|no)\W+)?(?:also|and|but|actually|still|that|it|don'?t|do not|can you also)\b/i;
+  /^(?:(?:yes|yeah|ok|okay|great|good|no|hm+)\W+)?(?:also|and|but|then|again|actually|still|that|it|don'?t|do not|can you also)\b/i;
+
+const COURTESY = /^(?:(?:yes|yeah|ok|okay|great|good|thanks|no|now|please|let'?s|(?:can|could) (?:you|we))\W+){0,4}/i;
+
+/** Requests that mean nothing without the work before them. */
+const LEANS_ON_EARLIER = [
+  /^(?:commit|push)(?:$|,| (?:and|it|this|that|everything|all|(?:the |these |your )?changes)\b)/i,
+  /^\w+ (?:it|this|that|them|these|those|the same)(?:[.?!,]|$| (?:in|to|for|again|now|please|and)\b)/i,
+  /^(?:add|write|update) (?:an? |some |more |the )?(?:\w+ )?@?(?:tests?|docs|readme|changelog)(?:\.md)?(?:[.?!]?$| (?:for|with|about) (?:it|this|that|these|those|the new)\b)/i,
+  /\b(?:as well|too)[.?!]?$/i,
+];
 
 function wordsOf(text: string): string[] {
   // Typographic marks would send plain English down the slower path for other scripts.
@@ -33,16 +46,11 @@ export function subjectOf(text: string): string[] {
 
 /** What a prompt asks for, in a line. "Yes", "continue" and "commit this" ask for nothing new. */
 export function requestOf(prompt: string): string | undefined {
-  const [first = "", second = ""] = prompt
-    .slice(0, 8_000)
-    .split("\n")
-    .filter((line) => line.trim());
-  // A pasted plan opens with a lead-in, and its heading says more.
-  const opening = !first.trimEnd().endsWith(":") ? first : second.startsWith("#") ? second : `${first} ${second}`;
+  const opening = openingOf(prompt.slice(0, 8_000));
   const title = [opening, prompt]
     .map((text) => oneLine(text.replace(/^#+ /, ""), 160))
     .find((text) => subjectOf(text).length > 0);
-  return title ?? (/^(?:please )?(?:fix|add|implement|update|remove) /i.test(first) ? oneLine(first) : undefined);
+  return title ?? (/^(?:please )?(?:fix|add|implement|update|remove) /i.test(opening) ? oneLine(opening) : undefined);
 }
 
 /** Whether two subjects are the same work. One shared word is enough only when it is all that one of them says. */
@@ -52,8 +60,16 @@ export function sharesSubject(a: readonly string[], b: readonly string[]): boole
   return shared > 0 && (shared === smaller || (shared >= 2 && shared * 3 > smaller));
 }
 
-export function opensFollowUp(request: string): boolean {
-  return OPENS_FOLLOW_UP.test(request);
+function opensFollowUp(request: string): boolean {
+  const bare = request.replace(COURTESY, "");
+  return OPENS_FOLLOW_UP.test(request) || LEANS_ON_EARLIER.some((pattern) => pattern.test(bare));
+}
+
+/** Whether words that come between a request and the work on it leave that request standing. */
+export function isAside(text: string, request: string): boolean {
+  // Leaving plan mode sends "Implement the plan", which says less than the question that the plan answers.
+  if (subjectOf(text).length === 0) return true;
+  return !isInquiry(request) && (isInquiry(text) || opensFollowUp(text));
 }
 
 /** Whether a request builds on the goal, as opposed to replacing it. */

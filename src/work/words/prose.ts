@@ -32,6 +32,13 @@ export function isQuestion(sentence: string): boolean {
   );
 }
 
+/** A question that wants an answer. "Can you add retries?" wants work. */
+export function isInquiry(sentence: string): boolean {
+  const wantsWork =
+    /^(?:\w+,? )?(?:can|could|would|will) (?:you|we) (?!(?:please )?(?:explain|show|tell|describe|print|list|summari[sz]e|clarify))/i;
+  return isQuestion(sentence) && !wantsWork.test(sentence);
+}
+
 /** The files, folders and globs that a text names. */
 export function pathsIn(text: string): string[] {
   const paths = text.split(/\s+/).flatMap((token) => {
