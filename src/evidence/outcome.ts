@@ -11,6 +11,9 @@ import { readOutput } from "./toolchains/read-output.ts";
 
 export type Outcome = "passed" | "failed" | "benign" | "unknown";
 
+/** The status with which `timeout` ends a command. */
+export const TIMED_OUT = 124;
+
 export interface RanCommand extends SimpleCommand {
   outcome: Outcome;
 }

@@ -3,7 +3,7 @@ import { ADAPTERS } from "../hosts/adapters.ts";
 import { isEcho } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
-import { type JsonObject, parseObject } from "../project/json.ts";
+import { escapedJson, type JsonObject, parseObject } from "../project/json.ts";
 import type { Project } from "../project/project.ts";
 import { MAX_INPUT_BYTES } from "./input.ts";
 import { projectAt, projectOf, withRealPaths } from "./place.ts";
@@ -11,8 +11,7 @@ import { inTurn } from "./turns.ts";
 
 /** On Windows a reply passes through PowerShell, which may read it in the console's code page. */
 function asciiJson(reply: JsonObject): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(reply).replace(/[\u0080-\uffff]/g, escaped);
+  return escapedJson(reply, /[\u0080-\uffff]/g);
 }
 
 /** Answers one hook call, and returns its kind. Calls of one kind run much the same code. */

@@ -71,11 +71,16 @@ export function findRecord(store: Store, id: string): StoredRecord | undefined {
   };
 }
 
+/** The record with this id, and failing that those whose ids start with it. */
+export function recordsNamed(store: Store, id: string): StoredRecord[] {
+  const exact = findRecord(store, id);
+  if (exact) return [exact];
+  return id.length < 4 ? [] : [...selectRecords(store, "id > ?1 and id < ?1 || '~'", [id])];
+}
+
 /** The record with this id, or with an id that only it starts with. */
 export function getRecord(store: Store, id: string): StoredRecord {
-  const exact = findRecord(store, id);
-  if (exact) return exact;
-  const matches = id.length < 4 ? [] : [...selectRecords(store, "id > ?1 and id < ?1 || '~'", [id])];
+  const matches = recordsNamed(store, id);
   if (matches[0] && matches.length === 1) return matches[0];
   const problem =
     matches.length > 1 ? `More than one record's id starts with "${id}".` : `No record has the id "${id}".`;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Deadline } from "../project/deadline.ts";
 import { askGit } from "../project/git.ts";
+import { pathsDownTo } from "../project/paths.ts";
 
 const MOST_COMMITS = 500;
 
@@ -13,10 +14,6 @@ export type Tracer = (path: string, exists: (path: string) => boolean) => string
 function removalsIn(listing: string): Removals {
   const entries = listing.matchAll(/(?<=^|[\0\n])(?:R\d+\0([^\0]+)\0([^\0]+)|D\0([^\0]+))/g);
   return new Map([...entries].map(([, source, target = null, deleted = ""]) => [source ?? deleted, target]));
-}
-
-function* foldersOf(file: string): Generator<string> {
-  for (let folder = posix.dirname(file); folder !== "."; folder = posix.dirname(folder)) yield folder;
 }
 
 /** Where most of a folder's files went, since one that left for elsewhere is not the folder. */
@@ -39,7 +36,7 @@ export function traceRemovals(root: string, deadline: Deadline): Tracer {
   const commits = ask(["log", ...flags, "--format=%x01", `--max-count=${MOST_COMMITS}`]).split("\x01");
   const latest = new Map<string, Removals>();
   for (const removals of [...commits.reverse(), ask(["diff", ...flags, "HEAD"])].map(removalsIn)) {
-    for (const file of removals.keys()) for (const path of [file, ...foldersOf(file)]) latest.set(path, removals);
+    for (const file of removals.keys()) for (const path of pathsDownTo(file)) latest.set(path, removals);
   }
   return (start, exists) => {
     const passed = new Set<string>();

@@ -40,3 +40,8 @@ export function parseObject(text: string): JsonObject | undefined {
 export function mapStrings<T>(data: T, change: (text: string) => string): T {
   return JSON.parse(JSON.stringify(data, (_key, value) => (typeof value === "string" ? change(value) : value)));
 }
+
+/** JSON in which each character that the global pattern matches is written as an escape. */
+export function escapedJson(value: unknown, characters: RegExp): string {
+  return JSON.stringify(value).replace(characters, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -27,6 +27,11 @@ export function relativeTo(root: string, path: string, from: string = root): str
   return full.startsWith(prefix) ? full.slice(prefix.length) : undefined;
 }
 
+/** Each folder on the way to a relative path, then the path: `a`, `a/b`, `a/b/c`. */
+export function pathsDownTo(path: string): string[] {
+  return path.split("/").map((_, depth, parts) => parts.slice(0, depth + 1).join("/"));
+}
+
 /** A path as short as it can be from the current folder. */
 export function shortPath(file: string): string {
   const near = relative(process.cwd(), file);

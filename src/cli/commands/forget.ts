@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { forgetById } from "../../lifecycle/forget.ts";
-import { loadRecords, selectRecords } from "../../memory/records.ts";
+import { loadRecords, recordsNamed } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import { oneLine } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
@@ -12,7 +12,7 @@ export function define(command: Command): void {
     .argument("<id>", "the id of a record, or of a remark that a brief quoted")
     .action(async (id: string, flags: JsonFlag) => {
       await withRecords((store) => {
-        const replaced = [...selectRecords(store, "substr(id, 1, length(?1)) = ?1", [id])].flatMap((record) =>
+        const replaced = recordsNamed(store, id).flatMap((record) =>
           [...loadRecords(store, record.supersedes)].filter((older) => !isInForce(standingOf(store, older))),
         );
         print(flags, forgetById(store, id), (forgotten) => `Forgot ${forgotten.id}.`);

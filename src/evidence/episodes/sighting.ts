@@ -2,7 +2,7 @@ import type { CommandEvent } from "../../journal/event.ts";
 import { fingerprint, oneLine } from "../../project/text.ts";
 import { findBlame } from "../blame.ts";
 import { purposeOf } from "../checks.ts";
-import type { Run } from "../outcome.ts";
+import { type Run, TIMED_OUT } from "../outcome.ts";
 import { isSystemTool } from "../programs.ts";
 import type { SimpleCommand } from "../shell/command.ts";
 import { namesCause, signatureOf } from "../signature.ts";
@@ -53,9 +53,6 @@ export function wasQuiet(command: SimpleCommand, { output }: CommandEvent, { com
   const isSilent = output.split("\n").every((line) => SAYS_NOTHING.test(line));
   return isSilent && /^(?:typecheck|build|lint)$/.test(purposeOf(command) ?? "");
 }
-
-/** The status with which `timeout` ends a command. */
-const TIMED_OUT = 124;
 
 /** Stands in when no reader knows the output: most programs end with their complaint. */
 function lastWords({ output, exitCode }: CommandEvent): Problem {

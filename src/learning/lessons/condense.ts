@@ -1,5 +1,5 @@
 import { estimateTokenCount } from "tokenx";
-import { readRun } from "../../evidence/outcome.ts";
+import { readRun, TIMED_OUT } from "../../evidence/outcome.ts";
 import { isPassive } from "../../evidence/programs.ts";
 import type { CommandEvent, Event } from "../../journal/event.ts";
 import { listSome, oneLine } from "../../project/text.ts";
@@ -32,9 +32,6 @@ const ROOMS = [4, 2, 1.4, 1];
 
 /** Comments, and a last redirection or pager, say nothing of what a command did. */
 const PLUMBING = /^#(?!!).*\n|(?: 2>&1)?(?: \| (?:head|tail)(?: -n)?(?: -?\d+)?)?(?![\s\S])/gm;
-
-/** The exit status that `timeout` gives. */
-const TIMED_OUT = 124;
 
 /** Parts a command from what it printed. */
 export const FAILED_MARK = " -> FAILED: ";

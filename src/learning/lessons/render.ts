@@ -10,6 +10,16 @@ const BASIS_LINE: Record<SkillBasis, string> = {
   hypothesis: "Basis: a hypothesis. This remedy was never seen to work.",
 };
 
+const OR_WHEN = ", or when ";
+
+export function descriptionOf(occasions: readonly string[]): string {
+  return `Use when ${occasions.join(OR_WHEN)}.`;
+}
+
+export function occasionsIn({ description }: SkillDraft): string[] {
+  return description.replace(/^Use when |\.$/g, "").split(OR_WHEN);
+}
+
 export function renderLesson(lesson: CheckedLesson, trajectory: Trajectory, author: string): SkillDraft {
   const { cause, orders, avoid, check, basis, setback } = lesson;
   const when = lesson.when.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
@@ -17,7 +27,7 @@ export function renderLesson(lesson: CheckedLesson, trajectory: Trajectory, auth
   const before = eventsOf(trajectory, "tree").findLast((event) => setback && event.step < setback.step);
   return {
     name: nameFor(when),
-    description: `Use when ${when}${symptom ? `, or when a command fails with "${oneLine(symptom, 90)}"` : ""}.`,
+    description: descriptionOf(symptom ? [when, `a command fails with "${oneLine(symptom, 90)}"`] : [when]),
     body: [
       `Why: ${cause}`,
       "",

@@ -16,17 +16,18 @@ import { type Struggle, struggleOf } from "./struggle.ts";
 import { findTwin, freeName, isTaught, reviseTwin, wasTested } from "./twins.ts";
 
 /** The model's lesson as the checks leave it; undefined where it finds none. */
-async function lessonFrom(
-  model: Model,
-  question: Question<Lesson>,
-  found: Case,
-): Promise<CheckedLesson | Refusal | undefined> {
-  const check = (lesson: Lesson) => (lesson.hasLesson ? checkLesson(lesson, found) : undefined);
+type Answer = CheckedLesson | Refusal | undefined;
+
+async function lessonFrom(model: Model, question: Question<Lesson>, found: Case): Promise<Answer> {
+  const check = (lesson: Lesson): Answer => (lesson.hasLesson ? checkLesson(lesson, found) : undefined);
   const first = check(await model.ask(question));
   return first && "fault" in first && first.unseen ? check(await model.ask(askedAgain(question, first.unseen))) : first;
 }
 
-function keep(store: Store, checked: CheckedLesson, trajectory: Trajectory, author: string): Taught {
+function keep(store: Store, checked: Answer, trajectory: Trajectory, author: string): Taught {
+  if (!checked) return { outcome: "no-lesson" };
+  if ("fault" in checked) return { outcome: "rejected", reason: checked.fault };
+
   const draft = renderLesson(checked, trajectory, author);
   const skills = listSkills(store);
   const twin = findTwin(skills, draft);
@@ -73,11 +74,7 @@ export async function teach(store: Store, trajectory: Trajectory, model: Model, 
   const ranHere = !trajectory.transcript || trajectory.session.root === project.root;
   const ground = groundOf(trajectory, ranHere ? project.root : undefined);
   const lesson = await lessonFrom(model, question, { trajectory, struggle, digest, ground });
-  const taught: Taught = !lesson
-    ? { outcome: "no-lesson" }
-    : "fault" in lesson
-      ? { outcome: "rejected", reason: lesson.fault }
-      : keep(store, lesson, trajectory, model.name);
+  const taught = keep(store, lesson, trajectory, model.name);
   writeText(receipt, asked);
   return taught;
 }

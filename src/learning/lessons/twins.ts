@@ -1,15 +1,11 @@
 import { stepsOf } from "../skills/match.ts";
 import { MOST_SOURCES, type Skill, type SkillDraft, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../skills/skill.ts";
 import { likeness, subjectOf } from "../wording.ts";
+import { descriptionOf, occasionsIn } from "./render.ts";
 
 /** The likeness of their words from which two lessons are about the same thing, and from which they say the same. */
 const LIKENESS = { twin: 0.45, same: 0.8 };
 const MOST_SYMPTOMS = 4;
-
-const OR_WHEN = ", or when ";
-
-const occasionsIn = ({ description }: SkillDraft): string[] =>
-  description.replace(/^Use when |\.$/g, "").split(OR_WHEN);
 
 const contentOf = (skill: SkillDraft): Set<string> => subjectOf([skill.name, ...stepsOf(skill)].join(" "));
 
@@ -38,7 +34,7 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
 function joinedDescription(twin: SkillDraft, draft: SkillDraft): string {
   const [[first = ""], [latest = "", ...symptom]] = [occasionsIn(twin), occasionsIn(draft)];
   if (likeness(subjectOf(first), subjectOf(latest)) >= LIKENESS.twin) return twin.description;
-  return `Use when ${[...new Set([first, latest, ...symptom])].join(OR_WHEN)}.`;
+  return descriptionOf([...new Set([first, latest, ...symptom])]);
 }
 
 /** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */

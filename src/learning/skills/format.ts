@@ -1,7 +1,7 @@
 import { splitFrontMatter } from "../../memory/record-format.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
-import { asObject, asString, type JsonObject } from "../../project/json.ts";
+import { asObject, asString, escapedJson, type JsonObject } from "../../project/json.ts";
 import { fingerprint } from "../../project/text.ts";
 import { isSkillName, type ParsedSkill, SKILL_BASES, type SkillDraft, TRUST_LEVELS } from "./skill.ts";
 
@@ -16,9 +16,7 @@ function checksumOf(text: string): string {
 
 /** Validators cut front matter at the first `---`, even inside quotes. */
 function quoted(value: string): string {
-  return JSON.stringify(value).replace(/-(?=--)|[\u007f-\u009f\u2028\u2029]/g, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
+  return escapedJson(value, /-(?=--)|[\u007f-\u009f\u2028\u2029]/g);
 }
 
 /** A valid Agent Skill. It never has `allowed-tools`, so it grants nothing. */

@@ -17,6 +17,7 @@ import { resolvePath } from "../../evidence/shell/parse.ts";
 import { hasTrigger, ROLES, triggersOf } from "../../evidence/triggers.ts";
 import { logsIn } from "../../evidence/whole-command.ts";
 import type { CommandEvent, EditEvent } from "../../journal/event.ts";
+import { pathsDownTo } from "../../project/paths.ts";
 import type { Failure } from "./failure.ts";
 import { type Entry, recordEnd, retire } from "./ledger.ts";
 import { isOfOtherSandbox, walksInto } from "./reach.ts";
@@ -30,9 +31,7 @@ const MANIFEST =
 
 /** The keys of the traps that wait for one of these paths, or for a folder above one. */
 function needsKeys(paths: readonly string[]): string[] {
-  return paths.flatMap((path) =>
-    path.split("/").map((_, depth, parts) => `needs:${parts.slice(0, depth + 1).join("/")}`),
-  );
+  return paths.flatMap(pathsDownTo).map((path) => `needs:${path}`);
 }
 
 function retireWhere(entry: Entry, keys: string[], isOver: (failure: Failure) => boolean = () => true): void {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Purpose } from "../../evidence/checks.ts";
 import type { Session } from "../../journal/event.ts";
 import type { Store } from "../../memory/store.ts";
+import { pathsDownTo } from "../../project/paths.ts";
 import type { Check } from "./check.ts";
 import { suits } from "./languages.ts";
 import { declaredChecks } from "./manifests.ts";
@@ -59,8 +60,7 @@ export function observedCheck({ db }: Store, kind: Purpose, paths: readonly stri
 
 /** The root, then each deeper folder that holds all of these files. */
 function foldersAbove([first = "", ...others]: readonly string[]): string[] {
-  const parts = posix.dirname(first).split("/");
-  const folders = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+  const folders = pathsDownTo(posix.dirname(first));
   return [...new Set([".", ...folders.filter((folder) => others.every((path) => path.startsWith(`${folder}/`)))])];
 }
 
