@@ -2,6 +2,13 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import {
+  describeRecord,
+  type Recalled,
+  type RecallOptions,
+  type RecallResult,
+  show as showRecord,
+} from "./context/recall.ts";
 import { dream as dreamOver } from "./learning/dream/dream.ts";
 import { learn as learnFrom } from "./learning/learn.ts";
 import type {
@@ -24,13 +31,6 @@ import { type PruneResult, prune as pruneStore } from "./lifecycle/prune.ts";
 import { recallWithRemarks } from "./lifecycle/recall.ts";
 import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
 import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memory/curate.ts";
-import {
-  describeRecord,
-  type Recalled,
-  type RecallOptions,
-  type RecallResult,
-  show as showRecord,
-} from "./memory/recall.ts";
 import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
 import type { Store } from "./memory/store.ts";
 import { CarryoverError } from "./project/errors.ts";

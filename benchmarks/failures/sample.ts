@@ -1,8 +1,8 @@
+import { historyOf } from "../../src/failures/list.ts";
+import { failureIdOf } from "../../src/failures/records.ts";
 import type { Event } from "../../src/journal/event.ts";
 import { journalFile, readJournal } from "../../src/journal/journal.ts";
 import type { Replayed } from "../../src/lifecycle/replay.ts";
-import { historyOf } from "../../src/memory/failures/list.ts";
-import { failureIdOf } from "../../src/memory/failures/records.ts";
 import { findRecord } from "../../src/memory/records.ts";
 import type { Store } from "../../src/memory/store.ts";
 import { clipMiddle, fingerprint } from "../../src/project/text.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { savedFailureRecords } from "../../src/failures/records.ts";
 import { type Replayed, replay, withThrowawayStore } from "../../src/lifecycle/replay.ts";
-import { savedFailureRecords } from "../../src/memory/failures/records.ts";
 import type { Store } from "../../src/memory/store.ts";
 import { readTranscripts } from "../../src/transcripts/read.ts";
 import { SHARED } from "../../test/support/scratch.ts";

@@ -1,5 +1,5 @@
-import { indexText, keywords } from "../../src/memory/terms.ts";
 import { Database } from "../../src/project/sqlite.ts";
+import { indexText, keywords } from "../../src/text/terms.ts";
 import type { Scratch } from "../../test/support/scratch.ts";
 import { filesOf } from "./trees.ts";
 

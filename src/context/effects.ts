@@ -3,9 +3,9 @@ import { readRun } from "../evidence/outcome.ts";
 import { headOf, operandsOf } from "../evidence/programs.ts";
 import { programName, type SimpleCommand } from "../evidence/shell/command.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
+import { failureIdOf } from "../failures/records.ts";
+import { findFailure } from "../failures/tables.ts";
 import type { CommandEvent, ToldEvent } from "../journal/event.ts";
-import { failureIdOf } from "../memory/failures/records.ts";
-import { findFailure } from "../memory/failures/tables.ts";
 import { loadRecords } from "../memory/records.ts";
 import type { Batch, Digester, Store } from "../memory/store.ts";
 

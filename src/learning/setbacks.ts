@@ -2,7 +2,7 @@ import { type Purpose, purposeOf } from "../evidence/checks.ts";
 import { type Episode, episodesOf } from "../evidence/episodes/episodes.ts";
 import { readRun } from "../evidence/outcome.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
-import { isAboutMachine } from "../memory/failures/traps.ts";
+import { isAboutMachine } from "../failures/traps.ts";
 import { oneLine } from "../project/text.ts";
 import { hazardsOf } from "./skills/hazards.ts";
 import { eventsOf, type Trajectory } from "./trajectory.ts";

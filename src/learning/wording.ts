@@ -1,6 +1,6 @@
-import { isEveryday } from "../memory/search/vocabulary/lookup.ts";
-import { stem } from "../memory/stem.ts";
-import { keywords } from "../memory/terms.ts";
+import { stem } from "../text/stem.ts";
+import { keywords } from "../text/terms.ts";
+import { isEveryday } from "../text/vocabulary/lookup.ts";
 
 /** The stems of the words that tell one subject from another. */
 export function subjectOf(text: string): Set<string> {

@@ -1,16 +1,16 @@
-import { applyChange, patchOf } from "../context/audit/changes.ts";
-import { costOf, type HostCost } from "../context/audit/costs.ts";
-import type { AuditFinding } from "../context/audit/finding.ts";
-import { filesOf, findLoads } from "../context/audit/loads.ts";
-import { proposeMoves, type SectionMove } from "../context/audit/moves.ts";
-import { findContradictions } from "../context/audit/rules/contradictions.ts";
-import { findHidden } from "../context/audit/rules/hidden.ts";
-import { findMissingPaths } from "../context/audit/rules/paths.ts";
-import { findRepeats } from "../context/audit/rules/repeats.ts";
-import { findMissingScripts } from "../context/audit/rules/scripts.ts";
-import { findTooLong, findUnreadable } from "../context/audit/rules/size.ts";
-import { Tree } from "../context/audit/tree.ts";
-import { listTraps } from "../memory/failures/list.ts";
+import { applyChange, patchOf } from "../audit/changes.ts";
+import { costOf, type HostCost } from "../audit/costs.ts";
+import type { AuditFinding } from "../audit/finding.ts";
+import { filesOf, findLoads } from "../audit/loads.ts";
+import { proposeMoves, type SectionMove } from "../audit/moves.ts";
+import { findContradictions } from "../audit/rules/contradictions.ts";
+import { findHidden } from "../audit/rules/hidden.ts";
+import { findMissingPaths } from "../audit/rules/paths.ts";
+import { findRepeats } from "../audit/rules/repeats.ts";
+import { findMissingScripts } from "../audit/rules/scripts.ts";
+import { findTooLong, findUnreadable } from "../audit/rules/size.ts";
+import { Tree } from "../audit/tree.ts";
+import { listTraps } from "../failures/list.ts";
 import type { Store } from "../memory/store.ts";
 
 export interface AuditOptions {

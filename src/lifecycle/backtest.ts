@@ -1,7 +1,7 @@
 import type { Outcome } from "../evidence/outcome.ts";
-import type { Failure } from "../memory/failures/failure.ts";
-import { likelyFailures } from "../memory/failures/list.ts";
-import { describeFailure } from "../memory/failures/wording.ts";
+import type { Failure } from "../failures/failure.ts";
+import { likelyFailures } from "../failures/list.ts";
+import { describeFailure } from "../failures/wording.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { locateProject } from "../project/project.ts";
 import { readTranscripts } from "../transcripts/read.ts";

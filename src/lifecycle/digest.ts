@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { effectsDigester } from "../context/effects.ts";
 import { toldDigester } from "../context/told.ts";
+import { failureDigesters } from "../failures/digester.ts";
 import type { Event, Session } from "../journal/event.ts";
 import { appendEvents, journalFile, listJournals, readJournal, sessionKey } from "../journal/journal.ts";
 import { learningDigesters } from "../learning/triggers.ts";
-import { failureDigesters } from "../memory/failures/digester.ts";
 import { MOVES_SCHEMA } from "../memory/moves.ts";
 import { RECORD_SCHEMA } from "../memory/record-index.ts";
 import type { Digester, Store } from "../memory/store.ts";

@@ -7,7 +7,7 @@ import { CarryoverError } from "../project/errors.ts";
 import { relativeTo } from "../project/paths.ts";
 import { projectPath } from "../project/project.ts";
 import { listSome, oneLine } from "../project/text.ts";
-import { harmOf } from "../work/destructive.ts";
+import { harmOf } from "../safety/destructive.ts";
 import { openSteps } from "../work/episode.ts";
 import { reviewWork } from "../work/review.ts";
 import { takeSnapshot } from "../work/tree.ts";

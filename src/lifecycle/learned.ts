@@ -1,4 +1,4 @@
-import { failureFacts } from "../memory/failures/facts.ts";
+import { failureFacts } from "../failures/facts.ts";
 import type { Kind, StoredRecord } from "../memory/record.ts";
 import { loadRecords, visibleRows } from "../memory/records.ts";
 import { isInForce, standingOf } from "../memory/state.ts";

@@ -1,7 +1,7 @@
 import { countTokens } from "../context/budget.ts";
 import { activeTask } from "../context/sources/map.ts";
+import { listFailures } from "../failures/list.ts";
 import { noteTrouble } from "../journal/troubles.ts";
-import { listFailures } from "../memory/failures/list.ts";
 import type { Store } from "../memory/store.ts";
 import { deadlineIn } from "../project/deadline.ts";
 import { withCache } from "../repo-map/cache/database.ts";

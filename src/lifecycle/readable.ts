@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "../context/budget.ts";
-import { type Recalled, type RecallResult, show } from "../memory/recall.ts";
+import { type Recalled, type RecallResult, show } from "../context/recall.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import { getRecord } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";

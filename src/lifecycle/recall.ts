@@ -1,5 +1,5 @@
+import { DEFAULT_LIMIT, instantOf, type RecallOptions, type RecallResult, recall } from "../context/recall.ts";
 import { remarksForQuery } from "../context/sources/remarks.ts";
-import { DEFAULT_LIMIT, instantOf, type RecallOptions, type RecallResult, recall } from "../memory/recall.ts";
 import type { Store } from "../memory/store.ts";
 
 /** Finds whatever an agent may be told. Remarks have no kind and no path, so either filter leaves them out. */

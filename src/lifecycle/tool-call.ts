@@ -1,7 +1,7 @@
 import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
 import type { Listener, PlannedCommand } from "../context/line.ts";
+import { mayProveTrap } from "../failures/pending.ts";
 import type { HookCall } from "../hosts/adapter.ts";
-import { mayProveTrap } from "../memory/failures/pending.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
 import { mayInheritByEdit } from "../work/in-force.ts";

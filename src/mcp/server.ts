@@ -1,10 +1,10 @@
 import { McpServer, ResourceTemplate } from "@modelcontextprotocol/server";
 import * as z from "zod";
+import { recall, show } from "../context/recall.ts";
 import { packageVersion } from "../installation.ts";
 import { withStore } from "../lifecycle/open.ts";
 import { briefText, recordText } from "../lifecycle/readable.ts";
 import { resume } from "../lifecycle/resume.ts";
-import { recall, show } from "../memory/recall.ts";
 import { oneLine } from "../project/text.ts";
 import { TOOLS } from "./tools.ts";
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { show } from "../context/recall.ts";
 import { finalize } from "../lifecycle/finalize.ts";
 import { guard } from "../lifecycle/guard.ts";
 import { log } from "../lifecycle/log.ts";
@@ -14,7 +15,6 @@ import {
 } from "../lifecycle/readable.ts";
 import { recallWithRemarks } from "../lifecycle/recall.ts";
 import { resume } from "../lifecycle/resume.ts";
-import { show } from "../memory/recall.ts";
 import { KINDS, SCOPES } from "../memory/record.ts";
 import { remember } from "../memory/remember.ts";
 import { TASK_ACTIONS, task } from "../work/task.ts";

@@ -1,6 +1,6 @@
 import { fingerprint } from "../project/text.ts";
+import { keywords } from "../text/terms.ts";
 import type { MemoryRecord } from "./record.ts";
-import { keywords } from "./terms.ts";
 
 /** Two records conflict when they take different stances on one subject. */
 export interface Claim {

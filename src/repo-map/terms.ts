@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { stem } from "../memory/stem.ts";
-import { indexText, keywords } from "../memory/terms.ts";
 import { toSlashes } from "../project/paths.ts";
+import { stem } from "../text/stem.ts";
+import { indexText, keywords } from "../text/terms.ts";
 
 /** Further uses of a word barely move its score, and would only swell the index. */
 const MOST_REPEATS = 6;

@@ -1,6 +1,6 @@
 import type { Sequel } from "../context/effects.ts";
+import { isForgotten } from "../failures/tables.ts";
 import type { ToldEvent } from "../journal/event.ts";
-import { isForgotten } from "../memory/failures/tables.ts";
 import type { Store } from "../memory/store.ts";
 import { NOT_A_ROUTE } from "../work/sessions.ts";
 

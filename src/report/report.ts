@@ -1,8 +1,8 @@
+import { likelyFailures } from "../failures/list.ts";
+import { isReworded, savedRecordOf } from "../failures/records.ts";
+import { describeFailure } from "../failures/wording.ts";
 import { listSkills } from "../learning/skills/catalog.ts";
 import type { Skill } from "../learning/skills/skill.ts";
-import { likelyFailures } from "../memory/failures/list.ts";
-import { isReworded, savedRecordOf } from "../memory/failures/records.ts";
-import { describeFailure } from "../memory/failures/wording.ts";
 import { ARCHIVE_FOLDER, DERIVED } from "../memory/places.ts";
 import type { Basis, Kind } from "../memory/record.ts";
 import { selectRecords, visibleRows } from "../memory/records.ts";

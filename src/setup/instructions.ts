@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { INSTRUCTION_MARKERS } from "../context/audit/markdown.ts";
+import { INSTRUCTION_MARKERS } from "../audit/markdown.ts";
 import { markedBlock } from "./edits/block.ts";
 import type { Edit } from "./edits/edit.ts";
 

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { noteOnPrompt } from "../../src/context/notes.ts";
+import { show } from "../../src/context/recall.ts";
 import type { Event } from "../../src/journal/event.ts";
 import { sessionKey } from "../../src/journal/journal.ts";
 import { observe } from "../../src/lifecycle/digest.ts";
@@ -8,7 +9,6 @@ import { forgetById } from "../../src/lifecycle/forget.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { recallWithRemarks } from "../../src/lifecycle/recall.ts";
 import { withThrowawayStore } from "../../src/lifecycle/replay.ts";
-import { show } from "../../src/memory/recall.ts";
 import { moodOf } from "../../src/work/words/mood.ts";
 import { lastingIn } from "../../src/work/words/remarks.ts";
 import { type Act, edits, fails, record, replies, runs, says } from "../learning/support.ts";

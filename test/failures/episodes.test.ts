@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { historyOf, listFailures } from "../../src/failures/list.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
-import { historyOf, listFailures } from "../../src/memory/failures/list.ts";
 import { Agent } from "../support/agent.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { found } from "../support/store.ts";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
+import { recall } from "../../src/context/recall.ts";
 import { knowledgeForPrompt } from "../../src/context/sources/knowledge.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
-import { recall } from "../../src/memory/recall.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { keep, texts } from "../support/store.ts";
 

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { searchableText, WORDING_VERSION } from "../../src/memory/search/text-index.ts";
-import { EVERYDAY } from "../../src/memory/search/vocabulary/general.ts";
-import { isEveryday, sensesAt, VOCABULARY } from "../../src/memory/search/vocabulary/lookup.ts";
-import { stem } from "../../src/memory/stem.ts";
 import { fingerprint } from "../../src/project/text.ts";
+import { stem } from "../../src/text/stem.ts";
+import { EVERYDAY } from "../../src/text/vocabulary/general.ts";
+import { isEveryday, sensesAt, VOCABULARY } from "../../src/text/vocabulary/lookup.ts";
 import { CHECKOUT } from "../support/scratch.ts";
 
 test.each([
@@ -41,6 +41,6 @@ test("every entry of the vocabulary can be looked up", () => {
 });
 
 test("the wording's version changes with whatever decides an index's words", () => {
-  const stemmer = readFileSync(join(CHECKOUT, "src/memory/stem.ts"), "utf8");
+  const stemmer = readFileSync(join(CHECKOUT, "src/text/stem.ts"), "utf8");
   expect(WORDING_VERSION).toBe(fingerprint(searchableText(`${VOCABULARY} ${stemmer}`)).slice(0, 8));
 });

@@ -1,6 +1,6 @@
+import { type RecallOptions, recall } from "../../src/context/recall.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { resume } from "../../src/lifecycle/resume.ts";
-import { type RecallOptions, recall } from "../../src/memory/recall.ts";
 import { type RememberOptions, remember } from "../../src/memory/remember.ts";
 import type { Scratch } from "./scratch.ts";
 

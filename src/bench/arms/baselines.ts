@@ -1,6 +1,6 @@
 import { countTokens } from "../../context/budget.ts";
 import { openDatabase } from "../../memory/database.ts";
-import { indexText, keywords } from "../../memory/terms.ts";
+import { indexText, keywords } from "../../text/terms.ts";
 import { historyFiles } from "../suite/history.ts";
 import { plainText, type Trajectory } from "../trial/trajectory.ts";
 import { type Arm, simpleArm } from "./arm.ts";

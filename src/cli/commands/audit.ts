@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type HostCost, percent } from "../../context/audit/costs.ts";
+import { type HostCost, percent } from "../../audit/costs.ts";
 import { type Audit, audit } from "../../lifecycle/audit.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { count, oneLine } from "../../project/text.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { describeRecord } from "../../context/recall.ts";
 import { pin } from "../../memory/curate.ts";
-import { describeRecord } from "../../memory/recall.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import type { RecallOptions } from "../../context/recall.ts";
 import { recallText } from "../../lifecycle/readable.ts";
 import { recallWithRemarks } from "../../lifecycle/recall.ts";
-import type { RecallOptions } from "../../memory/recall.ts";
 import { KINDS } from "../../memory/record.ts";
 import { describeSearch, switchModel } from "../../memory/search/semantic/switch.ts";
 import { CarryoverError } from "../../project/errors.ts";

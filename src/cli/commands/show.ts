@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { show } from "../../context/recall.ts";
 import { recordText } from "../../lifecycle/readable.ts";
-import { show } from "../../memory/recall.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";

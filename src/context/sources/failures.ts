@@ -1,11 +1,10 @@
 import { shortText } from "../../evidence/episodes/sighting.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
-import type { CommandEvent } from "../../journal/event.ts";
-import type { Failure } from "../../memory/failures/failure.ts";
-import { eachLikelyFailure, isHeeded } from "../../memory/failures/list.ts";
-import { canBite, isRecordCauseGone, noteOffPath } from "../../memory/failures/probe.ts";
-import { reaches, walksInto } from "../../memory/failures/reach.ts";
-import { recognise } from "../../memory/failures/recognise.ts";
+import type { Failure } from "../../failures/failure.ts";
+import { eachLikelyFailure, isHeeded } from "../../failures/list.ts";
+import { canBite, isRecordCauseGone, noteOffPath } from "../../failures/probe.ts";
+import { reaches, walksInto } from "../../failures/reach.ts";
+import { recognise } from "../../failures/recognise.ts";
 import {
   failureIdOf,
   fixOf,
@@ -14,11 +13,12 @@ import {
   isReworded,
   savedFailureRecords,
   savedRecordOf,
-} from "../../memory/failures/records.ts";
-import { fixFor, withCurrentFix } from "../../memory/failures/remedy.ts";
-import { failuresByKeys } from "../../memory/failures/tables.ts";
-import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../memory/failures/traps.ts";
-import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../memory/failures/wording.ts";
+} from "../../failures/records.ts";
+import { fixFor, withCurrentFix } from "../../failures/remedy.ts";
+import { failuresByKeys } from "../../failures/tables.ts";
+import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../failures/traps.ts";
+import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../failures/wording.ts";
+import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";

@@ -1,3 +1,4 @@
+import { savedFailureRecords } from "../../failures/records.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import { FAILURES_TO_WARN, readFailures } from "../../learning/queue.ts";
 import { activeSkills } from "../../learning/skills/catalog.ts";
@@ -10,7 +11,6 @@ import {
 } from "../../learning/skills/match.ts";
 import { isBorrowed, type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
 import { codeSpans, sharedCount, subjectOf } from "../../learning/wording.ts";
-import { savedFailureRecords } from "../../memory/failures/records.ts";
 import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
 import { oneLine } from "../../project/text.ts";

@@ -4,7 +4,7 @@ import { readRun } from "../../evidence/outcome.ts";
 import { isInterpreter, isPassive, isSystemTool } from "../../evidence/programs.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
 import { triggersOf } from "../../evidence/triggers.ts";
-import type { Failure } from "../../memory/failures/failure.ts";
+import type { Failure } from "../../failures/failure.ts";
 import { remedyOf } from "../setbacks.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
 import { topicOf } from "./topics.ts";

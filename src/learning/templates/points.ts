@@ -1,7 +1,7 @@
 import { isPassive } from "../../evidence/programs.ts";
-import type { Failure } from "../../memory/failures/failure.ts";
-import { briefRank, isAboutMachine } from "../../memory/failures/traps.ts";
-import { describeFailure } from "../../memory/failures/wording.ts";
+import type { Failure } from "../../failures/failure.ts";
+import { briefRank, isAboutMachine } from "../../failures/traps.ts";
+import { describeFailure } from "../../failures/wording.ts";
 import { remedyOf, symptomOf } from "../setbacks.ts";
 import type { Deed, Habits } from "./habits.ts";
 import { topicOf } from "./topics.ts";

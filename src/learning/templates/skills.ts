@@ -1,4 +1,4 @@
-import { failureKey } from "../../memory/failures/tables.ts";
+import { failureKey } from "../../failures/tables.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
 import { listSome } from "../../project/text.ts";

@@ -1,6 +1,6 @@
-import { stem } from "../stem.ts";
-import { isStopWord, namesOf } from "../terms.ts";
-import { isEveryday, type Sense, sensesAt } from "./vocabulary/lookup.ts";
+import { stem } from "../../text/stem.ts";
+import { isStopWord, namesOf } from "../../text/terms.ts";
+import { isEveryday, type Sense, sensesAt } from "../../text/vocabulary/lookup.ts";
 
 /** A word or known phrase of a query. */
 export interface Term {

@@ -1,4 +1,4 @@
-import { stem } from "../stem.ts";
+import { stem } from "../../text/stem.ts";
 import type { Store } from "../store.ts";
 import { type Term, termsOf } from "./query.ts";
 import { respell } from "./spelling.ts";

@@ -1,5 +1,5 @@
 import type { Database } from "../../project/sqlite.ts";
-import { stem } from "../stem.ts";
+import { stem } from "../../text/stem.ts";
 
 /** Short words are one slip away from too many others. */
 const SHORTEST = { word: 5, half: 3 };

@@ -1,6 +1,6 @@
+import { keywords } from "../../text/terms.ts";
 import type { Kind, StoredRecord } from "../record.ts";
 import type { Store } from "../store.ts";
-import { keywords } from "../terms.ts";
 import { readRows } from "./records.ts";
 import { scoreRows } from "./relevance.ts";
 import type { Relevance } from "./tally.ts";

@@ -1,6 +1,6 @@
-import { stem } from "../stem.ts";
-import { termsIn } from "../terms.ts";
-import { type Sense, sensesAt } from "./vocabulary/lookup.ts";
+import { stem } from "../../text/stem.ts";
+import { termsIn } from "../../text/terms.ts";
+import { type Sense, sensesAt } from "../../text/vocabulary/lookup.ts";
 
 /** Changes with the vocabulary and the stemmer, so that an index made with others is rebuilt. A test keeps it true. */
 export const WORDING_VERSION = "12ce1673";

@@ -1,7 +1,7 @@
+import { failureIdOf } from "../../failures/records.ts";
+import { findFailure } from "../../failures/tables.ts";
 import { findSkill } from "../../learning/skills/catalog.ts";
 import { skillId } from "../../learning/skills/match.ts";
-import { failureIdOf } from "../../memory/failures/records.ts";
-import { findFailure } from "../../memory/failures/tables.ts";
 import { findRecord } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { relativeTo } from "../../project/paths.ts";

@@ -1,11 +1,11 @@
+import { describeRecord, type Recalled } from "../../context/recall.ts";
 import { lastUsed, timesUsed } from "../../context/told.ts";
+import { failureIdOf } from "../../failures/records.ts";
+import { findFailure } from "../../failures/tables.ts";
 import { hostTitle } from "../../hosts/names.ts";
 import { sessionKey } from "../../journal/journal.ts";
 import { notesOn } from "../../lifecycle/readable.ts";
-import { failureIdOf } from "../../memory/failures/records.ts";
-import { findFailure } from "../../memory/failures/tables.ts";
 import { ARCHIVE_FOLDER, DERIVED } from "../../memory/places.ts";
-import { describeRecord, type Recalled } from "../../memory/recall.ts";
 import type { Basis, Kind, State, StoredRecord } from "../../memory/record.ts";
 import { getRecord, loadRecords, selectRecords } from "../../memory/records.ts";
 import { searchRecords } from "../../memory/search/records.ts";

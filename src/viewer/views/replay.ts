@@ -1,8 +1,8 @@
 import { type Outcome, readRun } from "../../evidence/outcome.ts";
+import type { FailureEvent } from "../../failures/failure.ts";
+import { isForgotten } from "../../failures/tables.ts";
 import type { Event, Step } from "../../journal/event.ts";
 import { describeSession, eventText, type LoggedSession } from "../../lifecycle/log.ts";
-import type { FailureEvent } from "../../memory/failures/failure.ts";
-import { isForgotten } from "../../memory/failures/tables.ts";
 import type { Store } from "../../memory/store.ts";
 import { readSteps, resolveSession } from "../../work/session-lookup.ts";
 import { type Link, linkTo } from "./links.ts";

@@ -3,8 +3,8 @@ import { installs, purposeOf } from "../../evidence/checks.ts";
 import type { RanCommand } from "../../evidence/outcome.ts";
 import { headOf, isInterpreter, isPassive, isSystemTool } from "../../evidence/programs.ts";
 import { isFlag } from "../../evidence/shell/command.ts";
-import { keywords } from "../../memory/terms.ts";
-import { harmOf } from "../destructive.ts";
+import { harmOf } from "../../safety/destructive.ts";
+import { keywords } from "../../text/terms.ts";
 import { namesDestruction } from "../words/leave.ts";
 
 const MOST_CHARACTERS = 160;

@@ -1,6 +1,6 @@
-import { stem } from "../../memory/stem.ts";
-import { keywords } from "../../memory/terms.ts";
 import { oneLine } from "../../project/text.ts";
+import { stem } from "../../text/stem.ts";
+import { keywords } from "../../text/terms.ts";
 import { openingOf } from "./opening.ts";
 import { isInquiry } from "./prose.ts";
 

@@ -1,5 +1,5 @@
-import { keywords } from "../../memory/terms.ts";
 import { oneLine } from "../../project/text.ts";
+import { keywords } from "../../text/terms.ts";
 import { standingOrdersIn } from "../rules/standing.ts";
 import { toolRulesIn } from "../rules/statements.ts";
 import { constraintsIn } from "./constraints.ts";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Fix } from "../../../evidence/episodes/fix.ts";
-import type { FailureEvent } from "../../../memory/failures/failure.ts";
+import type { FailureEvent } from "../../../failures/failure.ts";
 import { howOften } from "../../../report/labels.ts";
 import type { FailureView } from "../../views/failures.ts";
 import { capitalised, dayAndClock, grouped } from "../format.ts";

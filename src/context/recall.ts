@@ -1,0 +1,120 @@
+import { type FailureFacts, failureFacts } from "../failures/facts.ts";
+import { covers, presentPath, recordsAt } from "../memory/anchors.ts";
+import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "../memory/record.ts";
+import { findRecord, getRecord, recordsOfKind, selectRecords } from "../memory/records.ts";
+import { searchRecords } from "../memory/search/records.ts";
+import { rankForRecall } from "../memory/search/semantic/rank.ts";
+import { type Standing, standingOf, successorOf } from "../memory/state.ts";
+import type { Store } from "../memory/store.ts";
+import { DAY_MS, parseDate } from "../project/dates.ts";
+import { CarryoverError, oneOf } from "../project/errors.ts";
+import { projectPath } from "../project/project.ts";
+
+export const DEFAULT_LIMIT = 10;
+
+export interface RecallOptions {
+  /** Plain text. Without it, the newest records come first. */
+  query?: string;
+  kind?: Kind;
+  /** Only records about this file or folder. */
+  path?: string;
+  /** What held on this date. */
+  asOf?: string;
+  /** Default: 10. */
+  limit?: number;
+  /** Add what is stale, superseded or archived. */
+  all?: boolean;
+}
+
+/** A failure also has `status`, `occurrences` and `fix`. */
+export interface Recalled extends Partial<FailureFacts> {
+  id: string;
+  kind: Kind;
+  text: string;
+  basis: Basis;
+  state: State;
+  /** Why it is not current. */
+  reason?: string;
+  scope: Scope;
+  /** `here`, `team`, or `library:NAME`. */
+  origin: string;
+  pinned: boolean;
+  created?: string;
+  paths: string[];
+  /** Absent for what is only derived from journals. */
+  file?: string;
+}
+
+export interface RecallResult {
+  results: Recalled[];
+  /** What earlier sessions said or found out in the query's words, quoted with its date, basis and id. */
+  remarks?: string[];
+  /** Whether a higher limit would give more. */
+  more: boolean;
+  /** Matches that were passed over because they are no longer current. */
+  notCurrent: number;
+  /** Why the search model that the user chose had no part, or only some. */
+  warning?: string;
+}
+
+export function describeRecord(store: Store, record: StoredRecord, standing = standingOf(store, record)): Recalled {
+  const { id, kind, text, basis, scope, origin, pinned, created, file } = record;
+  const paths = record.paths.map((anchor) => presentPath(store, anchor));
+  const facts = kind === "failure" ? failureFacts(store, record) : {};
+  return { id, kind, text, basis, ...standing, ...facts, scope, origin, pinned, created, paths, file };
+}
+
+export function show(store: Store, id: string): Recalled {
+  if (/^said-[\da-f]{8}$/.test(id) && !findRecord(store, id)) {
+    throw new CarryoverError(
+      "NOT_FOUND",
+      `That is a remark's id, not a record's. Read it with: carryover recall ${id}`,
+    );
+  }
+  return describeRecord(store, getRecord(store, id));
+}
+
+/** A day counts to its end, so that what was written on it held "as of" it. */
+export function instantOf(date: string): string {
+  const instant = parseDate(date);
+  return date.includes(":") ? instant : new Date(Date.parse(instant) + DAY_MS - 1).toISOString();
+}
+
+/** Files have no history here, so staleness cannot be known for a past date. */
+function standingAt(store: Store, record: StoredRecord, instant: string): Standing {
+  const successor = successorOf(store, record, instant);
+  return successor ? { state: "superseded", reason: `${successor.id} replaced it` } : { state: "current" };
+}
+
+function listRecords(store: Store, kind: Kind | undefined, path: string | undefined): Iterable<StoredRecord> {
+  if (!path) return kind ? recordsOfKind(store, kind) : selectRecords(store, "true");
+  const below =
+    "row in (select row from record_keys where key > 'path:' || ?1 and key < 'path:' || ?1 || char(1114111))";
+  return [...recordsAt(store, path), ...selectRecords(store, below, [path === "." ? "" : `${path}/`])];
+}
+
+export function recall(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
+  const { query = "", limit = DEFAULT_LIMIT, all = false } = options;
+  const kind = options.kind && oneOf("kind", options.kind, KINDS);
+  const path = options.path && projectPath(store.project, options.path, cwd);
+  const instant = options.asOf && instantOf(options.asOf);
+  const isAbout = (record: StoredRecord, target: string): boolean =>
+    record.paths.map((anchor) => presentPath(store, anchor)).some((own) => covers(own, target) || covers(target, own));
+
+  const { rows, warning } = query.trim() ? rankForRecall(store, query) : {};
+  const candidates = rows ? searchRecords(store, query, kind && [kind], rows) : listRecords(store, kind, path);
+  const result: RecallResult = { results: [], more: false, notCurrent: 0, ...(warning && { warning }) };
+  const seen = new Set<string>();
+  for (const record of candidates) {
+    if ((kind && record.kind !== kind) || (path && !isAbout(record, path))) continue;
+    if (instant && (record.created ?? "") > instant) continue;
+    const standing = instant ? standingAt(store, record, instant) : standingOf(store, record);
+    const twin = `${record.twinKey}:${standing.state}`;
+    if (seen.has(twin)) continue;
+    seen.add(twin);
+    if (!all && standing.state !== "current" && standing.state !== "contradicted") result.notCurrent++;
+    else if (result.results.length === limit) return { ...result, more: true };
+    else result.results.push(describeRecord(store, record, standing));
+  }
+  return result;
+}

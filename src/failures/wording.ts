@@ -1,0 +1,110 @@
+import type { Fix } from "../evidence/episodes/fix.ts";
+import { applySwap } from "../evidence/episodes/swap.ts";
+import { headOf, SCRIPT_RUNNERS, subcommandsOf } from "../evidence/programs.ts";
+import { isFlag } from "../evidence/shell/command.ts";
+import type { Problem } from "../evidence/toolchains/problem.ts";
+import { count, listSome, oneLine } from "../project/text.ts";
+import type { Recognition, Story } from "./failure.ts";
+import { SURROUNDINGS } from "./traps.ts";
+
+const LONGEST_COMMAND = 90;
+const FLAKY = "it is flaky, and has also passed on the same code";
+
+function code(text: string, length = LONGEST_COMMAND): string {
+  return `\`${oneLine(text, length)}\``;
+}
+
+function folderName(folder: string): string {
+  return folder === "." ? "the root" : `${folder}/`;
+}
+
+/** The part of the command that is at fault, as a reader would type it. */
+export function subjectOf({ trigger, command }: Story): string {
+  const { role, word, key } = trigger;
+  if (role === "program" || role === "subcommand" || role === "script") {
+    return command.words.slice(0, command.words.indexOf(word) + 1).join(" ") || word;
+  }
+  if (role === "flag" || role === "value") {
+    // The key has whatever makes the word wrong: its subcommand, its script, a `--` before it.
+    const [program, next = "", ...rest] = key.slice(role.length + 1).split(" ");
+    const run = SCRIPT_RUNNERS.has(command.program) && command.args[0] === "run" && !isFlag(next) && "run";
+    const gap =
+      isFlag(next) && command.args.indexOf(next) > command.args.indexOf(subcommandsOf(command)[0] ?? next) && "…";
+    return [program, run, gap, next, ...rest].filter(Boolean).join(" ");
+  }
+  if (role === "ignored") return `git add ${word}`;
+  if (role === "module") return command.words[0] ?? word;
+  if (role === "syntax") return word;
+  if (role === "surplus") return command.text;
+  if (role === "command") return /^(?:network|cache):/.test(key) ? word : command.text;
+  const isAlone = command.args.length <= 2 && command.args.at(-1) === word;
+  return isAlone ? command.text : `${headOf(command)} … ${word}`;
+}
+
+/** A fix as the end of a sentence that has named the failure. Given the command at hand, it is put in its terms. */
+export function describeFix(fix: Fix, atHand?: string): string {
+  if (fix.kind === "setup") return `fixed by running ${fix.steps.map((step) => code(step)).join(", then ")}`;
+  if (fix.kind === "edit") return `fixed by editing ${listSome(fix.paths, 3)}${fix.diff ? ` (${fix.diff})` : ""}`;
+  const where = `${fix.folder === undefined ? "" : ` in ${folderName(fix.folder)}`}${fix.escalated ? " outside the sandbox" : ""}`;
+  if (fix.advice) return fix.advice;
+  if (atHand && fix.unchanged && where) return `run it${where}`;
+  if (fix.without && (atHand || fix.command.length > LONGEST_COMMAND)) return `it works without ${code(fix.without)}`;
+  const { swap } = fix;
+  const adapted = atHand && swap && applySwap(atHand, swap);
+  // Only what was seen to pass is said to work.
+  const seen = `${code(fix.piped ? `… | ${fix.command}` : fix.command)} ${fix.unproven ? "runs" : "works"}${where}`;
+  if (!swap || adapted === fix.command || !(adapted || fix.partly)) return seen;
+  if (adapted && adapted.length <= LONGEST_COMMAND) return `use ${code(adapted)}${where}`;
+  if (!swap.from) return `add ${code(swap.to)}${where}`;
+  return `${swap.to ? `use ${code(swap.to)} instead of` : "leave out"} ${code(swap.from)}${where}`;
+}
+
+function errorOf({ kind, message, failingTests: [test] }: Problem, length: number): string {
+  if (kind === "format") return "formatting";
+  return oneLine(test && !message.includes(test) ? `${test}: ${message}` : message, length);
+}
+
+/** One sentence: what fails, why, and what ended it. `errorLength` makes room where the budget is small. */
+export function describeFailure(story: Story, errorLength = 120, atHand?: string): string {
+  const { command, problem, trigger, fix, flaky } = story;
+  const isLocal = command.folder !== "." && /^(?:script|path|command)$/.test(trigger.role);
+  const where = isLocal ? ` in ${folderName(command.folder)}` : "";
+  const standIn = problem.standIn ? `, with ${problem.standIn} in its place` : "";
+  // A bare "FAIL" adds nothing.
+  const error =
+    problem.kind === "summary" && !problem.message.includes(" ") ? "" : ` (${errorOf(problem, errorLength)})`;
+  const isLasting = fix ? fix.kind === "command" : trigger.role !== "command";
+  const verb = fix?.kind === "setup" || flaky ? "can fail" : isLasting ? "fails" : "failed";
+  const ending = flaky ? FLAKY : fix && describeFix(fix, atHand);
+  return `${code(subjectOf(story), 70)} ${verb}${where}${standIn}${error}${ending ? `; ${ending}` : ""}`;
+}
+
+/** Ways to warn of it before a command, from the fullest to the shortest. */
+export function warningsOf(story: Story, atHand: string): string[] {
+  const briefest = story.fix ? [`This fails here; ${describeFix(story.fix, atHand)}`] : [];
+  return [...[100, 60, 30].map((length) => describeFailure(story, length, atHand)), ...briefest];
+}
+
+/** What an agent that has just met a failure should know of it. */
+export function describeRecognition(known: Recognition, errorLength: number): string {
+  const { failure, problem, sessions, command, fix, elsewhere, isPartial, complaint } = known;
+  const earlier = count(sessions, "earlier session");
+  if (!problem) {
+    const ending = fix ? `; ${describeFix(fix, command)}` : "";
+    return `Perhaps a known failure: in ${earlier} the same check failed (${errorOf(failure.problem, errorLength)})${ending}`;
+  }
+  // Its complaint is quoted only if it is the one that was seen.
+  const error = complaint ? oneLine(problem.failingTests[0] ?? "", errorLength) : errorOf(problem, errorLength);
+  if (complaint === "other") return `This test failed in ${earlier} too, in another way (${error})`;
+  // Only one of those sessions is known to have had it in that file.
+  const place = elsewhere ? `, ${sessions > 1 ? "once " : ""}in ${elsewhere}` : "";
+  const seen = `Seen in ${earlier}${place} (${known.saidOtherwise ? `${code(subjectOf(failure), errorLength)} was refused` : error})`;
+  if (failure.flaky) return `${seen}: ${FLAKY}`;
+  const rest = isPartial ? ". This run has other errors too" : "";
+  if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}${rest}`;
+  if (elsewhere || !known.isUnsolved) return seen;
+  const tried = complaint
+    ? undefined
+    : failure.attempts.findLast(({ kind }) => kind !== "edit" || !SURROUNDINGS.test(problem.kind));
+  return `${seen}: no fix is known${tried ? `; it was not ${describeFix(tried)}` : ""}`;
+}

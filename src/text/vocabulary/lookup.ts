@@ -1,0 +1,63 @@
+// The vocabulary of software work lets a search cross a paraphrase with no model, inside a hook.
+//
+// A paragraph is a topic, and `|` or a new line divides it into groups. A group's words are used for one another. Those
+// after `>` are examples of it: each is a kind of that thing, but not the same as the next. Hyphens join the words of a
+// phrase. One form of each word is enough, and a word may be in several groups.
+import { stem } from "../stem.ts";
+import { CODE } from "./code.ts";
+import { EVERYDAY, GENERAL } from "./general.ts";
+import { PRODUCT } from "./product.ts";
+import { SITUATIONS } from "./situations.ts";
+import { SYSTEMS } from "./systems.ts";
+
+/** One meaning of a word or phrase. Groups and topics are numbered by their place in the text. */
+export interface Sense {
+  /** The stems of the word or phrase. */
+  stems: string[];
+  group: number;
+  isExample: boolean;
+  topic?: number;
+}
+
+export const VOCABULARY: string = [GENERAL, CODE, SYSTEMS, PRODUCT, SITUATIONS].join("\n");
+
+const ENTRY = /[\w-]+/y;
+
+const known = new Map<string, Sense[]>();
+
+function senseAt(start: number, stems: string[]): Sense {
+  const line = VOCABULARY.lastIndexOf("\n", start);
+  const group = line + 1 + VOCABULARY.slice(line, start).lastIndexOf("|");
+  const topic = start < GENERAL.length ? undefined : VOCABULARY.lastIndexOf("\n\n", start);
+  return { stems, group, isExample: VOCABULARY.slice(group, start).includes(">"), topic };
+}
+
+/** Searching a list's text is far cheaper, for the few words of one prompt, than building a table from it. */
+function entriesOpeningWith(list: string, root: string): { at: number; stems: string[] }[] {
+  const entries = [];
+  // A stem's last vowel may not be its word's: "copy" has the stem "copi".
+  const opening = ` ${root.length > 2 ? root.replace(/[ie]$/, "") : root}`;
+  for (let at = list.indexOf(opening); at >= 0; at = list.indexOf(opening, at + 1)) {
+    ENTRY.lastIndex = at + 1;
+    const words = ENTRY.exec(list)?.[0].split("-") ?? [];
+    const [first = ""] = words;
+    if (root.length > 2 ? stem(first) === root : first === root) entries.push({ at, stems: words.map(stem) });
+  }
+  return entries;
+}
+
+/** The meanings of the word at `index`, and of the phrases that it opens. */
+export function sensesAt(stemAt: (index: number) => string, index: number): Sense[] {
+  const root = stemAt(index);
+  if (root.length < 2) return [];
+  let senses = known.get(root);
+  if (!senses) {
+    senses = entriesOpeningWith(VOCABULARY, root).map(({ at, stems }) => senseAt(at, stems));
+    known.set(root, senses);
+  }
+  return senses.filter((sense) => sense.stems.every((part, offset) => part === stemAt(index + offset)));
+}
+
+export function isEveryday(word: string): boolean {
+  return entriesOpeningWith(EVERYDAY, stem(word)).length > 0;
+}
