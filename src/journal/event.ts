@@ -149,7 +149,29 @@ export interface ToldEvent extends EventBase {
   denied?: boolean;
 }
 
+/**
+ * A model's account of the session's work, written by the reader after the session. It is inferred, never evidence.
+ * `at` is the time of the last step that was read. A session that goes on gets another account, of the later steps.
+ */
+export interface AccountEvent extends EventBase {
+  kind: "account";
+  /** The model that wrote it, as `PROVIDER:NAME`. */
+  model: string;
+  /** The number of the last step that was read. */
+  through: number;
+  /** Names the main piece of work. Empty when the session held none. */
+  title: string;
+  /** The request, with its requirements. */
+  asked: string;
+  done: string;
+  /** What was tried or offered and then turned down, each with its reason. */
+  rejected: string[];
+  /** What remains to be done. Empty when the work was finished. */
+  left: string[];
+}
+
 export type Event =
+  | AccountEvent
   | StartEvent
   | PromptEvent
   | CommandEvent

@@ -61,6 +61,7 @@ export function eventText(event: Event): string | undefined {
       return event.changed.length > 0 ? `changed: ${event.changed.join(", ")}` : undefined;
     case "reward":
       return String(event.reward);
+    case "account":
     case "probe":
       return undefined;
     case "told":

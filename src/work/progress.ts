@@ -220,7 +220,7 @@ function fold(progress: Progress, event: Event, root: string): void {
 export function advance(progress: Progress, event: Event, root: string): void {
   const contract = event.kind === "told" && contractAmong(event.ids);
   if (contract) progress.route = { contract, at: event.at };
-  if (event.kind === "told" || event.kind === "probe") return;
+  if (event.kind === "told" || event.kind === "probe" || event.kind === "account") return;
   if (event.kind !== "tree") {
     progress.ended = event.kind === "end";
     progress.begun ||= event.kind !== "start" && event.kind !== "prompt";
