@@ -23,6 +23,7 @@ const TITLES: Record<Event["kind"], string> = {
   tree: "Files",
   probe: "Looked up",
   told: "Carryover",
+  account: "Account",
 };
 
 const MARKS = { failed: "Follow this failure", resolved: "This resolved a failure", retired: "This retired a trap" };
