@@ -29,6 +29,8 @@ export function answer(host: string, eventName: string | undefined, input: Buffe
     if (!call || !project || isEcho(project, host, call)) return "ignored";
     const said = inTurn(project, call, () => respond(project, withRealPaths(project, call)));
     const reply = adapter.render(said, payload, eventName);
+    const noticeLine = said.notice && adapter.noticeLine?.(said.notice, payload);
+    if (noticeLine) writeSync(1, `${asciiJson(noticeLine)}\n`);
     if (reply) writeSync(1, `${asciiJson(reply)}\n`);
     return [host, call.moment.kind, call.events[0]?.kind, reply && "speaking"].join(" ");
   } catch (error) {

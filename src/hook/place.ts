@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import type { HookCall } from "../hosts/adapter.ts";
+import type { HookCall, Moment } from "../hosts/adapter.ts";
 import type { Event } from "../journal/event.ts";
 import { relativeTo } from "../project/paths.ts";
 import { isProject, locateProject, type Project, withoutLinks } from "../project/project.ts";
@@ -30,11 +30,11 @@ export function withRealPaths({ root }: Project, call: HookCall): HookCall {
     if ("paths" in event && event.paths) return { ...event, paths: event.paths.map(real) };
     return "cwd" in event && event.cwd ? { ...event, cwd: real(event.cwd) } : event;
   };
-  const { cwd, events, moment } = call;
-  return {
-    ...call,
-    cwd: real(cwd),
-    events: events.map(inEvent),
-    moment: moment.kind === "touch" ? { ...moment, paths: moment.paths.map(real) } : moment,
+  const inMoment = (moment: Moment): Moment => {
+    if (moment.kind === "touch") return { ...moment, paths: moment.paths.map(real) };
+    if (moment.kind !== "before-edit") return moment;
+    const added = Object.fromEntries(Object.entries(moment.added).map(([path, text]) => [real(path), text]));
+    return { ...moment, paths: moment.paths.map(real), added };
   };
+  return { ...call, cwd: real(call.cwd), events: call.events.map(inEvent), moment: inMoment(call.moment) };
 }

@@ -7,6 +7,8 @@ export type Moment =
   | { kind: "prompt"; text: string }
   /** A host that drops advice given before a tool asks twice: for a denial before it, and for advice after it. */
   | { kind: "before-command"; command: string; shell?: "powershell"; escalated?: boolean; only?: "denial" | "advice" }
+  /** Only `deny` is passed on by every host. `added` has, under each of `paths`, the lines that the edit would add. */
+  | { kind: "before-edit"; paths: string[]; added: Record<string, string> }
   | { kind: "touch"; paths: string[] }
   /** Nothing, unless a command among the events failed. */
   | { kind: "observe" }
@@ -38,6 +40,8 @@ export interface Reply {
   deny?: string;
   /** Do not let the turn end, for this reason. */
   sendBack?: string;
+  /** One plain line for the person, which the agent is not told. */
+  notice?: string;
 }
 
 export interface HostAdapter {
@@ -45,4 +49,6 @@ export interface HostAdapter {
   parse(payload: JsonObject, eventName: string | undefined): HookCall | undefined;
   /** The host's own reply shape; undefined for silence. */
   render(reply: Reply, payload: JsonObject, eventName: string | undefined): JsonObject | undefined;
+  /** For a host that takes a notice as a line of its own, before the reply. */
+  noticeLine?(notice: string, payload: JsonObject): JsonObject | undefined;
 }

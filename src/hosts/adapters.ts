@@ -19,6 +19,7 @@ export const ADAPTERS: Record<string, HostAdapter> = {
   "claude-code": {
     parse: (payload, eventName) => realCaller(payload).parse(payload, eventName),
     render: (reply, payload, eventName) => realCaller(payload).render(reply, payload, eventName),
+    noticeLine: (notice, payload) => realCaller(payload).noticeLine?.(notice, payload),
   },
   codex,
   copilot,

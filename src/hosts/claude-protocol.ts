@@ -18,7 +18,7 @@ export function readSharedEvent(payload: JsonObject, origin: Origin): Reading | 
     case "UserPromptSubmit":
       return prompted(origin, payload.prompt);
     case "PreToolUse":
-      return beforeTool(callOf(payload));
+      return beforeTool(origin, callOf(payload), payload.tool_input);
     case "Stop":
       return turnEnded(origin, payload.last_assistant_message, payload.stop_hook_active !== true);
     case "SessionEnd":
@@ -36,12 +36,13 @@ export function claudeProtocol(host: string, read: typeof readSharedEvent): Host
     },
 
     // Codex drops all of a reply that has one unknown key.
-    render({ context, deny, sendBack }, { hook_event_name: hookEventName }) {
-      if (sendBack) return { decision: "block", reason: sendBack };
+    render({ context, deny, sendBack, notice }, { hook_event_name: hookEventName }) {
+      const shown = notice ? { systemMessage: notice } : undefined;
+      if (sendBack) return { decision: "block", reason: sendBack, ...shown };
       const verdict = deny
         ? { permissionDecision: "deny", permissionDecisionReason: deny }
         : context && { additionalContext: context };
-      return verdict ? { hookSpecificOutput: { hookEventName, ...verdict } } : undefined;
+      return verdict ? { hookSpecificOutput: { hookEventName, ...verdict }, ...shown } : shown;
     },
   };
 }

@@ -43,6 +43,11 @@ export function isFromCopilot(payload: JsonObject): boolean {
   return payload.timestamp !== undefined && (!transcript || /copilot|events\.jsonl$/i.test(transcript));
 }
 
+/** The command line shows a progress line, and VS Code a `systemMessage`. A wrong guess must cost only the notice. */
+function isCommandLine(payload: JsonObject): boolean {
+  return !(payload.hook_event_name ?? payload.hookEventName) || process.env.COPILOT_CLI === "1";
+}
+
 function toolOf(payload: JsonObject): string {
   return asString(payload.toolName ?? payload.tool_name) ?? "";
 }
@@ -102,8 +107,7 @@ function read(event: string, payload: JsonObject, origin: Origin): Reading | und
       return reading && { ...reading, briefIfMissing: lastJournalled(origin, "compaction") !== undefined };
     }
     case "preToolUse":
-      // VS Code ignores matchers, and a path is answered for after the tool.
-      return callOf(payload)?.kind === "command" ? beforeTool(callOf(payload)) : undefined;
+      return beforeTool(origin, callOf(payload), payload.toolArgs ?? payload.tool_input);
     case "postToolUse": {
       const reading = toolEnded(payload, origin);
       return reading && { ...reading, briefIfMissing: true };
@@ -130,15 +134,18 @@ export const copilot: HostAdapter = {
     return reading && { ...origin, ...reading, occasion };
   },
 
-  render({ context, deny, sendBack }, payload) {
+  render({ context, deny, sendBack, notice }, payload) {
     const verdict = sendBack
       ? { decision: "block", reason: sendBack }
       : deny
         ? { permissionDecision: "deny", permissionDecisionReason: deny }
         : context && { additionalContext: context };
-    if (!verdict) return undefined;
+    const shown = notice && !isCommandLine(payload) ? { systemMessage: notice } : undefined;
+    if (!verdict) return shown;
     // The CLI reads the top level and VS Code the nested object, and they cannot be told apart for sure.
     const hookEventName = payload.hook_event_name ?? payload.hookEventName;
-    return hookEventName ? { ...verdict, hookSpecificOutput: { hookEventName, ...verdict } } : verdict;
+    return hookEventName ? { ...verdict, hookSpecificOutput: { hookEventName, ...verdict }, ...shown } : verdict;
   },
+
+  noticeLine: (message, payload) => (isCommandLine(payload) ? { type: "progress", message } : undefined),
 };

@@ -64,14 +64,11 @@ function read(event: string | undefined, payload: JsonObject, origin: Origin): R
     case "beforeSubmitPrompt":
       return prompted(origin, payload.prompt);
     case "preToolUse":
-      return beforeTool(call, "denial");
+      return beforeTool(origin, call, payload.tool_input, "denial");
     case "postToolUse": {
       // A write is journalled from `afterFileEdit`, which has the change but takes no answer.
-      const reading =
-        payload.tool_name === "Write"
-          ? beforeTool(call)
-          : withLateAdvice(answered(call?.kind === "command" ? shellResult(payload) : DONE));
-      return reading && { ...reading, briefIfMissing: true };
+      const reading = withLateAdvice(answered(call?.kind === "command" ? shellResult(payload) : DONE));
+      return reading && { ...reading, ...(payload.tool_name === "Write" && { events: [] }), briefIfMissing: true };
     }
     case "postToolUseFailure":
       return answered(failure(payload));
@@ -104,9 +101,10 @@ export const cursor: HostAdapter = {
     return reading && { ...origin, ...reading, occasion, startedIn: roots[0] };
   },
 
-  render({ context, deny, sendBack }) {
+  // Cursor shows the person a hook's words only when it stops something.
+  render({ context, deny, sendBack, notice }) {
     if (sendBack) return { followup_message: sendBack };
-    if (deny) return { permission: "deny", agent_message: deny, user_message: deny };
+    if (deny) return { permission: "deny", agent_message: deny, user_message: notice ?? deny };
     return context ? { additional_context: context } : undefined;
   },
 };

@@ -46,7 +46,7 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
     case "BeforeAgent":
       return withBrief(payload, origin, prompted(origin, payload.prompt));
     case "BeforeTool":
-      return beforeTool(call, "denial");
+      return beforeTool(origin, call, payload.tool_input, "denial");
     case "AfterTool": {
       const response = asObject(payload.tool_response);
       const output = textOf(response.llmContent);
@@ -73,10 +73,11 @@ export const gemini: HostAdapter = {
     return reading && { ...origin, ...reading };
   },
 
-  render({ context, deny, sendBack }, payload) {
+  render({ context, deny, sendBack, notice }, payload) {
+    const shown = notice ? { systemMessage: notice } : undefined;
     const reason = deny ?? sendBack;
-    if (reason) return { decision: "deny", reason };
+    if (reason) return { decision: "deny", reason, ...shown };
     const hookEventName = payload.hook_event_name;
-    return context ? { hookSpecificOutput: { hookEventName, additionalContext: context } } : undefined;
+    return context ? { hookSpecificOutput: { hookEventName, additionalContext: context }, ...shown } : shown;
   },
 };

@@ -48,7 +48,9 @@ const EVENTS: Record<string, (payload: JsonObject, origin: Origin) => Reading | 
   start: (_payload, origin) => started(origin),
   compaction: (_payload, origin) => started(origin, "compaction"),
   prompt: (payload, origin) => prompted(origin, textIn(payload)),
-  "before-command": (payload) => beforeTool(commandIn(payload)),
+  "before-command": (payload, origin) => beforeTool(origin, commandIn(payload)),
+  "before-edit": (payload, origin) =>
+    beforeTool(origin, { kind: "edit", paths: pathsIn(payload) }, { newText: payload.added }),
   command: commandEnded,
   edit: (payload, origin) => done(origin, { kind: "edit", paths: pathsIn(payload), diff: asString(payload.diff) }),
   read: (payload, origin) => done(origin, { kind: "read", paths: pathsIn(payload) }),

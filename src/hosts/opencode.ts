@@ -18,7 +18,7 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
     case "prompt":
       return prompted(origin, unquoted(asString(payload.text) ?? ""));
     case "before-tool":
-      return beforeTool(call);
+      return beforeTool(origin, call, payload.input);
     case "after-tool": {
       const result = exited(asNumber(payload.exitCode), asString(payload.output) ?? "");
       return afterTool(origin, call, { ...result, durationMs: asNumber(payload.durationMs) }, payload.callId);

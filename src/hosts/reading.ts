@@ -4,6 +4,7 @@ import { isAbsolutePath } from "../project/paths.ts";
 import { type Call, eventsOfCall, type Result } from "../transcripts/calls/call.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
 import type { HookCall, Moment } from "./adapter.ts";
+import { addedText } from "./added-text.ts";
 
 // The parts from which every adapter builds its calls.
 
@@ -12,6 +13,8 @@ export type Origin = Pick<HookCall, "host" | "sessionId" | "cwd" | "agent" | "oc
 
 /** What a payload says happened, and what the host waits to hear. */
 export type Reading = Omit<HookCall, keyof Origin>;
+
+type CommandCall = Extract<Call, { kind: "command" }>;
 
 export const OBSERVE: Moment = { kind: "observe" };
 
@@ -42,12 +45,23 @@ export function prompted(origin: Origin, prompt: unknown): Reading | undefined {
   return { events: [{ ...stamp(origin), kind: "prompt", text }], moment: { kind: "prompt", text } };
 }
 
-export function beforeTool(call: Call | undefined, only?: "denial" | "advice"): Reading | undefined {
-  if (call?.kind === "command") {
-    const { command, shell, escalated } = call;
-    return { events: [], moment: { kind: "before-command", command, shell, escalated, only } };
-  }
-  return call && "paths" in call && !only ? { events: [], moment: { kind: "touch", paths: call.paths } } : undefined;
+function commandMoment({ command, shell, escalated }: CommandCall, only?: "denial" | "advice"): Moment {
+  return { kind: "before-command", command, shell, escalated, only };
+}
+
+/** A command or an edit that is about to happen. `input` is the tool's own, in which an edit's whole text is found. */
+export function beforeTool(
+  origin: Origin,
+  call: Call | undefined,
+  input?: unknown,
+  only?: "denial",
+): Reading | undefined {
+  if (call?.kind === "command") return { events: [], moment: commandMoment(call, only) };
+  if (call?.kind !== "edit") return undefined;
+  return {
+    events: [],
+    moment: { kind: "before-edit", paths: call.paths, added: addedText(input, call.paths, origin.cwd) },
+  };
 }
 
 /** Paths are given relative to the agent's folder, and the journal reads them relative to the root. */
@@ -73,10 +87,8 @@ export function afterTool(
 
 /** For a host that drops advice given before a command. After a failure, its recall says more than advice would. */
 export function withLateAdvice(reading: Reading | undefined): Reading | undefined {
-  const succeeded = reading?.events.find((event) => event.kind === "command" && event.status === "ok");
-  return (
-    reading && { ...reading, moment: beforeTool(succeeded as Call | undefined, "advice")?.moment ?? reading.moment }
-  );
+  const ran = reading?.events.find((event) => event.kind === "command");
+  return reading && ran?.status === "ok" ? { ...reading, moment: commandMoment(ran, "advice") } : reading;
 }
 
 export function turnEnded(origin: Origin, words: unknown, maySendBack: boolean): Reading {

@@ -74,6 +74,22 @@ describe.each(HOST_NAMES)("%s", (host) => {
     expectContext([says.ran("npm test", 1, MISSING)], /npm run test:unit/);
   });
 
+  test("sees an edit before it happens, and can stop it with a line for the person", () => {
+    const says = newSession();
+    const [payload, event] = says.beforeEdit("src/new.js");
+    const adapter = ADAPTERS[host];
+    expect(adapter?.parse({ ...payload }, event)).toMatchObject({
+      events: [],
+      moment: { kind: "before-edit", paths: ["src/new.js"], added: { "src/new.js": "*" } },
+    });
+    expect(adapter?.render({ deny: "No." }, { ...payload }, event)).toEqual(says.denial("No."));
+    const printed = [
+      adapter?.noticeLine?.("Stopped an edit.", { ...payload }),
+      adapter?.render({ deny: "No.", notice: "Stopped an edit." }, { ...payload }, event),
+    ];
+    expect(JSON.stringify(printed)).toContain("Stopped an edit.");
+  });
+
   test("never takes its own words for the user's or a command's", () => {
     const says = newSession();
     const ours = "<carryover>\nAvoid: everything\n</carryover>";

@@ -19,6 +19,7 @@ export interface Dialect {
   compact(): Sent[];
   prompt(text: string): Sent;
   before(command: string): Sent;
+  beforeEdit(path: string): Sent;
   ran(command: string, exitCode: number, output: string): Sent;
   edited(path: string): Sent[];
   stop(words: string): Sent[];
@@ -54,6 +55,7 @@ function claudeCode(place: Place): Dialect {
     compact: () => [event("SessionStart", { source: "compact" })],
     prompt: (prompt) => event("UserPromptSubmit", { prompt }),
     before: (command) => event("PreToolUse", tool("Bash", { command })),
+    beforeEdit: (file_path) => event("PreToolUse", tool("Edit", { file_path, ...change })),
     ran: (command, code, stdout) =>
       code === 0
         ? event("PostToolUse", { ...tool("Bash", { command }), tool_response: { stdout, stderr: "" } })
@@ -66,6 +68,8 @@ function claudeCode(place: Place): Dialect {
 
 function codex(place: Place): Dialect {
   const event = named(place);
+  const patch = (path: string) =>
+    tool("apply_patch", { command: `*** Begin Patch\n*** Update File: ${path}\n@@\n-+\n+*\n*** End Patch` });
   return {
     ...claudeCode(place),
     ran(command, exit_code, output) {
@@ -80,12 +84,8 @@ function codex(place: Place): Dialect {
       note(place, { type: "event_msg", payload: { type: "item_completed", item } });
       return event("PostToolUse", { ...call, tool_response: output });
     },
-    edited: (path) => [
-      event(
-        "PostToolUse",
-        tool("apply_patch", { command: `*** Begin Patch\n*** Update File: ${path}\n@@\n-+\n+*\n*** End Patch` }),
-      ),
-    ],
+    beforeEdit: (path) => event("PreToolUse", patch(path)),
+    edited: (path) => [event("PostToolUse", patch(path))],
   };
 }
 
@@ -101,6 +101,7 @@ function copilot(place: Place): Dialect {
     compact: () => [event("preCompact"), event("userPromptSubmitted", { prompt: "Go on" })],
     prompt: (prompt) => event("userPromptSubmitted", { prompt }),
     before: (command) => event("preToolUse", { toolName: "bash", toolArgs: { command } }),
+    beforeEdit: (path) => event("preToolUse", { toolName: "edit", toolArgs: { path, old_str: "+", new_str: "*" } }),
     ran: (command, code, output) =>
       result("bash", { command }, `${output}\n<shellId: 0 completed with exit code ${code}>`),
     edited: (path) => [result("edit", { path, old_str: "+", new_str: "*" }, "Updated.")],
@@ -129,6 +130,7 @@ function gemini(place: Place): Dialect {
     },
     prompt: (prompt) => event("BeforeAgent", { prompt }),
     before: (command) => event("BeforeTool", tool("run_shell_command", { command })),
+    beforeEdit: (file_path) => event("BeforeTool", tool("replace", { file_path, ...change })),
     ran(command, code, output) {
       const llmContent = `Output: ${output}${code ? `\nExit Code: ${code}` : ""}\nProcess Group PGID: 7`;
       return event("AfterTool", {
@@ -158,6 +160,7 @@ function cursor({ id, cwd }: Place): Dialect {
     compact: () => [event("preCompact"), event("postToolUse", tool("Read", { file_path: "package.json" }))],
     prompt: (prompt) => event("beforeSubmitPrompt", { prompt }),
     before: (command) => event("preToolUse", tool("Shell", { command })),
+    beforeEdit: (file_path) => event("preToolUse", tool("Write", { file_path, content: "*" })),
     ran: (command, exitCode, stdout) =>
       exitCode === 0
         ? event("postToolUse", { ...tool("Shell", { command }), tool_output: JSON.stringify({ exitCode, stdout }) })
@@ -184,6 +187,7 @@ function generic(place: Place): Dialect {
     compact: () => [event("compaction")],
     prompt: (text) => event("prompt", { text }),
     before: (command) => event("before-command", { command }),
+    beforeEdit: (path) => event("before-edit", { paths: [path], added: "*" }),
     ran: (command, exitCode, output) => event("command", { command, exitCode, output }),
     edited: (path) => [event("edit", { paths: [path], diff: "-+\n+*" })],
     stop: (text) => [event("turn-end", { text })],
@@ -198,6 +202,8 @@ function opencode(place: Place): Dialect {
   return {
     ...generic(place),
     before: (command) => event("before-tool", { tool: "bash", input: { command } }),
+    beforeEdit: (filePath) =>
+      event("before-tool", { tool: "edit", input: { filePath, oldString: "+", newString: "*" } }),
     ran: (command, exitCode, output) => event("after-tool", { tool: "shell", input: { command }, exitCode, output }),
     edited: (filePath) => [event("after-tool", { tool: "edit", input: { filePath, oldString: "+", newString: "*" } })],
   };

@@ -263,7 +263,7 @@ test("what the user adds after init survives uninstall, and no key of theirs is 
   unwireIn(repo);
   expect(JSON.parse(repo.read(file))).toEqual({
     env: { KEY: "their-own-key" },
-    hooks: { PreToolUse: [{ matcher: "Bash|PowerShell", hooks: [theirs] }], Stop: [{ hooks: [theirs] }] },
+    hooks: { PreToolUse: [{ matcher: expect.stringContaining("Bash"), hooks: [theirs] }], Stop: [{ hooks: [theirs] }] },
   });
   expect(repo.read("AGENTS.md")).toBe("Be kind.\n");
   expect(repo.read(".mcp.json")).toBe(adapted);

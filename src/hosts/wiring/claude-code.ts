@@ -16,7 +16,8 @@ import {
 } from "./profile.ts";
 
 const SHELL_TOOLS = "Bash|PowerShell";
-const OBSERVED_TOOLS = `${SHELL_TOOLS}|Read|Edit|MultiEdit|Write|NotebookEdit|TodoWrite|TaskCreate|TaskUpdate`;
+const GUARDED_TOOLS = `${SHELL_TOOLS}|Edit|MultiEdit|Write|NotebookEdit`;
+const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 const TEAM_SETTINGS = ".claude/settings.json";
 const PERSONAL_INSTRUCTIONS = "CLAUDE.local.md";
@@ -40,7 +41,7 @@ export function claudeCodeHooks(caller: Caller): Settings {
       SessionStart: hookGroup(handler),
       SubagentStart: hookGroup(handler),
       UserPromptSubmit: hookGroup(handler),
-      PreToolUse: hookGroup(handler, SHELL_TOOLS),
+      PreToolUse: hookGroup(handler, GUARDED_TOOLS),
       PostToolUse: hookGroup(handler, OBSERVED_TOOLS),
       PostToolUseFailure: hookGroup(handler, SHELL_TOOLS),
       // The only event that shows a refused call. It takes no matcher and we never answer it, so it must not wait.

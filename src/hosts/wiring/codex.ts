@@ -39,7 +39,7 @@ export function codexHooks(caller: Caller): Settings {
       SessionStart: hookGroup(handler),
       SubagentStart: hookGroup(handler),
       UserPromptSubmit: hookGroup(handler),
-      PreToolUse: hookGroup(handler, "Bash"),
+      PreToolUse: hookGroup(handler, "Bash|apply_patch"),
       PostToolUse: hookGroup(handler, "Bash|apply_patch|update_plan"),
       Stop: hookGroup(handler),
       Interrupt: hookGroup(closing),

@@ -4,8 +4,8 @@ import { hostFolder } from "../../transcripts/homes.ts";
 import { firstExisting, isWithin, peekSettings } from "./host-files.ts";
 import { type Caller, type HostProfile, MCP_JSON, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
 
-const SHELL_TOOLS = "bash|powershell";
-const OBSERVED_TOOLS = `${SHELL_TOOLS}|read_bash|read_powershell|view|edit|create|apply_patch|str_replace_editor|update_todo`;
+const GUARDED_TOOLS = "bash|powershell|edit|create|apply_patch|str_replace_editor";
+const OBSERVED_TOOLS = `${GUARDED_TOOLS}|read_bash|read_powershell|view|update_todo`;
 
 const userFolder = (): string => hostFolder("COPILOT_HOME", ".copilot");
 
@@ -27,7 +27,7 @@ function hooks(caller: Caller): Settings {
       on("sessionStart"),
       on("subagentStart"),
       on("userPromptSubmitted"),
-      on("preToolUse", SHELL_TOOLS),
+      on("preToolUse", GUARDED_TOOLS),
       on("postToolUse", OBSERVED_TOOLS),
       on("preCompact"),
       on("agentStop"),

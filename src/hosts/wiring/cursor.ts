@@ -10,7 +10,7 @@ function hooks(caller: Caller): Settings {
     hooks: {
       sessionStart: handler,
       beforeSubmitPrompt: handler,
-      preToolUse: { ...handler, matcher: "Shell" },
+      preToolUse: { ...handler, matcher: "Shell|Write|Delete" },
       postToolUse: { ...handler, matcher: "Shell|Read|Write|Delete" },
       postToolUseFailure: { ...handler, matcher: "Shell" },
       afterFileEdit: handler,

@@ -33,7 +33,7 @@ function settings(caller: Caller): Settings {
     hooks: {
       SessionStart: hookGroup(handler),
       BeforeAgent: hookGroup(handler),
-      BeforeTool: hookGroup(handler, "^run_shell_command$"),
+      BeforeTool: hookGroup(handler, "^(run_shell_command|replace|write_file)$"),
       AfterTool: hookGroup(handler, "^(run_shell_command|read_file|replace|write_file|write_todos)$"),
       AfterAgent: hookGroup(handler),
       SessionEnd: hookGroup(handler),

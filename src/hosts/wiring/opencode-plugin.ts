@@ -14,7 +14,7 @@ interface ToolUse {
   callId: string;
 }
 
-const SHELL_TOOLS = /^(?:bash|shell)$/;
+const GUARDED_TOOLS = /^(?:bash|shell|edit|multiedit|write|apply_patch|patch)$/;
 const OBSERVED_TOOLS = /^(?:bash|shell|read|edit|multiedit|write|apply_patch|patch|todowrite)$/;
 
 /** Never rejects: in version 1, an error after a tool would replace the tool's result. */
@@ -34,7 +34,11 @@ function callHook(cwd: string, payload: object): Promise<Reply> {
 }
 
 /** What both versions do, for the sessions of one folder. */
-function bridge(cwd: string, parentOf: (id: string) => Promise<string | undefined>) {
+function bridge(
+  cwd: string,
+  parentOf: (id: string) => Promise<string | undefined>,
+  show?: (notice: string) => Promise<unknown>,
+) {
   const roots = new Map<string, Promise<string>>();
   const briefs = new Map<string, Promise<Reply>>();
   const closingWords = new Map<string, string>();
@@ -55,7 +59,10 @@ function bridge(cwd: string, parentOf: (id: string) => Promise<string | undefine
 
   async function send(id: string, event: string, fields: object = {}): Promise<Reply> {
     const session = await rootOf(id);
-    return callHook(cwd, { event, session, agent: session === id ? undefined : id, ...fields });
+    const reply = await callHook(cwd, { event, session, agent: session === id ? undefined : id, ...fields });
+    // A headless run has nowhere to show it.
+    if (reply.notice) show?.(reply.notice).catch(() => {});
+    return reply;
   }
 
   /** The system prompt is built anew for each request. The brief stays the same, so that the cache holds. */
@@ -77,7 +84,7 @@ function bridge(cwd: string, parentOf: (id: string) => Promise<string | undefine
 
     /** Throwing is how a plugin stops a tool. */
     async beforeTool(id: string, use: ToolUse): Promise<void> {
-      if (!SHELL_TOOLS.test(use.tool)) return;
+      if (!GUARDED_TOOLS.test(use.tool)) return;
       const { deny, context } = await send(id, "before-tool", use);
       if (deny) throw new Error(deny);
       running.set(use.callId, { advice: context, since: Date.now() });
@@ -87,7 +94,8 @@ function bridge(cwd: string, parentOf: (id: string) => Promise<string | undefine
       if (!OBSERVED_TOOLS.test(use.tool)) return "";
       const start = running.get(use.callId);
       running.delete(use.callId);
-      const result = start && { exitCode, output, durationMs: Date.now() - start.since };
+      const result = start &&
+        /^(?:bash|shell)$/.test(use.tool) && { exitCode, output, durationMs: Date.now() - start.since };
       const { context } = await send(id, "after-tool", { ...use, ...result });
       return [start?.advice, context].filter(Boolean).join("\n");
     },
@@ -108,7 +116,11 @@ function bridge(cwd: string, parentOf: (id: string) => Promise<string | undefine
 }
 
 async function version1({ directory, client }: Native): Promise<object> {
-  const carryover = bridge(directory, async (id) => (await client.session.get({ path: { id } })).data?.parentID);
+  const carryover = bridge(
+    directory,
+    async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    async (message) => client.tui.showToast({ body: { message, variant: "info" } }),
+  );
   return {
     async "experimental.chat.system.transform"({ sessionID }: Native, output: Native) {
       const text = sessionID && (await carryover.brief(sessionID));
