@@ -11,6 +11,7 @@ import { isInitialised } from "../project/config.ts";
 import { asString, asStrings } from "../project/json.ts";
 import { localFolder } from "../project/project.ts";
 import type { Failure } from "./failure.ts";
+import { leanMarks, leanStory } from "./lean-story.ts";
 import { failureKey, findFailure } from "./tables.ts";
 import { isTrap, isWorthSharing } from "./traps.ts";
 import { describeFailure, describeFix } from "./wording.ts";
@@ -28,14 +29,17 @@ function draftOf(failure: Failure): NewRecord {
 
 function saveOnce(store: Store, failure: Failure, session: Session): void {
   const { project } = store;
-  const { id, trigger, unless, fix } = failure;
+  const { id, trigger } = failure;
   if ([project.localDir, project.writableDir].some((dir) => existsSync(join(dir, SAVED_FOLDER, id)))) return;
   if (savedRecordOf(store, id)) return;
   writeFileSync(join(localFolder(project, SAVED_FOLDER), id), "");
   const triggers = [failureKey(id), ...(isTrap(failure) && !failure.reach ? [trigger.key] : [])];
-  const extra = { ...(fix && { fix: describeFix(fix) }), ...(unless.length > 0 && { unless }) };
+  const lean = leanStory(failure);
+  const fix = lean.fix && describeFix(lean.fix);
+  const unless = leanMarks(failure.unless, fix ?? "");
+  const extra = { ...(fix && { fix }), ...(unless.length > 0 && { unless }) };
   const share = session.origin === "live" && isInitialised(project);
-  saveRecord(store, { ...draftOf(failure), triggers, extra }, { scope: "project", share });
+  saveRecord(store, { ...draftOf(lean), triggers, extra }, { scope: "project", share });
 }
 
 /** The record with a file that stands for a failure, ours or a teammate's. */

@@ -1,3 +1,4 @@
+import { leanLine, withoutVariableValues } from "../evidence/lean-command.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import { getRecord } from "../memory/records.ts";
 import { type NewRecord, saveRecord } from "../memory/save.ts";
@@ -55,8 +56,10 @@ function draftOf(
       questions: notes?.questions,
       files: files.slice(0, MOST.files),
       protected: guarded,
-      passed: known.flatMap(({ state, command }) => (state === "verified" ? command : [])).slice(0, MOST.passed),
-      gaps,
+      passed: known
+        .flatMap(({ state, command }) => (state === "verified" ? leanLine(command) : []))
+        .slice(0, MOST.passed),
+      gaps: gaps.map(withoutVariableValues),
       episodes: episodes.map(episodeKey),
     }),
   };

@@ -1,4 +1,5 @@
 import { estimateTokenCount } from "tokenx";
+import { OMITTED } from "../../evidence/lean-command.ts";
 import { outcomeOf } from "../../evidence/outcome.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../memory/store.ts";
@@ -87,6 +88,8 @@ export function checkFindable(store: Store, skill: SkillDraft, instructions: rea
 export function checkReproduced(store: Store, { failing, remedy, commit = "HEAD" }: SkillDraft): Promise<Finding> {
   return inEmptyFolder(async (folder): Promise<Finding> => {
     if (!failing || !remedy) return { result: "skipped", detail: "It records no failing command with a remedy." };
+    if ((failing + remedy).includes(OMITTED))
+      return { result: "skipped", detail: "Values were left out of its commands, so they cannot be run as written." };
     const place = placeIn(folder);
     const checkOut = 'git clone -q --no-checkout -- "$ROOT" . && git switch -q --detach -- "$COMMIT"';
     const cloned = await shell(place, checkOut, { variables: { ROOT: store.project.root, COMMIT: commit } });

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { withoutVariableValues } from "../../evidence/lean-command.ts";
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
@@ -49,8 +50,11 @@ function putInUse({ project }: Store, name: string, text: string | undefined, sh
   return [skillFile(project, "local", name), ...(shared ? [inTree] : [])].map((file) => [file, text]);
 }
 
-function cleaned({ project }: Store, draft: SkillDraft): SkillDraft {
-  const clean = (text: string): string => publishable(project, visibleText(text));
+function cleaned({ project }: Store, draft: SkillDraft, shared: boolean): SkillDraft {
+  const clean = (text: string): string => {
+    const safe = publishable(project, visibleText(text));
+    return shared ? withoutVariableValues(safe) : safe;
+  };
   return {
     ...draft,
     description: clean(draft.description),
@@ -98,10 +102,11 @@ function rewriteMetadata(
 
 /** Adds or revises a skill. One that is risky, or would replace a person's work, is held for approval instead. */
 export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkillOptions = {}): SavedSkill {
-  const draft = cleaned(store, proposed);
-  const text = formatSkill(draft);
-  const { name } = draft;
+  const { name } = proposed;
   const active = findSkill(store, name, "active");
+  const shared = active?.shared || !options.personal;
+  const draft = cleaned(store, proposed, shared);
+  const text = formatSkill(draft);
   if (active?.description === draft.description && active.body === draft.body) {
     // More evidence for the same text.
     rewriteMetadata(store, active, { sessions: draft.sessions, symptoms: draft.symptoms }, "revise");
@@ -109,7 +114,6 @@ export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkill
   }
   const holds = [...(options.hold ?? []), ...reasonsToHold(store, draft, active)];
   if (options.personal && active?.shared) holds.push("would publish the user's own words");
-  const shared = active?.shared || !options.personal;
   if (holds.length > 0) {
     const reason = `It ${holds.join(", and ")}.`;
     const writes = setAside(store, "pending", name, text, reason);

@@ -1,5 +1,6 @@
 import { isPassive } from "../../evidence/programs.ts";
 import type { Failure } from "../../failures/failure.ts";
+import { leanStory } from "../../failures/lean-story.ts";
 import { briefRank, isAboutMachine } from "../../failures/traps.ts";
 import { describeFailure } from "../../failures/wording.ts";
 import { remedyOf, symptomOf } from "../setbacks.ts";
@@ -46,13 +47,15 @@ function trapPoints(sessions: readonly Habits[]): Point[] {
     const isProven = briefRank(trap) > 0 ? keys.size > 1 || !mayBeChance : wasMissing;
     if (!isProven || (trap.command.program === "git" && trap.fix?.kind === "setup")) return [];
     const isLocal = isAboutMachine(trap);
+    const told = isLocal ? trap : leanStory(trap);
     return {
       id: trap.id,
       topic: topicOf(trap.command),
-      text: `${describeFailure(trap, 80)}.`,
+      text: `${describeFailure(told, 80)}.`,
       sessions: [...keys],
       at: trap.lastAt,
-      ...{ isLocal, isOver, symptom, failing: trap.command.text, remedy: remedyOf(trap)?.command },
+      ...{ isLocal, isOver, symptom: symptom && told.problem.message },
+      ...{ failing: told.command.text, remedy: remedyOf(told)?.command },
     };
   });
 }
