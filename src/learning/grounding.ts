@@ -5,8 +5,10 @@ import { SCRIPT_RUNNERS } from "../evidence/programs.ts";
 import { readText } from "../project/files.ts";
 import { asObject, parseObject } from "../project/json.ts";
 import { relativeTo } from "../project/paths.ts";
+import { codeSpans, squeeze } from "../text/code-spans.ts";
+import { sharedCount, subjectOf } from "../text/likeness.ts";
+import { phrasesOf, plainWords } from "../text/terms.ts";
 import { eventsOf, type Trajectory, userWordsOf } from "./trajectory.ts";
-import { codeSpans, phrasesOf, plainWords, sharedCount, squeeze, subjectOf } from "./wording.ts";
 
 /** A session's text by who stands behind it. The agent's prose is in neither part: it may only echo what it read. */
 export interface Ground {

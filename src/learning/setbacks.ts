@@ -4,7 +4,7 @@ import { readRun } from "../evidence/outcome.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
 import { isAboutMachine } from "../failures/traps.ts";
 import { oneLine } from "../project/text.ts";
-import { hazardsOf } from "./skills/hazards.ts";
+import { reasonsToReview } from "../safety/hazards.ts";
 import { eventsOf, type Trajectory } from "./trajectory.ts";
 
 /** A failure in a session, as a lesson needs to know it. */
@@ -43,7 +43,7 @@ const ADDRESSES_READER =
 export function symptomOf({ kind, message }: Problem): string | undefined {
   const symptom = oneLine(message, SYMPTOM_LENGTH.most);
   const isFit = kind !== "summary" && symptom.length >= SYMPTOM_LENGTH.least && !ADDRESSES_READER.test(symptom);
-  return isFit && hazardsOf(symptom).length === 0 ? symptom : undefined;
+  return isFit && reasonsToReview(symptom).length === 0 ? symptom : undefined;
 }
 
 export function remedyOf({ fix }: Pick<Episode, "fix">): Setback["remedy"] {

@@ -1,12 +1,12 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { parseSkill } from "../learning/skills/format.ts";
-import { hazardsOf } from "../learning/skills/hazards.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "../memory/record-format.ts";
 import { CarryoverError, messageOf } from "../project/errors.ts";
 import { readText } from "../project/files.ts";
 import { toSlashes } from "../project/paths.ts";
 import { listSome } from "../project/text.ts";
+import { reasonsToReview } from "../safety/hazards.ts";
 
 /** A record or a skill in a library. */
 export interface Entry {
@@ -60,7 +60,7 @@ type Entries = ReturnType<typeof readEntries>;
 export function changesBetween(before: Entries, after: Entries): EntryChange[] {
   const arrived = [...after.values()].flatMap(({ file, text, source }): EntryChange[] => {
     if (before.get(file)?.source === source) return [];
-    return [{ file, text, change: before.has(file) ? "changed" : "added", hazards: hazardsOf(text) }];
+    return [{ file, text, change: before.has(file) ? "changed" : "added", hazards: reasonsToReview(text) }];
   });
   const gone = [...before.values()].filter(({ file }) => !after.has(file));
   return [...arrived, ...gone.map(({ file, text }): EntryChange => ({ file, text, change: "removed", hazards: [] }))];

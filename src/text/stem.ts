@@ -18,6 +18,9 @@ const KEPT_APART = `accessib accounting authoriz container experime importan int
 const BRITISH_ENDING =
   /(?<=[a-z]{2}[dgilmnrst])(?<!prom)is(?=(?:e|es|ed|er|ing|ation|ations)$)|(?<=[a-z]{3})our(?=(?:s|ed|ite|al)?$)/;
 
+/** Slavic words change their ending with nearly every use. */
+const CYRILLIC_ENDING = /(?<=[а-я]{3})(?:[ая]ми|[ое]го|[ое]му|[ое]в|[ая]х|[аеоя]м|[аеиоуыэюяь]{1,2})$/;
+
 const MOST_REMEMBERED = 50_000;
 const stems = new Map<string, string>();
 
@@ -28,7 +31,8 @@ function baseForm(word: string): string {
     return word
       .normalize("NFD")
       .replace(/[\u0300-\u036f]/g, "")
-      .normalize();
+      .normalize()
+      .replace(CYRILLIC_ENDING, "");
   return word.replace(BRITISH_ENDING, (ending) => (ending === "is" ? "iz" : "or"));
 }
 

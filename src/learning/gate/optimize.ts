@@ -3,10 +3,10 @@ import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { fingerprint } from "../../project/text.ts";
+import { reasonsToReview } from "../../safety/hazards.ts";
 import type { Model } from "../models/model.ts";
 import type { SavedSkill } from "../operations.ts";
 import { getSkill } from "../skills/catalog.ts";
-import { hazardsOf } from "../skills/hazards.ts";
 import type { SkillDraft } from "../skills/skill.ts";
 import { saveSkill } from "../skills/store.ts";
 import { applyEdits, type Edit, proposeEdits, readRejections, rememberRejection } from "./edits.ts";
@@ -80,7 +80,7 @@ async function gate(
   if ("problem" in applied) return { reason: applied.problem };
   // An edit that turns a check off would win its trials.
   const changedLines = applied.body.split("\n").filter((line) => !skill.body.split("\n").includes(line));
-  const hazards = hazardsOf(changedLines.join("\n"));
+  const hazards = reasonsToReview(changedLines.join("\n"));
   if (hazards.length > 0) return { reason: `It ${hazards.join(", and ")}.` };
   const edited = { ...skill, body: applied.body };
   const form = checkForm(store, edited);

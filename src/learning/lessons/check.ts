@@ -1,12 +1,13 @@
 import { readRun } from "../../evidence/outcome.ts";
 import { isPassive } from "../../evidence/programs.ts";
 import { oneLine } from "../../project/text.ts";
+import { visibleText } from "../../safety/hazards.ts";
+import { codeSpans, squeeze } from "../../text/code-spans.ts";
+import { sharedCount, subjectOf } from "../../text/likeness.ts";
 import { comesFromReading, type Ground, inventedIn, literalsOf, occursIn } from "../grounding.ts";
 import type { Setback } from "../setbacks.ts";
-import { visibleText } from "../skills/hazards.ts";
 import type { SkillBasis } from "../skills/skill.ts";
 import { eventsOf, type Trajectory, verdictOf } from "../trajectory.ts";
-import { codeSpans, sharedCount, squeeze, subjectOf } from "../wording.ts";
 import type { Digest } from "./condense.ts";
 import { EXAMPLE_CAUSE, type Lesson } from "./question.ts";
 import type { Struggle } from "./struggle.ts";

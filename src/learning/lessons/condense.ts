@@ -3,7 +3,7 @@ import { readRun, TIMED_OUT } from "../../evidence/outcome.ts";
 import { isPassive } from "../../evidence/programs.ts";
 import type { CommandEvent, Event } from "../../journal/event.ts";
 import { listSome, oneLine } from "../../project/text.ts";
-import { visibleText } from "../skills/hazards.ts";
+import { visibleText } from "../../safety/hazards.ts";
 import { eventsOf, type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
 import type { Struggle } from "./struggle.ts";
 

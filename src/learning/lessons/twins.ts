@@ -1,13 +1,11 @@
+import { ALIKE, likeness } from "../../text/likeness.ts";
 import { stepsOf } from "../skills/match.ts";
 import { MOST_SOURCES, type Skill, type SkillDraft, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../skills/skill.ts";
-import { likeness, subjectOf } from "../wording.ts";
 import { descriptionOf, occasionsIn } from "./render.ts";
 
-/** The likeness of their words from which two lessons are about the same thing, and from which they say the same. */
-const LIKENESS = { twin: 0.45, same: 0.8 };
 const MOST_SYMPTOMS = 4;
 
-const contentOf = (skill: SkillDraft): Set<string> => subjectOf([skill.name, ...stepsOf(skill)].join(" "));
+const contentOf = (skill: SkillDraft): string => [skill.name, ...stepsOf(skill)].join(" ");
 
 /** The existing skill that a new lesson is another telling of. */
 export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | undefined {
@@ -25,7 +23,7 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
       // A template skill gathers a whole topic, which one lesson must not replace.
       .filter((skill) => skill.author !== TEMPLATE_AUTHOR)
       .map((skill) => ({ skill, score: closeness(skill) }))
-      .filter(({ score }) => score >= LIKENESS.twin)
+      .filter(({ score }) => score >= ALIKE.sameSubject)
       .sort((a, b) => b.score - a.score)[0]?.skill
   );
 }
@@ -33,14 +31,13 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
 /** The first trigger stays, since the name is made from it. The new steps are for the new one, so it is named too. */
 function joinedDescription(twin: SkillDraft, draft: SkillDraft): string {
   const [[first = ""], [latest = "", ...symptom]] = [occasionsIn(twin), occasionsIn(draft)];
-  if (likeness(subjectOf(first), subjectOf(latest)) >= LIKENESS.twin) return twin.description;
+  if (likeness(first, latest) >= ALIKE.sameSubject) return twin.description;
   return descriptionOf([...new Set([first, latest, ...symptom])]);
 }
 
 /** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */
 export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): SkillDraft | undefined {
-  const saysTheSame =
-    likeness(subjectOf(stepsOf(twin).join(" ")), subjectOf(stepsOf(draft).join(" "))) >= LIKENESS.same;
+  const saysTheSame = likeness(stepsOf(twin).join(" "), stepsOf(draft).join(" ")) >= ALIKE.sameWords;
   const isWeaker = draft.basis === "hypothesis" && twin.basis !== "hypothesis";
   const isStronger = twin.basis === "hypothesis" && draft.basis !== "hypothesis";
   const merged = {

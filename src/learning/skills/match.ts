@@ -1,13 +1,14 @@
 import { readRun } from "../../evidence/outcome.ts";
 import type { CommandEvent } from "../../journal/event.ts";
-import { stemsOf } from "../../work/words/goal.ts";
-import { sharedCount, squeeze, subjectOf } from "../wording.ts";
+import { squeeze } from "../../text/code-spans.ts";
+import { sharedCount, subjectOf } from "../../text/likeness.ts";
+import { matcherFor } from "../../text/match.ts";
 import type { SkillDraft } from "./skill.ts";
 
 /** Two or three skills help; with more, agents do worse than with those. */
 export const MOST_PUSHED = 3;
 
-const MOST_CHARACTERS = { prompt: 4_000, output: 24_000 };
+const MAX_OUTPUT_CHARACTERS = 24_000;
 
 /** The moments that a description names, without its exclusions. */
 function occasionsOf({ description }: SkillDraft): string[] {
@@ -29,16 +30,7 @@ function best<T>(skills: readonly T[], score: (skill: T) => number): T[] {
 /** The skills whose trigger a request clearly meets, best first. Most requests meet none. */
 export function skillsMatchingPrompt<T extends SkillDraft>(skills: readonly T[], prompt: string): T[] {
   if (skills.length === 0) return [];
-  const asked = new Set(stemsOf(prompt.slice(0, MOST_CHARACTERS.prompt)));
-  const fit = (occasion: string): number => {
-    const words = new Set(stemsOf(occasion));
-    const shared = sharedCount(words, asked);
-    const telling = sharedCount(subjectOf(occasion), asked);
-    const share = shared / words.size;
-    // Everyday words, as in "running the tests", count only when they make up most of the trigger.
-    const isClear = telling >= 3 || (telling > 0 && shared >= 2 && share >= 0.4) || share >= 0.65;
-    return isClear ? share + telling / 4 : 0;
-  };
+  const fit = matcherFor(prompt);
   return best(skills, (skill) => Math.max(...occasionsOf(skill).map(fit)));
 }
 
@@ -53,7 +45,7 @@ export function skillsMatchingFailure<T extends SkillDraft>(
 ): T[] {
   if (skills.length === 0) return [];
   const errors = readRun(event, root).problems.map((problem) => problem.message);
-  const printed = [...errors, event.output.slice(-MOST_CHARACTERS.output)].join("\n");
+  const printed = [...errors, event.output.slice(-MAX_OUTPUT_CHARACTERS)].join("\n");
   // A symptom is saved with its paths taken from the root, and with "~" for a home folder.
   const output = steady(root ? printed.replaceAll(`${root}/`, "") : printed);
   const shows = (symptom: string): boolean => symptom.split("~/").every((part) => output.includes(steady(part)));

@@ -2,15 +2,15 @@ import { failureKey } from "../../failures/tables.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
 import { listSome } from "../../project/text.ts";
+import { reasonsToReview } from "../../safety/hazards.ts";
+import { codeSpans } from "../../text/code-spans.ts";
 import { isTaught } from "../lessons/twins.ts";
 import type { SavedSkill } from "../operations.ts";
 import { findSkill, listSkills } from "../skills/catalog.ts";
-import { hazardsOf } from "../skills/hazards.ts";
 import { stepsOf } from "../skills/match.ts";
 import { nameFor } from "../skills/naming.ts";
 import { MOST_SOURCES, type SkillDraft, TEMPLATE_AUTHOR } from "../skills/skill.ts";
 import { retireSkill, saveSkill } from "../skills/store.ts";
-import { codeSpans } from "../wording.ts";
 import type { Point } from "./points.ts";
 
 /** With its opening and closing lines, a skill then stays within fifteen. */
@@ -75,7 +75,7 @@ export function templateSkill(
 }
 
 export function isHarmless(point: Point): boolean {
-  return hazardsOf(point.text).length === 0;
+  return reasonsToReview(point.text).length === 0;
 }
 
 function saveTopic(store: Store, occasion: string, points: Point[]): SavedSkill[] {

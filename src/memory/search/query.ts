@@ -1,3 +1,4 @@
+import { EVERYDAY_WEIGHT } from "../../text/match.ts";
 import { stem } from "../../text/stem.ts";
 import { isStopWord, namesOf } from "../../text/terms.ts";
 import { isEveryday, type Sense, sensesAt } from "../../text/vocabulary/lookup.ts";
@@ -17,7 +18,7 @@ export interface Term {
 const MOST = { characters: 2_000, terms: 40 };
 
 /** The parts of a name share their weight, or "GitHub" would count three times. */
-const WEIGHT = { everyday: 0.35, allParts: 0.6 };
+const WEIGHT = { everyday: EVERYDAY_WEIGHT, allParts: 0.6 };
 
 /** A lone letter or a small number is more often an answer to a question than a subject. */
 const LABEL = /^(?:[a-z]|\d\d?)$/;

@@ -1,13 +1,4 @@
-export interface Relevance {
-  /** The summed weight of the query's words that the row has. A word that only it has weighs 1. */
-  score: number;
-  /** How many of those words are neither everyday ones nor matched through another word. */
-  telling: number;
-  /** The same count, with those that are matched through another word. */
-  met: number;
-  /** The part of the query's whole weight that the score accounts for. */
-  coverage: number;
-}
+import type { Relevance } from "../../text/match.ts";
 
 export interface ScoredRow extends Relevance {
   row: number;

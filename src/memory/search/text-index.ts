@@ -3,7 +3,7 @@ import { termsIn } from "../../text/terms.ts";
 import { type Sense, sensesAt } from "../../text/vocabulary/lookup.ts";
 
 /** Changes with the vocabulary and the stemmer, so that an index made with others is rebuilt. A test keeps it true. */
-export const WORDING_VERSION = "12ce1673";
+export const WORDING_VERSION = "fd4a157d";
 
 /** The definition of a full-text table that holds `searchableText`. */
 export const TEXT_INDEX: string = `fts5(text, content='', contentless_delete=1,
