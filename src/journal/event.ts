@@ -32,6 +32,17 @@ export interface StartEvent extends EventBase {
 export interface PromptEvent extends EventBase {
   kind: "prompt";
   text: string;
+  /** The question that it answers, when it was typed into a question tool. */
+  question?: string;
+  /** The host says that a program sent it, as `claude -p` and `codex exec` do. A person may still have written it. */
+  byProgram?: boolean;
+}
+
+/** The user took back the session's latest turns. */
+export interface RewindEvent extends EventBase {
+  kind: "rewind";
+  /** The time of the first prompt that was taken back. */
+  since: string;
 }
 
 /** What the host reported. Whether the command really failed is for `evidence/` to say. */
@@ -174,6 +185,7 @@ export type Event =
   | AccountEvent
   | StartEvent
   | PromptEvent
+  | RewindEvent
   | CommandEvent
   | EditEvent
   | ReadEvent

@@ -6,7 +6,8 @@ import { askGit } from "../project/git.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { ARCHIVE_FOLDER, type Place } from "./places.ts";
 import { indexFile } from "./record-index.ts";
-import { filesOf } from "./records.ts";
+import { filesOf, findRecord } from "./records.ts";
+import { markSettled } from "./settled.ts";
 import type { Store } from "./store.ts";
 
 const MOST_MS_FOR_GIT = 10_000;
@@ -22,6 +23,8 @@ function moveFile(store: Store, place: Place, file: string, archived: boolean): 
 
 /** Moves a record's files into or out of the archive folder beside them. */
 export function setArchived(store: Store, id: string, archived: boolean): void {
+  const record = findRecord(store, id);
+  if (record) markSettled(store, archived ? record : { id, text: "" });
   for (const { place, file } of filesOf(store, id)) moveFile(store, place, file, archived);
 }
 

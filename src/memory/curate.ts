@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
 import { writeUnseen } from "../project/tree-files.ts";
 import { markForgotten } from "./forgotten.ts";
-import type { StoredRecord } from "./record.ts";
+import type { MemoryRecord, StoredRecord } from "./record.ts";
+import { withKeys } from "./record-format.ts";
 import { indexFile, removeDerived } from "./record-index.ts";
 import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
 import { placeFor, saveRecord, writeRecord } from "./save.ts";
 import { DROP_ORPHANED_VECTORS } from "./search/semantic/vectors.ts";
+import { markSettled } from "./settled.ts";
 import { isInForce, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
 
@@ -31,9 +33,28 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
   return getRecord(store, record.id);
 }
 
+/**
+ * Sets keys in this clone's copy of a record, and removes those given as undefined. A person's comments and key
+ * order stay, and the file in the working tree is left alone.
+ */
+export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecord>): StoredRecord {
+  for (const { place, file } of filesOf(store, id).filter(({ place }) => place.role === "local")) {
+    const path = join(place.folder, file);
+    writeUnseen(store.project, path, withKeys(readFileSync(path, "utf8"), keys));
+    indexFile(store, place, file);
+  }
+  return getRecord(store, id);
+}
+
+/** Makes a suggested record current. */
+export function accept(store: Store, id: string): StoredRecord {
+  const record = getRecord(store, id);
+  return record.suggested ? setLocalKeys(store, record.id, { suggested: undefined }) : record;
+}
+
 /** A pinned record comes first in every brief, and is never pruned. */
 export function pin(store: Store, id: string, pinned = true): StoredRecord {
-  const record = getRecord(store, id);
+  const record = pinned ? accept(store, id) : getRecord(store, id);
   if (record.pinned === pinned) return record;
   const successor = pinned && successorOf(store, record);
   if (successor) {
@@ -57,7 +78,7 @@ export function unsharedRecords(store: Store): StoredRecord[] {
 
 /** Writes records to the working tree: those named, or all unshared project knowledge. Nothing is staged. */
 export function share(store: Store, ids: readonly string[] = []): { id: string; file: string }[] {
-  const records = ids.length > 0 ? ids.map((id) => getRecord(store, id)) : unsharedRecords(store);
+  const records = ids.length > 0 ? ids.map((id) => accept(store, id)) : unsharedRecords(store);
   for (const record of records.filter(({ shared }) => !shared)) {
     if (!record.file) writeRecord(store, placeFor(store, "local", "project"), record);
     writeRecord(store, placeFor(store, "tree", "project"), record);
@@ -83,6 +104,7 @@ export function forget(store: Store, id: string): Forgotten {
   const twins = [...loadRecords(store, twinIds(store, record))];
   const copies = twins.flatMap((twin) => filesOf(store, twin.id));
   markForgotten(store, [record.twinKey, ...twins.flatMap((twin) => [twin.id, ...twin.triggers])]);
+  for (const twin of twins) markSettled(store, twin);
   for (const { place, file } of copies) {
     rmSync(join(place.folder, file), { force: true });
     indexFile(store, place, file);

@@ -1,9 +1,10 @@
-import { parse, stringify } from "yaml";
+import { parse, parseDocument, stringify } from "yaml";
 import { parseDate } from "../project/dates.ts";
 import { CarryoverError, messageOf, oneOf } from "../project/errors.ts";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../project/json.ts";
 import { toSlashes } from "../project/paths.ts";
-import { type Anchor, BASES, KINDS, type MemoryRecord } from "./record.ts";
+import { parseEnforce } from "./enforce.ts";
+import { type Anchor, BASES, KINDS, type MemoryRecord, MOMENTS, type Quote } from "./record.ts";
 
 export const MAX_RECORD_BYTES = 64 * 1024;
 
@@ -52,6 +53,42 @@ function stringsOf(value: unknown): Record<string, string> | undefined {
   return Object.fromEntries(entries.map(([key, field]) => [key.toLowerCase(), String(field)]));
 }
 
+function parseQuote(value: unknown): Quote {
+  const { text, at, session, step } = stringsOf(value) ?? {};
+  if (!text || !at || !session) invalid('A quote needs "text", "at" and "session".');
+  return { text, at: parseDate(at), session, ...(step && { step }) };
+}
+
+const LENIENT_KEYS: Record<string, (value: unknown) => unknown> = {
+  contradicts: (value) => asStrings(value).filter(Boolean),
+  suggested: (value) => parseFlag("suggested", String(value)),
+  quotes: (value) => [value].flat().map(parseQuote),
+  when: (value) =>
+    String(value)
+      .split(",")
+      .map((moment) => oneOf("when", moment.trim(), MOMENTS)),
+  enforce: parseEnforce,
+};
+
+/**
+ * Takes these keys out of `extra`. A value that cannot be read stays there and the record still loads, because a
+ * person may have used the key for something of their own.
+ */
+function takeLenientKeys(extra: JsonObject): Partial<MemoryRecord> {
+  const taken: JsonObject = {};
+  for (const key of Object.keys(extra)) {
+    const name = key.toLowerCase();
+    if (!Object.hasOwn(LENIENT_KEYS, name)) continue;
+    try {
+      taken[name] = LENIENT_KEYS[name]?.(extra[key]);
+      delete extra[key];
+    } catch (error) {
+      if (!(error instanceof CarryoverError)) throw error;
+    }
+  }
+  return taken;
+}
+
 /** Reads a record. Only `kind` and a body are required: a person wrote whatever has no `basis`. */
 export function parseRecord(source: string, fallbackId: string): MemoryRecord {
   const { header, body } = splitFrontMatter(source);
@@ -78,12 +115,14 @@ export function parseRecord(source: string, fallbackId: string): MemoryRecord {
     supersedes: asStrings(known.supersedes).filter(Boolean),
     pinned: parseFlag("pinned", field("pinned")),
     triggers: asStrings(known.triggers).filter(Boolean),
+    ...takeLenientKeys(extra),
     extra,
   };
 }
 
-export function formatRecord(record: MemoryRecord): string {
-  const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
+/** The user's quoted words are left out unless the file is `local`, so that no way of publishing can carry them. */
+export function formatRecord(record: MemoryRecord, { local = false } = {}): string {
+  const unlessEmpty = <T>(list: T[] = []): T[] | undefined => (list.length > 0 ? list : undefined);
   const header = {
     id: record.id,
     kind: record.kind,
@@ -93,9 +132,26 @@ export function formatRecord(record: MemoryRecord): string {
     paths: unlessEmpty(record.paths.map((anchor) => (anchor.hash ? anchor : anchor.path))),
     applies: record.applies,
     supersedes: unlessEmpty(record.supersedes),
+    contradicts: unlessEmpty(record.contradicts),
     pinned: record.pinned || undefined,
+    suggested: (local && record.suggested) || undefined,
+    when: unlessEmpty(record.when),
+    enforce: record.enforce,
+    quotes: local ? unlessEmpty(record.quotes) : undefined,
     triggers: unlessEmpty(record.triggers),
     ...record.extra,
   };
   return `---\n${stringify(header, { lineWidth: 0, aliasDuplicateObjects: false })}---\n\n${record.text}\n`;
+}
+
+/** A record's file with these keys set, or removed where they are undefined. The rest of it stays as it was written. */
+export function withKeys(source: string, keys: Partial<MemoryRecord>): string {
+  const text = source.replace(/\r\n?/g, "\n").trimStart();
+  const [whole = "", header = ""] = FRONT_MATTER.exec(text) ?? [];
+  const document = parseDocument(header, { schema: "failsafe" });
+  for (const [key, value] of Object.entries(keys)) {
+    if (value === undefined) document.delete(key);
+    else document.set(key, document.createNode(parse(stringify(value), { schema: "failsafe" })));
+  }
+  return `---\n${document.toString({ lineWidth: 0 })}---${text.slice(whole.length)}`;
 }

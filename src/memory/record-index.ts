@@ -5,10 +5,12 @@ import { lstatOf, readText, statOf } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
 import { claimsOf } from "./claims.ts";
 import { ARCHIVE_FOLDER, DERIVED, linkOnTheWay, type Place } from "./places.ts";
-import type { MemoryRecord } from "./record.ts";
+import { type MemoryRecord, STATEMENT_KINDS } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
 import { searchableText, TEXT_INDEX } from "./search/text-index.ts";
+import { markSettled } from "./settled.ts";
 import type { Store } from "./store.ts";
+import { isReworded, withDerivedKeys } from "./wording.ts";
 
 export const RECORD_SCHEMA: string = `
   create table records(
@@ -42,15 +44,17 @@ export function anchorBase(path: string): string {
   return (wild < 0 ? segments : segments.slice(0, wild)).join("/") || ".";
 }
 
-function removeRow(store: Store, place: string, file: string): void {
-  const found = store.db.get<{ row: number }>(
-    "delete from records where place = ? and file = ? returning row",
+/** Returns the record that the row held. */
+function removeRow(store: Store, place: string, file: string): MemoryRecord | undefined {
+  const found = store.db.get<{ row: number; json: string | null }>(
+    "delete from records where place = ? and file = ? returning row, json",
     place,
     file,
   );
-  if (!found) return;
+  if (!found) return undefined;
   store.db.run("delete from record_keys where row = ?", found.row);
   store.db.run("delete from record_text where rowid = ?", found.row);
+  return found.json ? JSON.parse(found.json) : undefined;
 }
 
 function insertRow(store: Store, place: string, file: string, stamp: string, record: MemoryRecord): void {
@@ -63,6 +67,9 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
   const keys = [
     ...record.triggers.map((trigger) => `trigger:${trigger}`),
     ...record.supersedes.map((id) => `supersedes:${id}`),
+    ...(record.contradicts ?? []).map((id) => `contradicts:${id}`),
+    ...(record.quotes ?? []).map(({ session }) => `said-in:${session}`),
+    ...(record.suggested ? ["suggested"] : []),
     ...claimsOf(record).map((claim) => `claim:${claim.subject}`),
     ...paths.map((path) => `path:${anchorBase(path)}`),
   ];
@@ -119,10 +126,18 @@ function requireOwnId({ db }: Store, place: Place, record: MemoryRecord): void {
   if (other) throw new Error(`It has the same id as ${other.file}. Delete the "id" line of the copy.`);
 }
 
+/** Every edit passes through here, whether it was made in an editor or in the viewer. */
+function noteRewording(store: Store, record: MemoryRecord, earlier: MemoryRecord | undefined, editedAt: Date): void {
+  const oldQuotes = (isReworded(record) && record.quotes) || [];
+  const oldText = earlier?.id === record.id && earlier.text !== record.text ? [earlier] : [];
+  if (!STATEMENT_KINDS.includes(record.kind) || oldQuotes.length + oldText.length === 0) return;
+  markSettled(store, { id: record.id, text: oldText[0]?.text ?? "", quotes: oldQuotes }, editedAt);
+}
+
 /** Brings one file's row up to date. A broken file gets a row that names its problem. */
 export function indexFile(store: Store, place: Place, file: string): void {
   store.db.transaction(() => {
-    removeRow(store, place.name, file);
+    const earlier = removeRow(store, place.name, file);
     store.db.run("delete from record_counts");
     store.db.run("update record_scans set checksum = null where place = ?", place.name);
     const stats = statRecord(place, file);
@@ -137,6 +152,7 @@ export function indexFile(store: Store, place: Place, file: string): void {
       store.db.run(sql, place.name, file, stamp, messageOf(error));
       return;
     }
-    insertRow(store, place.name, file, stampOf(stats), record);
+    if (place.role !== "library") noteRewording(store, record, earlier, stats.mtime);
+    insertRow(store, place.name, file, stampOf(stats), withDerivedKeys(record));
   });
 }

@@ -57,9 +57,13 @@ export function findRecord(store: Store, id: string): StoredRecord | undefined {
   const record: MemoryRecord = JSON.parse(row.json);
   const conditions = { ...record.applies, paths: record.paths.map((anchor) => anchorBase(anchor.path)) };
   if (place?.role === "library" && !appliesHere(store.project, conditions)) return undefined;
-  const learnedHere = !place || copies.some((copy) => copy.place?.role === "local");
+  const own = place ? copies.find((copy) => copy.place?.role === "local")?.row : row;
+  const learnedHere = !place || own !== undefined;
+  // Only this clone's copy holds quotes, and they speak for the shared file only until someone rewords that.
+  const isQuoted = own && own !== row && (own.twin === row.twin || record.source?.wording);
   return {
     ...record,
+    quotes: own === row ? record.quotes : isQuoted ? JSON.parse(own.json).quotes : undefined,
     // Only this project decides what comes first in its brief.
     pinned: record.pinned && place?.role !== "library",
     scope: place?.scope ?? "personal",
@@ -145,9 +149,11 @@ export function recordsByTriggers(store: Store, triggers: readonly string[], lim
   );
 }
 
-/** SQL that is true for the rows of `records` that are neither archived nor named as superseded. */
+/** SQL that is true for the rows of `records` that are not archived, suggested or named as superseded. */
 export const UNREPLACED: string = `file not like '${ARCHIVE_FOLDER}/%'
-  and not exists (select 1 from record_keys where key = 'supersedes:' || id)`;
+  and not exists (select 1 from record_keys where key = 'suggested' and record_keys.row = records.row)
+  and not exists (select 1 from record_keys where key = 'supersedes:' || id
+    and row not in (select row from record_keys where key = 'suggested'))`;
 
 /** How many different things the files of these kinds say. Counting is slow, so it is kept until a file changes. */
 export function countRecords(store: Store, kinds: readonly Kind[]): number {

@@ -13,6 +13,7 @@ import { formatRecord, MAX_RECORD_BYTES } from "./record-format.ts";
 import { indexFile } from "./record-index.ts";
 import { getRecord } from "./records.ts";
 import type { Store } from "./store.ts";
+import { wordingOf } from "./wording.ts";
 
 export type NewRecord = Pick<MemoryRecord, "kind" | "basis" | "text"> & Partial<MemoryRecord>;
 
@@ -62,7 +63,8 @@ export function fileNameOf({ kind, text, id }: MemoryRecord): string {
 export function writeRecord(store: Store, place: Place, record: MemoryRecord, existingFile?: string): void {
   const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
   const safe = mapStrings(record, clean);
-  const text = formatRecord(safe);
+  if (safe.source?.wording) safe.source.wording = wordingOf(safe);
+  const text = formatRecord(safe, { local: place.role === "local" });
   if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
   }

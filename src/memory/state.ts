@@ -2,7 +2,7 @@ import { oneLine } from "../project/text.ts";
 import { anchorProblem } from "./anchors.ts";
 import { claimsOf } from "./claims.ts";
 import type { State, StoredRecord } from "./record.ts";
-import { recordsByKeys, twinIds } from "./records.ts";
+import { loadRecords, recordsByKeys, twinIds } from "./records.ts";
 import type { Store } from "./store.ts";
 
 export interface Standing {
@@ -25,7 +25,7 @@ export function successorOf(store: Store, record: StoredRecord, asOf?: string): 
     // Saying a thing again after its twin was replaced is a new change of mind.
     const isAimedAtIt =
       other.supersedes.includes(record.id) || (other.twinKey !== record.twinKey && created >= (record.created ?? ""));
-    const mayReplace = !isFromLibrary(other) || other.origin === record.origin;
+    const mayReplace = !other.suggested && (!isFromLibrary(other) || other.origin === record.origin);
     return other.id !== record.id && isAimedAtIt && mayReplace && (!asOf || created <= asOf);
   });
 }
@@ -46,13 +46,28 @@ function rivalOf(store: Store, record: StoredRecord): StoredRecord | undefined {
   // A library ranks below the project, so it casts no doubt on the project's own records.
   const ranksAsHigh = (other: StoredRecord): boolean => !isFromLibrary(other) || isFromLibrary(record);
   return [...recordsByKeys(store, keys, MOST_RIVALS, record.twinKey)].find(
-    (other) => !other.archived && ranksAsHigh(other) && disagrees(other) && !successorOf(store, other),
+    (other) => isStanding(store, other) && ranksAsHigh(other) && disagrees(other),
   );
+}
+
+/** The other side of a reversal that the user may or may not have meant. */
+function doubtOf(store: Store, record: StoredRecord): StoredRecord | undefined {
+  const others = [
+    ...recordsByKeys(store, [`contradicts:${record.id}`]),
+    ...loadRecords(store, record.contradicts ?? []),
+  ];
+  return others.find((other) => !isFromLibrary(other) && isStanding(store, other));
+}
+
+function isStanding(store: Store, record: StoredRecord): boolean {
+  return !record.archived && !record.suggested && !successorOf(store, record);
 }
 
 /** One query that rules out, for nearly every record, both a successor and a rival. */
 function isChallenged(store: Store, { id, twinKey }: StoredRecord): boolean {
   const sql = `select 1 from records twin join record_keys on key = 'supersedes:' || twin.id where twin.twin = ?2
+    union all
+    select 1 from record_keys where key = 'contradicts:' || ?1
     union all
     select 1 from records own cross join record_keys ours on ours.row = own.row
       cross join record_keys theirs on theirs.key = ours.key cross join records other on other.row = theirs.row
@@ -64,16 +79,17 @@ function isChallenged(store: Store, { id, twinKey }: StoredRecord): boolean {
 /** Whether a record still holds. */
 export function standingOf(store: Store, record: StoredRecord): Standing {
   if (record.archived) return { state: "archived" };
-  const challenged = isChallenged(store, record);
+  const challenged = record.contradicts !== undefined || isChallenged(store, record);
   const successor = challenged && successorOf(store, record);
   if (successor) return { state: "superseded", reason: `${successor.id} replaced it` };
-  const rival = challenged && rivalOf(store, record);
+  if (record.suggested) return { state: "suggested" };
+  const rival = challenged && (doubtOf(store, record) ?? rivalOf(store, record));
   if (rival) return { state: "contradicted", reason: `${rival.id} says "${oneLine(rival.text, 80)}"` };
   const reason = anchorProblem(store, record);
   return reason ? { state: "stale", reason } : { state: "current" };
 }
 
-/** False once a record was replaced or set aside. A stale or contradicted one is still shown, with its flag. */
+/** False for what is replaced, set aside or only suggested. A stale or contradicted one is still shown, with its flag. */
 export function isInForce({ state }: Standing): boolean {
-  return state !== "superseded" && state !== "archived";
+  return state !== "superseded" && state !== "archived" && state !== "suggested";
 }

@@ -35,7 +35,7 @@ const QUERIES = {
   memory: list.extend({
     kind: oneOf(KINDS),
     basis: oneOf(BASES),
-    state: oneOf(["current", "stale", "contradicted", "superseded", "archived"]),
+    state: oneOf(["current", "suggested", "stale", "contradicted", "superseded", "archived"]),
     only: oneOf(["pinned", "shared", "local", "team", "library"]),
   }),
 };

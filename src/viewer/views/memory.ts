@@ -60,9 +60,11 @@ const keyed = (prefix: string): string => `from record_keys where key > '${prefi
 /** A state is computed for each record. These conditions spare computing it for those that cannot be in it. */
 const MAY_BE: Record<State, string> = {
   current: "true",
+  suggested: "row in (select row from record_keys where key = 'suggested')",
   stale: `row in (select row ${keyed("path")})`,
   contradicted: `row in (select row from record_keys where key in (
-    select key ${keyed("claim")} group by key having count(*) > 1 union select key ${keyed("supersedes")}))`,
+    select key ${keyed("claim")} group by key having count(*) > 1 union select key ${keyed("supersedes")}
+    union select key ${keyed("contradicts")})) or id in (select substr(key, 13) ${keyed("contradicts")})`,
   superseded: `twin in (select twin from records where id in (select substr(key, 12) ${keyed("supersedes")}))`,
   archived: `file like '${ARCHIVE_FOLDER}/%'`,
 };

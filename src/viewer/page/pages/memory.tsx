@@ -9,7 +9,7 @@ import { Prose } from "../parts/text.tsx";
 import { href, type ListProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
 
-const STATES = ["current", "stale", "contradicted", "superseded", "archived"];
+const STATES = ["current", "suggested", "stale", "contradicted", "superseded", "archived"];
 const SELECTIONS = ["pinned", "shared", "local", "team", "library"];
 
 export function whereKept({

@@ -10,6 +10,7 @@ import { CommandLine, Diff, Folded, Output, Prose } from "./text.tsx";
 const TITLES: Record<Event["kind"], string> = {
   start: "Started",
   prompt: "User",
+  rewind: "User went back",
   command: "Ran",
   edit: "Edited",
   read: "Read",
