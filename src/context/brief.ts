@@ -1,6 +1,7 @@
 import type { Store } from "../memory/store.ts";
 import { type Fitted, fitLines, NOTE_FRAME } from "./budget.ts";
-import type { BriefRequest, Line } from "./line.ts";
+import type { BriefRequest, Candidate } from "./candidate.ts";
+import { KINDS_OF_LINE } from "./kinds.ts";
 import { failureBrief } from "./sources/failures.ts";
 import { countKnowledge, knowledgeBrief } from "./sources/knowledge.ts";
 import { mapBrief } from "./sources/map.ts";
@@ -9,7 +10,7 @@ import { skillBrief } from "./sources/skills.ts";
 import { warningBrief } from "./sources/warnings.ts";
 import { workBrief } from "./sources/work.ts";
 
-const SOURCES: ((store: Store, request: BriefRequest) => Line[])[] = [
+const SOURCES: ((store: Store, request: BriefRequest) => Candidate[])[] = [
   workBrief,
   failureBrief,
   knowledgeBrief,
@@ -19,12 +20,10 @@ const SOURCES: ((store: Store, request: BriefRequest) => Line[])[] = [
   warningBrief,
 ];
 
-const PARTIAL: Line = {
-  section: "warnings",
-  text: "Warning: memory is still being indexed, so this brief is partial. `carryover resume` gives all of it.",
+const PARTIAL: Candidate = {
+  kind: "warning",
+  body: "memory is still being indexed, so this brief is partial. `carryover resume` gives all of it.",
   basis: "observed",
-  state: "current",
-  priority: 100,
 };
 
 export interface ComposedBrief extends Fitted {
@@ -37,12 +36,12 @@ export function composeBrief(
   request: BriefRequest,
   { budgetTokens = store.config.budgets.brief, partial = false } = {},
 ): ComposedBrief {
-  const seen = new Set<string>();
   const lines = [
     ...SOURCES.flatMap((source) => source(store, { ...request, budgetTokens })),
     ...(partial ? [PARTIAL] : []),
-  ].filter((line) => !seen.has(line.id ?? line.text) && seen.add(line.id ?? line.text));
-  const unlisted = Math.max(0, countKnowledge(store) - lines.filter((line) => line.section === "knowledge").length);
+  ];
+  const listed = lines.filter(({ kind }) => KINDS_OF_LINE[kind].section === "knowledge");
+  const unlisted = Math.max(0, countKnowledge(store) - listed.length);
   const frame = { ...NOTE_FRAME, more: (omitted: number) => `${omitted} more: carryover recall` };
   const fitted = fitLines(lines, budgetTokens, frame, unlisted);
   return { ...fitted, omitted: fitted.dropped.length + unlisted };

@@ -18,8 +18,8 @@ export type Sequel = "followed" | "failed" | "passed" | "unknown";
 interface Watched {
   step: number;
   command: string;
-  text: string;
-  /** A JSON list. */
+  /** JSON lists. */
+  terms: string;
   ids: string;
 }
 
@@ -63,14 +63,14 @@ function isInWorkingPlace(store: Store, ids: string[], ran: SimpleCommand, { esc
   });
 }
 
-function sequelOf(store: Store, { command, text, ids }: Watched, event: CommandEvent, root: string): Sequel | null {
+function sequelOf(store: Store, { command, terms, ids }: Watched, event: CommandEvent, root: string): Sequel | null {
   const { outcome, commands } = readRun(event, root);
   const warned = parseCommand({ command, cwd: event.cwd, shell: event.shell }, root);
   const passed = commands.filter((ran) => ran.outcome === "passed");
   const again = passed.findLast((ran) => warned.some((one) => one.text === ran.text));
   if (again && isInWorkingPlace(store, JSON.parse(ids), again, event)) return "followed";
   if (event.command === command) return outcome === "passed" || outcome === "failed" ? outcome : null;
-  const quoted = text.split("`").filter((_, index) => index % 2 === 1);
+  const quoted: string[] = JSON.parse(terms);
   if (passed.some((ran) => isWorkingForm(ran, warned, quoted))) return "followed";
   // Agents often retry with another pipe or redirection around the command.
   const blamed = warned.filter((one) => quoted.some((words) => holds(one.text, words)));
@@ -81,7 +81,7 @@ function sequelOf(store: Store, { command, text, ids }: Watched, event: CommandE
 function followWarnings(store: Store, { key, session }: Batch, event: CommandEvent): void {
   if (event.status === "rejected" || event.status === "not-run") return;
   const { db } = store;
-  const sql = "select step, command, text, ids from warnings where session = ? and agent = ? and watched > 0";
+  const sql = "select step, command, terms, ids from warnings where session = ? and agent = ? and watched > 0";
   for (const warning of db.all<Watched>(sql, key, event.agent ?? "")) {
     const sequel = sequelOf(store, warning, event, session.root);
     // Once the failure has come, a later pass is the agent's repair and does not show the warning wrong.
@@ -101,9 +101,22 @@ function noteTold({ db }: Store, key: string, step: number, event: ToldEvent): v
     ...[key, moment, tokens],
   );
   if (moment !== "guard" || !command) return;
+  // Journals of the first release kept a warning's terms only as the code spans of its text.
+  const terms = event.terms ?? text.split("`").filter((_, index) => index % 2 === 1);
   db.run(
-    "insert or replace into warnings values (?, ?, ?, ?, ?, ?, ?, ?, 'unknown', 0, ?)",
-    ...[key, step, agent, at, command, text, JSON.stringify(event.ids), Number(denied), COMMANDS_WATCHED],
+    "insert or replace into warnings values (?, ?, ?, ?, ?, ?, ?, ?, 'unknown', 0, ?, ?)",
+    ...[
+      key,
+      step,
+      agent,
+      at,
+      command,
+      text,
+      JSON.stringify(event.ids),
+      Number(denied),
+      COMMANDS_WATCHED,
+      JSON.stringify(terms),
+    ],
   );
 }
 
@@ -114,7 +127,7 @@ export const effectsDigester: Digester = {
       session text, moment text, notes integer, tokens integer, primary key(session, moment)) without rowid;
     create table warnings(
       session text, step integer, agent text, at text, command text, text text, ids text, denied integer,
-      sequel text, hit integer, watched integer, primary key(session, step))`,
+      sequel text, hit integer, watched integer, terms text, primary key(session, step))`,
 
   digest(store, batch) {
     for (const { number, event } of batch.steps) {

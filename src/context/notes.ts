@@ -2,7 +2,7 @@ import type { CommandEvent, ToldEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import { adviceOnCommand, adviceOnFailure, adviceOnPaths, adviceOnPrompt } from "./advice.ts";
 import { type Fitted, fitLines } from "./budget.ts";
-import type { Line, Listener, PlannedCommand } from "./line.ts";
+import type { Candidate, Listener, PlannedCommand } from "./candidate.ts";
 import { hasHeard, wasDenied } from "./told.ts";
 
 /** A few lines have few tokens to spare for their frame. */
@@ -22,14 +22,15 @@ export function toldEvent(
   { text, tokens, kept }: Fitted,
 ): ToldEvent {
   const ids = kept.flatMap((line) => line.id ?? []);
-  return { kind: "told", at: store.now().toISOString(), agent: listener.agent, moment, text, tokens, ids };
+  const terms = moment === "guard" ? kept.flatMap((line) => line.terms ?? []) : undefined;
+  return { kind: "told", at: store.now().toISOString(), agent: listener.agent, moment, text, tokens, ids, terms };
 }
 
 function note(
   store: Store,
   listener: Listener,
   moment: Moment,
-  lines: Line[],
+  lines: Candidate[],
   frame = SHORT_FRAME,
 ): ToldEvent | undefined {
   if (lines.length === 0) return undefined;
@@ -37,13 +38,12 @@ function note(
   return fitted.text ? toldEvent(store, listener, moment, fitted) : undefined;
 }
 
-function unheard(store: Store, listener: Listener, lines: Line[], prefix = ""): Line[] {
-  const seen = new Set<string>();
-  return lines.filter(({ id }) => !id || (!seen.has(id) && seen.add(id) && !hasHeard(store, listener, prefix + id)));
+function unheard(store: Store, listener: Listener, lines: Candidate[], prefix = ""): Candidate[] {
+  return lines.filter(({ id }) => !id || !hasHeard(store, listener, prefix + id));
 }
 
 /** Says a thing once more at the moment it matters, even though the brief has listed it. */
-function reminder(store: Store, listener: Listener, moment: Moment, lines: Line[]): ToldEvent | undefined {
+function reminder(store: Store, listener: Listener, moment: Moment, lines: Candidate[]): ToldEvent | undefined {
   const told = note(store, listener, moment, unheard(store, listener, lines, `${moment}:`));
   return told && { ...told, ids: told.ids.flatMap((id) => [id, `${moment}:${id}`]) };
 }

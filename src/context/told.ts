@@ -1,5 +1,5 @@
 import type { Digester, Store } from "../memory/store.ts";
-import type { Listener } from "./line.ts";
+import type { Listener } from "./candidate.ts";
 
 /** Stands among the ids of a context that has had its brief. */
 export const BRIEFED = "(brief)";

@@ -1,4 +1,5 @@
 import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
+import { render } from "../context/render.ts";
 import { pathsChangedBy } from "../context/sources/work/constraint-lines.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
 import type { Store } from "../memory/store.ts";
@@ -49,12 +50,14 @@ function onCommand(store: Store, command: string, cwd: string | undefined): stri
   const changed = commands
     .flatMap((simple) => pathsChangedBy(simple, project.root))
     .flatMap((path) => relativeTo(project.root, path) ?? []);
-  return [...adviceOnCommand(store, planned).map(({ text }) => text), ...harms, ...onPaths(store, changed)];
+  return [...adviceOnCommand(store, planned).map(render), ...harms, ...onPaths(store, changed)];
 }
 
 /** A fact or a recipe about a path is worth knowing, but is no reason to hold back. */
 function onPaths(store: Store, paths: readonly string[]): string[] {
-  return adviceOnPaths(store, paths).flatMap(({ text }) => (/^(?:Fact|Recipe):/.test(text) ? [] : text));
+  return adviceOnPaths(store, paths)
+    .filter(({ kind }) => kind !== "fact" && kind !== "recipe")
+    .map(render);
 }
 
 function onFinishing(store: Store): string[] {

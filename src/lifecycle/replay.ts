@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Listener } from "../context/line.ts";
+import type { Listener } from "../context/candidate.ts";
 import { noteOnCommand } from "../context/notes.ts";
-import { type FailureLine, failureGuard, failureRecall } from "../context/sources/failures.ts";
+import { render } from "../context/render.ts";
+import { type FailureCandidate, failureGuard, failureRecall } from "../context/sources/failures.ts";
 import { type Outcome, readRun } from "../evidence/outcome.ts";
 import type { CommandEvent, Event } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
@@ -21,9 +22,9 @@ export interface Replayed {
   /** The guard said something before it, if only to advise. */
   spoke: boolean;
   /** The guard's denial. */
-  warning?: Pick<FailureLine, "id" | "text" | "fix">;
+  warning?: { id?: string; text: string; fix?: string };
   /** What was known of its failure. A context is told that only once, but it is recognised every time. */
-  recall?: FailureLine;
+  recall?: FailureCandidate & { text: string };
   fix?: string;
   /** From the step before it to the step after it. */
   spentMs: number;
@@ -54,6 +55,10 @@ function timeAround(events: readonly Event[], index: number): number {
   return gap(events[index - 1], events[index]) + gap(events[index], events[index + 1]);
 }
 
+function worded(candidate: FailureCandidate): FailureCandidate & { text: string } {
+  return { ...candidate, text: render(candidate) };
+}
+
 function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Replayed, "spoke" | "warning"> {
   // A call that the host cancelled before it began reaches no hook.
   if (event.status === "not-run") return { spoke: false };
@@ -62,7 +67,7 @@ function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Repl
   // The guard also enforces the user's rules, which have no trap behind them.
   const trap = failureGuard(store, event, listener).find(({ id }) => id && told.ids.includes(id));
   observe(store, listener.session, [told]);
-  return { spoke: true, warning: told.denied ? (trap ?? { text: told.text }) : undefined };
+  return { spoke: true, warning: told.denied ? (trap ? worded(trap) : { text: told.text }) : undefined };
 }
 
 /** Plays sessions through the hook's own steps, interleaved by time, so that each knows only what came before it. */
@@ -91,7 +96,7 @@ export function replay(store: Store, sessions: readonly ReadSession[]): Replayed
     const { spoke, warning } = calls.get(call) ?? guard(then, listener, event);
     observe(then, session, [event]);
     const { outcome, hidden } = readRun(event, session.root);
-    const [recall] = outcome === "failed" ? failureRecall(then, event, listener) : [];
+    const [recall] = outcome === "failed" ? failureRecall(then, event, listener).map(worded) : [];
     const fix = warning?.fix ?? recall?.fix;
     calls.set(call, {
       session: key,

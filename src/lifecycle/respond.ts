@@ -1,6 +1,6 @@
 import { composeBrief } from "../context/brief.ts";
 import { fitLines, NOTE_FRAME } from "../context/budget.ts";
-import type { Listener } from "../context/line.ts";
+import type { Listener } from "../context/candidate.ts";
 import { noteOnCommand, noteOnFailure, noteOnPaths, noteOnPrompt, toldEvent } from "../context/notes.ts";
 import { workForTurnEnd } from "../context/sources/work.ts";
 import { BRIEFED, hasHeard } from "../context/told.ts";

@@ -1,5 +1,5 @@
 import { composeBrief } from "../context/brief.ts";
-import type { Section } from "../context/line.ts";
+import type { Section } from "../context/kinds.ts";
 import type { Basis, State } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { noteRoute } from "./route.ts";
@@ -25,6 +25,6 @@ export async function resume(store: Store, { task, budget }: ResumeOptions = {})
   const tree = treeNow(store);
   const brief = composeBrief(store, { task, ...tree }, { budgetTokens: budget });
   noteRoute(store, brief, tree);
-  const items = brief.kept.map(({ section, text, basis, state }) => ({ section, text, basis, state }));
+  const items = brief.kept.map(({ section, text, basis, state = "current" }) => ({ section, text, basis, state }));
   return { text: brief.text, tokens: brief.tokens, omitted: brief.omitted, items };
 }

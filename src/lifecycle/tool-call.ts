@@ -1,5 +1,5 @@
 import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
-import type { Listener, PlannedCommand } from "../context/line.ts";
+import type { Listener, PlannedCommand } from "../context/candidate.ts";
 import { mayProveTrap } from "../failures/pending.ts";
 import type { HookCall } from "../hosts/adapter.ts";
 import type { Store } from "../memory/store.ts";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { composeBrief } from "../../src/context/brief.ts";
 import { countTokens, fitLines, NOTE_FRAME } from "../../src/context/budget.ts";
-import { SECTIONS } from "../../src/context/line.ts";
+import { type CandidateKind, KINDS_OF_LINE } from "../../src/context/kinds.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { NO_DEADLINE } from "../../src/project/deadline.ts";
 import { Agent } from "../support/agent.ts";
@@ -11,9 +11,9 @@ import { briefOf, found, keep } from "../support/store.ts";
 
 test("the budget is never exceeded", () => {
   const line = fc.record({
-    section: fc.constantFrom(...SECTIONS),
-    text: fc.oneof(fc.lorem({ maxCount: 60 }), fc.string({ unit: "grapheme", maxLength: 900, size: "max" })),
-    priority: fc.nat(100),
+    kind: fc.constantFrom(...(Object.keys(KINDS_OF_LINE) as CandidateKind[])),
+    id: fc.uuid(),
+    body: fc.oneof(fc.lorem({ maxCount: 60 }), fc.string({ unit: "grapheme", maxLength: 900, size: "max" })),
     basis: fc.constant("user" as const),
     state: fc.constant("current" as const),
   });

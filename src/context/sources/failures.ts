@@ -1,4 +1,5 @@
 import { shortText } from "../../evidence/episodes/sighting.ts";
+import { applySwap } from "../../evidence/episodes/swap.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import type { Failure } from "../../failures/failure.ts";
 import { eachLikelyFailure, isHeeded } from "../../failures/list.ts";
@@ -17,8 +18,9 @@ import {
 import { fixFor, withCurrentFix } from "../../failures/remedy.ts";
 import { failuresByKeys } from "../../failures/tables.ts";
 import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../failures/traps.ts";
-import { describeFailure, describeFix, describeRecognition, warningsOf } from "../../failures/wording.ts";
+import { describeFailure, describeFix, describeRecognition, subjectOf, warningsOf } from "../../failures/wording.ts";
 import type { CommandEvent } from "../../journal/event.ts";
+import { codeSpans } from "../../learning/wording.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
@@ -26,34 +28,41 @@ import type { Store } from "../../memory/store.ts";
 import { DAY_MS } from "../../project/dates.ts";
 import { oneLine } from "../../project/text.ts";
 import { countTokens } from "../budget.ts";
-import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
-import { provenance } from "../record-line.ts";
+import type { BriefRequest, Candidate, Listener, PlannedCommand } from "../candidate.ts";
+import { provenance } from "../record-candidate.ts";
 
-export interface FailureLine extends Line {
+export interface FailureCandidate extends Candidate {
   /** The fix that the text gives. */
   fix?: string;
 }
 
 const MOST = { likely: 5, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
 
-/** What the frames around a denial and around a note take of their budgets. */
-const FRAME_TOKENS = { guard: 28, failure: 12 };
+/** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
+const FRAME_TOKENS = { guard: 35, failure: 16 };
 
 /** A trap that has not been seen to fail for this long only advises. */
 const FRESH_DAYS = 30;
 
 /** A failure goes by the id of its record, if it has one. */
-function lineOf(id: string, text: string, priority: number, fix?: string): FailureLine {
-  return { id, text, fix, section: "avoid", basis: "observed", state: "current", priority };
+function candidateOf(failure: Failure, record: StoredRecord | undefined, body: string): FailureCandidate {
+  const tags = failure.sessions > 1 ? [`${failure.sessions} sessions`] : [];
+  const { id, pinned } = record ?? { id: failure.id, pinned: false };
+  return { kind: "trap", id, body, basis: "observed", tags, pinned, at: failure.lastAt };
+}
+
+/** The words that a warning blames, then those that it offers instead. */
+function termsOf(failure: Failure, atHand: string): string[] {
+  const { fix } = failure;
+  if (fix?.kind !== "command") return [subjectOf(failure), ...(fix?.kind === "setup" ? fix.steps : [])];
+  const { command, without, swap } = fix;
+  const offered = [command, without, swap && applySwap(atHand, swap), swap?.to, swap?.from];
+  return [subjectOf(failure), ...offered.flatMap((words) => words || [])];
 }
 
 /** A replayed session's paths are relative to its own root. */
 function rootOf(store: Store, listener?: Listener): string {
   return listener?.session.root ?? store.project.root;
-}
-
-function basisOf({ sessions }: Failure): string {
-  return sessions > 1 ? `[observed, ${sessions} sessions]` : "[observed]";
 }
 
 /** The first of the texts that fits, since a line that does not fit is not said at all. */
@@ -63,9 +72,9 @@ function fitting(store: Store, moment: keyof typeof FRAME_TOKENS, texts: string[
 }
 
 /** Lines from records, which only advise. Twins from two clones came from one failure, and fold into one line. */
-function recordLines(store: Store, records: Iterable<StoredRecord>, label: string, length: number): FailureLine[] {
+function recordLines(store: Store, records: Iterable<StoredRecord>, label: string, length: number): FailureCandidate[] {
   const seen = new Set<string>();
-  return [...records].flatMap((record): FailureLine[] => {
+  return [...records].flatMap((record): FailureCandidate[] => {
     const names = [failureIdOf(record), record.twinKey];
     const isElsewhere = (record.applies?.platform ?? process.platform) !== process.platform;
     if (record.kind !== "failure" || isElsewhere || names.some((name) => seen.has(name))) return [];
@@ -73,10 +82,9 @@ function recordLines(store: Store, records: Iterable<StoredRecord>, label: strin
     const standing = standingOf(store, record);
     if (!isInForce(standing)) return [];
     for (const name of names) seen.add(name);
-    const text = `${label}: ${oneLine(record.text, length)} ${provenance(record, standing)}`;
-    const { id, basis, pinned } = record;
+    const body = oneLine(record.text, length);
     return [
-      { section: "avoid", id, text, basis, state: standing.state, priority: pinned ? 90 : 72, fix: fixOf(record) },
+      { ...provenance(record, standing), kind: "trap", label, body, fix: fixOf(record), terms: codeSpans(record.text) },
     ];
   });
 }
@@ -91,15 +99,15 @@ function rewordingOf(record: StoredRecord | undefined): string | undefined {
   return record && isReworded(record) ? oneLine(record.text, 320) : undefined;
 }
 
-function briefLine(store: Store, failure: Failure): Line {
+function briefLine(store: Store, failure: Failure): Candidate {
   const record = savedRecordOf(store, failure.id);
   const text = rewordingOf(record) ?? describeFailure(failure, 90);
   const label = isTrap(failure) ? "Avoid" : isKnownBad(failure) ? "Already failing" : "Known";
-  const priority = briefRank(failure) === ONE_OFF ? 60 : isTrap(failure) ? 82 : 70;
-  return lineOf(record?.id ?? failure.id, `${label}: ${text} ${basisOf(failure)}`, record?.pinned ? 90 : priority);
+  const kind = isTrap(failure) ? "trap" : "past-failure";
+  return { ...candidateOf(failure, record, text), kind, label };
 }
 
-export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
+export function failureBrief(store: Store, { listener }: BriefRequest): Candidate[] {
   const listed: Failure[] = [];
   for (const failure of eachLikelyFailure(store, MOST.candidates)) {
     if (canBite(store, failure, listener?.session)) listed.push(failure);
@@ -112,7 +120,7 @@ export function failureBrief(store: Store, { listener }: BriefRequest): Line[] {
 }
 
 /** The traps of the tools and scripts that a prompt names. */
-export function failuresForPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
+export function failuresForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const words = new Set(
     prompt
       .slice(0, MOST.promptCharacters)
@@ -130,7 +138,7 @@ export function failuresForPrompt(store: Store, prompt: string, listener?: Liste
     .map((failure) => briefLine(store, failure));
 }
 
-function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureLine[] {
+function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureCandidate[] {
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .map((failure) => withCurrentFix(store, failure))
@@ -146,22 +154,23 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
   return traps.map((failure) => {
     const record = savedRecordOf(store, failure.id);
     const reworded = rewordingOf(record);
-    const accounts = reworded ? [reworded] : warningsOf(failure, atHand).map((text) => `${text} ${basisOf(failure)}`);
+    const accounts = reworded ? [reworded] : warningsOf(failure, atHand);
     const fix = failure.fix && !reworded ? describeFix(failure.fix, atHand) : undefined;
-    const line = lineOf(record?.id ?? failure.id, fitting(store, "guard", accounts), failure.fix ? 85 : 80, fix);
+    const line = candidateOf(failure, record, fitting(store, "guard", accounts));
     const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
-    return { ...line, deny };
+    const terms = reworded ? codeSpans(reworded) : termsOf(failure, atHand);
+    return { ...line, label: "", attribution: reworded && "", match: failure.fix ? 1 : 0.8, fix, terms, deny };
   });
 }
 
-export function failureGuard(store: Store, planned: PlannedCommand, listener?: Listener): FailureLine[] {
+export function failureGuard(store: Store, planned: PlannedCommand, listener?: Listener): FailureCandidate[] {
   const lines = exposuresOf(planned, rootOf(store, listener)).flatMap((exposure) =>
     guardLines(store, exposure, listener),
   );
   return lines.filter(({ id }, index) => lines.findIndex((other) => other.id === id) === index);
 }
 
-export function failureRecall(store: Store, event: CommandEvent, listener?: Listener): FailureLine[] {
+export function failureRecall(store: Store, event: CommandEvent, listener?: Listener): FailureCandidate[] {
   if (listener) noteOffPath(store, event, listener.session);
   const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
@@ -169,9 +178,15 @@ export function failureRecall(store: Store, event: CommandEvent, listener?: List
   const { failure, fix, command } = known;
   const record = savedRecordOf(store, failure.id);
   const reworded = rewordingOf(record);
-  const texts = reworded
-    ? [`Seen before: ${reworded}`]
-    : [90, 30].map((length) => `${describeRecognition(known, length)} [observed]`);
+  const texts = reworded ? [`Seen before: ${reworded}`] : [90, 30].map((length) => describeRecognition(known, length));
   const told = fix && !reworded && !failure.flaky ? describeFix(fix, command) : undefined;
-  return [lineOf(record?.id ?? failure.id, fitting(store, "failure", texts), 85, told)];
+  return [
+    {
+      ...candidateOf(failure, record, fitting(store, "failure", texts)),
+      label: "",
+      tags: [],
+      attribution: reworded && "",
+      fix: told,
+    },
+  ];
 }

@@ -4,7 +4,7 @@ import { warmInBackground } from "../../repo-map/warm.ts";
 import { branchAtWork } from "../../work/branches.ts";
 import { readTasks, type Task } from "../../work/tasks.ts";
 import { requestOf } from "../../work/words/goal.ts";
-import type { BriefRequest, Line } from "../line.ts";
+import type { BriefRequest, Candidate } from "../candidate.ts";
 
 const MOST_TASKS_READ = 10;
 
@@ -15,12 +15,11 @@ export function activeTask(store: Store): Task | undefined {
   return tasks.find(({ status, branch = here }) => status === "active" && branch === here);
 }
 
-export function mapBrief(store: Store, { task, listener }: BriefRequest): Line[] {
+export function mapBrief(store: Store, { task, listener }: BriefRequest): Candidate[] {
   if (listener) warmInBackground(store.project);
   const goal = task && requestOf(task) ? task : activeTask(store)?.goal;
   const points = goal ? entryPoints(store.project, goal) : [];
   if (points.length === 0) return [];
   const listed = points.map(({ path, symbols }) => (symbols.length > 0 ? `${path} (${symbols.join(", ")})` : path));
-  const text = `Entry points: ${listed.join(", ")} [inferred]`;
-  return [{ section: "map", text, basis: "inferred", state: "current", priority: 45 }];
+  return [{ kind: "entry-points", body: listed.join(", "), basis: "inferred" }];
 }

@@ -7,7 +7,7 @@ import type { Remark } from "../../work/remarks/table.ts";
 import { standingOrders } from "../../work/rules/learn.ts";
 import { subjectOf } from "../../work/words/goal.ts";
 import { countTokens } from "../budget.ts";
-import type { BriefRequest, Line, Listener } from "../line.ts";
+import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 import { failuresForPrompt } from "./failures.ts";
 
 const FRAME_TOKENS = 14;
@@ -52,10 +52,10 @@ function rulesBeside(store: Store, remarks: readonly Remark[], prompt: string): 
 }
 
 /** Quoted and dated, never reworded: the agent judges whether it still holds. */
-export function remarksForPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
+export function remarksForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const isTrapFix = ({ basis, text }: Remark): boolean =>
-    basis === "observed" && failuresForPrompt(store, prompt, listener).some((line) => line.text.includes(text));
-  return remarksAbout(store, prompt, listener?.key).flatMap((remarks, index): Line[] => {
+    basis === "observed" && failuresForPrompt(store, prompt, listener).some((line) => line.body.includes(text));
+  return remarksAbout(store, prompt, listener?.key).flatMap((remarks, index): Candidate[] => {
     const shown = remarks.filter(isSafe);
     const [newest] = shown;
     // Without the newest word on a subject, the older ones could mislead.
@@ -65,7 +65,17 @@ export function remarksForPrompt(store: Store, prompt: string, listener?: Listen
     const quoted = [...shown, ...rulesBeside(store, shown, prompt).slice(0, 1)];
     quoted.sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
     const text = threadOf(quoted, store.config.budgets.prompt - FRAME_TOKENS);
-    return [{ section: "knowledge", text, basis: newest.basis, state: "current", id: newest.id, priority: 68 - index }];
+    return [
+      {
+        kind: "remark",
+        body: text,
+        attribution: "",
+        basis: newest.basis,
+        id: newest.id,
+        at: newest.at,
+        match: 0.3 / (index + 1),
+      },
+    ];
   });
 }
 
@@ -79,6 +89,6 @@ export function remarksForQuery(store: Store, query: string, limit: number, asOf
   return quotes;
 }
 
-export function remarkBrief(store: Store, { task, listener }: BriefRequest): Line[] {
+export function remarkBrief(store: Store, { task, listener }: BriefRequest): Candidate[] {
   return task ? remarksForPrompt(store, task, listener) : [];
 }

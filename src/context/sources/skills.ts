@@ -15,11 +15,11 @@ import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
 import { oneLine } from "../../project/text.ts";
 import { findSession } from "../../work/sessions.ts";
-import type { BriefRequest, Line } from "../line.ts";
+import type { BriefRequest, Candidate } from "../candidate.ts";
 
 const BASIS: Record<SkillBasis, Basis> = { "observed-fix": "observed", "user-said": "user", hypothesis: "inferred" };
-const PRIORITY = { matched: 69, unmatched: 46, warning: 88 };
-const BORROWED_PENALTY = 25;
+/** A skill either matches or does not, so all that do count as a fair match. */
+const FAIR_MATCH = 0.4;
 const MOST_RECORDS = 20;
 const MOST_CHARACTERS = { trigger: 100, steps: 260 };
 
@@ -40,18 +40,20 @@ function gistOf(skill: Skill, moment: string): string {
 }
 
 /** The lesson itself, since agents often fail to load a skill that they are only pointed to. */
-function skillLine(skill: Skill, priority: number, moment = ""): Line {
+function skillLine(skill: Skill, moment = ""): Candidate {
   const { name, basis, trust, authorship, origin } = skill;
   const occasion = skill.description.replace(/^use /i, "").split(/, or when |\.(?: |$)/)[0] ?? "";
   const known = authorship === "learned" ? [basis ?? [], trust] : [authorship];
-  const label = [...known, origin === "here" ? [] : origin.replace(":", " ")].flat().join(", ");
+  const attribution = [...known, origin === "here" ? [] : origin.replace(":", " ")].flat().join(", ");
   return {
-    section: "skills",
-    text: `Skill (${oneLine(occasion, MOST_CHARACTERS.trigger)}): ${gistOf(skill, moment)} [${label}]`,
+    kind: "skill",
+    label: `Skill (${oneLine(occasion, MOST_CHARACTERS.trigger)})`,
+    body: gistOf(skill, moment),
+    attribution,
     basis: basis && authorship === "learned" ? BASIS[basis] : "user",
-    state: "current",
     id: skillId(name),
-    priority: isBorrowed(skill) ? priority - BORROWED_PENALTY : priority,
+    match: moment ? FAIR_MATCH : undefined,
+    borrowed: isBorrowed(skill),
   };
 }
 
@@ -66,14 +68,14 @@ function repeatsTraps(store: Store, skill: Skill): boolean {
   );
 }
 
-function failureWarning(store: Store): Line[] {
+function failureWarning(store: Store): Candidate[] {
   const failures = readFailures(store.project);
   if (!failures || failures.count < FAILURES_TO_WARN) return [];
-  const text = `Warning: learning has failed ${failures.count} times in a row. Tell the user; \`carryover status\` has the cause.`;
-  return [{ section: "warnings", text, basis: "observed", state: "current", priority: PRIORITY.warning }];
+  const body = `learning has failed ${failures.count} times in a row. Tell the user; \`carryover status\` has the cause.`;
+  return [{ kind: "warning", body, basis: "observed" }];
 }
 
-export function skillBrief(store: Store, { task }: BriefRequest): Line[] {
+export function skillBrief(store: Store, { task }: BriefRequest): Candidate[] {
   const skills = pushable(store);
   const matched = task ? skillsMatchingPrompt(skills, task) : [];
   const standing = (skill: Skill): number =>
@@ -86,18 +88,18 @@ export function skillBrief(store: Store, { task }: BriefRequest): Line[] {
     .sort((a, b) => standing(b) - standing(a))
     .slice(0, MOST_PUSHED);
   return [
-    ...matched.map((skill) => skillLine(skill, PRIORITY.matched, task)),
-    ...others.map((skill) => skillLine(skill, PRIORITY.unmatched)),
+    ...matched.map((skill) => skillLine(skill, task)),
+    ...others.map((skill) => skillLine(skill)),
     ...failureWarning(store),
   ];
 }
 
-export function skillsForPrompt(store: Store, prompt: string): Line[] {
-  return skillsMatchingPrompt(pushable(store), prompt).map((skill) => skillLine(skill, PRIORITY.matched, prompt));
+export function skillsForPrompt(store: Store, prompt: string): Candidate[] {
+  return skillsMatchingPrompt(pushable(store), prompt).map((skill) => skillLine(skill, prompt));
 }
 
-export function skillsForFailure(store: Store, event: CommandEvent): Line[] {
+export function skillsForFailure(store: Store, event: CommandEvent): Candidate[] {
   return skillsMatchingFailure(pushable(store), event, store.project.root)
     .filter((skill) => !repeatsTraps(store, skill))
-    .map((skill) => skillLine(skill, PRIORITY.matched, `${event.command} ${event.output.slice(-400)}`));
+    .map((skill) => skillLine(skill, `${event.command} ${event.output.slice(-400)}`));
 }

@@ -14,24 +14,29 @@ import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere
 import type { Constraint } from "../../work/words/constraints.ts";
 import { requestOf, subjectOf } from "../../work/words/goal.ts";
 import { isInquiry } from "../../work/words/prose.ts";
-import type { BriefRequest, Line, Listener, PlannedCommand } from "../line.ts";
+import type { BriefRequest, Candidate, Listener, PlannedCommand } from "../candidate.ts";
 import { checkLines, doubtLine } from "./work/check-lines.ts";
 import { constraintLine, constraintsOnCommands, constraintsOnPaths } from "./work/constraint-lines.ts";
 import { lockFileBrief, toolRuleLines } from "./work/rule-lines.ts";
-import { otherWorkLine, threadLines, workLine } from "./work/thread-lines.ts";
+import { otherWorkLine, threadLines } from "./work/thread-lines.ts";
 
 const MOST_OTHERS = 4;
 const GIT_DEADLINE_MS = 300;
 
-function routeLine(contract: Contract): Line {
+function routeLine(contract: Contract): Candidate {
   const { first, scope, validation } = contract;
   const steps = [`start at ${first}`, `stay in ${scope.join(", ")}`, validation && `validate with \`${validation}\``];
-  const text = `Route (soft): ${steps.filter(Boolean).join("; ")}`;
-  return { ...workLine("contract", text, "inferred", 85), id: contractId(contract) };
+  return {
+    kind: "route",
+    body: steps.filter(Boolean).join("; "),
+    basis: "inferred",
+    attribution: "",
+    id: contractId(contract),
+  };
 }
 
 /** A constraint ends with its work, and "don't commit" with its session. */
-function constraintLines(request: BriefRequest, thread: Thread | undefined, own: Constraint[] = []): Line[] {
+function constraintLines(request: BriefRequest, thread: Thread | undefined, own: Constraint[] = []): Candidate[] {
   const isLive =
     thread && (thread.open || request.task || hasUncommitted(thread, request) || editedIn(thread).length === 0);
   const inherited = isLive ? constraintsOf(thread).filter(({ git }) => !git) : [];
@@ -39,16 +44,16 @@ function constraintLines(request: BriefRequest, thread: Thread | undefined, own:
 }
 
 /** A route for the request or, when there is too little evidence for one, at least the check that is known to work. */
-function routeLines(store: Store, task: string, thread: Thread | undefined, said: readonly Line[]): Line[] {
+function routeLines(store: Store, task: string, thread: Thread | undefined): Candidate[] {
   const suggested = (): string[] => entryPoints(store.project, task).map(({ path }) => path);
   const contract = routeFor(store, task, { thread, suggested });
   if (contract) return [routeLine(contract)];
   const check = observedCheck(store, "test");
-  if (!check || said.some(({ text }) => text.includes(`\`${check.command}\``))) return [];
-  return [workLine("knowledge", `Tests: \`${check.command}\` [observed]`, "observed", 60)];
+  if (!check) return [];
+  return [{ kind: "recipe", label: "Tests", body: `\`${check.command}\``, basis: "observed", subject: check.command }];
 }
 
-export function workBrief(store: Store, request: BriefRequest): Line[] {
+export function workBrief(store: Store, request: BriefRequest): Candidate[] {
   const own = request.listener && findSession(store, request.listener.key);
   // Some hosts report the first prompt before they ask for the brief, or at the same time. It is no news to its session.
   const { threads: all, elsewhere } = workHere(store, request, own?.key, { ownIsPast: own?.progress.begun });
@@ -68,21 +73,21 @@ export function workBrief(store: Store, request: BriefRequest): Line[] {
     elsewhere.length > 0 && `${count(elsewhere.length, "task")} on other branches (carryover task list)`,
   ].filter(Boolean);
 
-  const lines = [
+  const lines: Candidate[] = [
     ...(thread ? threadLines(thread, request) : []),
-    ...shown.map((one, index) =>
-      otherWorkLine(one, Boolean(asked) && !isWanted(one), (one.open ? 90 : 65) - index * 5),
-    ),
+    ...shown.map((one) => otherWorkLine(one, Boolean(asked) && !isWanted(one))),
     ...checkLines(store, validations(store, request), [...new Set([thread ?? threads[0] ?? [], shown].flat())], thread),
     ...constraintLines(request, thread, own?.progress.constraints),
     ...lockFileBrief(store),
-    ...(more.length > 0 ? [workLine("warnings", `Other work: ${more.join("; ")}`, "observed", 35)] : []),
+    ...(more.length > 0
+      ? [{ kind: "pointer", label: "Other work", body: more.join("; "), basis: "observed" } as const]
+      : []),
   ];
-  return asked ? [...lines, ...routeLines(store, request.task ?? asked, thread, lines)] : lines;
+  return asked ? [...lines, ...routeLines(store, request.task ?? asked, thread)] : lines;
 }
 
 /** Earlier work that the prompt takes up, and the route that such work has followed. */
-export function workForPrompt(store: Store, prompt: string, listener?: Listener): Line[] {
+export function workForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const asked = requestOf(prompt);
   if (!asked || isInquiry(asked)) return [];
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
@@ -93,7 +98,7 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   const isOthers = thread?.task || thread?.handoff || thread?.episodes.some(({ session }) => session !== listener?.key);
   const contract = routeFor(store, prompt, { thread });
   return [
-    ...(thread?.open && isOthers ? [otherWorkLine(thread, false, 90)] : []),
+    ...(thread?.open && isOthers ? [otherWorkLine(thread, false)] : []),
     ...(thread && isOthers
       ? constraintsOf(thread)
           .filter(({ git }) => !git)
@@ -103,7 +108,7 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   ];
 }
 
-export function workForCommand(store: Store, planned: PlannedCommand, listener?: Listener): Line[] {
+export function workForCommand(store: Store, planned: PlannedCommand, listener?: Listener): Candidate[] {
   const commands = parseCommand(planned, store.project.root);
   return [
     ...commands.filter((command) => !isPassive(command)).flatMap((command) => toolRuleLines(store, command)),
@@ -111,12 +116,12 @@ export function workForCommand(store: Store, planned: PlannedCommand, listener?:
   ];
 }
 
-export function workForPaths(store: Store, paths: readonly string[], listener?: Listener): Line[] {
+export function workForPaths(store: Store, paths: readonly string[], listener?: Listener): Candidate[] {
   return constraintsOnPaths(store, paths, listener);
 }
 
 /** Why the agent should not stop yet: it has just claimed a success that no run bears out. */
-export function workForTurnEnd(store: Store, { key }: Listener): Line[] {
+export function workForTurnEnd(store: Store, { key }: Listener): Candidate[] {
   const progress = findSession(store, key)?.progress;
   const claims = progress?.episode.claims.filter(({ at, supported }) => !supported && at === progress.lastAt) ?? [];
   if (!progress || claims.length === 0) return [];
@@ -124,6 +129,6 @@ export function workForTurnEnd(store: Store, { key }: Listener): Line[] {
   const [doubt] = doubtsOn(store, claims, known);
   if (!doubt) return [];
   const line = doubtLine(doubt);
-  const text = `${line.text}. Make the check pass, or correct the claim.`;
-  return [{ ...line, text, id: `send-back:${progress.episode.number}` }];
+  const body = `${line.body}. Make the check pass, or correct the claim.`;
+  return [{ ...line, body, id: `send-back:${progress.episode.number}` }];
 }

@@ -1,6 +1,6 @@
 import { composeBrief } from "../../context/brief.ts";
-import { countTokens } from "../../context/budget.ts";
-import type { Line, Section } from "../../context/line.ts";
+import { countTokens, type Line } from "../../context/budget.ts";
+import type { Section } from "../../context/kinds.ts";
 import { timesUsed } from "../../context/told.ts";
 import { failureIdOf } from "../../failures/records.ts";
 import { findFailure } from "../../failures/tables.ts";

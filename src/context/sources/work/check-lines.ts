@@ -4,8 +4,8 @@ import { listSome, oneLine } from "../../../project/text.ts";
 import type { Doubt, Validation } from "../../../work/checks/validation.ts";
 import { doubtsIn, missingValidation } from "../../../work/gaps.ts";
 import { editedIn, type Thread } from "../../../work/threads.ts";
-import type { Line } from "../../line.ts";
-import { workLine } from "./thread-lines.ts";
+import type { Candidate } from "../../candidate.ts";
+import type { CandidateKind } from "../../kinds.ts";
 
 const MOST = { verified: 3, failing: 2, stale: 2, doubts: 3 };
 
@@ -13,20 +13,27 @@ function quoted(command: string): string {
   return `\`${oneLine(command, 160)}\``;
 }
 
-export function doubtLine({ verdict, text }: Doubt): Line {
-  const line = workLine("unproven", `${verdict === "unproven" ? "Unproven" : "Contradicted"}: ${text}`, "claimed", 93);
-  return verdict === "unproven" ? line : { ...line, state: "contradicted" };
+/** The label of a line about a check says how it is known. */
+function checkLine(kind: CandidateKind, body: string, basis: Basis = "observed"): Candidate {
+  return { kind, body, basis, attribution: "" };
 }
 
-function runLine({ state, command, outdated, changed }: Validation): Line {
-  if (state === "verified")
-    return workLine("verified", `Verified: ${quoted(command)} passed on this code`, "observed", 92);
+export function doubtLine({ verdict, text }: Doubt): Candidate {
+  const line = checkLine("doubt", text, "claimed");
+  return verdict === "unproven"
+    ? { ...line, label: "Unproven" }
+    : { ...line, label: "Contradicted", state: "contradicted" };
+}
+
+function runLine({ state, command, outdated, changed }: Validation): Candidate {
+  const subject = command;
+  if (state === "verified") return { ...checkLine("verified", `${quoted(command)} passed on this code`), subject };
   if (state === "failing") {
     const when = outdated ? "before the last edit and has not run since" : "when it last ran";
-    return workLine("unproven", `Failing: ${quoted(command)} failed ${when}`, "observed", 89);
+    return { ...checkLine("failing", `${quoted(command)} failed ${when}`), subject };
   }
-  const text = `Stale: ${quoted(command)} last ran before ${listSome(changed, 3) || "the code"} changed`;
-  return { ...workLine("unproven", text, "observed", 82), state: "stale" };
+  const body = `${quoted(command)} last ran before ${listSome(changed, 3) || "the code"} changed`;
+  return { ...checkLine("unproven", body), label: "Stale", state: "stale", subject };
 }
 
 /** Passes that we have only from a transcript or from another clone. */
@@ -38,7 +45,7 @@ function hearsayOf({ episodes, handoff }: Thread): { commands: string[]; where: 
 }
 
 /** What is known to hold on this code, and what is only said to. `thread` is the work at hand. */
-export function checkLines(store: Store, known: Validation[], threads: Thread[], thread?: Thread): Line[] {
+export function checkLines(store: Store, known: Validation[], threads: Thread[], thread?: Thread): Candidate[] {
   // A failure or a stale pass is news only until other work has come after it. The widest checks say the most.
   const since = (thread ?? threads[0])?.episodes[0]?.startedAt ?? "";
   const runs = (state: keyof typeof MOST): Validation[] =>
@@ -48,22 +55,21 @@ export function checkLines(store: Store, known: Validation[], threads: Thread[],
       .slice(0, MOST[state]);
   const doubts = threads.flatMap((one) => doubtsIn(store, one, known)).slice(0, MOST.doubts);
   const lines = [...runs("verified").map(runLine), ...doubts.map(doubtLine)];
-  const isUnsaid = (command: string): boolean => !lines.some(({ text }) => text.includes(quoted(command)));
+  const isUnsaid = (command: string): boolean => !lines.some(({ body }) => body.includes(quoted(command)));
   lines.push(...[...runs("failing"), ...runs("stale")].filter(({ command }) => isUnsaid(command)).map(runLine));
   if (!thread) return lines;
 
   const { commands, where, basis } = hearsayOf(thread);
   const heard = listSome(commands.filter(isUnsaid).map(quoted), MOST.verified);
-  if (heard)
-    lines.push(workLine("unproven", `Unproven: ${heard} succeeded ${where}, but not yet on this code`, basis, 78));
+  if (heard) lines.push(checkLine("unproven", `${heard} succeeded ${where}, but not yet on this code`, basis));
   const missing = missingValidation(store, editedIn(thread), known);
   if (missing && isUnsaid(missing) && !known.some((run) => run.state === "failing" && run.at >= since)) {
-    lines.push(workLine("unproven", `Unproven: ${quoted(missing)} has not run on this code`, "observed", 78));
+    lines.push({ ...checkLine("unproven", `${quoted(missing)} has not run on this code`), subject: missing });
   }
   // Where the runs are known, what the handoff says of them has been worked out afresh.
   const hasRuns = thread.episodes.length + known.length > 0;
   const isAfresh = (gap: string): boolean =>
     /^(?:unproven|contradicted)/.test(gap) ? hasRuns || doubts.length > 0 : gap.startsWith("validation") && hasRuns;
   const gaps = thread.handoff?.gaps.filter((gap) => !isAfresh(gap)).join("; ");
-  return gaps ? [...lines, workLine("unproven", `Gaps at handoff: ${gaps}`, "claimed", 72)] : lines;
+  return gaps ? [...lines, { ...checkLine("unproven", gaps, "claimed"), label: "Gaps at handoff" }] : lines;
 }

@@ -6,14 +6,13 @@ import type { Store } from "../../../memory/store.ts";
 import { fingerprint } from "../../../project/text.ts";
 import { constraintsInForce } from "../../../work/in-force.ts";
 import { type Constraint, protects } from "../../../work/words/constraints.ts";
-import type { Line, Listener } from "../../line.ts";
-import { workLine } from "./thread-lines.ts";
+import type { Candidate, Listener } from "../../candidate.ts";
 
-export function constraintLine({ text }: Constraint): Line {
-  return { ...workLine("avoid", `Constraint: ${text} [user]`, "user", 96), id: `constraint:${fingerprint(text)}` };
+export function constraintLine({ text }: Constraint): Candidate {
+  return { kind: "task-constraint", body: text, basis: "user", id: `constraint:${fingerprint(text)}` };
 }
 
-export function constraintsOnPaths(store: Store, paths: readonly string[], listener?: Listener): Line[] {
+export function constraintsOnPaths(store: Store, paths: readonly string[], listener?: Listener): Candidate[] {
   const concerns = (constraint: Constraint): boolean => paths.some((path) => protects(constraint, path));
   return constraintsInForce(store, listener?.key, concerns).map(constraintLine);
 }
@@ -29,7 +28,11 @@ export function pathsChangedBy(command: SimpleCommand, root: string): string[] {
     .map((path) => resolvePath(command.folder, path, root));
 }
 
-export function constraintsOnCommands(store: Store, commands: readonly SimpleCommand[], listener?: Listener): Line[] {
+export function constraintsOnCommands(
+  store: Store,
+  commands: readonly SimpleCommand[],
+  listener?: Listener,
+): Candidate[] {
   const paths = commands.flatMap((command) => pathsChangedBy(command, store.project.root));
   const heads: string[] = commands.map(headOf).filter((head) => head === "git commit" || head === "git push");
   if (paths.length + heads.length === 0) return [];

@@ -6,16 +6,22 @@ import { isAbsolutePath } from "../../../project/paths.ts";
 import { familyOf } from "../../../work/rules/families.ts";
 import { type Locked, lockedManagers, lockedTestRunner } from "../../../work/rules/lock-files.ts";
 import { rulesAbout, type StatedRule, spellingsOf } from "../../../work/rules/stated.ts";
-import type { Line } from "../../line.ts";
-import { provenance } from "../../record-line.ts";
-import { workLine } from "./thread-lines.ts";
+import type { Candidate } from "../../candidate.ts";
+import { provenance } from "../../record-candidate.ts";
 
 /** What an agent reaches for when nothing tells it otherwise. */
 const HABIT: Partial<Record<Locked["family"], string>> = { node: "npm", python: "pip" };
 
-function lockedLine({ use, file }: Locked, not: string): Line {
-  const text = `Avoid: use \`${use}\`, not \`${not}\` [inferred from ${file}]`;
-  return { ...workLine("avoid", text, "inferred", 70), id: `locked:${use}:${not}` };
+function lockedLine({ use, file }: Locked, not: string): Candidate {
+  const body = `use \`${use}\`, not \`${not}\``;
+  return {
+    kind: "lock-file",
+    body,
+    basis: "inferred",
+    attribution: `inferred from ${file}`,
+    terms: [use, not],
+    id: `locked:${use}:${not}`,
+  };
 }
 
 /** The user's word outranks a lock file, and is delivered with the other records. */
@@ -23,7 +29,7 @@ function isSettled(rules: readonly StatedRule[], tool: string): boolean {
   return rules.some(({ use, not }) => use === tool || not === tool);
 }
 
-export function lockFileBrief(store: Store): Line[] {
+export function lockFileBrief(store: Store): Candidate[] {
   return lockedManagers(store.project).flatMap((locked) => {
     const habit = HABIT[locked.family];
     return habit && habit !== locked.use && !isSettled(rulesAbout(store, [habit]), habit)
@@ -32,7 +38,7 @@ export function lockFileBrief(store: Store): Line[] {
   });
 }
 
-function lockFileAdvice(store: Store, command: SimpleCommand, tool: string): Line[] {
+function lockFileAdvice(store: Store, command: SimpleCommand, tool: string): Candidate[] {
   const { folder, args } = command;
   const family = familyOf(tool);
   // Another manager runs a script well enough; it is installing that leaves a second lock file behind.
@@ -48,7 +54,7 @@ function lockFileAdvice(store: Store, command: SimpleCommand, tool: string): Lin
 }
 
 /** "Use X, not Y" for a command that would succeed all the same. */
-export function toolRuleLines(store: Store, command: SimpleCommand): Line[] {
+export function toolRuleLines(store: Store, command: SimpleCommand): Candidate[] {
   const spellings = spellingsOf(command);
   const rules = rulesAbout(store, spellings);
   const runs = (tool: string): boolean => spellings.some((spelling) => `${spelling} `.startsWith(`${tool} `));
@@ -59,10 +65,11 @@ export function toolRuleLines(store: Store, command: SimpleCommand): Line[] {
     covers(record.applies?.folder ?? ".", command.folder) &&
     (record.paths.length === 0 || record.paths.some(({ path }) => covers(path, command.folder)));
   const broken = rules.filter(applies).map(
-    ({ use, not, record, standing }): Line => ({
-      ...workLine("avoid", `Avoid: use \`${use}\`, not \`${not}\` ${provenance(record, standing)}`, record.basis, 85),
-      id: record.id,
-      state: standing.state,
+    ({ use, not, record, standing }): Candidate => ({
+      ...provenance(record, standing),
+      kind: "rule",
+      body: `use \`${use}\`, not \`${not}\``,
+      terms: [use, not],
       deny: record.basis === "user" && record.origin === "here" && standing.state === "current",
     }),
   );

@@ -6,14 +6,11 @@ import type { TreeNow } from "../../../work/checks/validation.ts";
 import { filesSummary } from "../../../work/handoffs.ts";
 import { nextAction } from "../../../work/next-action.ts";
 import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
-import type { Line, Section } from "../../line.ts";
+import type { Candidate } from "../../candidate.ts";
+import type { CandidateKind } from "../../kinds.ts";
 
 /** Closing words shorter than this only say "done". */
 const LEAST_SAID = 24;
-
-export function workLine(section: Section, text: string, basis: Basis, priority: number): Line {
-  return { section, text, basis, state: "current", priority };
-}
 
 /** A summary that only lists files says nothing that the line of files does not. */
 function writtenSummary({ handoff }: Thread): string | undefined {
@@ -56,14 +53,13 @@ function summaryOf(thread: Thread): string | undefined {
   return goal && goal !== summary ? summary : undefined;
 }
 
-/** Every basis but observation is spelled out. Without a text there is no line. */
-function labelled(section: Section, label: string, text: string | undefined, basis: Basis, priority: number): Line[] {
-  const tag = basis === "observed" ? "" : ` [${basis}]`;
-  return text ? [workLine(section, `${label}: ${oneLine(text, 600)}${tag}`, basis, priority)] : [];
+/** Without a text there is no line. */
+function labelled(kind: CandidateKind, label: string, text: string | undefined, basis: Basis): Candidate[] {
+  return text ? [{ kind, label, body: oneLine(text, 600), basis }] : [];
 }
 
 /** All that is known about the work at hand. */
-export function threadLines(thread: Thread, tree: TreeNow): Line[] {
+export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
   const { task, handoff, episodes } = thread;
   const last = episodes.at(-1);
   const notes = isClosed(thread) ? undefined : (task ?? handoff);
@@ -74,25 +70,25 @@ export function threadLines(thread: Thread, tree: TreeNow): Line[] {
   const request = last?.asked ?? last?.followUp ?? (episodes.length > 1 ? last?.goal : undefined);
   const done = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
   const said = (last?.session !== handoff?.session && last?.closingWords) || "";
-  const title = labelled("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread), 99);
+  const title = labelled("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread));
   return [
     title.map((line) => ({ ...line, id: idOf(thread) })),
-    labelled("work", "Latest request", request === goalOf(thread) ? undefined : request, "user", 88),
-    labelled("work", "Handoff", summaryOf(thread), handoff?.basis ?? noted, 94),
-    labelled("work", "Edited", listSome(edited, 8), "observed", 95),
-    labelled("work", "Files", listSome([...listed], 8), noted, 86),
-    labelled("work", "Steps done", done.slice(-4).join("; "), "claimed", 55),
-    labelled("work", "Hypothesis", notes?.hypothesis, noted, 87),
-    labelled("work", "Ruled out", notes?.discarded.slice(-5).join("; "), noted, 87),
-    labelled("work", "Risks", notes?.risks.slice(-4).join("; "), noted, 80),
-    labelled("work", "Last said", said.length >= LEAST_SAID ? oneLine(said, 240) : undefined, "claimed", 50),
-    labelled("next", "Next", next?.text, next?.basis ?? noted, 97),
-    labelled("next", "Open questions", notes?.questions.slice(-4).join("; "), noted, 80),
+    labelled("progress", "Latest request", request === goalOf(thread) ? undefined : request, "user"),
+    labelled("progress", "Handoff", summaryOf(thread), handoff?.basis ?? noted),
+    labelled("progress", "Edited", listSome(edited, 8), "observed"),
+    labelled("progress", "Files", listSome([...listed], 8), noted),
+    labelled("aside", "Steps done", done.slice(-4).join("; "), "claimed"),
+    labelled("progress", "Hypothesis", notes?.hypothesis, noted),
+    labelled("progress", "Ruled out", notes?.discarded.slice(-5).join("; "), noted),
+    labelled("progress", "Risks", notes?.risks.slice(-4).join("; "), noted),
+    labelled("aside", "Last said", said.length >= LEAST_SAID ? oneLine(said, 240) : undefined, "claimed"),
+    labelled("next", "Next", next?.text, next?.basis ?? noted),
+    labelled("next", "Open questions", notes?.questions.slice(-4).join("; "), noted),
   ].flat();
 }
 
 /** Other work, in one line. What has nothing to do with the request is only named. */
-export function otherWorkLine(thread: Thread, isUnrelated: boolean, priority: number): Line {
+export function otherWorkLine(thread: Thread, isUnrelated: boolean): Candidate {
   const label = thread.task?.status === "paused" ? "Paused" : thread.open ? "Also open" : "Also recent";
   const summary = summaryOf(thread);
   const next = nextAction(thread);
@@ -104,11 +100,15 @@ export function otherWorkLine(thread: Thread, isUnrelated: boolean, priority: nu
   ];
   const isNameless = !goalOf(thread) && !writtenSummary(thread) && files.length > 0;
   const name = isNameless ? `edits to ${listSome(files, 3)}` : oneLine(titleOf(thread), 100);
-  const text = isUnrelated
-    ? `${label}, apart from this request: ${name}`
-    : [`${label}: ${oneLine(titleOf(thread), 120)}${whereAndWhen(thread)}`, ...details].filter(Boolean).join("; ");
+  const body = isUnrelated
+    ? name
+    : [`${oneLine(titleOf(thread), 120)}${whereAndWhen(thread)}`, ...details].filter(Boolean).join("; ");
   return {
-    ...workLine("work", `${text} [${basisOf(thread)}]`, basisOf(thread), priority),
+    kind: "other-work",
+    label: isUnrelated ? `${label}, apart from this request` : label,
+    body,
+    basis: basisOf(thread),
+    at: thread.lastAt,
     id: isUnrelated ? undefined : idOf(thread),
   };
 }

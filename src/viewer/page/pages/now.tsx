@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Section as BriefSection } from "../../../context/line.ts";
+import type { Section as BriefSection } from "../../../context/kinds.ts";
 import type { ExplainedLine, NowView } from "../../views/now.ts";
 import { capitalised, figure, grouped, percent, plural } from "../format.ts";
 import { Swatch, series } from "../parts/badges.tsx";

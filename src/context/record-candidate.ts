@@ -1,0 +1,39 @@
+import { presentPath } from "../memory/anchors.ts";
+import type { Kind, StoredRecord } from "../memory/record.ts";
+import type { Standing } from "../memory/state.ts";
+import type { Store } from "../memory/store.ts";
+import { listSome, oneLine } from "../project/text.ts";
+import type { Candidate } from "./candidate.ts";
+import type { CandidateKind } from "./kinds.ts";
+import { timesUsed } from "./told.ts";
+
+const CANDIDATE_KIND: Partial<Record<Kind, CandidateKind>> = {
+  constraint: "constraint",
+  preference: "preference",
+  decision: "decision",
+  fact: "fact",
+  recipe: "recipe",
+};
+
+/** All that a candidate takes from the record behind it: how it is known, where it came from and what is wrong with it. */
+export function provenance(record: StoredRecord, { state, reason }: Standing): Omit<Candidate, "kind" | "body"> {
+  const { id, basis, pinned, created, origin } = record;
+  const from = origin === "here" ? [] : [origin.replace(":", " ")];
+  const doubt = state === "current" ? [] : [reason ? `${state}: ${reason}` : state];
+  return { id, basis, state, pinned, at: created, borrowed: origin.startsWith("library:"), tags: [...from, ...doubt] };
+}
+
+export function recordCandidate(store: Store, record: StoredRecord, standing: Standing, match?: number): Candidate {
+  const text = oneLine(record.text, 320);
+  const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
+  const where = unnamed.length > 0 ? ` (${listSome(unnamed, 2)})` : "";
+  const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
+  return {
+    ...provenance(record, standing),
+    kind: CANDIDATE_KIND[record.kind] ?? "note",
+    label: record.kind.replace(/^./, (letter) => letter.toUpperCase()),
+    body: `${text}${where}${rest}`,
+    match,
+    results: { helped: timesUsed(store, record.id) },
+  };
+}
