@@ -1,6 +1,7 @@
 import { chmodSync, existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
+import { render } from "../../src/context/render.ts";
 import { failureGuard, failuresForPrompt } from "../../src/context/sources/failures.ts";
 import { observe } from "../../src/lifecycle/digest.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
@@ -442,7 +443,7 @@ test("a prompt that names a script brings up its trap", async () => {
     "Traceback (most recent call last):\n  File \"report.py\", line 1, in <module>\nModuleNotFoundError: No module named 'rates'";
   learn(repo, "python3 tools/report.py", missing, "/opt/envs/shop/bin/python tools/report.py");
   const ask = (text: string) =>
-    withStore(repo.root, (store) => failuresForPrompt(store, text).map((line) => line.text));
+    withStore(repo.root, (store) => failuresForPrompt(store, text).map(render));
   expect(await ask("Run report.py for March")).toEqual([
     expect.stringContaining("/shop/bin/python tools/report.py` works"),
   ]);

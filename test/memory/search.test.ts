@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { recall } from "../../src/context/recall.ts";
+import { render } from "../../src/context/render.ts";
 import { knowledgeForPrompt } from "../../src/context/sources/knowledge.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
@@ -59,7 +60,7 @@ test("no query is a syntax error", () =>
 
 test("a prompt gets a record only when it is clearly about it", () =>
   withStore(repo.root, (store) => {
-    const told = (prompt: string) => knowledgeForPrompt(store, prompt).map((line) => line.text);
+    const told = (prompt: string) => knowledgeForPrompt(store, prompt).map(render);
     expect(told("Why does the solver need CMake?")).toEqual(["Fact: The solver is C++ and needs CMake [user]"]);
     expect(told("Use a bigger font in the footer and make the logo square on small phones")).toEqual([]);
     expect(told("continue")).toEqual([]);

@@ -20,7 +20,7 @@ import { failuresByKeys } from "../../failures/tables.ts";
 import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, subjectOf, warningsOf } from "../../failures/wording.ts";
 import type { CommandEvent } from "../../journal/event.ts";
-import { codeSpans } from "../../learning/wording.ts";
+import { codeSpans } from "../../text/code-spans.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import { recordsByTriggers } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
