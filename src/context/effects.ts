@@ -93,7 +93,7 @@ function followWarnings(store: Store, { key, session }: Batch, event: CommandEve
   }
 }
 
-function noteTold({ db }: Store, key: string, step: number, event: ToldEvent): void {
+function noteTold({ db }: Store, key: string, step: number, event: ToldEvent & { terms?: string[] }): void {
   const { moment, tokens, command, text, at, agent = "", denied = false } = event;
   if (!text) return;
   db.run(

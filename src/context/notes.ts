@@ -20,7 +20,7 @@ export function toldEvent(
   listener: Listener,
   moment: ToldEvent["moment"],
   { text, tokens, kept }: Fitted,
-): ToldEvent {
+): ToldEvent & { terms?: string[] } {
   const ids = kept.flatMap((line) => line.id ?? []);
   const terms = moment === "guard" ? kept.flatMap((line) => line.terms ?? []) : undefined;
   return { kind: "told", at: store.now().toISOString(), agent: listener.agent, moment, text, tokens, ids, terms };

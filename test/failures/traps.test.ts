@@ -442,8 +442,7 @@ test("a prompt that names a script brings up its trap", async () => {
   const missing =
     "Traceback (most recent call last):\n  File \"report.py\", line 1, in <module>\nModuleNotFoundError: No module named 'rates'";
   learn(repo, "python3 tools/report.py", missing, "/opt/envs/shop/bin/python tools/report.py");
-  const ask = (text: string) =>
-    withStore(repo.root, (store) => failuresForPrompt(store, text).map(render));
+  const ask = (text: string) => withStore(repo.root, (store) => failuresForPrompt(store, text).map(render));
   expect(await ask("Run report.py for March")).toEqual([
     expect.stringContaining("/shop/bin/python tools/report.py` works"),
   ]);
