@@ -6,11 +6,14 @@ import { CarryoverError } from "../project/errors.ts";
 import { locateProject } from "../project/project.ts";
 import { readTranscripts } from "../transcripts/read.ts";
 import { type Replayed, replay, withThrowawayStore } from "./replay.ts";
+import { replayTold, type ToldSession } from "./replay-told.ts";
 
 export interface BacktestOptions {
   /** Transcripts, or folders of them. Default: those of the repository that holds `cwd`. */
   paths?: readonly string[];
   cwd?: string;
+  /** Also give each session's brief and each prompt's note. */
+  told?: boolean;
 }
 
 export interface BacktestCommand {
@@ -48,6 +51,8 @@ export interface BacktestSummary {
 export interface Backtest {
   summary: BacktestSummary;
   commands: BacktestCommand[];
+  /** With `told`, in the order in which they began. */
+  sessions?: ToldSession[];
 }
 
 const MOST_LESSONS = 5;
@@ -62,7 +67,7 @@ function lessonOf(failure: Failure): BacktestSummary["lessons"][number] {
 }
 
 /** Replays history to show what Carryover would have caught. It changes nothing and runs no recorded command. */
-export function backtest({ paths = [], cwd = process.cwd() }: BacktestOptions = {}): Backtest {
+export function backtest({ paths = [], cwd = process.cwd(), told }: BacktestOptions = {}): Backtest {
   const { sessions, skipped } = readTranscripts(paths, locateProject(cwd));
   if (sessions.length === 0) {
     const cause = skipped[0] ? `${skipped[0].path}: ${skipped[0].reason}` : "No transcripts were found.";
@@ -87,6 +92,6 @@ export function backtest({ paths = [], cwd = process.cwd() }: BacktestOptions = 
       lessons: likelyFailures(store, MOST_LESSONS).map(lessonOf),
       skipped,
     };
-    return { summary, commands: replayed.map(reportOn) };
+    return { summary, commands: replayed.map(reportOn), ...(told && { sessions: replayTold(sessions) }) };
   });
 }

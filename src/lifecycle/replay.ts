@@ -70,8 +70,8 @@ function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Repl
   return { spoke: true, warning: told.denied ? (trap ? worded(trap) : { text: told.text }) : undefined };
 }
 
-/** Plays sessions through the hook's own steps, interleaved by time, so that each knows only what came before it. */
-export function replay(store: Store, sessions: readonly ReadSession[]): Replayed[] {
+/** The events of all sessions in the order of their times, each with its index in its session. */
+export function timelineOf(sessions: readonly ReadSession[]): { read: ReadSession; event: Event; index: number }[] {
   const timeline = sessions.flatMap((read) => {
     // A clock that steps back must not reorder a session.
     let at = "";
@@ -80,10 +80,13 @@ export function replay(store: Store, sessions: readonly ReadSession[]): Replayed
       return { read, event, index, at };
     });
   });
-  timeline.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+  return timeline.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
+}
 
+/** Plays sessions through the hook's own steps, interleaved by time, so that each knows only what came before it. */
+export function replay(store: Store, sessions: readonly ReadSession[]): Replayed[] {
   const calls = new Map<string, Replayed>();
-  for (const { read, event, index } of timeline) {
+  for (const { read, event, index } of timelineOf(sessions)) {
     const { key, session, events } = read;
     const then: Store = { ...store, now: () => new Date(event.at) };
     if (event.kind !== "command") {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type Backtest, backtest } from "../../lifecycle/backtest.ts";
-import { count } from "../../project/text.ts";
+import type { ToldSession } from "../../lifecycle/replay-told.ts";
+import { count, oneLine } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print, table } from "../output.ts";
 
@@ -8,10 +9,16 @@ function duration(seconds: number): string {
   return seconds < 120 ? count(seconds, "second") : count(Math.round(seconds / 60), "minute");
 }
 
-function readable({ summary }: Backtest): string {
+function readableSession({ id, brief, prompts }: ToldSession): string {
+  const turns = prompts.flatMap(({ text, note }) => [`> ${oneLine(text, 100)}`, ...(note ? [note] : [])]);
+  return [`Session ${oneLine(id)}`, brief || "(no brief)", ...turns, ""].join("\n");
+}
+
+function readable({ sessions: told = [], summary }: Backtest): string {
   const { sessions, commands, failures, hidden, repeats, repeatsWithFix, warnings, wrongWarnings } = summary;
   const lessons = summary.lessons.map((lesson) => `  ${lesson.text} [${count(lesson.sessions, "session")}]`);
   return [
+    ...told.map(readableSession),
     `Replayed ${count(commands, "command")} from ${count(sessions, "session")}. Nothing was run or saved.\n`,
     table([
       ["Failures", failures, `${hidden} of them behind exit status 0`],
@@ -27,5 +34,8 @@ function readable({ summary }: Backtest): string {
 export function define(command: Command): void {
   reporting(command, "Replay past sessions to show what would have been caught", "backtest", "backtest ./transcripts")
     .argument("[paths...]", "transcripts, or folders of them (default: this repository's own)")
-    .action((paths: string[], flags: JsonFlag) => print(flags, backtest({ paths }), readable));
+    .option("--told", "also show each session's brief and each prompt's note")
+    .action((paths: string[], flags: JsonFlag & { told?: boolean }) =>
+      print(flags, backtest({ paths, told: flags.told }), readable),
+    );
 }

@@ -16,7 +16,7 @@ export function activeTask(store: Store): Task | undefined {
 }
 
 export function mapBrief(store: Store, { task, listener }: BriefRequest): Candidate[] {
-  if (listener) warmInBackground(store.project);
+  if (listener?.session.origin === "live") warmInBackground(store.project);
   const goal = task && requestOf(task) ? task : activeTask(store)?.goal;
   const points = goal ? entryPoints(store.project, goal) : [];
   if (points.length === 0) return [];
