@@ -125,9 +125,12 @@ export function share({ ids, cwd }: { ids?: string[] } & Where = {}): Promise<{ 
   return inProject({ cwd }, (store) => ({ shared: shareRecords(store, ids) }));
 }
 
-/** Deletes a record, and keeps it from being learned again. */
+/** Deletes a record, erases its words from the journals, and keeps it from being learned again. */
 export function forget({ id, cwd }: { id: string } & Where): Promise<Forgotten> {
-  return inProject({ cwd }, (store) => forgetById(store, id));
+  return inProject({ cwd }, (store) => {
+    const forgotten = forgetById(store, id);
+    return { id: forgotten.id, files: forgotten.files };
+  });
 }
 
 /** Proposes what to set aside, and with `apply` does it. */

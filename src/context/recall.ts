@@ -61,7 +61,8 @@ export function describeRecord(store: Store, record: StoredRecord, standing = st
   const { id, kind, text, basis, scope, origin, pinned, created, file } = record;
   const paths = record.paths.map((anchor) => presentPath(store, anchor));
   const facts = kind === "failure" ? failureFacts(store, record) : {};
-  return { id, kind, text, basis, ...standing, ...facts, scope, origin, pinned, created, paths, file };
+  const { state, reason } = standing;
+  return { id, kind, text, basis, state, reason, ...facts, scope, origin, pinned, created, paths, file };
 }
 
 export function show(store: Store, id: string): Recalled {

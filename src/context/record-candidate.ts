@@ -3,6 +3,7 @@ import type { Kind, StoredRecord } from "../memory/record.ts";
 import type { Standing } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { listSome, oneLine } from "../project/text.ts";
+import { unmergedBranchOf } from "../work/decided-elsewhere.ts";
 import type { Candidate } from "./candidate.ts";
 import type { CandidateKind } from "./kinds.ts";
 import { timesUsed } from "./told.ts";
@@ -28,8 +29,11 @@ export function recordCandidate(store: Store, record: StoredRecord, standing: St
   const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
   const where = unnamed.length > 0 ? ` (${listSome(unnamed, 2)})` : "";
   const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
+  const known = provenance(record, standing);
+  const branch = unmergedBranchOf(store, record);
   return {
-    ...provenance(record, standing),
+    ...known,
+    tags: [...(known.tags ?? []), ...(branch ? [`from branch ${branch}, not merged here`] : [])],
     kind: CANDIDATE_KIND[record.kind] ?? "note",
     label: record.kind.replace(/^./, (letter) => letter.toUpperCase()),
     body: `${text}${where}${rest}`,

@@ -7,7 +7,9 @@ import { indexDerived, removeDerived } from "../memory/record-index.ts";
 import { findRecord, loadRecords, recordsByTriggers, visibleRows } from "../memory/records.ts";
 import { completeRecord, type NewRecord, saveRecord } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
+import { BY_PERSON, wordingOf } from "../memory/wording.ts";
 import { isInitialised } from "../project/config.ts";
+import { statOf } from "../project/files.ts";
 import { asString, asStrings } from "../project/json.ts";
 import { localFolder } from "../project/project.ts";
 import type { Failure } from "./failure.ts";
@@ -24,7 +26,15 @@ const SAVED_FOLDER = "saved-failures";
 function draftOf(failure: Failure): NewRecord {
   const { firstAt: created, source, command } = failure;
   const applies = command.folder === "." ? undefined : { folder: command.folder };
-  return { kind: "failure", basis: "observed", text: describeFailure(failure, 200), created, source, applies };
+  const text = describeFailure(failure, 200);
+  return {
+    kind: "failure",
+    basis: "observed",
+    text,
+    created,
+    source: { ...source, wording: wordingOf({ text }) },
+    applies,
+  };
 }
 
 function saveOnce(store: Store, failure: Failure, session: Session): void {
@@ -91,6 +101,10 @@ export function disproveRecords(store: Store, keys: readonly string[], marks: re
 export function isOutweighed(store: Store, record: StoredRecord): boolean {
   const id = failureIdOf(record);
   const failure = findFailure(store, id);
+  // A person's correction is told even where the ledger would say nothing, until the command is next seen to work.
+  const correctedAt =
+    record.source?.by === BY_PERSON && record.origin === "here" && record.file && statOf(record.file)?.mtime;
+  if (failure && correctedAt) return (failure.retiredAt ?? "") > correctedAt.toISOString();
   if (failure) return failure.fix !== undefined || failure.streak === undefined;
   return store.db.get("select 1 from disproved_failures where id = ?", id) !== undefined;
 }
@@ -101,5 +115,9 @@ export function fixOf(record: StoredRecord): string | undefined {
 
 /** Whether a person has put the record in their own words, which then stand in place of the ledger's. */
 export function isReworded(record: StoredRecord): boolean {
-  return !record.text.startsWith("`") || !record.text.endsWith(`); ${fixOf(record)}`);
+  if (record.source?.wording) return false;
+  // A record of the first release does not say what its text was, so its form must tell.
+  return (
+    record.source?.by === BY_PERSON || !record.text.startsWith("`") || !record.text.endsWith(`); ${fixOf(record)}`)
+  );
 }

@@ -1,7 +1,7 @@
 import { CarryoverError } from "../project/errors.ts";
 import { tryLock } from "../project/lock.ts";
 import type { Project } from "../project/project.ts";
-import { requireWritable } from "./history.ts";
+import { requireWritable } from "../project/project.ts";
 import { LEARNER_LOCK } from "./triggers.ts";
 
 /** Runs `work` as the only learner of a repository or memory folder. */

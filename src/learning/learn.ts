@@ -10,6 +10,7 @@ import { teach } from "./lessons/teach.ts";
 import { type Model, openModel } from "./models/model.ts";
 import type { LearnedSession, LearnOptions, LearnResult, Taught } from "./operations.ts";
 import { clearFailures, dequeue, enqueue, noteFailure, queued } from "./queue.ts";
+import { withoutSettled } from "./settled.ts";
 import { fromJournals, fromSources, fromTranscripts } from "./sources.ts";
 import { type Habits, habitsOf } from "./templates/habits.ts";
 import { pointsOf } from "./templates/points.ts";
@@ -98,7 +99,7 @@ async function run(store: Store, options: LearnOptions, read: Reader): Promise<L
     options.onSession?.(session);
   };
   const habits: Habits[] = [];
-  for (const trajectory of chosen(read(model, result.skipped), options, report)) {
+  for (const trajectory of withoutSettled(store, chosen(read(model, result.skipped), options, report))) {
     if (model)
       report({ session: trajectory.key, ...(await learnWithModel(store, trajectory, model, result, options.dryRun)) });
     else habits.push(habitsOf(trajectory));

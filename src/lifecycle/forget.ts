@@ -1,8 +1,65 @@
 import { type Forgotten, forget } from "../memory/curate.ts";
+import { dropDeletedRows } from "../memory/database.ts";
+import { markErased } from "../memory/erased.ts";
+import { markForgotten } from "../memory/forgotten.ts";
+import type { StoredRecord } from "../memory/record.ts";
+import { getRecord, loadRecords, twinIds } from "../memory/records.ts";
+import { markSettled } from "../memory/settled.ts";
+import { isInForce, standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
-import { forgetRemark } from "../work/remarks/table.ts";
+import { requireWritable } from "../project/project.ts";
+import { oneLine } from "../project/text.ts";
+import { phrasesOf } from "../text/phrases.ts";
+import { eraseEverywhere } from "./erase.ts";
+import { rebuildIndex } from "./open.ts";
 
-/** Forgets whatever an agent was told under this id: a record, or one of the user's earlier remarks. */
-export function forgetById(store: Store, id: string): Forgotten {
-  return forgetRemark(store, id) ? { id, files: [] } : forget(store, id);
+export interface Forgetting extends Forgotten {
+  /** What it said. */
+  text: string;
+  /** The older versions that hold again, now that nothing replaces them. */
+  revived: StoredRecord[];
+}
+
+/** What `remember` puts before a decision's reason and alternatives, which were typed without it. */
+const NOTE_LABEL = /^(?:Why|Rejected): /gm;
+
+function findUnrecorded(store: Store, id: string): { id: string; text: string } | undefined {
+  return store.db.get("select id, text from remarks where id = ?", id);
+}
+
+/** Forgets whatever an agent was told under this id, and erases its words wherever this clone stored them. */
+export function forgetById(store: Store, name: string): Forgetting {
+  const said = findUnrecorded(store, name);
+  const record = said ? undefined : getRecord(store, name);
+  const { id, text } = said ?? (record as StoredRecord);
+  requireWritable(store.project);
+  const twins = record ? [...loadRecords(store, twinIds(store, record))] : [];
+  const older = twins.flatMap(({ supersedes }) => supersedes);
+  const holding = (): StoredRecord[] =>
+    [...loadRecords(store, older)].filter((one) => isInForce(standingOf(store, one)));
+  const held = holding().map((one) => one.id);
+
+  const texts = [
+    text,
+    text.replace(NOTE_LABEL, ""),
+    ...twins.flatMap(({ quotes = [] }) => quotes.map((quote) => quote.text)),
+  ];
+  // A sentence of a failure is a tool's error message, by which the failure is recognised and stays forgotten.
+  const phrases = [...new Set(texts)].flatMap((words) => phrasesOf(words, record?.kind !== "failure"));
+  markErased(store, phrases);
+  // The record goes last, so that a run that is killed can be repeated.
+  eraseEverywhere(store, phrases, [id, ...twins.map((twin) => twin.id)]);
+  const files = record ? forget(store, id).files : [];
+  if (said) {
+    markForgotten(store, [id]);
+    markSettled(store, said);
+  }
+  rebuildIndex(store);
+  dropDeletedRows(store.db);
+  return { id, text, files, revived: holding().filter((one) => !held.includes(one.id)) };
+}
+
+/** A sentence for each older version that forgetting brought back. */
+export function describeRevived({ revived }: Forgetting): string[] {
+  return revived.map(({ id, text }) => `${id}, which it replaced, holds again: ${oneLine(text, 80)}`);
 }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import type { Event, Session } from "../journal/event.ts";
 import { appendEvents, type JournalPart, journalFile, readJournal, sessionKey } from "../journal/journal.ts";
+import { eraserOf } from "../memory/erased.ts";
 import type { Store } from "../memory/store.ts";
 import { tryLock } from "../project/lock.ts";
 import type { Project } from "../project/project.ts";
@@ -135,7 +136,7 @@ async function importTranscripts(
     const forks = new Forks(groups.length > 0 ? importedSpans(project) : [], journal);
     for (const group of groups) {
       const keys = new Set<string>();
-      const entries = newEntries(group, collection, { journal, forks, resumes: true });
+      const entries = newEntries(group, collection, { journal, forks, resumes: true, erase: eraserOf(store) });
       for (const { session, events: batch } of batchesOf(entries)) {
         // A transcript that never says where it ran is taken to have run here.
         const root = session.root || project.root;

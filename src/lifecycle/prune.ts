@@ -43,12 +43,16 @@ function standsIn(other: StoredRecord | undefined, record: StoredRecord): boolea
   return other !== undefined && (other.shared || !record.shared);
 }
 
-function reasonToArchive(store: Store, record: StoredRecord, { state, reason }: Standing): string | undefined {
+function reasonToArchive(
+  store: Store,
+  record: StoredRecord,
+  { state, reason, fileDeleted }: Standing,
+): string | undefined {
   if (record.kind === "task" && isOpen(taskOf(record))) return undefined;
   if (state === "superseded") return standsIn(successorOf(store, record), record) ? `superseded: ${reason}` : undefined;
   // One project cannot tell what the others use.
   if (record.scope === "global") return undefined;
-  if (state === "stale" && reason?.endsWith("is gone")) return `stale: ${reason}`;
+  if (fileDeleted) return `stale: ${reason}`;
   const lastSign = lastUsed(store, record.id) ?? record.created;
   const idle = lastSign ? daysSince(store, Date.parse(lastSign)) : 0;
   if (state === "stale" && idle >= IDLE_DAYS.stale) return `stale (${reason}) and unused for ${idle} days`;

@@ -34,17 +34,22 @@ export function presentPath(store: Store, { path }: Anchor): string {
 }
 
 /** Why a record no longer rests on what it did; undefined while it does. */
-export function anchorProblem(store: Store, record: StoredRecord): string | undefined {
-  // A rule about a file holds whatever the file says.
-  const restsOnContent = record.kind !== "constraint" && record.kind !== "preference";
+export function anchorProblem(
+  store: Store,
+  record: StoredRecord,
+): { reason: string; fileDeleted?: boolean } | undefined {
+  // A rule or a decision about a file holds whatever the file says.
+  const restsOnContent = !["constraint", "preference", "decision"].includes(record.kind);
   for (const anchor of record.paths.filter(({ hash }) => hash !== ABSENT)) {
     const path = presentPath(store, anchor);
     if (!existsSync(join(store.project.root, anchorBase(path)))) {
       // A hook may run out of time before git has answered.
       const isSure = !store.project.gitDir || movedTo(store, anchorBase(anchor.path)) === null;
-      return `${path} ${isSure ? "is gone" : "is gone or has moved"}`;
+      return { reason: `${path} ${isSure ? "is gone" : "is gone or has moved"}`, fileDeleted: isSure };
     }
-    if (restsOnContent && anchor.hash && anchor.hash !== contentHash(store.project, path)) return `${path} has changed`;
+    if (restsOnContent && anchor.hash && anchor.hash !== contentHash(store.project, path)) {
+      return { reason: `${path} has changed` };
+    }
   }
   return undefined;
 }

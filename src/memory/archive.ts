@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, renameSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { DAY_MS } from "../project/dates.ts";
 import type { Deadline } from "../project/deadline.ts";
 import { askGit } from "../project/git.ts";
@@ -9,6 +9,7 @@ import { indexFile } from "./record-index.ts";
 import { filesOf, findRecord } from "./records.ts";
 import { markSettled } from "./settled.ts";
 import type { Store } from "./store.ts";
+import { renameFile } from "./undo.ts";
 
 const MOST_MS_FOR_GIT = 10_000;
 
@@ -16,8 +17,7 @@ function moveFile(store: Store, place: Place, file: string, archived: boolean): 
   const live = file.startsWith(`${ARCHIVE_FOLDER}/`) ? file.slice(ARCHIVE_FOLDER.length + 1) : file;
   const target = archived ? `${ARCHIVE_FOLDER}/${live}` : live;
   if (target === file) return;
-  mkdirSync(dirname(join(place.folder, target)), { recursive: true });
-  renameSync(join(place.folder, file), join(place.folder, target));
+  renameFile(join(place.folder, file), join(place.folder, target));
   for (const changed of [file, target]) indexFile(store, place, changed);
 }
 

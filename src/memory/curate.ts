@@ -1,17 +1,16 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
-import { writeUnseen } from "../project/tree-files.ts";
 import { markForgotten } from "./forgotten.ts";
 import type { MemoryRecord, StoredRecord } from "./record.ts";
 import { withKeys } from "./record-format.ts";
 import { indexFile, removeDerived } from "./record-index.ts";
 import { filesOf, getRecord, loadRecords, selectRecords, twinIds } from "./records.ts";
 import { placeFor, saveRecord, writeRecord } from "./save.ts";
-import { DROP_ORPHANED_VECTORS } from "./search/semantic/vectors.ts";
 import { markSettled } from "./settled.ts";
 import { isInForce, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
+import { putFile } from "./undo.ts";
 
 // The changes that a person makes to records that exist.
 
@@ -27,7 +26,7 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
     const path = join(place.folder, file);
     const text = readFileSync(path, "utf8");
     const changed = change(text.replace(/\r\n?/g, "\n")).replaceAll("\n", /\r\n?/.exec(text)?.[0] ?? "\n");
-    if (changed !== text) writeUnseen(store.project, path, changed);
+    if (changed !== text) putFile(store.project, path, changed);
     indexFile(store, place, file);
   }
   return getRecord(store, record.id);
@@ -40,7 +39,7 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
 export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecord>): StoredRecord {
   for (const { place, file } of filesOf(store, id).filter(({ place }) => place.role === "local")) {
     const path = join(place.folder, file);
-    writeUnseen(store.project, path, withKeys(readFileSync(path, "utf8"), keys));
+    putFile(store.project, path, withKeys(readFileSync(path, "utf8"), keys));
     indexFile(store, place, file);
   }
   return getRecord(store, id);
@@ -92,26 +91,17 @@ export interface Forgotten {
   files: string[];
 }
 
-/** Deletes a record and its twins, and keeps them from being learned again. */
+/** Deletes a record and its twins, and keeps them from being learned again. `forgetById` also erases their words. */
 export function forget(store: Store, id: string): Forgotten {
   const record = getRecord(store, id);
-  if (store.project.writableDir !== store.project.localDir) {
-    throw new CarryoverError(
-      "REFUSED",
-      "The local store is read-only here. Run `carryover forget` outside the sandbox.",
-    );
-  }
   const twins = [...loadRecords(store, twinIds(store, record))];
   const copies = twins.flatMap((twin) => filesOf(store, twin.id));
   markForgotten(store, [record.twinKey, ...twins.flatMap((twin) => [twin.id, ...twin.triggers])]);
   for (const twin of twins) markSettled(store, twin);
   for (const { place, file } of copies) {
-    rmSync(join(place.folder, file), { force: true });
+    putFile(store.project, join(place.folder, file), undefined);
     indexFile(store, place, file);
   }
   for (const twin of twins) removeDerived(store, twin.id);
-  store.db.exec(DROP_ORPHANED_VECTORS);
-  // Deleted rows linger in the index's free pages until it is rewritten.
-  store.db.exec("insert into record_text(record_text) values ('optimize'); vacuum; pragma wal_checkpoint(truncate)");
   return { id: record.id, files: copies.map(({ place, file }) => join(place.folder, file)) };
 }

@@ -65,6 +65,15 @@ export function emptyDatabase(db: Database): void {
   });
 }
 
+/** Deleted rows linger in text indexes, in free pages and in the log, until each is rewritten. */
+export function dropDeletedRows(db: Database): void {
+  const sql = "select name from sqlite_schema where sql like 'create virtual table % using fts5(%'";
+  for (const { name } of db.all<{ name: string }>(sql)) {
+    db.exec(`insert into "${name}"("${name}") values ('optimize')`);
+  }
+  db.exec("vacuum; pragma wal_checkpoint(truncate)");
+}
+
 /** SQLite does not wait for other processes while it changes the journal mode, so we do. */
 function useWriteAheadLog(db: Database, busyMs: number): void {
   const pauseMs = 10;

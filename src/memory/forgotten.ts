@@ -1,8 +1,8 @@
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { readText } from "../project/files.ts";
 import { localDirs, localFolder } from "../project/project.ts";
 import type { Store } from "./store.ts";
+import { appendLines } from "./undo.ts";
 
 export const FORGOTTEN_FILE = "forgotten";
 
@@ -21,6 +21,10 @@ export function forgottenIds(store: Store): Set<string> {
 }
 
 export function markForgotten(store: Store, ids: readonly string[]): void {
-  appendFileSync(join(localFolder(store.project), FORGOTTEN_FILE), `\n${ids.join("\n")}\n`);
+  appendLines(join(localFolder(store.project), FORGOTTEN_FILE), ids);
+  rereadForgotten(store);
+}
+
+export function rereadForgotten(store: Store): void {
   cache.delete(store);
 }

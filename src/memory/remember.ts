@@ -1,5 +1,5 @@
 import { CarryoverError, oneOf } from "../project/errors.ts";
-import { projectPath } from "../project/project.ts";
+import { currentBranch, projectPath } from "../project/project.ts";
 import { anchorTo, presentPath } from "./anchors.ts";
 import { share } from "./curate.ts";
 import { movedFrom } from "./moves.ts";
@@ -77,8 +77,11 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     options.paths?.map((path) => projectPath(project, path, cwd)) ??
     model?.paths.map((anchor) => presentPath(store, anchor));
   const isDecision = options.reason || options.rejected?.length;
+  const kind = oneOf("kind", options.kind ?? model?.kind ?? (isDecision ? "decision" : "fact"), KINDS);
+  const branch = kind === "decision" && scope !== "global" ? currentBranch(project) : undefined;
   const draft = completeRecord(store, {
-    kind: oneOf("kind", options.kind ?? model?.kind ?? (isDecision ? "decision" : "fact"), KINDS),
+    kind,
+    source: branch ? { branch } : undefined,
     basis,
     text: bodyOf(options),
     paths: [...new Set(paths)].map((path) => anchorTo(project, path)),

@@ -6,13 +6,13 @@ import { CarryoverError } from "../project/errors.ts";
 import { mapStrings } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { slugify } from "../project/text.ts";
-import { writeUnseen } from "../project/tree-files.ts";
 import { linkOnTheWay, type Place } from "./places.ts";
 import type { MemoryRecord, Scope, StoredRecord } from "./record.ts";
 import { formatRecord, MAX_RECORD_BYTES } from "./record-format.ts";
 import { indexFile } from "./record-index.ts";
 import { getRecord } from "./records.ts";
 import type { Store } from "./store.ts";
+import { putFile } from "./undo.ts";
 import { wordingOf } from "./wording.ts";
 
 export type NewRecord = Pick<MemoryRecord, "kind" | "basis" | "text"> & Partial<MemoryRecord>;
@@ -74,7 +74,7 @@ export function writeRecord(store: Store, place: Place, record: MemoryRecord, ex
     throw new CarryoverError("REFUSED", `${link} is a symbolic link, which is never followed. Put a folder there.`);
   }
   // File first: after a crash, the index can be rebuilt from it.
-  writeUnseen(store.project, join(place.folder, file), text);
+  putFile(store.project, join(place.folder, file), text);
   indexFile(store, place, file);
 }
 

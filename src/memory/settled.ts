@@ -27,13 +27,20 @@ function sketchOf(text: string): string[] {
   return [...new Set(words.map((word) => (hashOf(stem(word)) % SKETCH_VALUES).toString(36)))].sort();
 }
 
+const parsed = new WeakMap<Set<string>, Mark[]>();
+
 function marksOf(store: Store): Mark[] {
-  return [...forgottenIds(store)]
-    .filter((line) => line.startsWith(PREFIX))
-    .map((line) => {
-      const [, at = "", id = "", ...sketches] = line.split(" ");
-      return { at, id: decodeURIComponent(id), sketches: sketches.map((sketch) => sketch.split(".")) };
-    });
+  const lines = forgottenIds(store);
+  const marks =
+    parsed.get(lines) ??
+    [...lines]
+      .filter((line) => line.startsWith(PREFIX))
+      .map((line) => {
+        const [, at = "", id = "", ...sketches] = line.split(" ");
+        return { at, id: decodeURIComponent(id), sketches: sketches.map((sketch) => sketch.split(".")) };
+      });
+  parsed.set(lines, marks);
+  return marks;
 }
 
 /** Notes that a person had the last word on a record, and on the words that it held. */

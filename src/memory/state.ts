@@ -9,6 +9,8 @@ export interface Standing {
   state: State;
   /** Why it is not current. */
   reason?: string;
+  /** It is stale because its file was deleted. */
+  fileDeleted?: boolean;
 }
 
 const MOST_RIVALS = 8;
@@ -85,8 +87,8 @@ export function standingOf(store: Store, record: StoredRecord): Standing {
   if (record.suggested) return { state: "suggested" };
   const rival = challenged && (doubtOf(store, record) ?? rivalOf(store, record));
   if (rival) return { state: "contradicted", reason: `${rival.id} says "${oneLine(rival.text, 80)}"` };
-  const reason = anchorProblem(store, record);
-  return reason ? { state: "stale", reason } : { state: "current" };
+  const problem = anchorProblem(store, record);
+  return problem ? { state: "stale", ...problem } : { state: "current" };
 }
 
 /** False for what is replaced, set aside or only suggested. A stale or contradicted one is still shown, with its flag. */

@@ -10,6 +10,9 @@ export function wordingOf({ text, enforce }: Pick<MemoryRecord, "text" | "enforc
   return `${digestOf(text)}-${digestOf(enforce && Object.entries(enforce).sort())}`;
 }
 
+/** The value of `source.by` once a person has changed the text. */
+export const BY_PERSON = "person";
+
 export function isReworded(record: MemoryRecord): boolean {
   return record.source?.wording?.startsWith(digestOf(record.text)) === false;
 }
@@ -17,7 +20,12 @@ export function isReworded(record: MemoryRecord): boolean {
 /** The record without what was derived from an earlier text. An `enforce` that the person also changed is theirs. */
 export function withDerivedKeys(record: MemoryRecord): MemoryRecord {
   if (!isReworded(record)) return record;
-  const { wording = "", by: _by, ...source } = record.source ?? {};
+  const { wording = "", ...source } = record.source ?? {};
   const isOldRule = wording.split("-")[1] === wordingOf(record).split("-")[1];
-  return { ...record, source, quotes: undefined, enforce: isOldRule ? undefined : record.enforce };
+  return {
+    ...record,
+    source: { ...source, by: BY_PERSON },
+    quotes: undefined,
+    enforce: isOldRule ? undefined : record.enforce,
+  };
 }

@@ -78,6 +78,12 @@ export function localDirs({ localDir, writableDir }: Project): string[] {
   return [...new Set([localDir, writableDir])];
 }
 
+/** For what must change the local store itself, which a sandboxed command cannot write. */
+export function requireWritable(project: Project): void {
+  if (project.writableDir === project.localDir) return;
+  throw new CarryoverError("REFUSED", `${project.localDir} is read-only here. Run this outside the agent's sandbox.`);
+}
+
 /** Creates a folder for local writes and returns its path. */
 export function localFolder(project: Project, ...parts: string[]): string {
   const folder = join(project.writableDir, ...parts);

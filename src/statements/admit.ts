@@ -1,4 +1,5 @@
 // The one gate between a proposer and the store.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { FORGOTTEN_FILE, forgottenIds } from "../memory/forgotten.ts";
@@ -7,6 +8,7 @@ import { twinKeyOf } from "../memory/record-index.ts";
 import { areWordsSettled } from "../memory/settled.ts";
 import type { Store } from "../memory/store.ts";
 import { hazardsOfText, reasonsToReview } from "../safety/hazards.ts";
+import { ERASED } from "../text/phrases.ts";
 import { type Proposal, type Refusal, refusal } from "./proposal.ts";
 
 const MAX_STATEMENT_CHARACTERS = 1_000;
@@ -35,6 +37,8 @@ function wasForgotten(store: Store, record: MemoryRecord, since: string): boolea
 export function admit(store: Store, proposal: Proposal, record: MemoryRecord): Refusal | undefined {
   const { text, quote = "", basis, turn } = proposal;
   if (!text.trim()) return refusal("empty");
+  // What is left of a sentence that was partly forgotten may say anything.
+  if (text.includes(ERASED)) return refusal("settled");
   if (Math.max(text.length, quote.length) > MAX_STATEMENT_CHARACTERS) return refusal("too-long");
   if ((basis === "user" || quote) && !isQuoteOf(quote, turn.text)) return refusal("quote-not-found");
   // The user may order what they like, but a secret is never kept.

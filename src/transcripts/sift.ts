@@ -14,6 +14,8 @@ export interface Past {
   forks: Forks;
   /** Whether bookmarks are kept, so that a later reading goes on from this one. */
   resumes: boolean;
+  /** Takes out the words that were forgotten, as was done in the journal. */
+  erase?(event: Event): Event;
 }
 
 interface Recalled {
@@ -53,7 +55,8 @@ function settleRoot(session: Session, own: string): void {
 export function* newEntries(group: Transcript[], collection: Collection, past: Past): Generator<Entry> {
   const sessions = new Map<string, Recalled>();
   const streams = group.map((transcript) => collection.guard(transcript.source.path, transcript.entries(past.resumes)));
-  for (const [entry, stream] of mergeByTime(streams)) {
+  for (const [read, stream] of mergeByTime(streams)) {
+    const entry = past.erase ? { ...read, event: past.erase(read.event) } : read;
     const key = `${entry.session.host} ${entry.session.id}`;
     const recalled = sessions.get(key) ?? recall(entry.session, group, past);
     sessions.set(key, recalled);

@@ -5,7 +5,7 @@ import { withStore } from "../lifecycle/open.ts";
 import { BASES, KINDS } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError, type ErrorCode, messageOf } from "../project/errors.ts";
-import { forgetQuotedRemark } from "./changes/forgetting.ts";
+import { forgetInPage } from "./changes/forgetting.ts";
 import { changeRecord, RECORD_CHANGE } from "./changes/records.ts";
 import { changeSkill, SKILL_CHANGE } from "./changes/skills.ts";
 import { UndoStack } from "./changes/undo-stack.ts";
@@ -81,15 +81,15 @@ export function createApi(cwd: string): Hono {
 
   api.post("/memory/:id", async (context) => {
     const change = await bodyOf(context, RECORD_CHANGE);
-    return answer(context, (store) => undos.push(changeRecord(store, context.req.param("id"), change)));
+    return answer(context, (store) => undos.make(() => changeRecord(store, context.req.param("id"), change)));
   });
   api.post("/skills/:id", async (context) => {
     const change = await bodyOf(context, SKILL_CHANGE);
-    return answer(context, (store) => undos.push(changeSkill(store, context.req.param("id"), change)));
+    return answer(context, (store) => undos.make(() => changeSkill(store, context.req.param("id"), change)));
   });
   api.post("/remarks/:id", async (context) => {
     await bodyOf(context, z.object({ action: z.literal("forget") }));
-    return answer(context, (store) => undos.push(forgetQuotedRemark(store, context.req.param("id"))));
+    return answer(context, (store) => undos.make(() => forgetInPage(store, context.req.param("id"))));
   });
   api.post("/undo", (context) => answer(context, (store) => undos.undo(store)));
   return api;

@@ -87,6 +87,8 @@ export interface Lineage {
   absorbed(branch: string, since: string): boolean;
   /** Whether this branch was created after that time. */
   createdAfter(time: string): boolean;
+  /** Whether this branch was created from that one after that time. */
+  forkedFrom(branch: string, time: string): boolean;
 }
 
 export function lineageOf(project: Project, current: string, deadline: Deadline): Lineage {
@@ -111,6 +113,13 @@ export function lineageOf(project: Project, current: string, deadline: Deadline)
       const args = ["rev-list", `--max-count=${MOST.mergedCommits}`, `${merges()[0]?.from}..HEAD`];
       arrivals ??= askGit(project.root, args, { timeoutMs: deadline() }) ?? "";
       return arrivals.includes(commit);
+    },
+    forkedFrom(branch, time) {
+      const creation = moves().find((move) => move.message.startsWith("branch: Created") && isAfter(move, time));
+      const arrival = creation && headLog(project).find(({ message }) => CHECKOUT.exec(message)?.[2] === current);
+      const isFromHead =
+        /from HEAD$/.test(creation?.message ?? "") && CHECKOUT.exec(arrival?.message ?? "")?.[1] === branch;
+      return isFromHead || creation?.message.endsWith(` from ${branch}`) === true;
     },
     createdAfter: (time) => moves().some((move) => move.message.startsWith("branch: Created") && isAfter(move, time)),
   };

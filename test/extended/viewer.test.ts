@@ -31,6 +31,18 @@ async function open(repo: Scratch) {
 const shown = (page: Page) => page.locator("main").innerText();
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 
+test("a double click acts once", async () => {
+  const repo = createRepo();
+  const { id } = await keep(repo, "Prices are in cents");
+  const { page, url, go } = await open(repo);
+  await go(`memory/${id}`);
+  await page.getByRole("button", { name: "Pin", exact: true }).dblclick({ delay: 200 });
+  await page.getByRole("button", { name: "Unpin" }).waitFor();
+  const { post } = await clientOf(url);
+  expect((await post("undo")).message).toContain("Undone: Pinned");
+  await expect(post("undo")).rejects.toThrow("Nothing is left");
+});
+
 test("markup in a record, command, error, prompt, branch or skill is displayed, and never run", async () => {
   const markup = "<img src=x onerror=window.ran=1><script>window.ran=1</script>";
   const repo = createRepo({ "package.json": "{}" });

@@ -134,6 +134,47 @@ test("a skill is approved, edited, retired and brought back, and each step is un
   expect((await get("skills")).skills).toMatchObject([{ name: "release", status: "pending" }]);
 });
 
+test("a skill that a host would refuse is not saved", async () => {
+  const repo = createRepo();
+  await addSkill(repo, "release", "Tag first.");
+  const { get, post } = await view(repo);
+  const { source } = await get("skills/release");
+  const invalid = {
+    "name: release": source.replace('name: "release"', "name: Release Notes"),
+    "over 1024": source.replace('description: "', `description: "${"long ".repeat(300)}`),
+    "no instructions": source.replace("Tag first.", ""),
+  };
+  for (const [fault, text] of Object.entries(invalid)) {
+    await expect(post("skills/release", { action: "edit", was: source, text })).rejects.toThrow(fault);
+  }
+  expect((await get("skills/release")).source).toBe(source);
+});
+
+test("accepting a revision keeps what the person changed", async () => {
+  const repo = createRepo();
+  await addSkill(repo, "release", "- Tag.\n- Build.\n- Publish.\n- Announce.");
+  const { get, post } = await view(repo);
+  const { source: was } = await get("skills/release");
+  const text = was.replace("- Tag.", "- Tag, signed.").replace("- Announce.", "- Ask Dana.");
+  await post("skills/release", { action: "edit", was, text });
+  await addSkill(repo, "release", "- Tag it.\n- Build twice.\n- Publish.\n- Announce.\n- Close the milestone.");
+  expect((await get("skills/release")).revision.diff).not.toMatch(/^-.*(?:signed|Dana)/m);
+  await post("skills/release", { action: "approve" });
+  expect(await get("skills/release")).toMatchObject({
+    body: "- Tag, signed.\n- Build twice.\n- Publish.\n- Ask Dana.\n- Close the milestone.",
+    authorship: "edited",
+  });
+});
+
+test("forgetting says which older version holds again", async () => {
+  const repo = createRepo();
+  const older = await keep(repo, "We deploy on Mondays");
+  const newer = await keep(repo, "We deploy on Fridays", { supersedes: older.id });
+  const { post } = await view(repo);
+  const { message } = await post(`memory/${newer.id}`, { action: "forget" });
+  expect(message).toContain("holds again: We deploy on Mondays");
+});
+
 test("a waiting revision is shown as a diff, and refusing it keeps the skill", async () => {
   const repo = createRepo();
   await addSkill(repo, "release", "Tag first.");

@@ -12,6 +12,7 @@ import { leftToday } from "../models/usage.ts";
 import type { DreamOptions, DreamResult, Estimate } from "../operations.ts";
 import { clearFailures, noteFailure } from "../queue.ts";
 import { readSettings } from "../settings.ts";
+import { withoutSettled } from "../settled.ts";
 import { fromJournals, fromTranscripts } from "../sources.ts";
 import { pointsOf } from "../templates/points.ts";
 import type { Trajectory } from "../trajectory.ts";
@@ -155,7 +156,8 @@ export async function dream(store: Store | undefined, options: DreamOptions = {}
     paths.length === 0 && store
       ? fromJournals(store, selectSessions(store, NOT_A_ROUTE))
       : fromTranscripts(paths, skipped);
-  const work = (): Promise<DreamResult> => dreamInto(destination, trajectories, skipped, options);
+  const work = (): Promise<DreamResult> =>
+    dreamInto(destination, store ? withoutSettled(store, trajectories) : trajectories, skipped, options);
   try {
     const result = await (dryRun ? work() : exclusively(destination.project, work));
     if (!dryRun && result.estimate?.calls) clearFailures(destination.project);

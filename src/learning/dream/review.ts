@@ -1,5 +1,5 @@
 import { CarryoverError } from "../../project/errors.ts";
-import { requireUntouched, standingChanges, undoChange } from "../history.ts";
+import { standingChanges, undoInHistory } from "../history.ts";
 import type { DreamChange } from "../operations.ts";
 import type { Destination } from "./destination.ts";
 import { type Item, isInUse } from "./finding.ts";
@@ -30,9 +30,7 @@ export function undoLatestDream(destination: Destination): string {
   const standing = standingChanges(destination);
   const last = standing.findLast(({ subject }) => subject === DREAM);
   if (!last) throw new CarryoverError("NOT_FOUND", "There is no dream to undo.");
-  const changes = standing.filter(({ id }) => id === last.id || last.includes?.includes(id)).reverse();
-  for (const change of changes) requireUntouched(destination, change);
-  for (const change of changes) undoChange(destination, change);
+  undoInHistory(destination, ...standing.filter(({ id }) => id === last.id || last.includes?.includes(id)));
   destination.refresh();
   return last.at;
 }

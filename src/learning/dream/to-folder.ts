@@ -1,12 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { exactText } from "../../memory/undo.ts";
 import { dayOf } from "../../project/dates.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
 import { withoutLinks } from "../../project/project.ts";
 import { count, fingerprint, oneLine } from "../../project/text.ts";
 import { userDataFolder } from "../../project/user-folders.ts";
-import { exactText, type Writes } from "../history.ts";
+import type { Writes } from "../history.ts";
 import { SKILL_FILE } from "../skills/folders.ts";
 import { formatSkill } from "../skills/format.ts";
 import { visibleText } from "../skills/hazards.ts";

@@ -4,7 +4,8 @@ import { appliesHere } from "../../memory/applies.ts";
 import type { Digester, Store } from "../../memory/store.ts";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
 import { listFolder, readText } from "../../project/files.ts";
-import { activeSkillFolders, REASON_FILE, SKILL_FILE, type SkillFolder, shelfFolder } from "./folders.ts";
+import { wasDeleted } from "./deleted.ts";
+import { activeSkillFolders, REASON_FILE, type Shelf, SKILL_FILE, type SkillFolder, shelfFolder } from "./folders.ts";
 import { MAX_SKILL_BYTES, parseSkill } from "./format.ts";
 import { isBorrowed, type ParsedSkill, type Skill } from "./skill.ts";
 
@@ -16,6 +17,8 @@ export const skillCache: Digester = {
   schema: "create table skill_files(file text primary key, stamp text, json text) without rowid",
   digest() {},
 };
+
+const DELETED = "Its file was deleted from the working tree.";
 
 type Reading = ParsedSkill | { problem: string };
 
@@ -47,18 +50,23 @@ function skillsIn(store: Store, { shelf, folder }: SkillFolder, learnedHere: str
   return readFolder(store, folder).flatMap(({ file, reading }): Skill | [] => {
     if ("problem" in reading) return [];
     const isTeams = shelf === "tree" && !learnedHere.includes(reading.name);
+    const isDeleted = shelf === "local" && wasDeleted(store, reading.name);
     return {
       ...reading,
       file,
-      status,
-      reason: status === "active" ? undefined : readText(join(dirname(file), REASON_FILE))?.trim(),
+      status: isDeleted ? "retired" : status,
+      reason: isDeleted
+        ? DELETED
+        : status === "active"
+          ? undefined
+          : readText(join(dirname(file), REASON_FILE))?.trim(),
       shared: shelf === "tree",
       origin: shelf.startsWith("library:") ? (shelf as `library:${string}`) : isTeams ? "team" : "here",
     };
   });
 }
 
-function shelved(store: Store, shelf: "pending" | "retired"): Skill[] {
+function shelved(store: Store, shelf: Shelf): Skill[] {
   return skillsIn(store, { shelf, folder: shelfFolder(store.project, shelf) });
 }
 
@@ -68,13 +76,15 @@ export function activeSkills(store: Store): Skill[] {
   const seen = new Set(listFolder(shelfFolder(store.project, "retired")));
   return activeSkillFolders(store)
     .flatMap((folder) => skillsIn(store, folder, learnedHere))
+    .filter(({ status }) => status === "active")
     .filter((skill) => !isBorrowed(skill) || appliesHere(store.project, skill.applies ?? {}))
     .filter(({ name }) => !seen.has(name) && seen.add(name));
 }
 
 /** Every skill: active, then pending, then retired. */
 export function listSkills(store: Store): Skill[] {
-  return [...activeSkills(store), ...shelved(store, "pending"), ...shelved(store, "retired")];
+  const deleted = shelved(store, "local").filter(({ status }) => status === "retired");
+  return [...activeSkills(store), ...shelved(store, "pending"), ...shelved(store, "retired"), ...deleted];
 }
 
 export function findSkill(store: Store, name: string, status?: Skill["status"]): Skill | undefined {

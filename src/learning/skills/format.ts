@@ -91,6 +91,29 @@ export function parseSkill(text: string, name: string): ParsedSkill {
   };
 }
 
+export function isAsLearned(text: string): boolean {
+  return text.includes(`checksum: "${checksumOf(text)}"`);
+}
+
+/** Refuses a text that the hosts, or the Agent Skills validator, would not take. */
+export function requireValidSkill(text: string, name: string): void {
+  const { description, body } = parseSkill(text, name);
+  const fault = [
+    splitFrontMatter(text).header.name !== name && `Its front matter must say "name: ${name}", as its folder does.`,
+    description.length > MAX_DESCRIPTION && `Its description is over ${MAX_DESCRIPTION} characters. Shorten it.`,
+    !body && "It has no instructions. Write them under the front matter, or retire the skill.",
+  ].find(Boolean);
+  if (fault) throw new CarryoverError("INVALID_FILE", fault);
+}
+
+/** A skill's file with some words taken out. Losing them is no edit by a person, so a true checksum stays true. */
+export function eraseFromSkill(text: string, erase: (text: string) => string): string {
+  const erased = erase(text);
+  return erased === text
+    ? text
+    : erased.replace(`checksum: "${checksumOf(text)}"`, `checksum: "${checksumOf(erased)}"`);
+}
+
 /** Whether Carryover first wrote this file, whoever has edited it since. */
 export function isGeneratedSkill(file: string): boolean {
   return /^\s+generator: ["']?carryover\b/m.test(readText(file) ?? "");

@@ -2,16 +2,19 @@ import { existsSync } from "node:fs";
 import { withoutVariableValues } from "../../evidence/lean-command.ts";
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
+import { exactText } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { withoutLinks } from "../../project/project.ts";
-import { applyChange, type Change, diffOf, exactText, standingChanges, undoChange, type Writes } from "../history.ts";
+import { patchOf } from "../../text/patch.ts";
+import { applyChange, type Change, listChanges, standingChanges, undoInHistory, type Writes } from "../history.ts";
 import type { SavedSkill } from "../operations.ts";
 import { findSkill, getSkill } from "./catalog.ts";
-import { REASON_FILE, type Shelf, skillFile } from "./folders.ts";
-import { formatSkill } from "./format.ts";
+import { REASON_FILE, type Shelf, SKILL_FILE, skillFile } from "./folders.ts";
+import { formatSkill, isAsLearned } from "./format.ts";
 import { hazardsOf, visibleText } from "./hazards.ts";
 import { linkSkills } from "./links.ts";
+import { mergeSkills } from "./merge.ts";
 import { isBorrowed, type Skill, type SkillDraft, type Trust } from "./skill.ts";
 
 /** Marks a pending skill that must stay out of the tree once it is approved. */
@@ -130,20 +133,32 @@ export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkill
   return { name, file: getSkill(store, name).file, outcome: active ? "revised" : "added" };
 }
 
+/** A waiting skill's text, with whatever a person has changed in the one in use. */
+function textToApprove(store: Store, waiting: Skill): string {
+  const offered = exactText(waiting.file) ?? "";
+  const active = findSkill(store, waiting.name, "active");
+  if (!active || active.authorship === "learned" || isBorrowed(active)) return offered;
+  const current = exactText(active.file) ?? "";
+  const learned = listChanges(store, waiting.name)
+    .flatMap(({ files }) => files.filter(({ path }) => path === `skills/local/${waiting.name}/${SKILL_FILE}`))
+    .findLast(({ after }) => after && isAsLearned(after))?.after;
+  return mergeSkills(learned, current, offered);
+}
+
 /** Puts a pending skill, or else a retired one, into use. */
 export function approveSkill(store: Store, name: string): Skill {
   const skill = findSkill(store, name, "pending") ?? getSkill(store, name);
   if (skill.status === "active")
     throw new CarryoverError("REFUSED", `"${name}" is in use, and nothing waits for approval.`);
   const retirement = standingChanges(store, name).findLast(({ action }) => action === "retire");
-  if (skill.status === "retired" && retirement) {
-    undoChange(store, retirement);
+  if (skill.file === skillFile(store.project, "retired", name) && retirement) {
+    undoInHistory(store, retirement);
     linkSkills(store.project);
     return findSkill(store, name, "pending") ? approveSkill(store, name) : getSkill(store, name);
   }
   const shared = !existsSync(skillFile(store.project, "pending", name, PERSONAL_FILE));
   const cleared = [...clearPending(store, name), ...setAside(store, "retired", name)];
-  change(store, name, "approve", [...putInUse(store, name, exactText(skill.file), shared), ...cleared]);
+  change(store, name, "approve", [...putInUse(store, name, textToApprove(store, skill), shared), ...cleared]);
   return getSkill(store, name);
 }
 
@@ -174,7 +189,7 @@ export function setTrust(store: Store, name: string, trust: Trust, reason?: stri
 export function undoSkill(store: Store, name: string): Change {
   const last = standingChanges(store, name).at(-1);
   if (!last) throw new CarryoverError("NOT_FOUND", `No change to "${name}" is left to undo.`);
-  undoChange(store, last);
+  undoInHistory(store, last);
   linkSkills(store.project);
   return last;
 }
@@ -183,5 +198,5 @@ export function undoSkill(store: Store, name: string): Change {
 export function pendingDiff(store: Store, name: string): string | undefined {
   const pending = findSkill(store, name, "pending");
   const current = findSkill(store, name, "active")?.file ?? skillFile(store.project, "tree", name);
-  return pending && diffOf(`${name}/SKILL.md`, exactText(current), exactText(pending.file));
+  return pending && patchOf(`${name}/SKILL.md`, exactText(current), textToApprove(store, pending));
 }

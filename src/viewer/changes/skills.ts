@@ -1,28 +1,19 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod";
-import {
-  applyChange,
-  type Change,
-  exactText,
-  listChanges,
-  requireUntouched,
-  standingChanges,
-  undoChange,
-  type Writes,
-} from "../../learning/history.ts";
+import { applyChange, standingChanges, type Writes } from "../../learning/history.ts";
 import { findSkill, getSkill } from "../../learning/skills/catalog.ts";
 import { skillFile } from "../../learning/skills/folders.ts";
-import { MAX_SKILL_BYTES, parseSkill } from "../../learning/skills/format.ts";
+import { MAX_SKILL_BYTES, requireValidSkill } from "../../learning/skills/format.ts";
 import { linkSkills } from "../../learning/skills/links.ts";
 import type { Skill } from "../../learning/skills/skill.ts";
 import { approveSkill, retireSkill, undoSkill } from "../../learning/skills/store.ts";
 import { publishable } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
+import { exactText } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { withoutLinks } from "../../project/project.ts";
-import { requireUnchanged, type Undoable } from "./undo-stack.ts";
+import { type Made, requireUnchanged } from "./undo-stack.ts";
 
 export const SKILL_CHANGE = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["approve", "retire", "undo"]) }),
@@ -56,8 +47,7 @@ function edit(store: Store, { name, file, shared }: Skill, typed: string, was: s
   if (Buffer.byteLength(text) > MAX_SKILL_BYTES) {
     throw new CarryoverError("TOO_LARGE", `A skill holds at most ${MAX_SKILL_BYTES / 1024} KB. Shorten it.`);
   }
-  // Throws before a file is written that could not be read back.
-  parseSkill(text, name);
+  requireValidSkill(text, name);
   const copy = skillFile(store.project, "local", name);
   const files = shared && existsSync(copy) ? [file, copy] : [file];
   const writes: Writes = files.map((path) => [path, text]);
@@ -65,36 +55,15 @@ function edit(store: Store, { name, file, shared }: Skill, typed: string, was: s
   linkSkills(store.project);
 }
 
-/** Taking back an undo makes its change anew, so that the history can undo that one again. */
-function takeBack(store: Store, change: Change): void {
-  const undone = listChanges(store, change.subject).find(({ id }) => id === change.undoes);
-  if (!undone) {
-    undoChange(store, change);
-    return;
-  }
-  requireUntouched(store, change);
-  const { subject, action, reason } = undone;
-  const writes: Writes = change.files.map(({ base, path, before }) => [join(store.project[base], path), before]);
-  applyChange(store, { subject, action, reason }, writes);
-}
-
-export function changeSkill(store: Store, name: string, change: SkillChange): Undoable {
+export function changeSkill(store: Store, name: string, change: SkillChange): Made {
   const skill = getSkill(store, name);
   if (!actionsOnSkill(store, skill).includes(change.action)) {
     throw new CarryoverError("REFUSED", `"${change.action}" does not apply to this skill as it is now.`);
   }
   const refusesRevision = change.action === "retire" && skill.status === "active" && findSkill(store, name, "pending");
-  const earlier = listChanges(store, name).length;
   if (change.action === "edit") edit(store, skill, change.text, change.was);
   else if (change.action === "approve") approveSkill(store, name);
   else if (change.action === "retire") retireSkill(store, name, "Retired in the viewer.");
   else undoSkill(store, name);
-  const made = listChanges(store, name).slice(earlier);
-  return {
-    label: `${refusesRevision ? "Refused the change to" : DONE[change.action]} ${name}`,
-    undo(later) {
-      for (const one of made.toReversed()) takeBack(later, one);
-      linkSkills(later.project);
-    },
-  };
+  return { label: `${refusesRevision ? "Refused the change to" : DONE[change.action]} ${name}` };
 }

@@ -1,10 +1,17 @@
+import { linkSkills } from "../../learning/skills/links.ts";
+import { rebuildIndex } from "../../lifecycle/open.ts";
+import { rereadForgotten } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
+import { type FileChange, trackChanges, undoChanges } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 
-export interface Undoable {
+export interface Made {
   /** What was done, as a person would say it: "Pinned …". */
   label: string;
-  undo(store: Store): void;
+  /** What else came of it. */
+  notes?: string[];
+  /** It changed what the index draws from the journals. */
+  forgot?: boolean;
 }
 
 export interface Done {
@@ -13,29 +20,33 @@ export interface Done {
 
 /** The changes made in the page. They are held in memory only, so that what was forgotten is on no disk. */
 export class UndoStack {
-  readonly #changes: Undoable[] = [];
+  readonly #made: (Made & { changes: FileChange[] })[] = [];
 
   get latest(): string | undefined {
-    return this.#changes.at(-1)?.label;
+    return this.#made.at(-1)?.label;
   }
 
-  push(change: Undoable): Done {
-    this.#changes.push(change);
-    return { message: change.label };
+  make(change: () => Made): Done {
+    const { result, changes } = trackChanges(change);
+    this.#made.push({ ...result, changes });
+    return { message: [result.label, ...(result.notes ?? [])].join(". ") };
   }
 
   undo(store: Store): Done {
-    const change = this.#changes.at(-1);
-    if (!change) throw new CarryoverError("NOT_FOUND", "Nothing is left to undo.");
+    const made = this.#made.at(-1);
+    if (!made) throw new CarryoverError("NOT_FOUND", "Nothing is left to undo.");
     try {
-      change.undo(store);
+      undoChanges(store.project, made.changes);
     } catch (error) {
       // A change that can no longer be taken back must not block those before it.
-      if (error instanceof CarryoverError) this.#changes.pop();
+      if (error instanceof CarryoverError) this.#made.pop();
       throw error;
     }
-    this.#changes.pop();
-    return { message: `Undone: ${change.label}` };
+    this.#made.pop();
+    rereadForgotten(store);
+    if (made.forgot) rebuildIndex(store);
+    linkSkills(store.project);
+    return { message: `Undone: ${made.label}` };
   }
 }
 

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Done } from "../changes/undo-stack.ts";
 import { focusOn, moveFocus, useKeys } from "./keyboard.ts";
 import { PAGES } from "./pages/pages.ts";
@@ -31,11 +31,24 @@ function useChanges(setNotice: (notice: Notice) => void): Changes {
     addEventListener("focus", refresh);
     return () => removeEventListener("focus", refresh);
   }, []);
+  useEffect(() => {
+    // By its second click, a button may have become its opposite, or another row's may have moved under the pointer.
+    const dropRepeat = (event: MouseEvent): void => {
+      if (event.detail > 1 && (event.target as Element).closest("button")) event.stopPropagation();
+    };
+    addEventListener("click", dropRepeat, true);
+    return () => removeEventListener("click", dropRepeat, true);
+  }, []);
+  const underWay = useRef(new Set<string>());
   const send: Changes["send"] = async (path, change) => {
+    const request = JSON.stringify([path, change]);
+    if (underWay.current.has(request)) return false;
+    underWay.current.add(request);
     const notice = await ask<Done>(path, { method: "POST", body: JSON.stringify(change) }).then(
       (done): Notice => ({ ...done, undoable: path !== "undo" }),
       (error: Error): Notice => ({ message: error.message, failed: true }),
     );
+    underWay.current.delete(request);
     setNotice(notice);
     setVersion((last) => last + 1);
     return !notice.failed;

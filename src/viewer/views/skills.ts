@@ -1,9 +1,11 @@
-import { type Change, diffOf, exactText, listChanges } from "../../learning/history.ts";
+import { type Change, listChanges } from "../../learning/history.ts";
 import { brokenSkills, findSkill, getSkill, listSkills } from "../../learning/skills/catalog.ts";
 import { SKILL_FILE } from "../../learning/skills/folders.ts";
 import type { Skill } from "../../learning/skills/skill.ts";
 import { pendingDiff } from "../../learning/skills/store.ts";
 import type { Store } from "../../memory/store.ts";
+import { exactText } from "../../memory/undo.ts";
+import { patchOf } from "../../text/patch.ts";
 import { findSession } from "../../work/sessions.ts";
 import { actionsOnSkill, type SkillAction } from "../changes/skills.ts";
 import { fileName } from "./links.ts";
@@ -44,7 +46,7 @@ export function skillsView(store: Store): SkillsView {
 
 function revisionIn({ files }: Change): string | undefined {
   const revised = files.find(({ path, before, after }) => path.endsWith(SKILL_FILE) && before && after);
-  return revised && diffOf(SKILL_FILE, revised.before, revised.after);
+  return revised && patchOf(SKILL_FILE, revised.before, revised.after ?? "");
 }
 
 export function skillView(store: Store, name: string): SkillView {
