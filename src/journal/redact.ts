@@ -1,7 +1,10 @@
+import { oneLine } from "../project/text.ts";
+import { withoutSecretManifests } from "./secrets/files.ts";
 import { MARK } from "./secrets/mark.ts";
 import { withoutNamedSecrets } from "./secrets/named.ts";
 import { withoutPrefixedTokens } from "./secrets/prefixed.ts";
 import { withoutPrivateKeys } from "./secrets/private-keys.ts";
+import { withoutSpokenSecrets } from "./secrets/spoken.ts";
 import { isStandIn } from "./secrets/values.ts";
 
 /** Each pattern captures what leads up to a secret, and then the secret. They run only on text that holds the cue. */
@@ -44,9 +47,20 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     patterns: [/((?:\b(?:user|role) \S{1,80} (?:[a-z]{1,12} ){0,4}password|identified by) ')([^\s']+)/gi],
   },
   {
-    cue: / is /,
+    // A database's address without a scheme, as Go's and Oracle's drivers take it.
+    cue: /@(?:tcp6?|unix)?\(|@[\w.-]{1,100}:\d|sqlplus /,
     patterns: [
-      /(\b(?:password|passphrase|token|api key) is ["'`]?)(?!base\d|utf|sha\d)((?=[^\s\d]{0,40}\d)[^\s"'`]{6,})/gi,
+      /((?<![\w.:/-])[\w.-]{1,60}:)(?!\/\/)([^\s"'`]{1,200})(?=@(?:(?:tcp6?|unix)?\([\w/[]|[\w.-]{1,100}:\d{2,5}\/))/g,
+      /(\bsqlplus (?:-\w+ )?\w{1,60}\/)([^\s@]{1,200})/g,
+    ],
+  },
+  {
+    // The lines of `.pgpass` and `.netrc`, and a Kubernetes Secret that is made on the command line.
+    cue: /:(?:[56]432|\*):|\bmachine |--from-literal/,
+    patterns: [
+      /((?<![\w.*-])[\w.*-]{1,100}:(?:[56]432|\*):[a-z_*][\w-]{0,60}:[a-z_*][\w.@-]{0,60}:)([^\s"']+)/gi,
+      /(\bmachine \S{1,100}\s{1,20}(?:login \S{1,100}\s{1,20})?password )(\S+)/g,
+      /(--from-literal[= ]["']?[\w.-]{1,100}=["']?)([^\s"']+)/g,
     ],
   },
 ];
@@ -63,12 +77,22 @@ function withoutPlacedSecrets(text: string): string {
 const MOST_PASSES = 4;
 
 /** Replaces secrets with a mark. Hashes, UUIDs, code and prose are kept. */
-export function redact(text: string): string {
-  let redacted = text;
+export function redact(text: string, { isCommand = false } = {}): string {
+  let redacted = withoutSecretManifests(text);
   // Taking one secret out can uncover the start of the next.
   for (let pass = 0, before = ""; pass < MOST_PASSES && redacted !== before; pass++) {
     before = redacted;
-    redacted = withoutNamedSecrets(withoutPlacedSecrets(withoutPrefixedTokens(withoutPrivateKeys(redacted))));
+    redacted = withoutPlacedSecrets(withoutPrefixedTokens(withoutPrivateKeys(redacted)));
+    redacted = withoutSpokenSecrets(withoutNamedSecrets(redacted, isCommand));
   }
   return redacted;
+}
+
+/** What to tell someone who asked to keep these texts, if a part of them is not kept. */
+export function redactionNotice(...texts: unknown[]): string | undefined {
+  const changed = texts.flat().find((text): text is string => typeof text === "string" && redact(text) !== text);
+  if (changed === undefined) return undefined;
+  const kept = redact(changed);
+  const excerpt = oneLine(kept.slice(Math.max(0, kept.indexOf(MARK) - 60)), 100);
+  return `What looked like a secret was left out: "${excerpt}". If it is none, say it in other words.`;
 }

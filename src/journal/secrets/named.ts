@@ -1,4 +1,5 @@
 import { MARK } from "./mark.ts";
+import { senseOf, wordsOfName } from "./names.ts";
 import { isStandIn, looksGenerated } from "./values.ts";
 
 // A secret with no shape of its own is known by the name before it. Source code and error messages use the same
@@ -9,78 +10,83 @@ const CUE = /pass|pwd|_pw|secret|token|credential|key|auth|_salt/i;
 const JOINTS = [
   // A list of settings: `name: DB_PASSWORD`, then `value: …`.
   /["']?[,\s]\s{0,40}["']?value["']? ?[:=] ?/,
-  // An assignment, which may give a type, or a default.
-  /\\?["']?\]?(?:: ?&?\w{1,10}(?= ?= ))?[ \t]{0,40}(?:=>|[:?]=|:-|[:=]|\|\||\?\?)[ \t]{0,40}/,
-  /["'], ?(?=["'])/,
+  // An assignment, which may give a type, or a default. In Markdown the name may be bold or set as code.
+  /(?:\\?["']|`|\*\*)?\]?(?:: ?&?\w{1,10}(?= ?= ))?[ \t]{0,40}(?:=>|[:?]=|:-|[:=](?:\*\*(?= ))?|\|\||\?\?)[ \t]{0,40}/,
+  /["'],\s{0,40}(?=["'])/,
   />/,
   // A flag, or the next column of a table.
-  /(?: {1,2}|\t| {1,40}[|│] )(?=\S{3})/,
+  /(?: {1,2}|\t| {1,40}[|│] )(?=\S{3}|\\\n)/,
 ];
 /** Made on first use, since most hooks never need it. */
 let nameAndJoint: RegExp | undefined;
-/** A quote before a space or a bracket closes the text that holds the name, as in `grep "password=" src`. */
-const VALUE = /(\\?["'`])(?![\s),;]|\1)(.+?)\1|[^\s"'`,;&<>]{3,}/y;
 
+/** A quote before a space or a bracket closes the text that holds the name, as in `grep "password=" src`. */
+const QUOTED = /(\\?["'`])(?![\s),;]|\1)((?:\\\\|\\(?=["'`]\w)["'`]|.)+?)\1/y;
+/** A `;`, `&` or `,` is part of the value, unless a space or another `name=` follows it. */
+const BARE =
+  /(?:[^\s"'`,;&<]|<(?![/\s])|['"](?=\w{1,40}(?:\s|$))|[,;&](?![\s"'`&]|$|[a-z][\w.-]{0,40}(?: \w{1,20})?=)){3,}/iy;
 /** In an environment file, a bare value runs to the end of its line, whatever signs a generator put into it. */
 const VARIABLE_VALUE = /(?!\$)[^\s"'`<>]{2,200}[^\s"'`<>,;&](?=\r?$)/my;
-
-/** Words that follow a name without changing what it names, as in `SECRET_KEY_BASE`. */
-const QUALIFIERS =
-  /(?:_?\d{1,2}|_(?:v|prod|production|dev|staging|test|live|local|old|new|base|b|hex|data|value)){1,3}$/;
-const OTHER_KEY = /(?:^|(?:^|_)(?:cache|primary|foreign|sort|partition|public|pub|object|idempotency)_)key$/;
-
-/** A password can be anything, a secret is long, and what may be either a secret or not must look generated. */
-type Sense = "password" | "secret" | "ambiguous" | "key";
-
-function senseOf(name: string, isSetting: boolean): Sense | undefined {
-  const words = name
-    .replace(/(?<=[a-z])(?=[A-Z])|-/g, "_")
-    .toLowerCase()
-    .replace(QUALIFIERS, "");
-  if (/(?:pass(?:word|wd|phrase)|(?:store|key|ssh)pass)$/.test(words)) return "password";
-  if (/(?:^|_)(?:pass|pwd?)$/.test(words)) return isSetting ? "password" : words === "pass" ? "key" : "ambiguous";
-  if (/(?:secret|(?:api|access|account|private|secret|signing|encryption)_?key)$/.test(words)) return "secret";
-  if (/(?:token|credentials?|(?:^|_)auth|_salt)$/.test(words)) return isSetting ? "secret" : "ambiguous";
-  if (words.endsWith("_key") && !OTHER_KEY.test(words)) return isSetting ? "secret" : "key";
-  return undefined;
-}
+/** A line break, after YAML's sign for a block or a shell's backslash, and the start of a line that holds one value. */
+const TO_NEXT_LINE =
+  /(?:[|>][+-]?|\\)?[ \t]{0,8}\r?\n(?:\r?\n)?(?:```\n)?[+-]?[ \t]{0,40}(?=(?:(["'`])[^\n]{1,500}?\1[,;)]{0,2}|(?![\w.-]{1,60}=[^=\n]|[A-Z_\d]{1,60}=$)[^\s#]\S{3,500}(?<![:{]))[ \t\r\\]{0,8}$)/my;
+/** The lines of a YAML block that are indented as far as its first. */
+const BLOCK = /(?<lead>[|>][+-]?\r?\n(?<indent>[+-]?[ \t]{1,40}))\S.*(?:\r?\n\k<indent>.*){0,200}/y;
+/** The further words of a passphrase, up to the end of its line or a comment. */
+const MORE_WORDS = /(?: [^\s"'`=|&/(){}<>#-][^\s"'`=|/(){}<>]{0,40}){1,12}(?=[ \t\r]{0,8}$| #)/my;
+const PROGRAM =
+  /^ (?:npm|npx|pnpm|yarn|bun|node|deno|python3?|pytest|uv|go|cargo|make|docker|psql|pg_\w+|mysql\w*|bundle|rails|php|java|mvn|gradle|dotnet|bash|sh)\b/;
 
 interface Pair {
   name: string;
   joint: string;
   value: string;
   quoted: boolean;
-  /** The characters on either side. */
+  /** What stands on its line before the name, and after the value. */
   before: string;
   after: string;
 }
 
-/** An argument such as `password=password`, or any other expression. */
-function isCode({ joint, value, after }: Pair): boolean {
-  if (/^[\w.:?]+[([]|^[a-z_]+(?:\??\.[a-z_]+)+\W{0,2}$/i.test(value)) return true;
-  return /^[a-z_]+[)}\]]*$/i.test(value) && (joint.includes(" =") || after === "," || /\W$/.test(value));
+/** An argument such as `password=new_password`, a type, or any other expression. */
+function isCode({ name, joint, value, before, after }: Pair): boolean {
+  const isVariable = joint === "=" && !/[a-z]/.test(name);
+  if (/^[a-z_][\w.:?]*[([<](?:$|[\w.,]*[)\]>]\W{0,2}$)/i.test(value)) return true;
+  if (/^(?:process|os|env|settings|config|self|this)\./.test(value)) return true;
+  if (isVariable) return false;
+  if (/^[a-z_][\w.:?]*[([][\w.,:=$*+()[\]{}-]*$|^[a-z_]+(?:\??\.[a-z_]+)+\W{0,2}$/i.test(value)) return true;
+  if (!/^[a-z_]+[)}\]]*$/i.test(value)) return false;
+  const repeatsName = /^[a-z_]|_/.test(value) && wordsOfName(value).includes(wordsOfName(name).at(-1) ?? "");
+  const isInCode = /[({]|\b(?:const|let|var) |(?:self|this)\.$/.test(before) || /^(?:[,;]\s*$| [=|?{])/.test(after);
+  return repeatsName || isInCode || /\W$|[a-z](?:Str|String|Type|Field)$/.test(value);
 }
 
 function isSecret(pair: Pair): boolean {
   const { name, joint, value, quoted, before } = pair;
   const isFlag = /^-(?:-|\w+pass$)/.test(name);
-  const assigns = /[:=]/.test(joint) || (joint === ">" && before === "<");
-  // A variable of the environment, a flag or a part of a connection string, where a bare word is a value.
-  const isSetting = isFlag || (assigns && !/[a-z]/.test(name) && name + joint !== "PASS: ") || before + joint === ";=";
-  const sense = senseOf(name, isSetting);
-  if (!sense || isStandIn(value) || (!quoted && isCode(pair))) return false;
-  const isLiteral = quoted || isSetting || joint === "=" || joint === ">";
+  // `define("DB_PASSWORD", "…")` assigns, unless it only lists another name.
+  const isCall =
+    /^["'],/.test(joint) && /\( ?["']$/.test(before) && !/[a-z]/.test(name) && !/^[A-Z]+_[A-Z_]+$/.test(value);
+  const isElement = joint === ">" && before.endsWith("<");
+  const assigns = /[:=]/.test(joint) || isElement || isCall;
+  const isSetting =
+    isFlag || (assigns && !/[a-z]/.test(name) && name + joint !== "PASS: ") || (before.endsWith(";") && joint === "=");
+  const { sense, isLast = true } = senseOf(name, isSetting) ?? {};
+  if (!sense || isStandIn(value) || (!quoted && !isFlag && isCode(pair))) return false;
+  const isLiteral = quoted || isSetting || joint === "=" || isElement;
   const isGenerated = (length: number): boolean => value.length >= length && !/\s/.test(value) && looksGenerated(value);
   if (!assigns && !isFlag) {
-    if (sense === "password" && quoted && /^[A-Z]+ +$/.test(name + joint)) return true;
-    return sense !== "key" && !/^(?:auth|pass)$/i.test(name) && /^[\w+/=-]+$/.test(value) && isGenerated(16);
+    if (sense === "password" && isLast && quoted && /^[A-Z]+ +$/.test(name + joint)) return true;
+    const isTelling = sense !== "key" && isLast && !/^(?:auth|pass)$/i.test(name);
+    return isTelling && /^[\w+/=-]+$/.test(value) && isGenerated(16);
   }
+  // A place in a file of that name, or in a test of that name.
+  if (before.endsWith("/") && !isLiteral) return false;
+  if (!isLast && (/^\d{1,5}$|\s/.test(value) || /^test/i.test(name))) return isGenerated(16) && /\d/.test(value);
   if (sense === "key") return /^[\w+/=-]+$/.test(value) && name !== "PASS" && isGenerated(16);
-  if (sense === "ambiguous") return isGenerated(8);
-  if (sense === "secret") return isGenerated(8) || (isLiteral && /^(?!\d+$|id=)\S{8,}$/.test(value));
-  // A label, a message about a password, a usage line, or a place in a file of that name.
-  if (/^(?:PASSWORD|Password:?)$/.test(value) || (/\s/.test(value) && /password/i.test(value))) return false;
-  return isLiteral || (before !== "/" && /[^a-z_]/i.test(value.replace(/[.:)]$/, "")));
+  if (sense === "ambiguous") return isGenerated(8) || (/_(?:pass|pwd?)$/.test(name) && /^[a-z]{6,}$/i.test(value));
+  if (sense === "secret") return isGenerated(8) || ((isLiteral || !pair.after) && /^(?!\d+$|id=)\S{8,}$/.test(value));
+  // A label, a message about a password, or a usage line.
+  return !/^(?:PASSWORD|Password:?)$/.test(value) && !(/\s/.test(value) && /password/i.test(value));
 }
 
 /** The whole of a name, given where its last part starts. */
@@ -96,35 +102,52 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
   return pattern.exec(text);
 }
 
-export function withoutNamedSecrets(text: string): string {
+/** Where the value that follows a joint starts and ends, without its quotes. */
+function findValue(text: string, index: number, isVariable: boolean): { from: number; to: number; quoted: boolean } {
+  const block = matchAt(BLOCK, text, index);
+  if (block) return { from: index + (block.groups?.lead?.length ?? 0), to: index + block[0].length, quoted: true };
+  const from = index + (matchAt(TO_NEXT_LINE, text, index)?.[0].length ?? 0);
+  const [, quote = "", inner] = matchAt(QUOTED, text, from) ?? [];
+  if (inner) return { from: from + quote.length, to: from + quote.length + inner.length, quoted: true };
+  const bare = (isVariable && matchAt(VARIABLE_VALUE, text, from)) || matchAt(BARE, text, from);
+  return { from, to: from + (bare?.[0].length ?? 0), quoted: false };
+}
+
+/** The end of a secret that has no quotes. A setting on a line of its own goes on to the end of that line. */
+function endOfBare(text: string, to: number, { name, joint, value, before }: Pair, isCommand: boolean): number {
+  const isOwnLine = /^[\s\d→+-]*(?:export |[\w.]+\.)?$/.test(before) && /[:=]/.test(joint);
+  const more = isOwnLine && senseOf(name, true)?.sense !== "ambiguous" && matchAt(MORE_WORDS, text, to)?.[0];
+  // To a shell, what follows `NAME=value` is the program.
+  if (more && !(joint === "=" && (isCommand || PROGRAM.test(more)))) return to + more.length;
+  return /[({]/.test(value) ? to : to - (/[)}]{1,4}$/.exec(value.slice(-4))?.[0].length ?? 0);
+}
+
+export function withoutNamedSecrets(text: string, isCommand: boolean): string {
   const first = text.search(CUE);
   if (first < 0) return text;
-  nameAndJoint ??= new RegExp(`((?:${CUE.source})[\\w-]{0,24})(${JOINTS.map(({ source }) => source).join("|")})`, "gi");
+  nameAndJoint ??= new RegExp(`((?:${CUE.source})[\\w-]{0,40})(${JOINTS.map(({ source }) => source).join("|")})`, "gi");
   nameAndJoint.lastIndex = first;
   let kept = "";
-  let from = 0;
+  let keptTo = 0;
   for (let found = nameAndJoint.exec(text); found; found = nameAndJoint.exec(text)) {
     const [, tail = "", joint = ""] = found;
     const start = nameStart(text, found.index);
     const name = text.slice(start, found.index + tail.length);
     if (!senseOf(name, true)) continue;
     const isVariable = joint === "=" && !/[a-z]/.test(name) && !/[?&;,]/.test(text.charAt(start - 1));
-    const match =
-      (isVariable && matchAt(VARIABLE_VALUE, text, nameAndJoint.lastIndex)) ||
-      matchAt(VALUE, text, nameAndJoint.lastIndex);
-    if (!match) continue;
-    const [whole, quote = "", value = whole] = match;
-    const end = match.index + whole.length;
-    if (
-      isSecret({ name, joint, value, quoted: quote !== "", before: text.charAt(start - 1), after: text.charAt(end) })
-    ) {
-      kept += `${text.slice(from, match.index)}${quote}${MARK}${quote}`;
-      from = end - (/[)}]{1,4}$/.exec(whole.slice(-4))?.[0].length ?? 0);
-      nameAndJoint.lastIndex = end;
-    } else if (!quote) {
+    const { from, to, quoted } = findValue(text, nameAndJoint.lastIndex, isVariable);
+    if (from === to) continue;
+    const before = text.slice(Math.max(0, start - MOST_NAME_CHARACTERS), start).replace(/^[\s\S]*\n/, "");
+    const [after = ""] = text.slice(to, to + 4).split(/\r?\n/);
+    const pair = { name, joint, value: text.slice(from, to), quoted, before, after };
+    if (isSecret(pair)) {
+      kept += text.slice(keptTo, from) + MARK;
+      keptTo = quoted ? to : endOfBare(text, to, pair, isCommand);
+      nameAndJoint.lastIndex = Math.max(to, keptTo);
+    } else if (!quoted) {
       // Reading a long value again for each name in it would take quadratic time.
-      nameAndJoint.lastIndex = Math.max(match.index, end - MOST_NAME_CHARACTERS);
+      nameAndJoint.lastIndex = Math.max(from, to - MOST_NAME_CHARACTERS);
     }
   }
-  return kept + text.slice(from);
+  return kept + text.slice(keptTo);
 }
