@@ -1,4 +1,4 @@
-import type { Session, TreeSnapshot } from "../journal/event.ts";
+import type { Firing, Session, TreeSnapshot } from "../journal/event.ts";
 import type { Basis, State } from "../memory/record.ts";
 import type { Deadline } from "../project/deadline.ts";
 import type { CandidateKind } from "./kinds.ts";
@@ -34,6 +34,10 @@ export interface Candidate {
   deny?: boolean;
   /** Of a warning before a command: the words that it blames, then the commands or words that it offers instead. */
   terms?: string[];
+  /** Of a rule that the action breaks. */
+  firing?: Firing;
+  /** Of unfinished work that the session takes over: its title, which the person is shown. */
+  resumes?: string;
 }
 
 /** Who is being told. Absent for a person at the command line. */

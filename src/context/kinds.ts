@@ -40,6 +40,7 @@ const TABLE = {
   trap: { section: "avoid", label: "Avoid", worth: 77 },
   "lock-file": { section: "avoid", label: "Avoid", worth: 70 },
   "past-failure": { section: "avoid", label: "Known", worth: 55 },
+  habit: { section: "knowledge", worth: 78 },
   constraint: { section: "knowledge", label: "Constraint", worth: 76 },
   preference: { section: "knowledge", label: "Preference", worth: 70 },
   note: { section: "knowledge", worth: 66 },

@@ -1,16 +1,30 @@
-import type { CommandEvent, ToldEvent } from "../journal/event.ts";
+import type { CommandEvent, Firing, ToldEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
-import { adviceOnCommand, adviceOnFailure, adviceOnPaths, adviceOnPrompt } from "./advice.ts";
-import { type Fitted, fitLines } from "./budget.ts";
+import type { Edit } from "../rules/shell-edits.ts";
+import {
+  adviceOnCommand,
+  adviceOnEdit,
+  adviceOnFailure,
+  adviceOnFinish,
+  adviceOnPaths,
+  adviceOnPrompt,
+  type Touched,
+} from "./advice.ts";
+import { type Fitted, type Frame, fitLines } from "./budget.ts";
 import type { Candidate, Listener, PlannedCommand } from "./candidate.ts";
+import { noticeOf, type Told } from "./notices.ts";
 import { hasHeard, wasDenied } from "./told.ts";
 
 /** A few lines have few tokens to spare for their frame. */
 const SHORT_FRAME = { open: "<carryover>", close: "</carryover>" };
-const DENIAL_FRAME = {
-  open: "<carryover>",
-  close: "Stopped once; the same command will run if you retry.</carryover>",
-};
+/** Some hosts show a stop to the person as it is, so it has no tags. Transcript readers know it by its first words. */
+const stopFrame = (what: string): Frame => ({
+  open: `Stopped once by Carryover; the same ${what} will go through if you retry.`,
+  close: "",
+});
+
+/** A stop costs the agent a whole step, so it may spend this many times the guard's budget to say all of its reasons. */
+const STOP_BUDGETS = 4;
 
 type Moment = Exclude<ToldEvent["moment"], "brief" | "send-back">;
 
@@ -20,22 +34,56 @@ export function toldEvent(
   listener: Listener,
   moment: ToldEvent["moment"],
   { text, tokens, kept }: Fitted,
-): ToldEvent & { terms?: string[] } {
+): Told {
   const ids = kept.flatMap((line) => line.id ?? []);
   const terms = moment === "guard" ? kept.flatMap((line) => line.terms ?? []) : undefined;
-  return { kind: "told", at: store.now().toISOString(), agent: listener.agent, moment, text, tokens, ids, terms };
+  const at = store.now().toISOString();
+  return {
+    kind: "told",
+    at,
+    agent: listener.agent,
+    moment,
+    text,
+    tokens,
+    ids,
+    terms,
+    rules: firingsOf(kept),
+    notice: noticeOf(kept),
+  };
 }
 
-function note(
+function firingsOf(lines: readonly Candidate[]): Firing[] | undefined {
+  const firings = lines.flatMap(({ firing }) => firing ?? []);
+  return firings.length > 0 ? firings : undefined;
+}
+
+function note(store: Store, listener: Listener, moment: Moment, lines: Candidate[]): Told | undefined {
+  if (lines.length === 0) return undefined;
+  const advice = lines.map((line) => ({ ...line, deny: false }));
+  const fitted = fitLines(advice, store.config.budgets[moment], SHORT_FRAME);
+  return fitted.text ? toldEvent(store, listener, moment, fitted) : undefined;
+}
+
+/** A rule keeps its own account of what it has stopped. Anything else stops a session once. */
+function notYetStopped(store: Store, listener: Listener, lines: Candidate[]): Candidate[] {
+  return lines.filter(({ id, firing }) => firing || !id || !wasDenied(store, listener, id));
+}
+
+function stop(
   store: Store,
   listener: Listener,
-  moment: Moment,
+  moment: "guard" | "send-back",
   lines: Candidate[],
-  frame = SHORT_FRAME,
-): ToldEvent | undefined {
-  if (lines.length === 0) return undefined;
-  const fitted = fitLines(lines, store.config.budgets[moment], frame);
-  return fitted.text ? toldEvent(store, listener, moment, fitted) : undefined;
+  frame: Frame,
+): Told | undefined {
+  // Without an id, a stop could not be remembered and would meet every retry.
+  const reasons = lines.filter(({ deny, id }) => deny && id);
+  if (reasons.length === 0) return undefined;
+  const fitted = fitLines(reasons, STOP_BUDGETS * store.config.budgets.guard, frame);
+  if (!fitted.text) return undefined;
+  // A reason that did not fit has had its stop too, so that the retry goes through.
+  const ids = reasons.flatMap(({ id }) => id ?? []);
+  return { ...toldEvent(store, listener, moment, fitted), ids, rules: firingsOf(reasons), denied: true };
 }
 
 function unheard(store: Store, listener: Listener, lines: Candidate[], prefix = ""): Candidate[] {
@@ -43,12 +91,12 @@ function unheard(store: Store, listener: Listener, lines: Candidate[], prefix = 
 }
 
 /** Says a thing once more at the moment it matters, even though the brief has listed it. */
-function reminder(store: Store, listener: Listener, moment: Moment, lines: Candidate[]): ToldEvent | undefined {
+function reminder(store: Store, listener: Listener, moment: Moment, lines: Candidate[]): Told | undefined {
   const told = note(store, listener, moment, unheard(store, listener, lines, `${moment}:`));
   return told && { ...told, ids: told.ids.flatMap((id) => [id, `${moment}:${id}`]) };
 }
 
-export function noteOnPrompt(store: Store, listener: Listener, prompt: string): ToldEvent | undefined {
+export function noteOnPrompt(store: Store, listener: Listener, prompt: string): Told | undefined {
   return note(store, listener, "prompt", unheard(store, listener, adviceOnPrompt(store, prompt, listener)));
 }
 
@@ -58,26 +106,29 @@ export function noteOnCommand(
   listener: Listener,
   planned: PlannedCommand,
   only?: "denial" | "advice",
-): ToldEvent | undefined {
-  const lines = adviceOnCommand(store, planned, listener).filter(({ id }) => !id || !wasDenied(store, listener, id));
-  // Without an id, a denial could not be remembered and would stop every retry.
-  const denial = note(
-    store,
-    listener,
-    "guard",
-    lines.filter((line) => line.deny && line.id && only !== "advice"),
-    DENIAL_FRAME,
-  );
+): Told | undefined {
+  const lines = notYetStopped(store, listener, adviceOnCommand(store, planned, listener));
+  const denial = only === "advice" ? undefined : stop(store, listener, "guard", lines, stopFrame("command"));
   if (!denial && only === "denial") return undefined;
-  const told = denial ? { ...denial, denied: true } : reminder(store, listener, "guard", lines);
+  const told = denial ?? reminder(store, listener, "guard", lines);
   return told && { ...told, command: planned.command };
 }
 
-export function noteOnFailure(store: Store, listener: Listener, event: CommandEvent): ToldEvent | undefined {
+/** Not every host passes on advice before an edit, so a rule that only advises speaks when the file is read or changed. */
+export function stopOnEdit(store: Store, listener: Listener, edits: readonly Edit[]): Told | undefined {
+  return stop(store, listener, "guard", adviceOnEdit(store, edits, listener), stopFrame("edit"));
+}
+
+export function stopOnFinish(store: Store, listener: Listener): Told | undefined {
+  const lines = notYetStopped(store, listener, adviceOnFinish(store, listener));
+  return stop(store, listener, "send-back", lines, { open: "Sent back once by Carryover.", close: "" });
+}
+
+export function noteOnFailure(store: Store, listener: Listener, event: CommandEvent): Told | undefined {
   const told = reminder(store, listener, "failure", adviceOnFailure(store, event, listener));
   return told && { ...told, command: event.command };
 }
 
-export function noteOnPaths(store: Store, listener: Listener, paths: readonly string[]): ToldEvent | undefined {
-  return reminder(store, listener, "path", adviceOnPaths(store, paths, listener));
+export function noteOnPaths(store: Store, listener: Listener, touched: Touched): Told | undefined {
+  return reminder(store, listener, "path", adviceOnPaths(store, touched, listener));
 }

@@ -1,6 +1,16 @@
 import { type FailureFacts, failureFacts } from "../failures/facts.ts";
 import { covers, presentPath, recordsAt } from "../memory/anchors.ts";
-import { type Basis, KINDS, type Kind, type Scope, type State, type StoredRecord } from "../memory/record.ts";
+import type { Enforce } from "../memory/enforce.ts";
+import {
+  type Basis,
+  KINDS,
+  type Kind,
+  type Moment,
+  type Quote,
+  type Scope,
+  type State,
+  type StoredRecord,
+} from "../memory/record.ts";
 import { findRecord, getRecord, recordsOfKind, selectRecords } from "../memory/records.ts";
 import { searchRecords } from "../memory/search/records.ts";
 import { rankForRecall } from "../memory/search/semantic/rank.ts";
@@ -9,6 +19,7 @@ import type { Store } from "../memory/store.ts";
 import { DAY_MS, parseDate } from "../project/dates.ts";
 import { CarryoverError, oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
+import { accountOf, enforceProblem, type RuleAccount } from "../rules/account.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -43,6 +54,12 @@ export interface Recalled extends Partial<FailureFacts> {
   paths: string[];
   /** Absent for what is only derived from journals. */
   file?: string;
+  when?: Moment[];
+  enforce?: Enforce;
+  /** Only from `show`: the user's words, the rule's proof and results, and what is wrong with a malformed rule. */
+  quotes?: Quote[];
+  rule?: RuleAccount;
+  problem?: string;
 }
 
 export interface RecallResult {
@@ -58,11 +75,11 @@ export interface RecallResult {
 }
 
 export function describeRecord(store: Store, record: StoredRecord, standing = standingOf(store, record)): Recalled {
-  const { id, kind, text, basis, scope, origin, pinned, created, file } = record;
+  const { id, kind, text, basis, scope, origin, pinned, created, file, when, enforce } = record;
   const paths = record.paths.map((anchor) => presentPath(store, anchor));
   const facts = kind === "failure" ? failureFacts(store, record) : {};
   const { state, reason } = standing;
-  return { id, kind, text, basis, state, reason, ...facts, scope, origin, pinned, created, paths, file };
+  return { id, kind, text, basis, state, reason, ...facts, scope, origin, pinned, created, paths, file, when, enforce };
 }
 
 export function show(store: Store, id: string): Recalled {
@@ -72,7 +89,13 @@ export function show(store: Store, id: string): Recalled {
       `That is a remark's id, not a record's. Read it with: carryover recall ${id}`,
     );
   }
-  return describeRecord(store, getRecord(store, id));
+  const record = getRecord(store, id);
+  return {
+    ...describeRecord(store, record),
+    quotes: record.quotes,
+    rule: accountOf(store, record),
+    problem: enforceProblem(record),
+  };
 }
 
 /** A day counts to its end, so that what was written on it held "as of" it. */

@@ -9,6 +9,7 @@ export const toldDigester: Digester = {
   schema: `
     create table heard(session text, agent text, id text, primary key(session, agent, id)) without rowid;
     create table denied(session text, id text, primary key(session, id)) without rowid;
+    create table announced(id text primary key) without rowid;
     create table uses(id text primary key, times integer, last_at text) without rowid`,
 
   digest({ db }, { key, steps }) {
@@ -16,6 +17,7 @@ export const toldDigester: Digester = {
       const agent = event.agent ?? "";
       if (event.kind === "compaction") db.run("delete from heard where session = ? and agent = ?", key, agent);
       if (event.kind !== "told") continue;
+      for (const id of event.announced ?? []) db.run("insert or ignore into announced values (?)", id);
       if (event.moment === "brief") db.run("insert or ignore into heard values (?, ?, ?)", key, agent, BRIEFED);
       for (const id of event.ids) {
         db.run("insert or ignore into heard values (?, ?, ?)", key, agent, id);

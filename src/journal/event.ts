@@ -147,6 +147,15 @@ export interface ProbeEvent extends EventBase {
   exists: boolean;
 }
 
+/** A rule that spoke. It carries the rule's terms, so that its result can be read from the journal alone. */
+export interface Firing {
+  id: string;
+  version: string;
+  enforce: object;
+  /** What names the action. A rule stops a session only once for each. */
+  occasions: string[];
+}
+
 /** What Carryover told the agent. Never evidence of anything else. */
 export interface ToldEvent extends EventBase {
   kind: "told";
@@ -158,6 +167,9 @@ export interface ToldEvent extends EventBase {
   /** The command that the text was about, and whether it was stopped. */
   command?: string;
   denied?: boolean;
+  rules?: Firing[];
+  /** The records that the person was told had been saved. */
+  announced?: string[];
 }
 
 /**

@@ -1,10 +1,16 @@
+import { existsSync } from "node:fs";
+import { syncRecords } from "../memory/record-sync.ts";
+import { isInitialised } from "../project/config.ts";
+import { type PastViolation, replayRules } from "../rules/history.ts";
+import { allRules, type Rule } from "../rules/rule.ts";
+import { openStore } from "./open.ts";
 import type { Outcome } from "../evidence/outcome.ts";
 import type { Failure } from "../failures/failure.ts";
 import { likelyFailures } from "../failures/list.ts";
 import { describeFailure } from "../failures/wording.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { locateProject } from "../project/project.ts";
-import { readTranscripts } from "../transcripts/read.ts";
+import { locateProject, type Project } from "../project/project.ts";
+import { type ReadSession, readTranscripts } from "../transcripts/read.ts";
 import { type Replayed, replay, withThrowawayStore } from "./replay.ts";
 import { replayTold, type ToldSession } from "./replay-told.ts";
 
@@ -48,9 +54,20 @@ export interface BacktestSummary {
   skipped: { path: string; reason: string }[];
 }
 
+export interface BacktestRule {
+  id: string;
+  text: string;
+  /** The ids of the calls that it would have stopped. A turn that it would have sent back has none, and is left out. */
+  fired: string[];
+  /** Each action that it would have stopped. */
+  actions: Omit<PastViolation, "stopped">[];
+}
+
 export interface Backtest {
   summary: BacktestSummary;
   commands: BacktestCommand[];
+  /** The project's rules, and those that the user stated in these sessions. */
+  rules: BacktestRule[];
   /** With `told`, in the order in which they began. */
   sessions?: ToldSession[];
 }
@@ -66,9 +83,31 @@ function lessonOf(failure: Failure): BacktestSummary["lessons"][number] {
   return { text: describeFailure(failure, 90), sessions: failure.sessions };
 }
 
+function projectRules(project: Project): Rule[] {
+  // Opening a store would create one.
+  if (!existsSync(project.localDir) && !isInitialised(project)) return [];
+  const store = openStore(project);
+  try {
+    syncRecords(store);
+    return allRules(store);
+  } finally {
+    store.close();
+  }
+}
+
+function reportOnRules(rules: readonly Rule[], sessions: readonly ReadSession[]): BacktestRule[] {
+  const distinct = rules.filter(({ id }, index) => rules.findIndex((other) => other.id === id) === index);
+  const past = sessions.map(({ key, session, events }) => ({ key, session, steps: events.map((event, index) => ({ number: index + 1, event })) }));
+  return [...replayRules(distinct, past).violations].map(([{ id, text }, violations]) => {
+    const actions = violations.flatMap(({ stopped, ...action }) => (stopped ? action : []));
+    return { id, text, fired: actions.flatMap(({ callId }) => callId ?? []), actions };
+  });
+}
+
 /** Replays history to show what Carryover would have caught. It changes nothing and runs no recorded command. */
 export function backtest({ paths = [], cwd = process.cwd(), told }: BacktestOptions = {}): Backtest {
-  const { sessions, skipped } = readTranscripts(paths, locateProject(cwd));
+  const project = locateProject(cwd);
+  const { sessions, skipped } = readTranscripts(paths, project);
   if (sessions.length === 0) {
     const cause = skipped[0] ? `${skipped[0].path}: ${skipped[0].reason}` : "No transcripts were found.";
     throw new CarryoverError("NOT_FOUND", `${cause} Give the path of a transcript, or of a folder of them.`);
@@ -92,6 +131,7 @@ export function backtest({ paths = [], cwd = process.cwd(), told }: BacktestOpti
       lessons: likelyFailures(store, MOST_LESSONS).map(lessonOf),
       skipped,
     };
-    return { summary, commands: replayed.map(reportOn), ...(told && { sessions: replayTold(sessions) }) };
+    const rules = reportOnRules([...projectRules(project), ...allRules(store)], sessions);
+    return { summary, commands: replayed.map(reportOn), rules, ...(told && { sessions: replayTold(sessions) }) };
   });
 }

@@ -1,4 +1,4 @@
-// Finishes the indexing that a hook had no time for.
+// Finishes the indexing that a hook had no time for, and proves new rules.
 import { noteTrouble } from "../journal/troubles.ts";
 import { tryLock } from "../project/lock.ts";
 import { locateProject } from "../project/project.ts";

@@ -9,6 +9,8 @@ import { MOVES_SCHEMA } from "../memory/moves.ts";
 import { RECORD_SCHEMA } from "../memory/record-index.ts";
 import type { Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
+import { PROOF_SCHEMA } from "../rules/proof.ts";
+import { resultsDigester } from "../rules/results.ts";
 import { workDigesters } from "../work/digesters.ts";
 import { remarkDigester } from "../work/remarks/digester.ts";
 
@@ -19,11 +21,13 @@ const DIGESTERS: Digester[] = [
   toldDigester,
   ...learningDigesters,
   effectsDigester,
+  resultsDigester,
 ];
 
 export const INDEX_SCHEMA: string = [
   RECORD_SCHEMA,
   MOVES_SCHEMA,
+  PROOF_SCHEMA,
   "create table journals(name text primary key, offset integer, steps integer, session text)",
   ...DIGESTERS.map((digester) => digester.schema),
 ].join(";");

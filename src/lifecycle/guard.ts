@@ -55,7 +55,7 @@ function onCommand(store: Store, command: string, cwd: string | undefined): stri
 
 /** A fact or a recipe about a path is worth knowing, but is no reason to hold back. */
 function onPaths(store: Store, paths: readonly string[]): string[] {
-  return adviceOnPaths(store, paths)
+  return adviceOnPaths(store, { paths })
     .filter(({ kind }) => kind !== "fact" && kind !== "recipe")
     .map(render);
 }

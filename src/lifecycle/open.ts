@@ -12,6 +12,7 @@ import { checkLocalFormat, readConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
 import { CarryoverError, fileFaultOf, messageOf } from "../project/errors.ts";
 import { isProject, localFolder, locateProject, type Project } from "../project/project.ts";
+import { proveRules } from "../rules/prove.ts";
 import { digestAll, INDEX_SCHEMA } from "./digest.ts";
 
 const RENAMES_DEADLINE_MS = 10_000;
@@ -95,7 +96,10 @@ export async function withStore<T>(cwd: string | undefined, work: (store: Store)
     const store = openStore(project);
     try {
       catchUp(store);
-      return await work(store);
+      const result = await work(store);
+      // Whatever the work was, it may have added a rule or the history to prove one on.
+      if (keepsIndex(project)) proveRules(store);
+      return result;
     } finally {
       store.close();
     }

@@ -72,16 +72,24 @@ export function notesOn(record: StoredRecord): Record<string, string | undefined
   return { Status: work.status, Goal: work.goal, Branch: work.branch, ...workNotes(work) };
 }
 
+const MAX_QUOTES_SHOWN = 3;
+
 export function recordText(store: Store, record: Recalled): string {
   const details = Object.entries({
     ...notesOn(getRecord(store, record.id)),
     Fix: record.fix,
     About: record.paths.join(", "),
+    When: record.when?.join(", "),
     Scope: record.scope,
     Created: record.created && dayOf(record.created),
     File: record.file && shortPath(record.file),
   }).flatMap(([label, value]) => (value ? `${label}: ${value}` : []));
-  return [`${record.id}  ${record.kind} [${recordFlags(record)}]`, "", record.text, "", ...details].join("\n");
+  const said = (record.quotes ?? [])
+    .slice(-MAX_QUOTES_SHOWN)
+    .map(({ at, text }) => `Said ${dayOf(at)}: "${oneLine(text, 300)}"`);
+  const rule = record.rule?.summary ?? (record.problem ? [record.problem] : []);
+  const heading = `${record.id}  ${record.kind} [${recordFlags(record)}]`;
+  return [heading, "", record.text, "", ...said, ...rule, ...details].join("\n");
 }
 
 /** What may be a slip in a record that was just saved. `supersedes` names that argument as the reader would give it. */

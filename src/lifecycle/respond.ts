@@ -1,8 +1,15 @@
 import { composeBrief } from "../context/brief.ts";
-import { fitLines, NOTE_FRAME } from "../context/budget.ts";
 import type { Listener } from "../context/candidate.ts";
-import { noteOnCommand, noteOnFailure, noteOnPaths, noteOnPrompt, toldEvent } from "../context/notes.ts";
-import { workForTurnEnd } from "../context/sources/work.ts";
+import {
+  noteOnCommand,
+  noteOnFailure,
+  noteOnPaths,
+  noteOnPrompt,
+  stopOnEdit,
+  stopOnFinish,
+  toldEvent,
+} from "../context/notes.ts";
+import { noticeLine, savedNotice, type Told } from "../context/notices.ts";
 import { BRIEFED, hasHeard } from "../context/told.ts";
 import { readRun } from "../evidence/outcome.ts";
 import type { HookCall, Reply } from "../hosts/adapter.ts";
@@ -19,13 +26,14 @@ import { checkLocalFormat } from "../project/config.ts";
 import { type Deadline, deadlineIn, workLimit } from "../project/deadline.ts";
 import { isLocked } from "../project/lock.ts";
 import { currentBranch, type Project } from "../project/project.ts";
+import { askForProof, isProofDue } from "../rules/proof.ts";
 import { checkpoint } from "../work/checkpoint.ts";
 import { findSession } from "../work/sessions.ts";
 import { takeSnapshot } from "../work/tree.ts";
 import { digestAll, digestRecent, digestSession, observe } from "./digest.ts";
 import { indexFileOf, openStore } from "./open.ts";
 import { sweep } from "./sweep.ts";
-import { isQuiet, pathsInside, plannedCommand } from "./tool-call.ts";
+import { isQuiet, plannedCommand, plannedEdits, touched } from "./tool-call.ts";
 
 /** A hook's time, in milliseconds: for catching up, for reading the tree, and for waiting on another writer. */
 const ALLOWED = { catchUp: 250, tree: 600, busy: 700 };
@@ -36,7 +44,7 @@ const FULL_SCAN_EVERY_MS = 5 * 60_000;
 const RECENT_JOURNALS = 50;
 const MOST_AT_WORK = 6;
 
-function brief(store: Store, listener: Listener, task?: string): ToldEvent {
+function brief(store: Store, listener: Listener, task?: string): Told {
   const { project } = store;
   const catchingUp = workLimit(ALLOWED.catchUp);
   collectInbox(project);
@@ -45,6 +53,7 @@ function brief(store: Store, listener: Listener, task?: string): ToldEvent {
   const isBehind = partial || (records === "complete" && !followRenames(store, catchingUp));
   const isDue = isBehind || (records === "shallow" && isDueAgain(project, "full-scan", FULL_SCAN_EVERY_MS));
   if (isDue && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
+  else if (isProofDue(store)) askForProof(store);
 
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);
@@ -60,17 +69,13 @@ function closeTurn(store: Store, { key, session }: Listener, deadline: Deadline)
   observe(store, session, [checkpoint(store.project, progress, takeSnapshot(store.project, deadline), deadline)]);
 }
 
-function sendBack(store: Store, listener: Listener): ToldEvent | undefined {
-  const lines = workForTurnEnd(store, listener).filter(({ id }) => id && !hasHeard(store, listener, id));
-  const fitted = fitLines(lines, store.config.budgets.prompt, { ...NOTE_FRAME, open: "<carryover>" });
-  return fitted.text ? toldEvent(store, listener, "send-back", fitted) : undefined;
-}
-
 function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {
   const { moment } = call;
-  const said: ToldEvent[] = [];
-  const say = (told: ToldEvent | undefined): void => {
-    if (told) said.push(...(appendEvents(store.project, listener.session, [told]) as ToldEvent[]));
+  const said: Told[] = [];
+  const say = (told: Told | undefined): void => {
+    if (!told) return;
+    const { notice, ...event } = told;
+    said.push({ ...(appendEvents(store.project, listener.session, [event])[0] as ToldEvent), notice });
   };
 
   digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
@@ -89,9 +94,11 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
     digestRecent(store, MOST_AT_WORK, workLimit(ALLOWED.catchUp));
     say(noteOnCommand(store, listener, plannedCommand(store, call, moment), moment.only));
   }
-  if (moment.kind === "touch") say(noteOnPaths(store, listener, pathsInside(store, call, moment.paths)));
+  if (moment.kind === "before-edit") say(stopOnEdit(store, listener, plannedEdits(store, call, moment.added)));
+  if (moment.kind === "touch") say(noteOnPaths(store, listener, touched(store, call, moment.paths)));
   if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));
-  if (moment.kind === "turn-end" && moment.maySendBack && store.config.sendBack) say(sendBack(store, listener));
+  if (moment.kind === "turn-end" && moment.maySendBack) say(stopOnFinish(store, listener));
+  if ((moment.kind === "brief" || moment.kind === "prompt") && !listener.agent) say(savedNotice(store));
   if (moment.kind === "end") sessionOver(store, listener.key);
 
   const text = (wanted: (told: ToldEvent) => boolean): string | undefined =>
@@ -100,9 +107,10 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
       .map((told) => told.text)
       .join("\n") || undefined;
   return {
-    context: text((told) => !told.denied && told.moment !== "send-back"),
-    deny: text((told) => told.denied === true),
+    context: text((told) => !told.denied),
+    deny: text((told) => told.denied === true && told.moment !== "send-back"),
     sendBack: text((told) => told.moment === "send-back"),
+    notice: noticeLine(store, said),
   };
 }
 

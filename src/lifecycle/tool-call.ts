@@ -1,9 +1,10 @@
-import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
+import { adviceOnCommand, adviceOnEdit, adviceOnPaths, type Touched } from "../context/advice.ts";
 import type { Listener, PlannedCommand } from "../context/candidate.ts";
 import { mayProveTrap } from "../failures/pending.ts";
 import type { HookCall } from "../hosts/adapter.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
+import { type Edit, sidesOf } from "../rules/shell-edits.ts";
 import { mayInheritByEdit } from "../work/in-force.ts";
 import { undigestedBytes } from "./digest.ts";
 
@@ -23,6 +24,21 @@ export function plannedCommand(
   return { command, shell, escalated, cwd: pathsInside(store, call, [call.cwd])[0] };
 }
 
+export function plannedEdits(store: Store, call: HookCall, added: Record<string, string>): Edit[] {
+  return Object.entries(added).flatMap(([given, text]) =>
+    pathsInside(store, call, [given]).map((path) => ({ path, added: text })),
+  );
+}
+
+export function touched(store: Store, call: HookCall, paths: readonly string[]): Touched {
+  const edits = call.events.flatMap((event) =>
+    event.kind === "edit"
+      ? pathsInside(store, call, event.paths).map((path) => ({ path, ...sidesOf(event.diff ?? "") }))
+      : [],
+  );
+  return { paths: pathsInside(store, call, paths), edits };
+}
+
 /**
  * Whether a tool call has nothing to be told, judged without digesting, which would be half of its hook's work. Failures
  * and the user's words are digested as they arrive. Of what waits, only a pass that proves a trap, or an edit that
@@ -30,6 +46,8 @@ export function plannedCommand(
  */
 export function isQuiet(store: Store, listener: Listener, call: HookCall): boolean {
   const { moment } = call;
+  if (moment.kind === "before-edit")
+    return adviceOnEdit(store, plannedEdits(store, call, moment.added), listener).length === 0;
   if (moment.kind !== "touch" && moment.kind !== "before-command") return false;
   const waiting = undigestedBytes(store, listener.key);
   if (waiting === undefined || waiting > MOST_UNDIGESTED_BYTES) return false;
@@ -38,7 +56,7 @@ export function isQuiet(store: Store, listener: Listener, call: HookCall): boole
   if (hasEdited && mayInheritByEdit(store, listener.key)) return false;
   const advice =
     moment.kind === "touch"
-      ? adviceOnPaths(store, pathsInside(store, call, moment.paths), listener)
+      ? adviceOnPaths(store, touched(store, call, moment.paths), listener)
       : adviceOnCommand(store, plannedCommand(store, call, moment), listener);
   return advice.length === 0;
 }

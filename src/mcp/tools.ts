@@ -15,7 +15,7 @@ import {
 } from "../lifecycle/readable.ts";
 import { recallWithRemarks } from "../lifecycle/recall.ts";
 import { resume } from "../lifecycle/resume.ts";
-import { KINDS, SCOPES } from "../memory/record.ts";
+import { KINDS, MOMENTS, SCOPES } from "../memory/record.ts";
 import { remember } from "../memory/remember.ts";
 import { TASK_ACTIONS, task } from "../work/task.ts";
 import { TASK_STATUSES } from "../work/tasks.ts";
@@ -56,10 +56,14 @@ export const TOOLS: Tool[] = [
       supersedes: text,
       reason: text,
       rejected: texts,
+      when: z.array(z.enum(MOMENTS)).optional(),
+      enforce: text,
     },
     run(store, options) {
       const { id } = remember(store, options, "claimed");
-      return [`Remembered ${id}.`, ...doubtsAbout(store, id, "supersedes")].join("\n");
+      const advises = show(store, id).rule?.onlyAdvises;
+      const power = advises ? [`Its rule only advises, because ${advises.reason}.`] : [];
+      return [`Remembered ${id}.`, ...power, ...doubtsAbout(store, id, "supersedes")].join("\n");
     },
   }),
   defineTool({

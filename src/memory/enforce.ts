@@ -1,4 +1,4 @@
-import { isFlag } from "../evidence/shell/command.ts";
+import { isFlag, plainProgram } from "../evidence/shell/command.ts";
 import { isOutside, parseCommand } from "../evidence/shell/parse.ts";
 import { CarryoverError, oneOf } from "../project/errors.ts";
 import { isObject, type JsonObject, parseObject } from "../project/json.ts";
@@ -89,4 +89,11 @@ export function parseEnforce(value: unknown): Enforce {
     return { passes: commandAt(fields, "passes"), before: oneOf("before", textAt(fields, "before"), MILESTONES) };
   }
   return { command: commandAt(fields, "command"), ...("instead" in fields && { instead: textAt(fields, "instead") }) };
+}
+
+/** The key under which the index files a rule, so that a tool call reads only the rules that it could break. */
+export function enforceKey(enforce: Enforce): string {
+  if ("passes" in enforce) return `rule:before:${enforce.before}`;
+  if (!("command" in enforce)) return "rule:edit";
+  return `rule:run:${plainProgram(parseCommand({ command: enforce.command })[0]?.words[0] ?? "")}`;
 }

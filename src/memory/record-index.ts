@@ -4,6 +4,7 @@ import { CarryoverError, messageOf } from "../project/errors.ts";
 import { lstatOf, readText, statOf } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
 import { claimsOf } from "./claims.ts";
+import { enforceKey } from "./enforce.ts";
 import { ARCHIVE_FOLDER, DERIVED, linkOnTheWay, type Place } from "./places.ts";
 import { type MemoryRecord, STATEMENT_KINDS } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
@@ -70,6 +71,9 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
     ...(record.contradicts ?? []).map((id) => `contradicts:${id}`),
     ...(record.quotes ?? []).map(({ session }) => `said-in:${session}`),
     ...(record.suggested ? ["suggested"] : []),
+    ...(record.enforce ? [enforceKey(record.enforce)] : []),
+    ...(record.when ?? []).map((moment) => `when:${moment}`),
+    ...(record.source?.by && !record.suggested ? ["proposed"] : []),
     ...claimsOf(record).map((claim) => `claim:${claim.subject}`),
     ...paths.map((path) => `path:${anchorBase(path)}`),
   ];

@@ -1,19 +1,32 @@
+import { isDeepStrictEqual } from "node:util";
 import { CarryoverError, oneOf } from "../project/errors.ts";
 import { currentBranch, projectPath } from "../project/project.ts";
 import { anchorTo, presentPath } from "./anchors.ts";
 import { share } from "./curate.ts";
+import { type Enforce, parseEnforce } from "./enforce.ts";
 import { movedFrom } from "./moves.ts";
-import { type Basis, KINDS, type Kind, type MemoryRecord, SCOPES, type Scope, type StoredRecord } from "./record.ts";
+import {
+  type Basis,
+  KINDS,
+  type Kind,
+  type MemoryRecord,
+  MOMENTS,
+  type Moment,
+  SCOPES,
+  type Scope,
+  type StoredRecord,
+} from "./record.ts";
 import { MAX_RECORD_BYTES } from "./record-format.ts";
 import { anchorBase, twinKeyOf } from "./record-index.ts";
 import { getRecord, recordsByKeys, selectRecords } from "./records.ts";
 import { completeRecord, saveRecord } from "./save.ts";
 import { standingOf } from "./state.ts";
 import type { Store } from "./store.ts";
+import { wordingOf } from "./wording.ts";
 
 export interface RememberOptions {
   text: string;
-  /** Default: `fact`. */
+  /** Default: `fact`, or `constraint` when it has a rule. */
   kind?: Kind;
   /** Default: `project`, which writes a file in the working tree. */
   scope?: Scope;
@@ -25,6 +38,10 @@ export interface RememberOptions {
   reason?: string;
   /** The alternatives that a decision ruled out. */
   rejected?: string[];
+  /** The moments at which it is told. Default: in the brief, and whenever it matches. */
+  when?: Moment[];
+  /** What a program can check of it, as an object or as JSON text. */
+  enforce?: Enforce | string;
 }
 
 export interface Remembered {
@@ -77,11 +94,16 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     options.paths?.map((path) => projectPath(project, path, cwd)) ??
     model?.paths.map((anchor) => presentPath(store, anchor));
   const isDecision = options.reason || options.rejected?.length;
-  const kind = oneOf("kind", options.kind ?? model?.kind ?? (isDecision ? "decision" : "fact"), KINDS);
+  const enforce = options.enforce === undefined ? undefined : parseEnforce(options.enforce);
+  const moments = [...new Set(options.when?.map((moment) => oneOf("when", moment, MOMENTS)))];
+  const usualKind = isDecision ? "decision" : enforce ? "constraint" : moments.length > 0 ? "preference" : "fact";
+  const kind = oneOf("kind", options.kind ?? model?.kind ?? usualKind, KINDS);
   const branch = kind === "decision" && scope !== "global" ? currentBranch(project) : undefined;
   const draft = completeRecord(store, {
     kind,
     source: branch ? { branch } : undefined,
+    when: moments.length > 0 ? moments : model?.when,
+    enforce,
     basis,
     text: bodyOf(options),
     paths: [...new Set(paths)].map((path) => anchorTo(project, path)),
@@ -89,14 +111,26 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
   });
   const twins = twinsOf(store, draft).filter((twin) => twin.scope === scope);
   const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");
-  if (same?.file && !same.origin.startsWith("library:") && !options.supersedes) {
+  const addsKeys =
+    same && (["when", "enforce"] as const).some((key) => draft[key] && !isDeepStrictEqual(draft[key], same[key]));
+  if (same?.file && !same.origin.startsWith("library:") && !options.supersedes && !addsKeys) {
     if (scope === "project") share(store, [same.id]);
     return { id: same.id, file: getRecord(store, same.id).file ?? same.file };
   }
   // Saying a stale thing again confirms it for the present content.
   const stale = twins.filter((twin) => standingOf(store, twin).state === "stale");
-  const earlier = [replaced ?? [], stale].flat();
-  const successor = { ...draft, supersedes: lineOf(earlier), pinned: earlier.some(({ pinned }) => pinned) };
+  const earlier = [replaced ?? [], addsKeys ? same : [], stale].flat();
+  const successor = {
+    ...draft,
+    when: draft.when ?? same?.when,
+    enforce: enforce ?? same?.enforce,
+    // The same text with a new rule or moment still rests on the same words.
+    quotes: same?.quotes,
+    // A rule is about the text that it was given with, and goes if a person rewords that.
+    source: enforce ? { ...draft.source, wording: wordingOf(draft) } : draft.source,
+    supersedes: lineOf(earlier),
+    pinned: earlier.some(({ pinned }) => pinned),
+  };
   const { id, file = "" } = saveRecord(store, successor, { scope, share: true });
   return { id, file };
 }

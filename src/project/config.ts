@@ -18,6 +18,8 @@ export interface Config {
   guard: (typeof GUARD_MODES)[number];
   /** Send the agent back once when it claims a success that was not observed. */
   sendBack: boolean;
+  /** Show the person one line when work is resumed, something is saved or an action is stopped. */
+  notices: boolean;
   /** Hold every learned skill until someone approves it. */
   reviewSkills: boolean;
   /** Days after its last event that `prune` removes a journal. */
@@ -83,6 +85,7 @@ export function readConfig(project: Project): Config {
     },
     guard: choice("guard", GUARD_MODES, "block-once"),
     sendBack: flag("sendBack"),
+    notices: choice("notices", ["true", "false"], "true") === "true",
     reviewSkills: flag("reviewSkills"),
     journalDays: wholeNumber("journalDays", 90),
     libraries: asArray(setting("libraries")).map((entry) => ({

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { type Backtest, backtest } from "../../lifecycle/backtest.ts";
+import { type Backtest, type BacktestRule, backtest } from "../../lifecycle/backtest.ts";
 import type { ToldSession } from "../../lifecycle/replay-told.ts";
+import { dayOf } from "../../project/dates.ts";
 import { count, oneLine } from "../../project/text.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print, table } from "../output.ts";
@@ -14,7 +15,15 @@ function readableSession({ id, brief, prompts }: ToldSession): string {
   return [`Session ${oneLine(id)}`, brief || "(no brief)", ...turns, ""].join("\n");
 }
 
-function readable({ sessions: told = [], summary }: Backtest): string {
+const MAX_STOPS_LISTED = 5;
+
+function readableRule({ id, text, actions }: BacktestRule): string {
+  const latest = actions.slice(-MAX_STOPS_LISTED).map(({ at, what }) => `  ${dayOf(at)}  ${oneLine(what, 100)}`);
+  const more = actions.length > latest.length ? [`  and ${actions.length - latest.length} before those (--json lists all)`] : [];
+  return [`\nRule ${id}, "${oneLine(text, 80)}", would have stopped ${count(actions.length, "action")}`, ...latest, ...more].join("\n");
+}
+
+function readable({ sessions: told = [], summary, rules }: Backtest): string {
   const { sessions, commands, failures, hidden, repeats, repeatsWithFix, warnings, wrongWarnings } = summary;
   const lessons = summary.lessons.map((lesson) => `  ${lesson.text} [${count(lesson.sessions, "session")}]`);
   return [
@@ -27,6 +36,7 @@ function readable({ sessions: told = [], summary }: Backtest): string {
     ]),
     ...(summary.secondsOnRepeats > 0 ? [`\nAbout ${duration(summary.secondsOnRepeats)} went to the repeats.`] : []),
     ...(lessons.length > 0 ? ["\nMost likely to bite again:", ...lessons, "\nKeep these with: carryover import"] : []),
+    ...rules.map(readableRule),
     ...summary.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
   ].join("\n");
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { show } from "../../context/recall.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { doubtsAbout } from "../../lifecycle/readable.ts";
-import { KINDS, SCOPES } from "../../memory/record.ts";
+import { KINDS, MOMENTS, SCOPES } from "../../memory/record.ts";
 import { type RememberOptions, remember } from "../../memory/remember.ts";
 import { shortPath } from "../../project/paths.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
@@ -15,6 +16,7 @@ export function define(command: Command): void {
     "Keep a fact, decision, constraint or preference",
     'remember "Do not edit the generated client" --kind constraint --path src/client',
     'remember "Queue jobs in Postgres" --reason "one system to run" --rejected Redis',
+    `remember "Lint before a commit" --enforce '{"passes": "make lint", "before": "commit"}'`,
   )
     .argument("<text...>", "what to keep")
     .option("--kind <kind>", `${KINDS.join(", ")} (default: fact, or decision when it has a reason)`)
@@ -23,13 +25,18 @@ export function define(command: Command): void {
     .option("--supersedes <id>", "the record that it replaces, whose kind, scope and paths it takes by default")
     .option("--reason <text>", "why the decision was taken")
     .option("--rejected <text>", "an alternative that was ruled out; repeatable", collect)
+    .option("--when <moment>", `when to tell it: ${MOMENTS.join(", ")}; repeatable`, collect)
+    .option("--enforce <json>", "a rule that stops a command or an edit once, or asks for a check")
     .action(async (words: string[], flags: Flags) => {
       const options = { ...flags, text: words.join(" "), paths: flags.path };
       // Without a terminal, it is most likely an agent that speaks.
       const basis = hasTerminal() ? "user" : "claimed";
       await withStore(undefined, (store) => {
         const saved = remember(store, options, basis, process.cwd());
-        print(flags, saved, ({ id, file }) => `Remembered ${id} in ${shortPath(file)}`);
+        const { rule } = show(store, saved.id);
+        print(flags, { ...saved, rule }, ({ id, file }) =>
+          [`Remembered ${id} in ${shortPath(file)}`, ...(rule?.summary ?? [])].join("\n"),
+        );
         for (const doubt of doubtsAbout(store, saved.id, "--supersedes")) console.error(`carryover: ${doubt}`);
       });
     });

@@ -68,3 +68,9 @@ export function programName(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1);
   return WINDOWS_EXTENSIONS.includes(name.slice(-4).toLowerCase()) ? name.slice(0, -4) : name;
 }
+
+/** One name for a program, whatever its folder or version suffix. */
+export function plainProgram(word: string): string {
+  const name = programName(word).toLowerCase();
+  return isPython(name) ? "python" : name.replace(/^pip[\d.]+$/, "pip");
+}

@@ -10,7 +10,7 @@ const REJECTED = /^(?:The user doesn't want to|User rejected tool use|Permission
 const ABORTED = "<error>Command was aborted before completion</error>";
 const INTERRUPTED = /^(?:Exit code \d+\s+)?(?:\[Request interrupted|Interrupted by user|Command was aborted)/;
 const NOT_RUN =
-  /^(?:<tool_use_error>|<carryover|Permission (?:to use|for this)|PreToolUse:|Hook PreToolUse|BLOCKED\b|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|\w+ operation blocked by hook|Tool permission (?:request|stream)|This command uses shell operators|Command contains [^\n]{1,80}(?:substitution|approval)|[^\n]{1,400} was blocked\. For security, Claude Code)/;
+  /^(?:<tool_use_error>|<carryover|Stopped once by Carryover|Permission (?:to use|for this)|PreToolUse:|Hook PreToolUse|BLOCKED\b|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|\w+ operation blocked by hook|Tool permission (?:request|stream)|This command uses shell operators|Command contains [^\n]{1,80}(?:substitution|approval)|[^\n]{1,400} was blocked\. For security, Claude Code)/;
 
 /** False for what Claude Code files under the user's name: slash commands, notices, summaries. */
 export function isClaudePrompt(text: string): boolean {

@@ -15,7 +15,11 @@ const SKILL = /^<skill name="[\s\S]*?\n<\/skill>/;
 function resultOf(message: JsonObject): Result {
   const text = textOf(message.content);
   if (message.isError !== true) return { status: "ok", output: text };
-  if (/^(?:Validation failed for tool|Tool execution was blocked|Skipped due to|<carryover)/.test(text)) {
+  if (
+    /^(?:Validation failed for tool|Tool execution was blocked|Skipped due to|<carryover|Stopped once by Carryover)/.test(
+      text,
+    )
+  ) {
     return { status: "not-run", output: text };
   }
   const { body, match } = splitTrailer(text, TRAILER);

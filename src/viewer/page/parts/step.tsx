@@ -58,7 +58,9 @@ function commandParts(event: CommandEvent, { outcome = "unknown", hidden }: Repl
 function toldParts({ moment, denied, tokens, text, command }: ToldEvent): Parts {
   const summary = (
     <>
-      <Badge tone={denied ? "warn" : "accent"}>{denied ? "Stopped a command" : MOMENT_LABELS[moment]}</Badge>
+      <Badge tone={denied ? "warn" : "accent"}>
+        {denied && moment === "guard" ? `Stopped ${command ? "a command" : "an edit"}` : MOMENT_LABELS[moment]}
+      </Badge>
       <span>{plural(tokens, "token")}</span>
     </>
   );

@@ -1,0 +1,23 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Store } from "../memory/store.ts";
+import { readText } from "../project/files.ts";
+import { localFolder } from "../project/project.ts";
+import { type Rule, versionOf } from "./rule.ts";
+
+// A rule is accepted in one clone, for its exact terms. If a teammate changes them, it advises again.
+const ACCEPTED_FILE = "accepted-rules";
+
+export function acceptRule(store: Store, rule: Rule): void {
+  appendFileSync(
+    join(localFolder(store.project), ACCEPTED_FILE),
+    `\n${versionOf(rule)} ${store.now().toISOString()}\n`,
+  );
+}
+
+/** When this user last accepted the rule as it stands. */
+export function acceptedAt({ project }: Store, rule: Rule): string | undefined {
+  const start = `${versionOf(rule)} `;
+  const lines = readText(join(project.localDir, ACCEPTED_FILE))?.split(/\r?\n/);
+  return lines?.findLast((line) => line.startsWith(start))?.slice(start.length);
+}

@@ -1,0 +1,127 @@
+import { extentOf } from "../evidence/checks.ts";
+import { type Invocation, isPassive, isSystemTool, SCRIPT_RUNNERS, subcommandsOf } from "../evidence/programs.ts";
+import { flagName, isFlag, type SimpleCommand } from "../evidence/shell/command.ts";
+import { parseCommand } from "../evidence/shell/parse.ts";
+import type { CommandRule } from "../memory/enforce.ts";
+import { invocationOf, invocationsOf } from "./invocations.ts";
+
+/** Other spellings of a flag or subcommand, by program or by program and subcommand. */
+const ALIASES: Record<string, Record<string, string>> = {
+  "git add": { A: "all", f: "force" },
+  "git commit": { a: "all", n: "no-verify" },
+  "git push": { f: "force", n: "dry-run", d: "delete" },
+  "git clean": { f: "force", n: "dry-run" },
+  rm: { r: "recursive", R: "recursive", f: "force" },
+  npm: { i: "install", add: "install", t: "test", g: "global" },
+  pnpm: { i: "install", g: "global" },
+  bun: { i: "install", g: "global" },
+  kubectl: { n: "namespace" },
+};
+
+/** To these, `-race` is one flag and not four. */
+const HAS_NO_SHORT_FLAGS = ["find", "go", "gofmt", "terraform", "tofu", "java", "javac", "xcodebuild", "ffmpeg"];
+
+/** With one of these, a command does not do what it names. */
+const DOES_NOTHING = ["help", "version", "dry-run"];
+
+/** Their value is prose, which may look like anything. */
+const TAKES_PROSE = /^(?:-[a-z]?m|--(?:message|title|body))$/;
+
+/** A command's arguments, with what does not change their meaning taken out: order, dashes and aliases. */
+interface Arguments {
+  subcommands: string[];
+  /** Each flag by its name, and again as `name=value` with the word that follows it. */
+  flags: Set<string>;
+  /** The flags that were written with `=`. */
+  settings: string[];
+  /** Subcommands, operands and the values of flags. */
+  words: string[];
+}
+
+function flagNames(program: string, flag: string): string[] {
+  const isCluster = /^-[a-zA-Z]{2,5}$/.test(flag) && !HAS_NO_SHORT_FLAGS.includes(program);
+  return isCluster ? [...flag.slice(1)] : [flag.replace(/^--?/, "")];
+}
+
+/** Where the flags before it hide a subcommand from `subcommandsOf`, each flag is taken to have one value at most. */
+function likelySubcommands(command: Invocation): string[] {
+  const known = subcommandsOf(command);
+  if (known.length > 0 || !isFlag(command.args[0] ?? "")) return [...known];
+  const args = command.args.filter((word, index, all) => !isFlag(word) && !/^-[^=]*$/.test(all[index - 1] ?? ""));
+  return [...subcommandsOf({ program: command.program, args })];
+}
+
+function argumentsOf(command: Invocation): Arguments {
+  const { program, args } = command;
+  const subcommands = likelySubcommands(command);
+  const aliases = new Map(Object.entries(ALIASES[`${program} ${subcommands[0]}`] ?? ALIASES[program] ?? {}));
+  const plain = (word: string): string => aliases.get(word) ?? word.replace(/^\.\/(?=.)|(?<=.)\/$/g, "");
+  const found: Arguments = { subcommands: subcommands.map(plain), flags: new Set(), settings: [], words: [] };
+  for (const [index, word] of args.entries()) {
+    const isProse = TAKES_PROSE.test(args[index - 1] ?? "") && (program === "git" || program === "gh");
+    // `npm run test` and `npm test` are the same command.
+    const isRun = word === "run" && index === 0 && args.length > 1 && SCRIPT_RUNNERS.has(program);
+    if (isProse || isRun || word === "--") continue;
+    if (!isFlag(word)) {
+      found.words.push(plain(word));
+      continue;
+    }
+    const written = word.includes("=") ? word.slice(word.indexOf("=") + 1) : undefined;
+    for (const name of flagNames(program, flagName(word)).map(plain)) {
+      if (written !== "false") found.flags.add(name);
+      found.flags.add(`${name}=${written ?? args[index + 1]}`);
+      found.settings.push(written === undefined ? name : `${name}=${written}`);
+    }
+    if (written) found.words.push(plain(written));
+  }
+  return found;
+}
+
+/** Whether a command has the program, subcommands, flags and values that are wanted. It may have more. */
+function includes(command: Invocation, wanted: Invocation): boolean {
+  if (command.program !== wanted.program) return false;
+  const [has, wants] = [argumentsOf(command), argumentsOf(wanted)];
+  return (
+    wants.subcommands.every((word, index) => (has.subcommands[index] ?? word) === word) &&
+    wants.settings.every((flag) => has.flags.has(flag)) &&
+    wants.words.every((word) => has.words.includes(word)) &&
+    DOES_NOTHING.every((flag) => wants.flags.has(flag) || !has.flags.has(flag))
+  );
+}
+
+/** The programs inside a command that match a command as a person wrote it, such as `git push --force`. */
+function matching(command: SimpleCommand, written: string): Invocation[] {
+  const [wanted] = parseCommand({ command: written });
+  if (!wanted?.env.every((variable) => command.env.includes(variable))) return [];
+  return invocationsOf(command).filter((invocation) => includes(invocation, invocationOf(wanted.words)));
+}
+
+export function runsCommand(command: SimpleCommand, written: string): boolean {
+  return matching(command, written).length > 0;
+}
+
+/** A rule against a whole tool is about working with it, not about asking it a question, as `npm view` does. */
+function onlyAsks(command: Invocation): boolean {
+  if (isSystemTool(command)) return false;
+  return isPassive(command) || ["-v", "-V", "-h"].includes(command.args.join(" "));
+}
+
+export function breaksCommandRule(command: SimpleCommand, { command: banned, instead }: CommandRule): boolean {
+  const namesToolAlone = !banned.includes(" ");
+  if (!matching(command, banned).some((match) => !(namesToolAlone && onlyAsks(match)))) return false;
+  if (!instead) return true;
+  // The replacement may contain the banned command, as `uv run pytest` does. It may also be part of it, as `git push` is of `git push --force`.
+  const isPartOfBanned = parseCommand({ command: banned }).some((simple) => runsCommand(simple, instead));
+  const tool = instead.split(" ", 1)[0] ?? "";
+  // `pip install uv` is how the replacement is got.
+  const installsReplacement = command.args.some((word) => word.split("@", 1)[0] === tool);
+  return isPartOfBanned || !(runsCommand(command, instead) || installsReplacement);
+}
+
+/** Whether a command runs all of a check, and not only the files or tests that it was given besides. */
+export function runsWholeCheck(command: SimpleCommand, written: string): boolean {
+  if (!runsCommand(command, written)) return false;
+  const [check] = parseCommand({ command: written });
+  const wanted = check ? [...check.words, ".", "./..."] : [];
+  return extentOf(command).targets.every((target) => wanted.includes(target));
+}

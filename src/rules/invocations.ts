@@ -1,0 +1,37 @@
+import { purposeOf } from "../evidence/checks.ts";
+import { type Invocation, subcommandsOf } from "../evidence/programs.ts";
+import { isFlag, plainProgram, type SimpleCommand } from "../evidence/shell/command.ts";
+
+const XARGS_VALUED_FLAGS = ["-n", "-I", "-P", "-L", "-d", "-s"];
+
+/** They also start a project's own tools by name, as in `yarn jest`. */
+const TOOL_RUNNERS = ["yarn", "pnpm", "bun"];
+
+export function invocationOf([first = "", ...args]: readonly string[]): Invocation {
+  return { program: plainProgram(first), args };
+}
+
+/** The command that `xargs`, `find -exec` or a package manager is given to run. */
+function handedOn(command: SimpleCommand): string[] {
+  const { program, args } = command;
+  let start = -1;
+  if (program === "xargs") {
+    start = args.findIndex((word, index) => !isFlag(word) && !XARGS_VALUED_FLAGS.includes(args[index - 1] ?? ""));
+  } else if (program === "find") {
+    start = args.findIndex((_, index) => args[index - 1] === "-exec" || args[index - 1] === "-execdir");
+  } else if (TOOL_RUNNERS.includes(program) && purposeOf(command)) {
+    start = args.indexOf(subcommandsOf(command)[0] ?? "");
+  }
+  return start < 0 ? [] : args.slice(start);
+}
+
+/** Every program that a command starts: `sudo npx jest` starts `sudo npx jest`, `npx jest` and `jest`. */
+export function invocationsOf(command: SimpleCommand): Invocation[] {
+  const { words, wrappers, program, args } = command;
+  let position = -1;
+  const launchers = wrappers.map((wrapper) => {
+    position = words.findIndex((word, index) => index > position && plainProgram(word) === wrapper.split(" ")[0]);
+    return words.slice(position);
+  });
+  return [...launchers, [program, ...args], handedOn(command)].filter((list) => list.length > 0).map(invocationOf);
+}
