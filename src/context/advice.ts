@@ -18,7 +18,7 @@ export function adviceOnPrompt(store: Store, prompt: string, listener?: Listener
     ...workForPrompt(store, prompt, listener),
     ...failuresForPrompt(store, prompt, listener),
     ...habitsForPrompt(store, prompt, listener),
-    ...knowledgeForPrompt(store, prompt),
+    ...knowledgeForPrompt(store, prompt, listener),
     ...remarksForPrompt(store, prompt, listener),
     ...skillsForPrompt(store, prompt),
   ];
@@ -73,7 +73,7 @@ export function adviceOnPaths(store: Store, { paths, edits = [] }: Touched, list
   return [
     ...rules.map((line) => ({ ...line, firing: edits.length > 0 ? line.firing : undefined })),
     ...workForPaths(store, paths, listener),
-    ...knowledgeForPaths(store, paths),
+    ...knowledgeForPaths(store, paths, listener),
     ...(edits.length > 0 ? habitsForEdit(store, paths, listener) : []),
   ];
 }

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
-import { syncRecords } from "../memory/record-sync.ts";
-import { isInitialised } from "../project/config.ts";
-import { type PastViolation, replayRules } from "../rules/history.ts";
-import { allRules, type Rule } from "../rules/rule.ts";
-import { openStore } from "./open.ts";
 import type { Outcome } from "../evidence/outcome.ts";
 import type { Failure } from "../failures/failure.ts";
 import { likelyFailures } from "../failures/list.ts";
 import { describeFailure } from "../failures/wording.ts";
+import { syncRecords } from "../memory/record-sync.ts";
+import { isInitialised } from "../project/config.ts";
 import { CarryoverError } from "../project/errors.ts";
 import { locateProject, type Project } from "../project/project.ts";
+import { type PastViolation, replayRules } from "../rules/history.ts";
+import { allRules, type Rule } from "../rules/rule.ts";
 import { type ReadSession, readTranscripts } from "../transcripts/read.ts";
+import { openStore } from "./open.ts";
 import { type Replayed, replay, withThrowawayStore } from "./replay.ts";
 import { replayTold, type ToldSession } from "./replay-told.ts";
 
@@ -97,7 +97,11 @@ function projectRules(project: Project): Rule[] {
 
 function reportOnRules(rules: readonly Rule[], sessions: readonly ReadSession[]): BacktestRule[] {
   const distinct = rules.filter(({ id }, index) => rules.findIndex((other) => other.id === id) === index);
-  const past = sessions.map(({ key, session, events }) => ({ key, session, steps: events.map((event, index) => ({ number: index + 1, event })) }));
+  const past = sessions.map(({ key, session, events }) => ({
+    key,
+    session,
+    steps: events.map((event, index) => ({ number: index + 1, event })),
+  }));
   return [...replayRules(distinct, past).violations].map(([{ id, text }, violations]) => {
     const actions = violations.flatMap(({ stopped, ...action }) => (stopped ? action : []));
     return { id, text, fired: actions.flatMap(({ callId }) => callId ?? []), actions };

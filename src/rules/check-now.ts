@@ -38,7 +38,9 @@ export function checkNow(store: Store, rule: CheckRule, steps: readonly Step[]):
   const seen = steps.reduce((check, step) => afterStep(check, rule, step, store.project.root), NO_EDITS);
   const isNarrowed = seen.outcome === "passed" && rule.paths.length > 0;
   if (seen.outcome === "unknown" || isNarrowed || checksIn(rule.enforce.passes).length === 0) return seen;
-  const changedAt = steps.findLast((step) => pathsChangedIn(step).some((path) => holdsAt(rule, path) && isCode({ path })));
+  const changedAt = steps.findLast((step) =>
+    pathsChangedIn(step).some((path) => holdsAt(rule, path) && isCode({ path })),
+  );
   const editedAt = Math.max(seen.editedAt, changedAt?.number ?? 0);
   if (editedAt === 0 && !hasOtherEdits(store, rule)) return seen;
   // It may have passed with a variable or flag that the rule does not name, so the form that ran is the one to ask about.

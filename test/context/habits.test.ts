@@ -25,7 +25,8 @@ test.each([
 
 test("however many habits there are, the retry goes through", async () => {
   const repo = createRepo();
-  for (let index = 0; index < 15; index++) await keep(repo, `${HABIT} in part ${index}, ${"at length ".repeat(20)}`, { when: ["commit"] });
+  for (let index = 0; index < 15; index++)
+    await keep(repo, `${HABIT} in part ${index}, ${"at length ".repeat(20)}`, { when: ["commit"] });
   const agent = new LiveSession(repo);
   expect(agent.run("git commit -m x").deny).toBeDefined();
   expect(agent.run("git commit -m x").deny).toBeUndefined();

@@ -79,7 +79,11 @@ test.each([
   ],
   [
     { text: "@ts-ignore", in: "src/**" },
-    ["echo '// @ts-ignore' >> src/a.ts", "cat > src/a.ts <<EOF\n// @ts-ignore\nEOF", "sed -i '1i // @ts-ignore' src/a.ts"],
+    [
+      "echo '// @ts-ignore' >> src/a.ts",
+      "cat > src/a.ts <<EOF\n// @ts-ignore\nEOF",
+      "sed -i '1i // @ts-ignore' src/a.ts",
+    ],
     ["grep -r @ts-ignore src > src/found", "echo @ts-ignore > docs/a.md", "sed -i 's/@ts-ignore//' src/a.ts"],
   ],
 ])("%j", (enforce, broken, kept) => {

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { show } from "../../src/context/recall.ts";
+import { observe } from "../../src/lifecycle/digest.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { getRecord } from "../../src/memory/records.ts";
 import { remember } from "../../src/memory/remember.ts";
 import { acceptRule } from "../../src/rules/acceptance.ts";
 import { propose } from "../../src/statements/propose.ts";
 import { turnsOf } from "../../src/statements/turns.ts";
-import { observe } from "../../src/lifecycle/digest.ts";
 import { LiveSession } from "../support/live-session.ts";
 import { createRepo } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";
@@ -25,7 +25,13 @@ async function repoWith(enforce, files = {}, text = "Keep to the house style") {
 function addHistory(repo, events, id = "past") {
   const session = { host: "codex", id, origin: "imported", root: repo.root };
   const at = (index) => new Date(Date.UTC(2026, 2, 4, 0, 0, index)).toISOString();
-  return withStore(repo.root, (store) => observe(store, session, events.map((event, index) => ({ at: at(index), ...event }))));
+  return withStore(repo.root, (store) =>
+    observe(
+      store,
+      session,
+      events.map((event, index) => ({ at: at(index), ...event })),
+    ),
+  );
 }
 
 const ran = (command) => ({ kind: "command", command, status: "ok", output: "" });
@@ -76,7 +82,11 @@ describe("a stop", () => {
   });
 
   test("fits in any script", async () => {
-    const { agent } = await repoWith(NPM, {}, "このリポジトリでは絶対に別のパッケージ管理ツールを使わないでください。".repeat(20));
+    const { agent } = await repoWith(
+      NPM,
+      {},
+      "このリポジトリでは絶対に別のパッケージ管理ツールを使わないでください。".repeat(20),
+    );
     expect(agent.run("npm install").deny).toContain("use `pnpm add`");
   });
 
@@ -96,28 +106,33 @@ describe("a stop", () => {
       compact: (agent) => agent.send("SessionStart", { source: "compact" }),
     };
     let stops = 0;
-    const property = fc.asyncProperty(fc.array(fc.constantFrom(...Object.keys(actions)), { minLength: 12 }), async (names) => {
-      // Without this, rules that were overridden in earlier rounds would only advise.
-      await withStore(repo.root, ({ db }) => db.run("delete from firings"));
-      const agent = new LiveSession(repo);
-      const stopped = names.filter((name) => actions[name](agent).deny);
-      stops += stopped.length;
-      expect(stopped).toEqual([...new Set(stopped)]);
-    });
+    const property = fc.asyncProperty(
+      fc.array(fc.constantFrom(...Object.keys(actions)), { minLength: 12 }),
+      async (names) => {
+        // Without this, rules that were overridden in earlier rounds would only advise.
+        await withStore(repo.root, ({ db }) => db.run("delete from firings"));
+        const agent = new LiveSession(repo);
+        const stopped = names.filter((name) => actions[name](agent).deny);
+        stops += stopped.length;
+        expect(stopped).toEqual([...new Set(stopped)]);
+      },
+    );
     await fc.assert(property, { seed: 16, numRuns: 8 });
     expect(stops).toBeGreaterThan(12);
   });
 });
 
 describe("a check that must pass", () => {
-  const before = (milestone) => repoWith({ passes: "sh lint.sh", before: milestone }, LINT);
+  const lintBefore = (milestone) => repoWith({ passes: "sh lint.sh", before: milestone }, LINT);
   const really = { really: true };
 
   test("stops a commit of unchecked edits, and none after the check has passed on them", async () => {
-    const { agent } = await before("commit");
+    const { agent } = await lintBefore("commit");
     expect(agent.run("git commit --allow-empty -m none").deny).toBeUndefined();
     agent.write("src/a.js", "2\n");
-    expect(agent.run("sh lint.sh && git add -A && git commit -m \"$(cat <<'EOF'\none\nEOF\n)\"", really).deny).toBeUndefined();
+    expect(
+      agent.run("sh lint.sh && git add -A && git commit -m \"$(cat <<'EOF'\none\nEOF\n)\"", really).deny,
+    ).toBeUndefined();
     agent.write("src/a.js", "BAD\n");
     expect(agent.run("sh lint.sh | tail; git commit -am two").deny).toContain("`sh lint.sh` has not passed");
     agent.write("src/a.js", "3\n");
@@ -126,7 +141,7 @@ describe("a check that must pass", () => {
   });
 
   test("sees an edit that a script made after the pass, and a pass in another session", async () => {
-    const { repo, agent } = await before("commit");
+    const { repo, agent } = await lintBefore("commit");
     agent.start();
     agent.write("src/a.js", "2\n");
     agent.run("sh lint.sh", really);
@@ -137,14 +152,14 @@ describe("a check that must pass", () => {
   });
 
   test("never stops when the result is unknown", async () => {
-    const { agent } = await before("push");
+    const { agent } = await lintBefore("push");
     agent.write("src/a.js", "BAD\n");
     agent.run("sh lint.sh >/dev/null | tail -1", really);
     expect(agent.run("git push").deny).toBeUndefined();
   });
 
   test("sends the agent back once, and only after edits", async () => {
-    const { agent, shown } = await before("finish");
+    const { agent, shown } = await lintBefore("finish");
     agent.prompt("What does the cart do?");
     expect(agent.stop().sendBack).toBeUndefined();
     agent.prompt("Change the cart");
@@ -159,14 +174,17 @@ describe("a check that must pass", () => {
 
 describe("a rule only advises", () => {
   const expectAdvice = (repo) => {
-    const { deny, context } = new LiveSession(repo).run("npm install");
+    const agent = new LiveSession(repo);
+    agent.start();
+    const { deny, context } = agent.run("npm install");
     expect(deny).toBeUndefined();
     expect(context).toContain("use `pnpm add`");
   };
 
   test("if it is a teammate's or an agent's, until it is accepted, and again once its terms change", async () => {
     const file = ".carryover/memory/constraints/npm.md";
-    const typed = (command) => `---\nid: abcdef0123\nkind: constraint\nenforce: { command: ${command}, instead: pnpm add }\n---\nOne manager\n`;
+    const typed = (command) =>
+      `---\nid: abcdef0123\nkind: constraint\nenforce: { command: ${command}, instead: pnpm add }\n---\nOne manager\n`;
     const repo = createRepo({ [file]: typed("npm install") });
     expectAdvice(repo);
     await withStore(repo.root, (store) => {
@@ -187,7 +205,9 @@ describe("a rule only advises", () => {
     const { repo, shown } = await repoWith(NPM);
     await addHistory(repo, [...Array(96).fill(ran("ls")), ...["a", "b", "c", "c"].map((name) => ran(`npm i ${name}`))]);
     expect((await shown()).rule).toMatchObject({ stops: true, proof: { actions: 100, matched: 4, stopped: 3 } });
-    expect(repo.cli("show", (await shown()).id)).toMatch(/would have stopped these 3 actions, out of 100.\n {2}2026-03-04 {2}npm i a/);
+    expect(repo.cli("show", (await shown()).id)).toMatch(
+      /would have stopped these 3 actions, out of 100.\n {2}2026-03-04 {2}npm i a/,
+    );
     await addHistory(repo, [ran("npm i d"), ran("npm i e")], "later");
     expect((await shown()).rule.onlyAdvises.reason).toContain("matches 5% of past actions");
     expectAdvice(repo);
@@ -202,7 +222,10 @@ describe("a rule only advises", () => {
     const rule = await withStore(repo.root, (store) => {
       const [turn] = turnsOf(store, "codex-past");
       const said = { text: "Add packages with pnpm.", quote: turn.text, turn, enforce: NPM };
-      return show(store, propose(store, { by: "reader", operation: "add", basis: "user", sure: true, ...said }).record.id).rule;
+      return show(
+        store,
+        propose(store, { by: "reader", operation: "add", basis: "user", sure: true, ...said }).record.id,
+      ).rule;
     });
     expect(rule.onlyAdvises?.code).toBe(code);
   });
@@ -216,13 +239,18 @@ describe("a rule only advises", () => {
       agent.stop();
     }
     expectAdvice(repo);
-    expect((await shown()).rule).toMatchObject({ onlyAdvises: { code: "overridden" }, results: { followed: 1, overridden: 4 } });
+    expect((await shown()).rule).toMatchObject({
+      onlyAdvises: { code: "overridden" },
+      results: { followed: 1, overridden: 4 },
+    });
     await withStore(repo.root, (store) => acceptRule(store, getRecord(store, id)));
     expect(new LiveSession(repo).run("npm install").deny).toBeDefined();
   });
 
   test("if it is malformed, and `show` says how to mend it", () => {
-    const repo = createRepo({ ".carryover/memory/a.md": "---\nid: abcdef0123\nkind: constraint\nenforce: { passes: make }\n---\nBuild first\n" });
+    const repo = createRepo({
+      ".carryover/memory/a.md": "---\nid: abcdef0123\nkind: constraint\nenforce: { passes: make }\n---\nBuild first\n",
+    });
     expect(new LiveSession(repo).start().context).toContain("Build first");
     expect(repo.cli("show", "abcdef0123")).toMatch(/needs "before".*only advises/);
     expect(repo.run(["remember", "Build first", "--enforce", "{oops"]).stderr).toContain('"enforce" must be an object');

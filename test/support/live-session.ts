@@ -42,7 +42,11 @@ export class LiveSession {
 
   /** Tries to write a file. The reply is the stop, or what was said after the edit. */
   write(file: string, content: string) {
-    const call = { tool_name: "Write", tool_input: { file_path: this.repo.path(file), content }, tool_use_id: randomUUID() };
+    const call = {
+      tool_name: "Write",
+      tool_input: { file_path: this.repo.path(file), content },
+      tool_use_id: randomUUID(),
+    };
     const reply = this.send("PreToolUse", call);
     if (reply.deny) return reply;
     this.repo.write({ [file]: content });

@@ -19,8 +19,13 @@ const MAX_STOPS_LISTED = 5;
 
 function readableRule({ id, text, actions }: BacktestRule): string {
   const latest = actions.slice(-MAX_STOPS_LISTED).map(({ at, what }) => `  ${dayOf(at)}  ${oneLine(what, 100)}`);
-  const more = actions.length > latest.length ? [`  and ${actions.length - latest.length} before those (--json lists all)`] : [];
-  return [`\nRule ${id}, "${oneLine(text, 80)}", would have stopped ${count(actions.length, "action")}`, ...latest, ...more].join("\n");
+  const more =
+    actions.length > latest.length ? [`  and ${actions.length - latest.length} before those (--json lists all)`] : [];
+  return [
+    `\nRule ${id}, "${oneLine(text, 80)}", would have stopped ${count(actions.length, "action")}`,
+    ...latest,
+    ...more,
+  ].join("\n");
 }
 
 function readable({ sessions: told = [], summary, rules }: Backtest): string {

@@ -5,12 +5,16 @@ import { countRecords, findRecord, loadRecords, selectRecords, UNREPLACED } from
 import { strongMatches } from "../../memory/search/strong.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
-import type { BriefRequest, Candidate } from "../candidate.ts";
+import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
+import { isInInstructions } from "../instructions.ts";
 import { rank } from "../rank.ts";
 import { recordCandidate } from "../record-candidate.ts";
 import { mostUsedIds } from "../told.ts";
 
 const KNOWLEDGE: Kind[] = ["constraint", "preference", "decision", "fact", "recipe"];
+
+/** SQL that is true for the records that belong in every brief. */
+const AT_START = "coalesce(json ->> '$.when', 'start') like '%start%'";
 
 /** A short line. It sets how many candidates are read for a budget. */
 const TOKENS_PER_LINE = 16;
@@ -25,11 +29,17 @@ function isKnowledge(record: StoredRecord): boolean {
 }
 
 /** One line for each thing that is said, however many records say it. Earlier records win a tie. */
-function linesOf(store: Store, records: Iterable<StoredRecord>, matches?: Map<StoredRecord, number>): Candidate[] {
+function linesOf(
+  store: Store,
+  records: Iterable<StoredRecord>,
+  listener?: Listener,
+  matches?: Map<StoredRecord, number>,
+): Candidate[] {
   const lines = new Map<string, Candidate>();
   for (const record of records) {
     if (lines.has(record.twinKey) || !(record.pinned || isKnowledge(record))) continue;
     if (record.applies && !appliesHere(store.project, record.applies)) continue;
+    if (isInInstructions(store, record, listener)) continue;
     const standing = standingOf(store, record);
     if (isInForce(standing)) lines.set(record.twinKey, recordCandidate(store, record, standing, matches?.get(record)));
   }
@@ -43,20 +53,22 @@ function relevantTo(store: Store, prompt: string): Map<StoredRecord, number> {
 
 export function knowledgeBrief(
   store: Store,
-  { task, budgetTokens = store.config.budgets.brief }: BriefRequest,
+  { task, listener, budgetTokens = store.config.budgets.brief }: BriefRequest,
 ): Candidate[] {
   const relevant = task ? relevantTo(store, task) : undefined;
   const room = Math.ceil(Math.min(budgetTokens / TOKENS_PER_LINE, MOST.lines));
-  const newest = KNOWLEDGE.map((kind) => selectRecords(store, `kind = ? and ${UNREPLACED}`, [kind], room));
+  const newest = KNOWLEDGE.map((kind) =>
+    selectRecords(store, `kind = ? and ${UNREPLACED} and ${AT_START}`, [kind], room),
+  );
   const records = [
     ...(relevant?.keys() ?? []),
     ...selectRecords(store, "pinned", [], room),
-    ...loadRecords(store, mostUsedIds(store, MOST.used)),
+    ...[...loadRecords(store, mostUsedIds(store, MOST.used))].filter(({ when }) => when?.includes("start") ?? true),
   ];
   // Taking the kinds in turn stops the reading once there is more than the budget can hold.
   for (let turn = 0; turn < room && records.length < room; turn++)
     records.push(...newest.flatMap((list) => list.next().value ?? []));
-  return linesOf(store, records, relevant);
+  return linesOf(store, records, listener, relevant);
 }
 
 /** Library entries that are meant for other projects. One record speaks for all that have its conditions. */
@@ -74,14 +86,15 @@ export function countKnowledge(store: Store): number {
   return countRecords(store, KNOWLEDGE) - countInapplicable(store);
 }
 
-export function knowledgeForPrompt(store: Store, prompt: string): Candidate[] {
+export function knowledgeForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const relevant = relevantTo(store, prompt);
-  return rank(linesOf(store, relevant.keys(), relevant)).slice(0, MOST.forPrompt);
+  return rank(linesOf(store, relevant.keys(), listener, relevant)).slice(0, MOST.forPrompt);
 }
 
-export function knowledgeForPaths(store: Store, paths: readonly string[]): Candidate[] {
+export function knowledgeForPaths(store: Store, paths: readonly string[], listener?: Listener): Candidate[] {
   return linesOf(
     store,
     paths.flatMap((path) => recordsAt(store, path)),
+    listener,
   );
 }
