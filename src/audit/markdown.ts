@@ -1,12 +1,10 @@
-export interface MarkdownLine {
+import { type Line, readLines, splitLines } from "../text/markdown.ts";
+
+export interface MarkdownLine extends Pick<Line, "text" | "heading"> {
   /** From 1. */
   number: number;
-  /** Without its line ending. */
-  text: string;
   /** `ours` is the block that `init` writes. It costs tokens, but is not for the user to mend. */
   kind: "header" | "ours" | "comment" | "prose" | "fence" | "shell" | "code";
-  /** For a heading. */
-  level?: number;
 }
 
 /** A heading and all that stands under it, as indexes into the lines. */
@@ -21,11 +19,6 @@ export const INSTRUCTION_MARKERS = { begin: "<!-- carryover:begin -->", end: "<!
 
 const SHELL_FENCE = /^(?:|(?:ba|z)?sh|shell|console|terminal)$/i;
 
-/** Lines with their endings, so that joining them gives the same bytes. */
-export function splitLines(text: string): string[] {
-  return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-}
-
 function headerLength(texts: readonly string[]): number {
   return texts[0] === "---" ? texts.indexOf("---", 1) + 1 : 0;
 }
@@ -34,25 +27,14 @@ export function parseMarkdown(source: string): MarkdownLine[] {
   const texts = splitLines(source.replace(/^\ufeff/, "")).map((line) => line.trimEnd());
   const header = headerLength(texts);
   const ours = { from: texts.indexOf(INSTRUCTION_MARKERS.begin), to: texts.indexOf(INSTRUCTION_MARKERS.end) };
-  let open: { marker: string; kind: "shell" | "code" } | undefined;
-  let inComment = false;
-  return texts.map((text, index): MarkdownLine => {
-    const number = index + 1;
-    if (index < header) return { number, text, kind: "header" };
-    if (ours.from >= 0 && index >= ours.from && index <= ours.to) return { number, text, kind: "ours" };
-    if (inComment || (!open && text.trimStart().startsWith("<!--"))) {
-      inComment = !text.includes("-->");
-      return { number, text, kind: "comment" };
-    }
-    const [, marker, info = ""] = /^(`{3,}(?!`)|~{3,})([^`]*)$/.exec(text.trimStart().slice(0, 200)) ?? [];
-    if (marker && (!open || (marker.startsWith(open.marker) && !info))) {
-      open = open ? undefined : { marker, kind: SHELL_FENCE.test(info.trim()) ? "shell" : "code" };
-      return { number, text, kind: "fence" };
-    }
-    return open
-      ? { number, text, kind: open.kind }
-      : { number, text, kind: "prose", level: /^#{1,6}(?=\s)/.exec(text)?.[0].length };
-  });
+  return readLines(texts.map((text, index) => (index < header ? "" : text))).map(
+    ({ kind, language = "", heading }, index) => {
+      const line = { number: index + 1, text: texts[index] ?? "" };
+      if (index < header) return { ...line, kind: "header" };
+      if (ours.from >= 0 && index >= ours.from && index <= ours.to) return { ...line, kind: "ours" };
+      return { ...line, kind: kind === "code" && SHELL_FENCE.test(language) ? "shell" : kind, heading };
+    },
+  );
 }
 
 /** The front matter's top-level values, as written. Hosts accept much that is not YAML, such as `globs: *.ts`. */
@@ -71,10 +53,11 @@ export function headerOf(lines: readonly MarkdownLine[]): Record<string, string>
 export function sectionsOf(lines: readonly MarkdownLine[]): Section[] {
   const sections: Section[] = [];
   const open: Section[] = [];
-  for (const [start, { level, text }] of lines.entries()) {
-    if (!level) continue;
+  for (const [start, { heading }] of lines.entries()) {
+    if (!heading) continue;
+    const { level, title } = heading;
     while ((open.at(-1)?.level ?? 0) >= level) (open.pop() as Section).end = start;
-    const section = { title: text.slice(level).trim(), level, start, end: lines.length };
+    const section = { title, level, start, end: lines.length };
     open.push(section);
     sections.push(section);
   }

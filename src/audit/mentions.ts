@@ -57,15 +57,17 @@ export function commandsIn(line: MarkdownLine, wanted: (code: string) => boolean
 function scriptOf(command: SimpleCommand): string {
   // After a `cd`, it may be in a folder that an earlier step makes.
   if (command.folder !== ".") return "";
-  return (isInterpreter(command) ? command.args[0] : command.words[0]) ?? "";
+  const script = (isInterpreter(command) ? command.args[0] : command.words[0]) ?? "";
+  // `python script.py` shows how to run any script.
+  return script.includes("/") ? script : "";
 }
 
 export interface PathMention {
   written: string;
   /** Normalised, and for a pattern only the folder before its first `*`. */
   path: string;
-  /** A link, an import and a script that is run can only be files. Code and words may be much else. */
-  form: "file" | "code" | "word";
+  /** A link, an import and a script that is run can only be files. A name may be much else. */
+  form: "file" | "name";
 }
 
 function mentionOf(written: string, form: PathMention["form"]): PathMention[] {
@@ -86,9 +88,9 @@ export const pathsIn = onceForLine((line): PathMention[] => {
   return [
     ...links.flatMap((link) => mentionOf(link[1] ?? "", "file")),
     ...commandsIn(line, (code) => /[./]/.test(code)).flatMap((command) => mentionOf(scriptOf(command), "file")),
-    ...codeIn(line).flatMap((code) => mentionOf(code.replace(/(?::\d+(?:[-:]\d+)?|::\w.*|#L\d.*)$/, ""), "code")),
+    ...codeIn(line).flatMap((code) => mentionOf(code.replace(/(?::\d+(?:[-:]\d+)?|::\w.*|#L\d.*)$/, ""), "name")),
     ...words.flatMap((word) =>
-      mentionOf(/^([\w.-]+\/[\w./-]*\.[a-z]{1,4})[.:]?$/.exec(word.slice(0, 300))?.[1] ?? "", "word"),
+      mentionOf(/^([\w.-]+\/[\w./-]*\.[a-z]{1,4})[.:]?$/.exec(word.slice(0, 300))?.[1] ?? "", "name"),
     ),
   ];
 });

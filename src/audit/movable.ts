@@ -48,13 +48,6 @@ function mustStay(line: MarkdownLine): boolean {
   return importsIn(line).length > 0 || line.text.includes("<!--") || line.text.includes(`${TREE_FOLDER}/memory/`);
 }
 
-/** An underlined heading starts another subject, though it does not end a section here. */
-function hasUnderlinedHeading(lines: readonly MarkdownLine[]): boolean {
-  return lines.some(
-    ({ kind, text }, index) => kind === "prose" && /^(?:=+|-{2,})$/.test(text) && lines[index - 1]?.text,
-  );
-}
-
 /** The lines between two comments such as `<!-- BEGIN x -->` and `<!-- END x -->`, which a tool will write again. */
 function managedLines({ lines }: InstructionFile): Set<MarkdownLine> {
   const comments = lines.filter(({ kind, text }) => kind === "comment" && text.includes("<!--"));
@@ -81,7 +74,7 @@ export function movableSections(tree: Tree, file: InstructionFile): Movable[] {
       .join("\n")
       .trim();
     if (text.length < least || Buffer.byteLength(text) > MAX_RECORD_BYTES / 2) continue;
-    if (lines.some((line) => managed.has(line) || mustStay(line)) || hasUnderlinedHeading(lines)) continue;
+    if (lines.some((line) => managed.has(line) || mustStay(line))) continue;
     const folder = folderOf(tree, title, lines);
     const isLeaf = (sections[index + 1]?.start ?? end) >= end;
     const isReference = isLeaf && isTooLong(file) && text.length >= WORTH_MOVING.reference && !givesOrders(text);

@@ -5,9 +5,8 @@ import { formatRecord } from "../memory/record-format.ts";
 import { relativeTo } from "../project/paths.ts";
 import { withoutLinks } from "../project/project.ts";
 import { fingerprint, slugify } from "../project/text.ts";
-import type { Edit, FileChange } from "./changes.ts";
+import { splitLines } from "../text/markdown.ts";
 import { filesOf, type HostLoads, type InstructionFile, loadsAtStart } from "./loads.ts";
-import { splitLines } from "./markdown.ts";
 import { givesOrders, type Movable, movableSections } from "./movable.ts";
 import type { Tree } from "./tree.ts";
 
@@ -22,7 +21,7 @@ export interface SectionMove {
 export interface Proposal {
   moves: SectionMove[];
   /** New files come first, so that an interruption loses no text. */
-  changes: FileChange[];
+  changes: { path: string; before?: string; after: string }[];
 }
 
 interface Destination {
@@ -54,10 +53,15 @@ function asRecord(tree: Tree, { title, text, folder }: Movable): Destination {
   };
 }
 
-function removal({ text }: InstructionFile, { start, end }: Movable, pointer: string | undefined): Edit {
-  if (!pointer) return { start, end, added: [] };
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  return { start: start + 1, end, added: [newline, pointer + newline, newline] };
+/** The file without these sections, which are in order. Where there is a pointer, the heading stays above it. */
+function withoutSections(file: InstructionFile, moves: readonly { section: Movable; to: Destination }[]): string {
+  const lines = splitLines(file.text);
+  const newline = file.text.includes("\r\n") ? "\r\n" : "\n";
+  for (const { section, to } of moves.toReversed()) {
+    const start = section.start + (to.pointer ? (file.lines[section.start]?.heading?.lines ?? 1) : 0);
+    lines.splice(start, section.end - start, to.pointer ? newline + to.pointer + newline + newline : "");
+  }
+  return lines.join("");
 }
 
 /** A host's own kind of rule will do only when the file has no other name, under which other hosts read it. */
@@ -92,15 +96,10 @@ export function proposeMoves(tree: Tree, hosts: readonly HostLoads[]): Proposal 
   const unshared = tree.ignored([...taken]);
   const chosen = possible.filter(({ to }) => !unshared.has(to.path));
 
-  const created = chosen.map(({ to }) => ({
-    path: to.path,
-    edits: [{ start: 0, end: 0, added: splitLines(to.text) }],
-  }));
+  const created = chosen.map(({ to }) => ({ path: to.path, after: to.text }));
   const shortened = shared.flatMap((file) => {
-    const edits = chosen
-      .filter((move) => move.file === file)
-      .map(({ section, to }) => removal(file, section, to.pointer));
-    return edits.length > 0 ? { path: file.path, before: file.text, edits } : [];
+    const own = chosen.filter((move) => move.file === file);
+    return own.length > 0 ? { path: file.path, before: file.text, after: withoutSections(file, own) } : [];
   });
   const moves = chosen.map(({ file, section, to }) => ({
     file: file.path,

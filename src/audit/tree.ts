@@ -1,8 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import { askGit } from "../project/git.ts";
+import { pathsDownTo } from "../project/paths.ts";
 import type { Project } from "../project/project.ts";
 import { listFiles } from "../repo-map/list-files.ts";
+
+const MAX_COMMITS_READ = 500;
 
 /** The repository's paths, as instructions speak of them. */
 export class Tree {
@@ -10,6 +13,8 @@ export class Tree {
   /** Every file and folder, by its last segment with and without the extension. */
   readonly #byName = new Map<string, Set<string>>();
   readonly #present = new Map<string, boolean>();
+  #removed?: Set<string>;
+  #dropped?: Set<string>;
 
   constructor(project: Project) {
     this.project = project;
@@ -40,6 +45,49 @@ export class Tree {
       if (forms.some((form) => `/${form}`.endsWith(`/${ending}`)) && this.has(path)) return true;
     }
     return false;
+  }
+
+  /** Whether git has known a file or folder with this ending that has since been deleted or moved. */
+  onceHad(ending: string): boolean {
+    this.#removed ??= new Set(
+      [
+        ["log", `--max-count=${MAX_COMMITS_READ}`, "--format="],
+        ["diff", "HEAD"],
+      ]
+        .flatMap(
+          (ask) =>
+            askGit(this.project.root, [...ask, "--no-renames", "--diff-filter=D", "--name-only", "-z"])?.split("\0") ??
+            [],
+        )
+        .flatMap(pathsDownTo)
+        .flatMap((path) => path.split("/").map((_, depth, segments) => segments.slice(depth).join("/"))),
+    );
+    return this.#removed.has(ending);
+  }
+
+  /** The packages on lines that a commit, or an edit since the last one, took out of a package.json. */
+  droppedPackages(): Set<string> {
+    this.#dropped ??= new Set(
+      [
+        ["log", `--max-count=${MAX_COMMITS_READ}`, "--format=", "--patch"],
+        ["diff", "HEAD"],
+      ]
+        .flatMap(
+          (ask) =>
+            askGit(this.project.root, [
+              ...ask,
+              "--no-color",
+              "--no-ext-diff",
+              "--unified=0",
+              "--",
+              "*package.json",
+            ])?.match(/^-.*/gm) ?? [],
+        )
+        .flatMap((line) =>
+          [...line.matchAll(/"([\w-]+)"\s*:\s*"(?:[\^~]?\d|\*"|latest"|catalog:)/g)].map(([, name = ""]) => name),
+        ),
+    );
+    return this.#dropped;
   }
 
   /** Those of the paths that git ignores. Whether they exist differs from one checkout to the next. */

@@ -1,4 +1,4 @@
-import { applyChange, patchOf } from "../audit/changes.ts";
+import { join } from "node:path";
 import { costOf, type HostCost } from "../audit/costs.ts";
 import type { AuditFinding } from "../audit/finding.ts";
 import { filesOf, findLoads } from "../audit/loads.ts";
@@ -12,6 +12,8 @@ import { findTooLong, findUnreadable } from "../audit/rules/size.ts";
 import { Tree } from "../audit/tree.ts";
 import { listTraps } from "../failures/list.ts";
 import type { Store } from "../memory/store.ts";
+import { putFile } from "../memory/undo.ts";
+import { patchOf } from "../text/patch.ts";
 
 export interface AuditOptions {
   /** Make the proposed moves. The result still describes the files as they were. */
@@ -47,7 +49,12 @@ export function audit(store: Store, { apply = false }: AuditOptions = {}): Audit
     ...findRepeats(hosts),
   ];
   const { moves, changes } = proposeMoves(tree, hosts);
-  if (apply) for (const change of changes) applyChange(root, change);
+  if (apply) for (const { path, after } of changes) putFile(store.project, join(root, path), after);
   const costs = hosts.map(costOf).filter((cost) => cost.files.length > 0);
-  return { findings, hosts: costs, moves, diff: changes.map(patchOf).join("") };
+  return {
+    findings,
+    hosts: costs,
+    moves,
+    diff: changes.map(({ path, before, after }) => patchOf(path, before, after)).join(""),
+  };
 }

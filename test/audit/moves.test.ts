@@ -69,7 +69,13 @@ test.each([
   ["its record would be ignored by git", { ".gitignore": ".carryover/\n", "AGENTS.md": GUIDE }],
   ["another tool writes it", { "CLAUDE.md": `<!-- BEGIN kit -->\n${BILLING}\n## Notes\n<!-- END kit -->\n` }],
   ["it is commented out", { "CLAUDE.md": `<!--\n${BILLING}-->\n` }],
-  ["an underlined heading follows it", { "CLAUDE.md": `${BILLING}\nReleases\n--------\n\nNever on Fridays.\n` }],
 ])("a section stays if %s", async (_, files) => {
   expect((await auditOf(createRepo({ ...CODE, ...files }))).moves).toEqual([]);
+});
+
+test("an underlined heading ends the section that moves", async () => {
+  const rest = "Releases\n--------\n\nNever on Fridays.\n";
+  const repo = createRepo({ ...CODE, "CLAUDE.md": `${BILLING}\n${rest}` });
+  await auditOf(repo, { apply: true });
+  expect(repo.read("CLAUDE.md")).toBe(rest);
 });

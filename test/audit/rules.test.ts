@@ -42,6 +42,11 @@ test("what only looks like a missing path or script is left alone", async () => 
     "Import from `lodash/fp.js` and `src/utils/dates.js`. Use `sys/types.h`.",
     "Each package has a `README.md`. Save notes to `notes/today.md`. Read `TODO.md` if it exists.",
     "Run `yarn run tsc`, `bun run vitest`, `npm run env`, `make -f other.mk zip` or `cd out && ./configure && make all`.",
+    "Run `pnpm --filter web exec vitest run`, `yarn workspace web vitest run` or `npm exec -w web -- vitest run a`.",
+    "Run `npx create-vite`, `npx -y jest`, `cd ../other && npm run docs` or `python script.py`.",
+    "Tests sit beside their code: `user-service.ts` and `user-service.test.ts`, or `components/Button.tsx`.",
+    "Examples:",
+    "- `src/cart/total.test.ts`",
     "<!--",
     "Once `src/old.ts` and `npm run old`.",
     "-->",
@@ -53,6 +58,30 @@ test("what only looks like a missing path or script is left alone", async () => 
     "```",
   ];
   expect(await findingsOf(createRepo({ ...PROJECT, "AGENTS.md": lines.join("\n") }))).toEqual([]);
+});
+
+test("what the project once had is named, though it could be an example or be fetched", async () => {
+  const manifest = (tools: string[]) =>
+    JSON.stringify({ devDependencies: Object.fromEntries(tools.map((tool) => [tool, "^1.0.0"])) });
+  const lines = [
+    "Run `npx jest`.",
+    "Run `pnpm --filter web exec knip`.",
+    "See `billing.ts`.",
+    "Run `npx vitest run`, `npx eslint .`, `npx jest@29` or `npx degit x`.",
+  ];
+  const repo = createRepo({
+    "package.json": manifest(["jest", "knip", "eslint"]),
+    "src/billing.ts": "",
+    "AGENTS.md": lines.join("\n"),
+  });
+  expect(await findingsOf(repo)).toEqual(["AGENTS.md:4 missing-script"]);
+  // Another package still brings eslint.
+  repo.write({ "package.json": manifest(["vitest"]), "package-lock.json": '{"packages":{"node_modules/eslint":{}}}' });
+  repo.git("rm", "-q", "src/billing.ts");
+  const expected = ["AGENTS.md:3 missing-path", "AGENTS.md:1 missing-script", "AGENTS.md:2 missing-script"];
+  expect(await findingsOf(repo)).toEqual(expected);
+  repo.git("commit", "-qam", "Move to vitest");
+  expect(await findingsOf(repo)).toEqual(expected);
 });
 
 test("a repeated passage is one finding, and only where one host loads both copies", async () => {

@@ -12,21 +12,39 @@ const OPTIONAL = /\b(?:if|when|where)\b.{0,20}\b(?:present|exists?|any|available
 const PLACEHOLDER = /(?:^|[^a-z])(?:foo|bar|xxx*|your|my|path\/to|name|NNN+|YYYY)(?![a-z])|case\./i;
 
 /** What projects usually call their folders. */
-const USUAL_FOLDER = /^(?:src|lib|apps?|packages|docs?|scripts|tools|tests?|config|cmd|internal|pkg|crates)\//;
-/** These are written like paths too. */
-const OTHER_NAMES = /\b(?:branch(?:es)?|import(?:s|ed|ing)?|includes?|require|headers?|routes?|endpoints?|urls?)\b/i;
+const USUAL_FOLDER = /^(?:src|lib|docs?|scripts|tests?|config)\//;
 
-/** A slash alone proves little: `and/or`, `feature/*`, `Vue/Nuxt.js` and `example.com/pkg.go` are not files. */
-function isSurelyPath(tree: Tree, line: MarkdownLine, { written, path, form }: PathMention): boolean {
+/** Under such a heading, or after such a line, names show a pattern. */
+const INTRODUCES_EXAMPLES = /\b(?:examples?|naming|e\.g|such as|templates?)\b/i;
+
+/**
+ * A name alone proves little: `user-service.ts` may show a style, and `feature/*` is a branch. It is a claim about this
+ * repository if git once had it, if it is linked or run, or if it starts in a folder that is here.
+ */
+function isSurelyPath(tree: Tree, { written, path, form }: PathMention, isExample: boolean): boolean {
   const [first = ""] = path.split("/");
   if (first === "..") return false;
+  if (/[./]/.test(path) && tree.onceHad(path)) return true;
+  if (isExample) return false;
   if (path.includes("/") && tree.has(first)) return true;
-  if (/.\.\w+\/|\.(?:com|org|net|io|dev)$/.test(path)) return false;
-  const isFile = /\.[a-z]{1,4}$/.test(path);
-  if (form === "file") return isFile || written.startsWith("./");
-  if (USUAL_FOLDER.test(`${path}/`)) return isFile || /\/$|\*/.test(written);
-  const isDependency = /\.h(?:pp)?$/.test(path) || tree.has(`node_modules/${first}`);
-  return form === "code" && isFile && !isDependency && !OTHER_NAMES.test(leadUpTo(line, written));
+  // In a repository of many packages, `src/index.ts` may speak of any of them.
+  if (USUAL_FOLDER.test(path) && /\.[a-z]{1,4}$/.test(path)) return !tree.hasEnding(first);
+  if (form !== "file" || /.\.\w+\/|\.(?:com|org|net|io|dev)$/.test(path)) return false;
+  return /\.[a-z]{1,4}$/.test(path) || written.startsWith("./");
+}
+
+/** The lines that a heading, or a line that ends in a colon, introduces as examples. */
+function exampleLines({ lines }: InstructionFile): Set<MarkdownLine> {
+  const examples = new Set<MarkdownLine>();
+  let [byHeading, byLeadIn] = [false, false];
+  for (const line of lines) {
+    const { kind, heading, text } = line;
+    if (heading) [byHeading, byLeadIn] = [INTRODUCES_EXAMPLES.test(heading.title), false];
+    else if (kind === "prose" && /^[^\s|*+\d-]|^\*\*/.test(text))
+      byLeadIn = /:\**$/.test(text) && INTRODUCES_EXAMPLES.test(text);
+    if (byHeading || byLeadIn) examples.add(line);
+  }
+  return examples;
 }
 
 function exists(tree: Tree, file: InstructionFile, path: string): boolean {
@@ -40,9 +58,15 @@ function exists(tree: Tree, file: InstructionFile, path: string): boolean {
   );
 }
 
-function isMissing(tree: Tree, file: InstructionFile, line: MarkdownLine, mention: PathMention): boolean {
+function isMissing(
+  tree: Tree,
+  file: InstructionFile,
+  line: MarkdownLine,
+  mention: PathMention,
+  isExample: boolean,
+): boolean {
   const { written, path } = mention;
-  if (PLACEHOLDER.test(path) || !isSurelyPath(tree, line, mention) || exists(tree, file, path)) return false;
+  if (PLACEHOLDER.test(path) || exists(tree, file, path) || !isSurelyPath(tree, mention, isExample)) return false;
   return !HYPOTHETICAL.test(leadUpTo(line, written)) && !OPTIONAL.test(line.text) && !warnsAgainst(line, written);
 }
 
@@ -56,10 +80,14 @@ function missingImports(file: InstructionFile, line: MarkdownLine): PathMention[
 /** Paths that the project's instructions name and that are not there, each once for a file. */
 export function findMissingPaths(tree: Tree, files: readonly InstructionFile[]): AuditFinding[] {
   const missing = files.flatMap((file) => {
+    const examples = exampleLines(file);
     const seen = new Set<string>();
     const isNew = ({ path }: PathMention): boolean => !seen.has(path) && !!seen.add(path);
     return file.lines.flatMap((line) =>
-      [...missingImports(file, line), ...pathsIn(line).filter((mention) => isMissing(tree, file, line, mention))]
+      [
+        ...missingImports(file, line),
+        ...pathsIn(line).filter((mention) => isMissing(tree, file, line, mention, examples.has(line))),
+      ]
         .filter(isNew)
         .map(({ path, written }) => ({ path, written, file: file.path, line: line.number })),
     );

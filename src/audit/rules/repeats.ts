@@ -7,8 +7,8 @@ import type { MarkdownLine } from "../markdown.ts";
 const SHORTEST_LINE = 36;
 
 /** A line's words, whatever its bullet, emphasis and case. Headings and code may rightly recur, and give none. */
-function wordsOf({ kind, level, text }: MarkdownLine): string {
-  if (kind !== "prose" || level) return "";
+function wordsOf({ kind, heading, text }: MarkdownLine): string {
+  if (kind !== "prose" || heading) return "";
   return text
     .toLowerCase()
     .replace(/^\s*\d+[.)]/, "")

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../../project/files.ts";
+import { readLines } from "../../text/markdown.ts";
 
 export interface Section {
   /** The headings above it, outermost first. */
@@ -15,20 +16,17 @@ const PIECE_CHARACTERS = 1500;
 export function sectionsOf(markdown: string): Section[] {
   const sections: Section[] = [{ headings: [], text: "" }];
   const headings: string[] = [];
-  let inCode = false;
-  for (const line of markdown.split("\n")) {
+  let headingEnd = 0;
+  for (const [index, { text, heading, startsBlock }] of readLines(markdown.split(/\r\n?|\n/)).entries()) {
     const section = sections.at(-1) as Section;
-    const [, marks, heading] = (!inCode && /^ {0,3}(#{1,6})[ \t]+(\S.*)/.exec(line)) || [];
-    if (marks && heading) {
-      headings.length = marks.length - 1;
-      headings.push(heading.trim());
+    if (heading) {
+      headings.length = heading.level - 1;
+      headings.push(heading.title);
+      headingEnd = index + heading.lines;
       sections.push({ headings: headings.filter(Boolean), text: "" });
-    } else if (!inCode && section.text.length > PIECE_CHARACTERS && /^(?:\s*$|[-*] |\d+\. )/.test(line)) {
-      sections.push({ headings: section.headings, text: `${line}\n` });
-    } else {
-      section.text += `${line}\n`;
-    }
-    if (/^\s*(?:```|~~~)/.test(line)) inCode = !inCode;
+    } else if (startsBlock && section.text.length > PIECE_CHARACTERS) {
+      sections.push({ headings: section.headings, text: `${text}\n` });
+    } else if (index >= headingEnd) section.text += `${text}\n`;
   }
   return sections
     .map((section) => ({ ...section, text: section.text.trim() }))
