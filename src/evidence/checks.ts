@@ -116,6 +116,24 @@ export function covers(run: SimpleCommand, other: SimpleCommand): boolean {
   return paths.length > 0 && paths.every((path) => wide.targets.some((wider) => isWithin(path, wider)));
 }
 
+/** Flags that only add to what a check looks at, or to what it refuses. */
+const TIGHTENS =
+  / (?:--(?:all|all-targets|all-features|workspace|strict|error-on-warnings|max-warnings[ =]0)|-Werror|-D ?warnings)(?= |$)/g;
+/** Flags that only take away from it. */
+const LOOSENS = / (?:--(?:bin|allow)|-A) \S+/g;
+
+/** Whether `run` is the same check on at least as much code, under stricter rules. */
+export function isStricter(run: SimpleCommand, other: SimpleCommand): boolean {
+  if (!purposeOf(run) || checkName(run) !== checkName(other)) return false;
+  const lineOf = ({ args }: SimpleCommand): string => ` ${args.join(" ")}`;
+  const plain = (command: SimpleCommand, line: string): SimpleCommand => ({
+    ...command,
+    args: line.replace(TIGHTENS, "").trim().split(" "),
+  });
+  const keepsAll = (lineOf(other).match(TIGHTENS) ?? []).every((flag) => `${lineOf(run)} `.includes(`${flag} `));
+  return keepsAll && covers(plain(run, lineOf(run)), plain(other, lineOf(other).replace(LOOSENS, "")));
+}
+
 /** It asks for a check as a whole and by its usual name, with no file, filter or variant. */
 export function isWhole(command: SimpleCommand): boolean {
   const name = subcommandsOf(command).join(" ") || command.program;

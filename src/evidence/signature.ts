@@ -28,6 +28,17 @@ export function signatureOf(problem: Problem): string {
   return fingerprint(identityOf(problem).join("\n"));
 }
 
+/** Equal for two sightings of one error, though a filter such as `grep error` took its place away from one of them. */
+export function placelessSignatureOf({ message, failingTests: [test] }: Problem): string {
+  return fingerprint(test ? withStablePaths(test) : withoutVolatile(message).slice(0, COMPARED_CHARACTERS));
+}
+
+/** Whether two reports are of one failing test or one diagnostic, however much of each was shown. */
+export function isSameError(a: Problem, b: Problem): boolean {
+  if (placelessSignatureOf(a) !== placelessSignatureOf(b)) return false;
+  return !a.file || !b.file || lastPartOf(a.file) === lastPartOf(b.file) || signatureOf(a) === signatureOf(b);
+}
+
 function identityOf({ kind, message, file, failingTests: [test] }: Problem): (string | undefined)[] {
   // A cut output often keeps no more than the test's name, and an assertion's values change as the work goes on.
   if (test) return [withStablePaths(test), crashOf(message)];

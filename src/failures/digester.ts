@@ -30,8 +30,8 @@ function digestCommand(entry: Entry, trail: Trail, event: CommandEvent): void {
   if (!isNews(trail, event, run)) return;
   noteNoise(store, run);
   const sighting = sightingOf(event, run, root, (signature) => isNoise(store, signature));
-  for (const finding of followRun(trail, event, run, sighting, root)) {
-    if (finding.kind === "failed") recordFailure(entry, finding);
+  for (const finding of followRun(trail, entry.step, event, run, sighting, root)) {
+    if (finding.kind === "failed") recordFailure(entry, finding, event.command);
     else if (finding.kind === "quiet") recordFixes(entry, finding.id, finding.fixes);
     else recordEnd(entry, finding);
   }
@@ -45,7 +45,7 @@ function digest(store: Store, batch: Batch): void {
   const watched = watchOn(store.db);
   for (const { number, event } of batch.steps) {
     const entry: Entry = { store, batch, step: number, at: event.at, changed, watched };
-    followEvent(trail, event);
+    followEvent(trail, { number, event });
     if (event.kind === "command") digestCommand(entry, trail, event);
     if (event.kind === "edit") retireByEdit(entry, event);
     if (event.kind === "probe") {

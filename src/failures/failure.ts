@@ -1,4 +1,5 @@
 import type { Fix } from "../evidence/episodes/fix.ts";
+import type { Moment } from "../evidence/episodes/trail.ts";
 import type { Reach } from "../evidence/episodes/workaround.ts";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
@@ -7,11 +8,12 @@ import type { Trigger } from "../evidence/triggers.ts";
 /** Everything that this clone's sessions have shown of one failure. */
 export interface Failure {
   id: string;
-  /** The command, the error, the host and the platform of its latest sighting. */
+  /** The command, the error, the host, the platform and the worktree of its latest sighting. */
   command: SimpleCommand;
   problem: Problem;
   host?: string;
   platform?: string;
+  worktree?: string;
   /** The part of a command that brings it on. */
   trigger: Trigger;
   status: "open" | "resolved";
@@ -22,8 +24,14 @@ export interface Failure {
   reach?: Reach;
   /** The trigger keys and marks of the working form's commands, by which it may itself become a trap. */
   fixExposures?: { keys: string[]; marks: string[] }[];
-  /** What was tried and did not help, the latest last. */
-  attempts: Fix[];
+  /** When the fix was last seen to work. */
+  fixedAt?: string;
+  /** What was last tried and did not help. */
+  attempt?: Fix;
+  /** It has never been the first error of its run. It is recalled, but the first one speaks for the command. */
+  beside?: boolean;
+  /** The ids of its sightings from another folder, or with a part of its report cut off. */
+  aliases?: string[];
   /** Its check has both failed and passed on the same code. */
   flaky: boolean;
   occurrences: number;
@@ -50,6 +58,8 @@ export interface FailureEvent {
   /** The session's key, and the step in its journal. */
   session: string;
   step: number;
+  /** What had been done before that step: an attempt if it failed, and the fix if it was resolved. */
+  change?: Moment & { fix: Fix };
 }
 
 /** A failure that other sessions met before. */

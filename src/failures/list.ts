@@ -37,5 +37,8 @@ export function listTraps(store: Store): Failure[] {
 
 /** Each time that a failure came, was resolved or retired, oldest first. */
 export function historyOf(store: Store, id: string): FailureEvent[] {
-  return store.db.all("select what, at, session, step from failure_history where failure = ? order by at, step", id);
+  const sql = "select what, at, session, step, change from failure_history where failure = ? order by at, step";
+  return store.db
+    .all<Omit<FailureEvent, "change"> & { change: string | null }>(sql, id)
+    .map(({ change, ...event }) => ({ ...event, change: change ? JSON.parse(change) : undefined }));
 }

@@ -58,7 +58,7 @@ export function savedRecordOf(store: Store, id: string): StoredRecord | undefine
   return record;
 }
 
-export function recordOf(store: Store, { id }: Failure): StoredRecord | undefined {
+export function recordOf(store: Store, { id }: Pick<Failure, "id">): StoredRecord | undefined {
   return savedRecordOf(store, id) ?? findRecord(store, id);
 }
 

@@ -1,4 +1,7 @@
 import { checkName, purposeOf } from "../evidence/checks.ts";
+import { headOf } from "../evidence/programs.ts";
+import { placelessSignatureOf } from "../evidence/signature.ts";
+import { faultsCode } from "../evidence/toolchains/problem.ts";
 import { kinOf, type Role } from "../evidence/triggers.ts";
 import { forgottenIds } from "../memory/forgotten.ts";
 import { DERIVED } from "../memory/places.ts";
@@ -14,8 +17,9 @@ export const FAILURE_SCHEMA: string = `
   create table failure_errors(
     signature text, session text, failure text, at text, file text, complaint text, fix text,
     primary key(signature, session, failure)) without rowid;
-  create table failure_history(failure text, session text, step integer, what text, at text);
+  create table failure_history(failure text, session text, step integer, what text, at text, change text);
   create index failure_history_by_failure on failure_history(failure, session);
+  create table failure_lines(failure text, line text, primary key(failure, line)) without rowid;
   create table failure_noise(signature text primary key) without rowid;
   create table failure_trails(session text primary key, json text);
   create table disproved_failures(id text primary key) without rowid;
@@ -23,6 +27,7 @@ export const FAILURE_SCHEMA: string = `
 
 /** Bounds a look-up, however many failures share a key. */
 const MOST_PER_LOOKUP = 40;
+const LONGEST_SEARCHED_LINE = 1_000;
 
 /** The trigger under which a record names the failure that it came from. */
 export function failureKey(id: string): string {
@@ -57,6 +62,22 @@ export function passKey(command: Failure["command"]): string {
   return `pass:${checkName(command)}${purposeOf(command) ? "" : ` ${command.args.join(" ").slice(0, 200)}`}`;
 }
 
+/** Names the faults in the code that one tool reports in the same words. Formatting is one failure for each check. */
+export function wordingKey({ command, problem }: Pick<Failure, "command" | "problem">): string | undefined {
+  if (!faultsCode(problem.kind) || problem.kind === "format") return undefined;
+  return `says:${headOf(command)} ${placelessSignatureOf(problem)}`;
+}
+
+/** The failure that sightings with this id count towards. */
+export function failureSeenAs(store: Store, id: string): Failure | undefined {
+  return findFailure(store, id) ?? failuresByKeys(store, [`alias:${id}`])[0];
+}
+
+/** A command line as it is searched. Pasting it into a field of one line changes its white space. */
+export function searchedLine(line: string): string {
+  return line.replace(/\s+/g, "").toLowerCase().slice(0, LONGEST_SEARCHED_LINE);
+}
+
 /** Names the failures of a command that a known set-up step ends. */
 export function setUpKey({ key }: Failure["trigger"]): string {
   return `setup:${key}`;
@@ -69,8 +90,9 @@ export function runKey(command: Failure["command"], role?: Role): string {
 
 /** What must be noticed for as long as the failure stands. */
 function keysOf(failure: Failure): string[] {
-  const { command, trigger, status } = failure;
-  const awaited = status === "open" ? [passKey(command)] : [];
+  const { command, trigger, status, aliases = [] } = failure;
+  const names = [wordingKey(failure) ?? [], aliases.map((id) => `alias:${id}`)].flat();
+  const awaited = status === "open" ? [...names, passKey(command)] : names;
   if (!isTrap(failure)) return needsSetUp(failure) ? [...awaited, setUpKey(trigger)] : awaited;
   const cause = trigger.needs ? `needs:${trigger.needs}` : `lacks:${trigger.role}`;
   const name = failure.fix && promptName(failure);

@@ -22,7 +22,7 @@ const PROJECT_LAUNCHER =
   /(?:^|&& )(?:uv run|poetry run|pdm run|pipenv run|bundle exec|npx|bunx|pnpm exec|\.\/|\.?venv\/|source \.?venv)/;
 
 /** Errors of the surroundings, which no edit to the code ends. */
-export const SURROUNDINGS: RegExp = /^(?:network|auth|permission|dependency|other)$/;
+const SURROUNDINGS = /^(?:network|auth|permission|dependency|other)$/;
 
 /** Paths that a build or a run makes. */
 const GENERATED = /(?:^|\/)(?:dist|build|target|out|coverage|tmp|logs?|node_modules|\.next)(?:\/|$)|\.log$/;
@@ -51,8 +51,8 @@ function isOutsideTool(command: Failure["command"]): boolean {
 }
 
 /** As far as we know, its trigger would bring it on again now, whatever the code. */
-export function isTrap({ streak, trigger, problem, command, unless }: Failure): boolean {
-  if (!streak) return false;
+export function isTrap({ streak, trigger, problem, command, unless, beside }: Failure): boolean {
+  if (!streak || beside) return false;
   // Files outside the project come and go unseen, as do generated ones.
   if (isOutside(trigger.needs ?? (trigger.role === "glob" ? trigger.word : ""))) return false;
   if (trigger.role === "path" && GENERATED.test(trigger.needs ?? "")) return false;
@@ -163,7 +163,8 @@ function concernsTooling({ trigger, command, fix }: Failure): boolean {
 }
 
 /** A set-up step that more than one session had to find, such as a check's fixer. */
-export function needsSetUp({ fix, sessions, problem, command }: Failure): boolean {
+export function needsSetUp({ fix, sessions, problem, command, beside }: Failure): boolean {
+  if (beside) return false;
   return fix?.kind === "setup" && sessions > 1 && problem.kind !== "summary" && purposeOf(command) !== undefined;
 }
 
@@ -183,6 +184,7 @@ export const ONE_OFF = 1;
 
 /** How likely it is to bite the next session: 0 keeps it out of the brief. */
 export function briefRank(failure: Failure): number {
+  if (failure.beside) return 0;
   const recurrence = Math.min(failure.sessions, 100) * 2;
   if (isProven(failure)) {
     if (concernsTooling(failure)) return recurrence + 3;

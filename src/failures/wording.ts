@@ -1,3 +1,4 @@
+import { isAimedAt } from "../evidence/episodes/edits.ts";
 import type { Fix } from "../evidence/episodes/fix.ts";
 import { applySwap } from "../evidence/episodes/swap.ts";
 import { headOf, SCRIPT_RUNNERS, subcommandsOf } from "../evidence/programs.ts";
@@ -5,7 +6,6 @@ import { isFlag } from "../evidence/shell/command.ts";
 import type { Problem } from "../evidence/toolchains/problem.ts";
 import { count, listSome, oneLine } from "../project/text.ts";
 import type { Recognition, Story } from "./failure.ts";
-import { SURROUNDINGS } from "./traps.ts";
 
 const LONGEST_COMMAND = 90;
 const FLAKY = "it is flaky, and has also passed on the same code";
@@ -85,6 +85,12 @@ export function warningsOf(story: Story, atHand: string): string[] {
   return [...[100, 60, 30].map((length) => describeFailure(story, length, atHand)), ...briefest];
 }
 
+/** An attempt is worth telling if the next agent might make the same one. A file's name alone rules nothing out. */
+function isWorthRulingOut(attempt: Fix | undefined, problem: Problem): boolean {
+  if (attempt?.kind !== "edit") return attempt !== undefined;
+  return attempt.diff !== undefined && attempt.paths.some((path) => isAimedAt(problem, path));
+}
+
 /** What an agent that has just met a failure should know of it. */
 export function describeRecognition(known: Recognition, errorLength: number): string {
   const { failure, problem, sessions, command, fix, elsewhere, isPartial, complaint } = known;
@@ -103,8 +109,6 @@ export function describeRecognition(known: Recognition, errorLength: number): st
   const rest = isPartial ? ". This run has other errors too" : "";
   if (fix) return `${seen}: ${fix.kind === "edit" ? "that time " : ""}${describeFix(fix, command)}${rest}`;
   if (elsewhere || !known.isUnsolved) return seen;
-  const tried = complaint
-    ? undefined
-    : failure.attempts.findLast(({ kind }) => kind !== "edit" || !SURROUNDINGS.test(problem.kind));
+  const tried = !complaint && isWorthRulingOut(failure.attempt, problem) ? failure.attempt : undefined;
   return `${seen}: no fix is known${tried ? `; it was not ${describeFix(tried)}` : ""}`;
 }

@@ -31,7 +31,8 @@ const QUERIES = {
   now: z.object({ task: text, budget: whole.optional() }),
   sessions: list.extend({ host: text, branch: text }),
   replay: z.object({ step: whole.optional(), only: oneOf(["failures", "edits", "told"]) }),
-  failures: list.extend({ only: oneOf(["open", "resolved", "repeated"]) }),
+  // A pasted command may be long.
+  failures: list.extend({ q: z.string().max(10_000).optional(), only: oneOf(["open", "resolved", "repeated"]) }),
   memory: list.extend({
     kind: oneOf(KINDS),
     basis: oneOf(BASES),

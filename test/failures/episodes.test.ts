@@ -14,7 +14,7 @@ test("a defect stops no command, and its fix is recalled when the error returns"
   expect(first.fail("npx tsc", TYPE_ERROR)).toBe("");
   first.edit("src/other.ts").fail("npx tsc", TYPE_ERROR);
   first.edit("src/cart.ts", "-item.qty\n+item.quantity").pass("npx tsc");
-  expect(await failures(repo)).toMatchObject([{ status: "resolved", attempts: [{ paths: ["src/other.ts"] }] }]);
+  expect(await failures(repo)).toMatchObject([{ status: "resolved", attempt: { paths: ["src/other.ts"] } }]);
 
   const second = new Session(repo);
   expect(second.brief()).not.toContain("Avoid");
@@ -52,6 +52,54 @@ test("neither a narrower run nor a masked one resolves a failure; the same check
   expect(await failures(repo)).toMatchObject([{ status: "open" }]);
   new Session(repo).pass("pytest -q");
   expect(await failures(repo)).toMatchObject([{ status: "resolved", flaky: false }]);
+});
+
+const PANIC = "thread 'jobs::cancels' panicked at src/jobs.rs:9:5:\nit should start\ntest result: FAILED. 1 failed";
+const BORROW = "error: this expression borrows a value needlessly\n --> src/cart.rs:3:5";
+const CLIPPY = `${BORROW}\n  = help: for further information visit https://lints.example/index.html#needless_borrow`;
+
+test.each([
+  ["a test that is run from a subfolder", ["cargo test", PANIC], ["cd ui && cargo test", PANIC]],
+  ["a lint whose report is cut", ["cargo clippy", CLIPPY], ["cargo clippy | grep -A1 ^error", BORROW]],
+])("%s is still one failure, which either run's pass resolves", async (_, [first, whole], [second, other]) => {
+  const repo = createRepo();
+  new Session(repo).fail(first, whole);
+  const session = new Session(repo);
+  session.fail(second, other);
+  session.edit("src/cart.rs").pass(second.split(" | ")[0]);
+  expect(await failures(repo)).toMatchObject([{ sessions: 2, status: "resolved", fix: { paths: ["src/cart.rs"] } }]);
+});
+
+test("tests of one name in two packages are two failures", async () => {
+  const repo = createRepo();
+  for (const folder of ["api", "cli"]) new Session(repo).fail(`cd ${folder} && cargo test`, PANIC);
+  expect(await failures(repo)).toHaveLength(2);
+});
+
+test.each([
+  ["cargo clippy -- -D warnings", "cargo clippy --all-targets --all-features -- -D warnings", "resolved"],
+  ["cargo clippy --bin shop -- -D warnings -A dead_code", "cargo clippy --workspace -- -D warnings", "resolved"],
+  ["cargo clippy -- -D warnings", "cargo clippy --all-targets", "open"],
+  ["cargo clippy --all-targets -- -D warnings", "cargo clippy -- -D warnings", "open"],
+  ["cargo clippy -- -D warnings", "cargo clippy -- -D warnings -A clippy::all", "open"],
+  ["cargo clippy -- -D warnings", "cargo test --all-features", "open"],
+  ["cargo clippy -- -D warnings && cargo test", "cargo test", "open"],
+])("after `%s` fails, a pass of `%s` leaves it %s", async (failing, passing, status) => {
+  const repo = createRepo();
+  new Session(repo).fail(failing, CLIPPY);
+  new Session(repo).pass(passing);
+  expect(await failures(repo)).toMatchObject([{ status }]);
+});
+
+test("work on other files is no attempt at an error that an earlier session left", async () => {
+  const repo = createRepo();
+  new Session(repo).fail("npx tsc", TYPE_ERROR);
+  const session = new Session(repo);
+  session.fail("npx tsc", TYPE_ERROR);
+  session.edit("src/tax.ts", "+rate").fail("npx tsc", TYPE_ERROR);
+  expect((await failures(repo))[0].attempt).toBeUndefined();
+  session.edit("src/cart.ts", "+qty?: 1").fail("npx tsc", TYPE_ERROR);
+  expect(new Session(repo).fail("npx tsc", TYPE_ERROR)).toContain("not fixed by editing src/cart.ts (+ qty?: 1)");
 });
 
 test("1,000 alternating unrelated failures and successes resolve none of the failures", async () => {

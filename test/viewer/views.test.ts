@@ -57,12 +57,20 @@ test("a session is replayed with its outcomes, its edits and what it was told", 
 test("a failure is told from its first sighting through a failed attempt to its fix", async () => {
   const { failures } = await get("failures?q=PROPERTY+qty");
   expect(failures).toMatchObject([{ subject: "npx tsc", status: "resolved", occurrences: 2 }]);
-  expect(await get(`failures/${failures[0].id}`)).toMatchObject({
-    first: { session, command: "npx tsc", output: expect.stringContaining("TS2339") },
-    attempts: [{ paths: ["src/item.ts"] }],
-    remedy: { paths: expect.arrayContaining(["src/cart.ts"]) },
-    history: [{ what: "failed" }, { what: "failed" }, { what: "resolved" }],
-  });
+  const { first, history } = await get(`failures/${failures[0].id}`);
+  expect(first).toEqual({ command: "npx tsc", output: expect.stringContaining("TS2339") });
+  expect(history).toMatchObject([
+    { what: "failed", session },
+    { what: "failed", change: { fix: { paths: ["src/item.ts"] } } },
+    { what: "resolved", change: { fix: { paths: expect.arrayContaining(["src/cart.ts"]) } } },
+  ]);
+  // Each attempt and fix has the step and the time of its own edit.
+  const { steps } = await get(`sessions/${session}`);
+  for (const { change } of history.slice(1)) {
+    const { event } = steps.find(({ number }) => number === change.step);
+    expect(event).toMatchObject({ kind: "edit", at: change.at });
+    expect(change.fix.paths).toContain(event.paths[0]);
+  }
   expect((await get(`failures?q=${encodeURIComponent('"test"')}`)).failures).toMatchObject([{ trap: "proven" }]);
   expect((await get("failures?only=open")).matching).toBe(0);
 });

@@ -27,14 +27,19 @@ function bearsOn({ file = "", failingTests, message }: Problem, path: string): b
   return topic === topicOf(file) || words.includes(topic) || message.includes(programName(path));
 }
 
+/** Whether an edit to this file is likely to have been meant for this error. */
+export function isAimedAt(problem: Problem, path: string): boolean {
+  // A compiler or linter points at what is wrong. A test points only at itself.
+  const isPointedAt = /^(?:type|compile|lint|format)$/.test(problem.kind);
+  return isPlaceOf(problem, path) || (!isPointedAt && bearsOn(problem, path));
+}
+
 /** Which of the edits between a failure and a pass were its fix. */
 export function editsFor(problem: Problem, edits: Edits[]): Edits | undefined {
   if (problem.kind === "test" && RAN_OUT_OF_TIME.test(problem.message.toLowerCase())) return undefined;
   const all = [...new Set(edits.flatMap(({ paths }) => paths))];
   const code = all.filter((path) => !PROSE.test(path) || isPlaceOf(problem, path));
-  // A compiler or linter points at what is wrong. A test points only at itself.
-  const isPointedAt = /^(?:type|compile|lint|format)$/.test(problem.kind);
-  const tied = code.filter((path) => isPlaceOf(problem, path) || (!isPointedAt && bearsOn(problem, path)));
+  const tied = code.filter((path) => isAimedAt(problem, path));
   // An edit to the test, beside edits to other code, may be the smaller part of the fix.
   const isOnlyTheTest = problem.kind === "test" && tied.every((path) => /[Tt]est|[Ss]pec/.test(path));
   const paths = tied.length > 0 && !isOnlyTheTest ? tied : code.length > 0 ? code : all;

@@ -21,12 +21,13 @@ export function episodesOf(steps: readonly Step[], root: string): Episode[] {
   const trail = emptyTrail();
   const episodes: Episode[] = [];
   for (const { number, event } of steps) {
-    followEvent(trail, event);
+    followEvent(trail, { number, event });
     if (event.kind !== "command") continue;
     const run = readRun(event, root);
     if (!isNews(trail, event, run)) continue;
-    for (const finding of followRun(trail, event, run, sightingOf(event, run, root), root)) {
-      if (finding.kind === "quiet") continue;
+    for (const finding of followRun(trail, number, event, run, sightingOf(event, run, root), root)) {
+      // One run is one setback, however many errors it has.
+      if (finding.kind === "quiet" || (finding.kind === "failed" && finding.sighting.beside)) continue;
       const id = finding.kind === "failed" ? finding.sighting.id : finding.id;
       const open = episodes.findLast((episode) => episode.id === id && episode.endStep === undefined);
       if (finding.kind === "ended") {

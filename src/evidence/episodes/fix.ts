@@ -99,7 +99,8 @@ export function changeBy(command: SimpleCommand, root: string): Change | undefin
   if (purpose && purpose !== "build") return undefined;
   if (/^git (?:add|commit|push|fetch|branch|tag)$|^gh /.test(headOf(command))) return undefined;
   const isInline = isInterpreter(command) && (command.input || /^-[cep]$/.test(command.args[0] ?? ""));
-  const isOpaque = isInline || /^(?:git|sleep|patch|perl|sed)$/.test(command.program);
+  // What reads a pipe cannot be run again on its own.
+  const isOpaque = isInline || command.joint === "|" || /^(?:git|sleep|patch|perl|sed)$/.test(command.program);
   return isOpaque ? { kind: "unseen" } : { kind: "step", ...step };
 }
 

@@ -21,9 +21,10 @@ export interface Sighting {
   trigger: Trigger;
   /** The errors that name a cause, by signature. None when the output says only that the run failed. */
   errors: Record<string, Problem>;
+  /** Another error came first in its run. What holds for the run as a whole is told of that one. */
+  beside?: boolean;
 }
 
-const MOST_ERRORS = 6;
 const LONGEST_WORD = 200;
 const LONGEST_QUOTATION = 60;
 
@@ -90,7 +91,7 @@ function standInFor(command: SimpleCommand, output: string): string | undefined 
   return name && !command.program.includes(name) && !command.args.includes(name) ? name : undefined;
 }
 
-function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
+export function idOf(trigger: Trigger, problem: Problem, isBlamed: boolean): string {
   // One fixer ends every complaint that a check makes of formatting.
   const error = problem.kind === "format" ? problem.kind : signatureOf(problem);
   return fingerprint(isBlamed ? trigger.key : `${trigger.key}\n${error}`).slice(0, 10);
@@ -120,6 +121,6 @@ export function sightingOf(
     escalated: event.escalated,
     problem: standIn ? { ...problem, standIn } : problem,
     trigger,
-    errors: Object.fromEntries(causesAmong(signed).slice(0, MOST_ERRORS)),
+    errors: Object.fromEntries(causesAmong(signed)),
   };
 }

@@ -9,7 +9,7 @@ import type { Problem, Reading } from "./problem.ts";
 import type { Details, Reader, Rule, Strength } from "./reader.ts";
 import { READERS } from "./table.ts";
 
-const MOST_PROBLEMS = 20;
+export const MOST_PROBLEMS = 20;
 const MESSAGE_LENGTH = 240;
 
 /** A hook judges a result to reply to it, and again when it reads it back from the journal. */

@@ -48,7 +48,7 @@ function trapsOf({ key, session, steps }: Trajectory): Failure[] {
       const at = steps.find(({ number }) => number === step)?.event.at ?? "";
       const once = { occurrences: 1, sessions: 1 };
       return {
-        ...{ id, command, problem, trigger, fix, flaky, ...once, firstAt: at, lastAt: at, unless: [], attempts: [] },
+        ...{ id, command, problem, trigger, fix, flaky, ...once, firstAt: at, lastAt: at, unless: [] },
         status: "resolved",
         source: { host: session.host, session: session.id, step: String(step) },
         streak: fix?.kind === "command" ? { ...once, lastSession: key, workedAround: true } : undefined,

@@ -1,17 +1,14 @@
-import { episodesOf } from "../../evidence/episodes/episodes.ts";
-import type { Fix } from "../../evidence/episodes/fix.ts";
 import type { Failure, FailureEvent } from "../../failures/failure.ts";
 import { historyOf, isHeeded } from "../../failures/list.ts";
 import { isReworded, recordOf, savedRecordOf } from "../../failures/records.ts";
 import { withCurrentFix } from "../../failures/remedy.ts";
-import { findFailure, isForgotten } from "../../failures/tables.ts";
+import { findFailure, isForgotten, searchedLine } from "../../failures/tables.ts";
 import { isProven, isTrap } from "../../failures/traps.ts";
 import { describeFix, subjectOf } from "../../failures/wording.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
 import { readSteps } from "../../work/session-lookup.ts";
-import { findSession } from "../../work/sessions.ts";
 import { goalOf } from "./sessions.ts";
 
 export interface FailuresQuery {
@@ -40,11 +37,9 @@ export interface FailuresView {
 export interface FailureView extends ListedFailure {
   folder: string;
   platform?: string;
-  first?: { session: string; step: number; at: string; command: string; output: string };
-  /** What was tried and did not help. */
-  attempts: Fix[];
-  remedy?: Fix;
-  /** Oldest first. */
+  /** How it was first seen. */
+  first?: { command: string; output: string };
+  /** Each time that it came or ended, with the attempt or fix before it, oldest first. */
   history: FailureEvent[];
   /** What each of those sessions was asked to do. */
   goals: Record<string, string | undefined>;
@@ -77,40 +72,32 @@ function listed(store: Store, seen: Failure): ListedFailure {
 export function failuresView(store: Store, { q = "", only, limit }: FailuresQuery): FailuresView {
   // The searched text is JSON, so each word is written as it would stand there.
   const words = (q.match(/\S+/g) ?? []).slice(0, 10).map((word) => JSON.stringify(word).slice(1, -1));
-  const where = [only ? SELECTIONS[only] : "true", ...words.map(() => `instr(${SEARCHED}, lower(?))`)].join(" and ");
+  const hasWords = ["true", ...words.map(() => `instr(${SEARCHED}, lower(?))`)].join(" and ");
+  const ranAs = "exists (select 1 from failure_lines where failure = id and instr(line, ?))";
+  const where = `${only ? SELECTIONS[only] : "true"} and (${hasWords} or ${ranAs})`;
   const order = only === "repeated" ? "json ->> 'sessions' desc, last_at desc" : "last_at desc";
   const ids = store.db
-    .all<{ id: string }>(`select id from failures where ${where} order by ${order}, id`, ...words)
+    .all<{ id: string }>(`select id from failures where ${where} order by ${order}, id`, ...words, searchedLine(q))
     .filter(({ id }) => !isForgotten(store, id));
   const failures = ids.slice(0, limit).flatMap(({ id }) => findFailure(store, id) ?? []);
   return { failures: failures.map((failure) => listed(store, failure)), matching: ids.length };
 }
 
-/** How the session that first met a failure saw it, and what that session tried in vain. */
-function firstSighting(store: Store, id: string, { session, step, at }: FailureEvent): Partial<FailureView> {
-  const steps = readSteps(store, session);
-  const event = steps[step - 1]?.event;
-  if (event?.kind !== "command") return {};
-  const root = findSession(store, session)?.session.root ?? store.project.root;
-  const attempts = episodesOf(steps, root).flatMap((episode) => (episode.id === id ? episode.attempts : []));
-  return { first: { session, step, at, command: event.command, output: event.output }, attempts };
+function firstSighting(store: Store, { session, step }: FailureEvent): FailureView["first"] {
+  const event = readSteps(store, session)[step - 1]?.event;
+  return event?.kind === "command" ? { command: event.command, output: event.output } : undefined;
 }
 
 export function failureView(store: Store, id: string): FailureView {
   const failure = findFailure(store, id);
   if (!failure) throw new CarryoverError("NOT_FOUND", `No failure has the id "${id}". It may have been forgotten.`);
   const history = historyOf(store, id);
-  const { first, attempts = [] } = history[0] ? firstSighting(store, id, history[0]) : {};
-  // The ledger keeps only the latest attempts, of any session.
-  const tried = new Map([...attempts, ...failure.attempts].map((attempt) => [JSON.stringify(attempt), attempt]));
   const saved = savedRecordOf(store, id);
   return {
     ...listed(store, failure),
     folder: failure.command.folder,
     platform: failure.platform,
-    first,
-    attempts: [...tried.values()],
-    remedy: failure.fix,
+    first: history[0] && firstSighting(store, history[0]),
     history,
     goals: Object.fromEntries(
       [...new Set(history.map(({ session }) => session))].map((key) => [key, goalOf(store, key)]),

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
 import type { Fix } from "../../../evidence/episodes/fix.ts";
 import type { FailureEvent } from "../../../failures/failure.ts";
 import { howOften } from "../../../report/labels.ts";
@@ -14,6 +14,14 @@ import { FailureBadges } from "./failures.tsx";
 import { Goal } from "./sessions.tsx";
 
 const COLOURS = { failed: "var(--bad)", resolved: "var(--good)", retired: "var(--faint)" };
+const TITLES = { failed: "Failed", resolved: "Passed", retired: "Its cause went away" };
+const OUTCOMES = { failed: "failed", resolved: "passed", retired: undefined };
+
+interface HeadingProps {
+  title: string;
+  event: Pick<FailureEvent, "session" | "step" | "at">;
+  children?: ComponentChildren;
+}
 
 function stepLink({ session, step }: Pick<FailureEvent, "session" | "step">): string {
   return href("sessions", session, { step });
@@ -28,14 +36,26 @@ function manner(fix: Fix): string {
     .join(" ");
 }
 
-function FixStep({ fix, worked }: { fix: Fix; worked: boolean }): JSX.Element {
+function Heading({ title, event, children }: HeadingProps): JSX.Element {
+  return (
+    <div class="meta">
+      <strong>{title}</strong>
+      <a href={stepLink(event)}>{dayAndClock(event.at)}</a>
+      {children && <span>{children}</span>}
+    </div>
+  );
+}
+
+/** What was done before a failure came again or ended. */
+function ChangeStep({ event: { change, session, what } }: { event: FailureEvent }): JSX.Element | null {
+  if (!change) return null;
+  const { fix } = change;
   const commands = fix.kind === "command" ? [fix.command] : fix.kind === "setup" ? fix.steps : [];
   return (
-    <li data-outcome={worked ? "passed" : "failed"}>
-      <div class="meta">
-        <strong>{worked ? "Fixed" : "Tried, in vain"}</strong>
-        <span>{manner(fix)}</span>
-      </div>
+    <li data-outcome={what === "failed" ? "failed" : "passed"}>
+      <Heading title={what === "failed" ? "Tried, in vain" : "Fixed"} event={{ ...change, session }}>
+        {manner(fix)}
+      </Heading>
       <div class="content">
         {commands.map((command) => (
           <CommandLine key={command} text={command} />
@@ -46,30 +66,39 @@ function FixStep({ fix, worked }: { fix: Fix; worked: boolean }): JSX.Element {
   );
 }
 
-function Story({ view: { first, attempts, remedy, status } }: { view: FailureView }): JSX.Element {
+function EventStep({ event, first }: { event: FailureEvent; first?: FailureView["first"] }): JSX.Element | null {
+  const { what, change, step } = event;
+  // A working form is the fix and the pass in one step.
+  if (what === "resolved" && change?.step === step) return null;
+  return (
+    <li data-outcome={OUTCOMES[what]}>
+      <Heading title={first ? "First seen" : TITLES[what]} event={event}>
+        {what === "resolved" && !change && "No change is known to have ended it"}
+      </Heading>
+      {first && (
+        <div class="content">
+          <CommandLine text={first.command} />
+          {first.output.trim() && <Output text={first.output} />}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Story({ view: { first, history, status } }: { view: FailureView }): JSX.Element {
   return (
     <ol class="steps">
-      {first && (
-        <li data-outcome="failed">
-          <div class="meta">
-            <strong>First seen</strong>
-            <a href={stepLink(first)}>{dayAndClock(first.at)}</a>
-          </div>
-          <div class="content">
-            <CommandLine text={first.command} />
-            {first.output.trim() && <Output text={first.output} />}
-          </div>
-        </li>
-      )}
-      {attempts.map((attempt, index) => (
-        <FixStep key={index} fix={attempt} worked={false} />
+      {history.map((event, index) => (
+        <Fragment key={index}>
+          <ChangeStep event={event} />
+          <EventStep event={event} first={index === 0 ? first : undefined} />
+        </Fragment>
       ))}
-      {remedy && <FixStep fix={remedy} worked />}
-      {(status === "open" || !remedy) && (
+      {status === "open" && (
         <li>
           <div class="meta">
-            <strong>{status === "open" ? "Open" : "Passed"}</strong>
-            <span>{status === "open" ? "It has not passed since it last failed" : "What ended it was not seen"}</span>
+            <strong>Open</strong>
+            <span>It has not passed since it last failed</span>
           </div>
         </li>
       )}
