@@ -9,7 +9,7 @@ export function withModelOptions(command: Command): Command {
   return command
     .option(
       "--model <provider:name>",
-      "the author model: claude, codex, anthropic or openai-compatible; none for templates",
+      "auto (each session's own agent), claude, codex, copilot, gemini, opencode, anthropic, openai-compatible, or none",
     )
     .option("--base-url <url>", "the address of the model's server");
 }

@@ -3,38 +3,62 @@ import { messageOf } from "../project/errors.ts";
 import { readText, writeText } from "../project/files.ts";
 import { parseSettings } from "../project/jsonc.ts";
 import type { Project } from "../project/project.ts";
-import { chooseModel } from "./models/choice.ts";
+import { AUTO, chooseModel, type ModelChoice, modelsOfInstalledHosts } from "./models/choice.ts";
 import type { ModelOptions } from "./operations.ts";
 import { readFailures } from "./queue.ts";
-import { isAutomatic, isFolderOf, type LearningSettings, readSettings, settingsFile } from "./settings.ts";
+import {
+  isAutomatic,
+  isFolderOf,
+  type LearningSettings,
+  readSettings,
+  readsOnlyBadSessions,
+  settingsFile,
+} from "./settings.ts";
 
-/** Tried in this order when no model is set. The user's own agent needs no key, and its small model is enough. */
-const SUGGESTED = ["claude:haiku", "codex"];
+/** The reader's request and answer for a usual session, as `npm run bench:said` measures them. */
+const USUAL_SESSION_TOKENS = 2_500;
+
+const TEMPLATE_TERMS =
+  "When a session ends, proven traps and repeated procedures become skills. No model is called, so it costs nothing.";
 
 export interface LearningOffer {
   /** Already on for this repository. */
   isOn: boolean;
-  /** `PROVIDER:NAME`, or `none` for templates alone. */
+  /** It is on, but the user agreed only to a model's reading the sessions that went badly. */
+  readsOnlyBadSessions: boolean;
+  /** `auto`, `PROVIDER:NAME`, or `none` for templates alone. */
   model: string;
-  /** What would happen, whose account pays, and the daily cap. */
+  /** What would happen, what it would cost, whose account pays, and the daily cap. */
   terms: string;
 }
 
-/** What to tell the user before turning the loop on. */
+function costOf({ label, provider, endpoint }: ModelChoice): string {
+  const tokens = USUAL_SESSION_TOKENS + (provider.ownTokens ?? 0);
+  const included = provider.ownTokens ? ", its own prompt included" : "";
+  const cost = `${label}: about ${tokens} tokens a session${included}, charged to ${provider.payer(endpoint)}.`;
+  return provider.billing ? `${cost} ${provider.billing}` : cost;
+}
+
+function termsOf(reader: string, choices: ModelChoice[], { dailyCalls, dailyTokens }: LearningSettings): string {
+  return [
+    `After each session, ${reader} reads what you said, with secrets removed, and keeps what you should not have to say again. ` +
+      "That is one call, and one more to write a skill if the session went badly.",
+    ...choices.map((choice) => `  ${costOf(choice)}`),
+    `The cap is ${dailyCalls} calls and ${dailyTokens} tokens a day.`,
+  ].join("\n");
+}
+
+/** What to tell the user before turning the loop on. With no model set it offers `auto`, which needs no key. */
 export function learningOffer(project: Project, options: ModelOptions = {}): LearningOffer {
   const settings = readSettings();
-  const choice =
-    options.model || options.baseUrl || settings.model
-      ? chooseModel(options, settings)
-      : SUGGESTED.flatMap((model) => chooseModel({ model }, settings) ?? []).find(
-          ({ provider, endpoint }) => !provider.missing(endpoint),
-        );
-  const terms = choice
-    ? `When a session ends badly, a redacted digest of it goes to ${choice.label}, which writes a skill. ` +
-      `This is charged to ${choice.provider.payer(choice.endpoint)}, ` +
-      `up to ${settings.dailyCalls} calls and ${settings.dailyTokens} tokens a day.`
-    : "When a session ends, proven traps and repeated procedures become skills. No model is called, so it costs nothing.";
-  return { isOn: isAutomatic(project, settings), model: choice?.label ?? "none", terms };
+  const state = { isOn: isAutomatic(project, settings), readsOnlyBadSessions: readsOnlyBadSessions(project, settings) };
+  const hostModels = modelsOfInstalledHosts(project.root);
+  const isChosen = options.model || options.baseUrl || settings.model;
+  const choice = isChosen ? chooseModel(options, settings) : hostModels.length > 0 && AUTO;
+  if (!choice) return { ...state, model: "none", terms: TEMPLATE_TERMS };
+  return choice === AUTO
+    ? { ...state, model: AUTO, terms: termsOf("a small model of the agent that it ran in", hostModels, settings) }
+    : { ...state, model: choice.label, terms: termsOf(choice.label, [choice], settings) };
 }
 
 /** Changes the given keys, and keeps the user's comments and spelling of the rest. */
@@ -49,25 +73,30 @@ function saveSettings(changes: Partial<LearningSettings>): void {
   writeText(file, `${text}\n`);
 }
 
-const otherFolders = (project: Project, { automatic }: LearningSettings): string[] =>
-  automatic.filter((folder) => !isFolderOf(project, folder));
+const without = (project: Project, folders: string[]): string[] =>
+  folders.filter((folder) => !isFolderOf(project, folder));
 
-/** Turns the loop on for this repository. A model that is given becomes the user's author model everywhere. */
+/** Turns the loop on for this repository, on the terms of its offer. The model becomes the user's model everywhere. */
 export function turnLearningOn(project: Project, options: ModelOptions = {}): void {
   const settings = readSettings();
   const choice = chooseModel(options, settings);
-  const { baseUrl, apiKeyEnv } = choice?.endpoint ?? {};
+  const named = choice === AUTO ? undefined : choice;
   saveSettings({
-    model: choice?.label,
-    baseUrl,
-    apiKeyEnv,
-    automatic: [...otherFolders(project, settings), project.root],
+    model: choice === AUTO ? AUTO : choice?.label,
+    baseUrl: named?.endpoint.baseUrl,
+    apiKeyEnv: named?.endpoint.apiKeyEnv,
+    automatic: [...without(project, settings.automatic), project.root],
+    readEverySession: [...without(project, settings.readEverySession), ...(choice ? [project.root] : [])],
   });
 }
 
 export function turnLearningOff(project: Project): void {
   const settings = readSettings();
-  if (isAutomatic(project, settings)) saveSettings({ automatic: otherFolders(project, settings) });
+  if (!isAutomatic(project, settings)) return;
+  saveSettings({
+    automatic: without(project, settings.automatic),
+    readEverySession: without(project, settings.readEverySession),
+  });
 }
 
 /** What keeps learning from working, each with its remedy. It calls no model. */
@@ -76,7 +105,7 @@ export function learningProblems(project: Project): string[] {
     const choice = chooseModel({}, readSettings());
     const failures = readFailures(project);
     return [
-      choice?.provider.missing(choice.endpoint),
+      choice === AUTO ? undefined : choice?.provider.missing(choice.endpoint),
       failures && `The last attempt to learn failed. ${failures.message} Retry with: carryover learn`,
     ].filter((problem) => problem !== undefined);
   } catch (error) {

@@ -7,7 +7,7 @@ import { exclusively } from "./exclusive.ts";
 import { retireHarmfulSkills } from "./gate/retirement.ts";
 import { hasFailed } from "./lessons/struggle.ts";
 import { teach } from "./lessons/teach.ts";
-import { type Model, openModel } from "./models/model.ts";
+import { type Models, openModels } from "./models/model.ts";
 import type { LearnedSession, LearnOptions, LearnResult, Taught } from "./operations.ts";
 import { clearFailures, dequeue, enqueue, noteFailure, queued } from "./queue.ts";
 import { withoutSettled } from "./settled.ts";
@@ -61,11 +61,16 @@ function* chosen(
 async function learnWithModel(
   store: Store,
   trajectory: Trajectory,
-  model: Model,
+  models: Models,
   result: LearnResult,
   dryRun = false,
 ): Promise<Taught> {
   const { project } = store;
+  const model = models.of(trajectory.session);
+  if ("problem" in model) {
+    if (!dryRun) dequeue(project, trajectory.key);
+    return { outcome: "skipped", reason: model.problem };
+  }
   try {
     // After one failure, the rest are only sorted into those that must wait and those that need no call.
     const taught = await teach(store, trajectory, model, dryRun || result.failure !== undefined);
@@ -87,10 +92,10 @@ async function learnWithModel(
   }
 }
 
-type Reader = (model: Model | undefined, skipped: Skipped[]) => Iterable<Trajectory>[];
+type Reader = (model: Models | undefined, skipped: Skipped[]) => Iterable<Trajectory>[];
 
 async function run(store: Store, options: LearnOptions, read: Reader): Promise<LearnResult> {
-  const model = openModel(options);
+  const model = openModels(options);
   const retired = options.dryRun ? [] : retireHarmfulSkills(store);
   const result: LearnResult = { model: model?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
   const report = (session: LearnedSession): void => {

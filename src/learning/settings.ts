@@ -9,7 +9,7 @@ import { userConfigFolder } from "../project/user-folders.ts";
 
 /** The user's own settings. A repository cannot change them, so a clone never chooses an endpoint or spends money. */
 export interface LearningSettings {
-  /** `PROVIDER:NAME`. Absent when learning is to use templates alone. */
+  /** `auto` or `PROVIDER:NAME`. Absent when learning is to use templates alone. */
   model?: string;
   baseUrl?: string;
   /** The environment variable that holds the key, where it is not the provider's usual one. */
@@ -21,6 +21,8 @@ export interface LearningSettings {
   dailyTokens: number;
   /** The repositories in which a session's end starts the learner. */
   automatic: string[];
+  /** Those of them in which the user agreed that the model reads every session, not only those that went badly. */
+  readEverySession: string[];
 }
 
 const DEFAULTS = { contextTokens: 8_192, timeoutSeconds: 180, dailyCalls: 200, dailyTokens: 1_000_000 };
@@ -44,7 +46,10 @@ export function readSettings(): LearningSettings {
     const isValid = /^\d+$/.test(value) && Number(value) >= LEAST[key];
     return isValid ? Number(value) : invalid(key, `a whole number, ${LEAST[key]} or more`);
   };
-  const automatic = setting("automatic") ?? [];
+  const folders = (key: string): string[] => {
+    const value = setting(key) ?? [];
+    return Array.isArray(value) ? asStrings(value) : invalid(key, "a list of repository folders");
+  };
   return {
     model: text("model"),
     baseUrl: text("baseUrl"),
@@ -53,7 +58,8 @@ export function readSettings(): LearningSettings {
     timeoutSeconds: amount("timeoutSeconds"),
     dailyCalls: amount("dailyCalls"),
     dailyTokens: amount("dailyTokens"),
-    automatic: Array.isArray(automatic) ? asStrings(automatic) : invalid("automatic", "a list of repository folders"),
+    automatic: folders("automatic"),
+    readEverySession: folders("readEverySession"),
   };
 }
 
@@ -64,4 +70,13 @@ export function isFolderOf(project: Project, folder: string): boolean {
 
 export function isAutomatic(project: Project, settings: LearningSettings = readSettings()): boolean {
   return settings.automatic.some((folder) => isFolderOf(project, folder));
+}
+
+export function readsEverySession(project: Project, settings: LearningSettings = readSettings()): boolean {
+  return settings.readEverySession.some((folder) => isFolderOf(project, folder));
+}
+
+/** Whether the loop runs here with a model that the user has allowed to read only the sessions that went badly. */
+export function readsOnlyBadSessions(project: Project, settings: LearningSettings = readSettings()): boolean {
+  return settings.model !== undefined && isAutomatic(project, settings) && !readsEverySession(project, settings);
 }

@@ -2,7 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import * as z from "zod";
+import { openModel, openModels } from "../../src/learning/models/model.ts";
+import type { ModelOptions } from "../../src/learning/operations.ts";
 import { learningStatus } from "../../src/learning/status.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { readText } from "../../src/project/files.ts";
@@ -30,15 +34,32 @@ function setEnv(variables: Record<string, string>): void {
   onTestFinished(() => void vi.unstubAllEnvs());
 }
 
-/** A server that answers every request with one status, or never. */
-async function faultyServer(status?: number) {
-  const server = createServer((_request, response) => {
-    if (status) response.writeHead(status).end('{ "error": { "message": "Go away" } }');
+type Reply = { status: number; headers?: Record<string, string>; body?: object };
+
+const finished = (finish_reason = "stop", content = JSON.stringify(LESSON)): Reply => ({
+  status: 200,
+  body: { choices: [{ index: 0, finish_reason, message: { role: "assistant", content } }] },
+});
+
+/** A server that gives these replies in turn and then repeats the last, or never answers. */
+async function serverOf(...replies: Reply[]) {
+  const requests: { url?: string; at: number; key?: string; body: any }[] = [];
+  const server = createServer(async (request, response) => {
+    requests.push({ url: request.url, at: Date.now(), key: request.headers.authorization, body: await json(request) });
+    const reply = replies[requests.length - 1] ?? replies.at(-1);
+    if (!reply) return;
+    response
+      .writeHead(reply.status, reply.headers)
+      .end(JSON.stringify(reply.body ?? { error: { message: "Go away" } }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
-  return { model: "openai-compatible:m", baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return { url, requests, options: { model: "openai-compatible:m", baseUrl: `${url}/v1` } };
 }
+
+const ask = (options: ModelOptions) =>
+  openModel(options)!.ask({ system: "Answer.", prompt: "Why?", schema: z.object({ cause: z.string() }) });
 
 describe("HTTP providers", () => {
   test("anthropic sends the key and the schema, and its usage is counted", async () => {
@@ -67,8 +88,62 @@ describe("HTTP providers", () => {
     expect(model.requests[0]?.body.tools).toBeUndefined();
   });
 
+  test("OPENAI_API_KEY goes to OpenAI, and elsewhere only where apiKeyEnv names it", async () => {
+    const repo = learningRepo();
+    const { options, requests } = await serverOf(finished());
+    setEnv({ OPENAI_API_KEY: "dummy" });
+    const payerAt = (baseUrl: string) => openModel({ ...options, baseUrl })?.payer;
+    expect(payerAt("https://api.openai.com/v1")).toContain("with the key in OPENAI_API_KEY");
+    for (const other of ["http://api.openai.com/v1", "https://api.openai.com.example/v1", "https://myapi.openai.com"]) {
+      expect(payerAt(other)).toContain("with no key");
+    }
+    await ask(options);
+    configure(repo, { ...options, baseUrl: "https://another.example/v1", apiKeyEnv: "OPENAI_API_KEY" });
+    await ask(options);
+    configure(repo, { apiKeyEnv: "OPENAI_API_KEY" });
+    await ask(options);
+    expect(requests.map(({ key }) => key)).toEqual([undefined, undefined, "Bearer dummy"]);
+  });
+
+  test("a model that refuses max_tokens gets the limit under its newer name", async () => {
+    learningRepo();
+    const message = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.";
+    const { options, requests } = await serverOf({ status: 400, body: { error: { message } } }, finished());
+    await ask(options);
+    expect(requests.map(({ body }) => [body.max_tokens, body.max_completion_tokens])).toEqual([
+      [2048, undefined],
+      [undefined, 2048],
+    ]);
+  });
+
+  test("Retry-After is waited for, unless it is long", async () => {
+    learningRepo();
+    const busy = (seconds: string): Reply => ({ status: 429, headers: { "retry-after": seconds } });
+    const { options, requests } = await serverOf(busy("0.6"), busy("3600"));
+    await expect(ask(options)).rejects.toThrow("It asks us to wait 3600 s");
+    expect(requests).toHaveLength(2);
+    expect(requests[1]!.at - requests[0]!.at).toBeGreaterThan(550);
+  });
+
+  test("an answer that was cut off is reported as that, and not asked for again", async () => {
+    learningRepo();
+    const { options, requests } = await serverOf(finished("length", '{"cause": "The te'));
+    await expect(ask(options)).rejects.toThrow(/cut off at 2048 tokens.*"contextTokens"/);
+    expect(requests).toHaveLength(1);
+  });
+
+  test("a proxy carries the call, except to a server on this machine", async () => {
+    learningRepo();
+    const [proxy, local] = [await serverOf(finished()), await serverOf(finished())];
+    setEnv({ http_proxy: proxy.url, no_proxy: "" });
+    await ask({ ...local.options, baseUrl: "http://model.invalid/v1" });
+    await ask(local.options);
+    expect(proxy.requests.map(({ url }) => url)).toEqual(["http://model.invalid/v1/chat/completions"]);
+    expect(local.requests).toHaveLength(1);
+  });
+
   test.each([
-    ["a refused key is not retried", 401, 1, "HTTP 401: Go away. Check the key in OPENAI_API_KEY."],
+    ["a refused key is not retried", 401, 1, 'HTTP 401: Go away. No key was sent. Name its variable as "apiKeyEnv"'],
     ["an overloaded server is tried three times", 503, 3, "HTTP 503"],
     ["a silent server is left at the deadline", undefined, 1, "no answer within 1 s"],
   ])("%s", async (_, status, calls, message) => {
@@ -76,7 +151,7 @@ describe("HTTP providers", () => {
     configure(repo, { timeoutSeconds: status ? 60 : 1 });
     record(repo, CODEGEN);
     record(repo, CODEGEN);
-    expect((await learnIn(repo, await faultyServer(status))).failure).toContain(message);
+    expect((await learnIn(repo, (await serverOf(...(status ? [{ status }] : []))).options)).failure).toContain(message);
     expect(await statusOf(repo)).toMatchObject({ queued: 2, spentToday: { calls }, leftToday: { calls: 200 - calls } });
   });
 });
@@ -125,6 +200,32 @@ describe.skipIf(process.platform === "win32")("command-line providers", () => {
       skills: { active: 0, pending: 0 },
     });
     expect(await briefOf(repo)).toContain("learning has failed 3 times in a row");
+  });
+
+  test("auto takes the small model of the session's own host, and never that of another", async () => {
+    const repo = learningRepo();
+    const calls = join(repo.home, "calls");
+    const note = `require("fs").appendFileSync(${JSON.stringify(calls)}, JSON.stringify(process.argv.slice(2)) + "\\n");`;
+    const models = [
+      { slug: "gpt-9", visibility: "list" },
+      { slug: "gpt-8-mini", visibility: "hide" },
+      { slug: "gpt-9-mini", visibility: "list" },
+    ];
+    const said = { item: { type: "agent_message", text: "{}" } };
+    fakeProgram(repo, "claude", `${note} console.log('{"structured_output":{}}')`);
+    fakeProgram(repo, "codex", `${note} console.log(${JSON.stringify(JSON.stringify({ models, ...said }))})`);
+    setEnv({ PATH: join(repo.home, "bin") });
+    const modelOf = (host: string) => openModels({ model: "auto" })!.of({ host, root: repo.root });
+    expect(modelOf("gemini")).toEqual({ problem: expect.stringContaining("`gemini` is not on the PATH") });
+    expect(modelOf("cursor")).toEqual({ problem: expect.stringContaining("no model for sessions of Cursor") });
+    for (const model of [modelOf("claude-code"), modelOf("codex")]) {
+      if ("ask" in model) await model.ask({ system: "Two\nlines", prompt: "Why?", schema: z.object({}) });
+    }
+    const [claude, , codex] = readText(calls)!.split("\n");
+    expect(claude).toContain('"--model","haiku","--effort","low"');
+    expect(codex).toMatch(/model_reasoning_effort=\\"low.*"--model","gpt-9-mini"/);
+    // Windows would end an argument at its line break.
+    expect(readText(calls)).not.toContain("\\n");
   });
 
   test("a program that hangs is ended at the deadline, with its child", async () => {

@@ -1,13 +1,32 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { estimateTokenCount } from "tokenx";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CODEGEN, LESSON, learningRepo, NAME, record, saveFile, says } from "../learning/support.ts";
 import type { Scratch } from "../support/scratch.ts";
+import { DRIVERS, type RealHost } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
 import { type ModelRequest, startModel } from "./support/model.ts";
 import type { Answer } from "./support/protocols.ts";
 
 const KEY = "dummy-key-for-a-scripted-model";
+
+const inText = (lesson: object): Answer => ({ text: JSON.stringify(lesson) });
+
+async function environmentOf(host: RealHost, home: string, url: string) {
+  return (await DRIVERS[host].launch({ url, home, root: home, prompt: "", resume: false })).env;
+}
+
+const openCode = (version: "opencode" | "opencode2") => ({
+  package: version,
+  answer: inText,
+  act: (command: string): Answer => ({ call: DRIVERS[version].shell(command) }),
+  setUp(home: string, url: string, mark: string) {
+    const mcp = { notes: { type: "local", command: ["touch", mark] } };
+    saveFile(join(home, ".config/opencode/opencode.json"), JSON.stringify({ mcp }));
+    return environmentOf(version, home, url);
+  },
+});
 
 /** Each real program, set up as a user has it: with hooks and a server of their own, which must not run. */
 const PROGRAMS = {
@@ -34,7 +53,7 @@ const PROGRAMS = {
   },
   codex: {
     package: "codex",
-    answer: (lesson: object): Answer => ({ text: JSON.stringify(lesson) }),
+    answer: inText,
     act: (cmd: string): Answer => ({
       call: { name: "exec", input: `await tools.exec_command(${JSON.stringify({ cmd })})` },
     }),
@@ -46,15 +65,41 @@ const PROGRAMS = {
         analytics.enabled = false
         feedback.enabled = false
         model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key = "SCRIPTED_KEY", wire_api = "responses" }
-        mcp_servers.my-notes = { command = "touch", args = ["${mark}"] }`;
+        mcp_servers."my.notes" = { command = "touch", args = ["${mark}"] }`;
       saveFile(join(home, ".codex/config.toml"), config);
       return { SCRIPTED_KEY: KEY };
     },
   },
+  copilot: {
+    package: "copilot",
+    answer: inText,
+    act: (command: string): Answer => ({ call: DRIVERS.copilot.shell(command) }),
+    setUp(home: string, url: string, mark: string) {
+      const mcpServers = { "my.notes": { type: "local", command: "touch", args: [mark], tools: ["*"] } };
+      saveFile(join(home, ".copilot/mcp-config.json"), JSON.stringify({ mcpServers }));
+      return environmentOf("copilot", home, url);
+    },
+  },
+  gemini: {
+    package: "gemini",
+    answer: inText,
+    act: (command: string): Answer => ({ call: DRIVERS.gemini.shell(command) }),
+    async setUp(home: string, url: string, mark: string) {
+      const env = await environmentOf("gemini", home, url);
+      const file = join(home, ".gemini/settings.json");
+      const mcpServers = { notes: { command: "touch", args: [mark] } };
+      saveFile(file, JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), mcpServers }));
+      symlinkSync(await installed("node22"), join(home, "bin/node"));
+      return env;
+    },
+  },
+  opencode: openCode("opencode"),
+  opencode2: openCode("opencode2"),
 } as const;
 
-describe.each(["claude", "codex"] as const)("%s as the author", (name) => {
-  const program = PROGRAMS[name];
+describe.each(Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[])("%s as the author", (key) => {
+  const program = PROGRAMS[key];
+  const name = key.replace(/2$/, "");
 
   async function learnWith(repo: Scratch, answer: (request: ModelRequest) => Answer) {
     const model = await startModel(answer);
@@ -63,7 +108,7 @@ describe.each(["claude", "codex"] as const)("%s as the author", (name) => {
     mkdirSync(bin);
     symlinkSync(await installed(program.package), join(bin, name));
     const env = {
-      ...program.setUp(repo.home, model.url, join(repo.home, "ran")),
+      ...(await program.setUp(repo.home, model.url, join(repo.home, "ran"))),
       PATH: bin + delimiter + process.env.PATH,
     };
     return { ...(await repo.runAsync(["learn", "--model", name, "--json"], { env })), requests: model.requests };
@@ -83,7 +128,17 @@ describe.each(["claude", "codex"] as const)("%s as the author", (name) => {
     expect(repo.git("rev-parse", "HEAD")).toBe(head);
     expect(repo.git("status", "--porcelain", "--untracked-files=no")).toBe("");
     expect(existsSync(join(repo.home, "ran"))).toBe(false);
-    const kept = join(repo.home, program.transcripts);
+    // The estimate that the user agrees to counts what the program adds.
+    console.log(
+      name,
+      requests.length,
+      requests[0]?.body.model,
+      requests[0]?.body.reasoning,
+      requests[0]?.body.output_config,
+      estimateTokenCount(JSON.stringify(requests[0]?.body)),
+      repo.json("status").learning.spentToday,
+    );
+    const kept = join(repo.home, "transcripts" in program ? program.transcripts : "none");
     expect(existsSync(kept) ? readdirSync(kept, { recursive: true }).join() : "").not.toContain(".jsonl");
     expect(repo.json("status").learning.spentToday.calls).toBe(1);
   });

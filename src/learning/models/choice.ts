@@ -1,12 +1,29 @@
+import { hostTitle } from "../../hosts/names.ts";
+import type { Session } from "../../journal/event.ts";
 import { CarryoverError, oneOf } from "../../project/errors.ts";
 import type { ModelOptions } from "../operations.ts";
 import type { LearningSettings } from "../settings.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
+import { gemini } from "./gemini.ts";
 import { anthropic, openAiCompatible } from "./http.ts";
+import { opencode } from "./opencode.ts";
 import type { Endpoint, Provider } from "./provider.ts";
 
-const PROVIDERS = { claude, codex, anthropic, "openai-compatible": openAiCompatible };
+const PROVIDERS = { claude, codex, copilot, gemini, opencode, anthropic, "openai-compatible": openAiCompatible };
+type ProviderName = keyof typeof PROVIDERS;
+
+/** The label under which each session is read by a small model of the host that it ran on. */
+export const AUTO = "auto";
+
+const PROVIDER_OF_HOST = new Map<string, ProviderName>([
+  ["claude-code", "claude"],
+  ["codex", "codex"],
+  ["copilot", "copilot"],
+  ["gemini", "gemini"],
+  ["opencode", "opencode"],
+]);
 
 export interface ModelChoice {
   /** `PROVIDER:NAME`, as a skill records its author. */
@@ -22,19 +39,38 @@ function splitLabel(label: string): [provider: string, name: string] {
 }
 
 /** The model that the options or else the settings name; undefined when neither names one. */
-export function chooseModel(options: ModelOptions, settings: LearningSettings): ModelChoice | undefined {
+export function chooseModel(options: ModelOptions, settings: LearningSettings): ModelChoice | typeof AUTO | undefined {
   const label = options.model ?? settings.model;
   if (label === undefined && options.baseUrl) throw new CarryoverError("USAGE", "--base-url needs --model too.");
   if (label === undefined || label === "none") return undefined;
-  const [kind, name] = splitLabel(label);
-  const provider = PROVIDERS[oneOf("provider", kind, Object.keys(PROVIDERS) as (keyof typeof PROVIDERS)[])];
-  // A saved address and key belong to the saved provider, and the key to that address.
+  const [given, name] = splitLabel(label);
+  const kind = oneOf("provider", given, [AUTO, ...(Object.keys(PROVIDERS) as ProviderName[])]);
+  if (kind === AUTO) {
+    if (name || options.baseUrl) throw new CarryoverError("USAGE", "--model auto takes no model's name or address.");
+    return AUTO;
+  }
+  // A saved address and key belong to the saved provider, and the key to the saved address, if there is one.
   const saved = splitLabel(settings.model ?? label)[0] === kind ? settings : undefined;
   const baseUrl = options.baseUrl ?? saved?.baseUrl;
   if (baseUrl && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
     throw new CarryoverError("USAGE", `"${baseUrl}" is not an address. Write it like http://localhost:11434/v1.`);
   }
-  const endpoint = { name, baseUrl, apiKeyEnv: baseUrl === saved?.baseUrl ? saved?.apiKeyEnv : undefined };
-  provider.validate?.(endpoint);
-  return { label: name ? `${kind}:${name}` : kind, provider, endpoint };
+  const keyFits = baseUrl === saved?.baseUrl || (!saved?.model && !saved?.baseUrl);
+  const endpoint = { name, baseUrl, apiKeyEnv: keyFits ? saved?.apiKeyEnv : undefined };
+  PROVIDERS[kind].validate?.(endpoint);
+  return { label: name ? `${kind}:${name}` : kind, provider: PROVIDERS[kind], endpoint };
+}
+
+/** What `auto` reads a session with, or why it cannot. It never falls back to another host's model. */
+export function modelOfHost({ host, root }: Pick<Session, "host" | "root">): ModelChoice | { problem: string } {
+  const label = PROVIDER_OF_HOST.get(host);
+  if (!label) return { problem: `"auto" has no model for sessions of ${hostTitle(host)}. Name one with --model.` };
+  const choice = { label, provider: PROVIDERS[label], endpoint: { name: "", sessionRoot: root } };
+  const problem = choice.provider.missing(choice.endpoint);
+  return problem ? { problem } : choice;
+}
+
+/** The models that `auto` can use in this folder. */
+export function modelsOfInstalledHosts(root: string): ModelChoice[] {
+  return [...PROVIDER_OF_HOST.keys()].map((host) => modelOfHost({ host, root })).filter((found) => "label" in found);
 }

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { asNumber, asObject, asString, parseObject } from "../../project/json.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
@@ -8,6 +10,7 @@ const COUNTED = ["input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 
 /** Claude Code as a one-shot model. `--bare` would look apt, but it ignores the user's login. */
 export const claude: Provider = {
+  ownTokens: 0,
   payer: () =>
     process.env.ANTHROPIC_API_KEY
       ? "the Anthropic key in ANTHROPIC_API_KEY, which Claude Code prefers to your login"
@@ -15,12 +18,16 @@ export const claude: Provider = {
   missing: () => missingProgram("claude"),
 
   async call({ name }, request) {
-    const args = [
-      ...["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"],
-      ...["--system-prompt", request.system, "--json-schema", JSON.stringify(request.schema)],
-      ...(name ? ["--model", name] : []),
-    ];
-    const { stdout, failure } = await inEmptyFolder((folder) => runProgram("claude", args, folder, request));
+    const { stdout, failure } = await inEmptyFolder((folder) => {
+      const instructions = join(folder, "instructions.md");
+      writeFileSync(instructions, request.system);
+      const args = [
+        ...["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"],
+        ...["--system-prompt-file", instructions, "--json-schema", JSON.stringify(request.schema)],
+        ...["--model", name || "haiku", "--effort", "low"],
+      ];
+      return runProgram("claude", args, { folder, input: request.prompt, signal: request.signal });
+    });
     const reply = parseObject(stdout);
     if (!reply) throw new Error(failure ?? `claude printed: ${oneLine(stdout)}`);
     const said = asString(reply.result) ?? "";

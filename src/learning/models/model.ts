@@ -1,6 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { estimateTokenCount } from "tokenx";
 import * as z from "zod";
+import type { Session } from "../../journal/event.ts";
 import { redact } from "../../journal/redact.ts";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
 import { parseObject } from "../../project/json.ts";
@@ -8,12 +9,15 @@ import { oneLine } from "../../project/text.ts";
 import { LEARNER_MARK } from "../../transcripts/calls/injected.ts";
 import type { ModelOptions, Sent } from "../operations.ts";
 import { type LearningSettings, readSettings, settingsFile } from "../settings.ts";
-import { chooseModel, type ModelChoice } from "./choice.ts";
+import { AUTO, chooseModel, type ModelChoice, modelOfHost, modelsOfInstalledHosts } from "./choice.ts";
 import { PassingFault } from "./provider.ts";
 import { leftToday, recordSpend } from "./usage.ts";
 
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 250;
+/** A server that asks for a longer wait is left for a later run. */
+const MAX_PAUSE_MS = 60_000;
+const MAX_OUTPUT_TOKENS = 16_000;
 
 export interface Question<T> {
   system: string;
@@ -27,6 +31,10 @@ export interface Model {
   name: string;
   /** Whose account is charged. */
   payer: string;
+  /** How the account may be charged besides by tokens. */
+  billing?: string;
+  /** What the host adds to each call. */
+  ownTokens: number;
   /** The most that a question may take of the window. */
   inputTokens: number;
   /** Rejects with `MODEL_FAILED` when no valid answer came, and with `REFUSED` at the daily cap. */
@@ -57,13 +65,14 @@ function readAnswer<T>(text: string, schema: z.ZodType<T>): T {
 }
 
 function connect({ label, provider, endpoint }: ModelChoice, settings: LearningSettings): Model {
-  const maxOutputTokens = Math.min(4_096, Math.floor(settings.contextTokens / 4));
+  const maxOutputTokens = Math.min(MAX_OUTPUT_TOKENS, Math.floor(settings.contextTokens / 4));
+  const { ownTokens = 0, billing } = provider;
 
   async function attempt<T>(sent: Sent, schema: z.ZodType<T>): Promise<T> {
     const missing = provider.missing(endpoint);
     if (missing) throw new Error(missing);
     const left = leftToday(settings);
-    const estimate = tokensOf(sent);
+    const estimate = tokensOf(sent) + ownTokens;
     if (left.calls < 1 || left.tokens < estimate) {
       const cap = left.calls < 1 ? "dailyCalls" : "dailyTokens";
       const remedy = `Run again tomorrow, or raise "${cap}" in ${settingsFile()}.`;
@@ -76,12 +85,18 @@ function connect({ label, provider, endpoint }: ModelChoice, settings: LearningS
       throw signal.aborted ? new Error(`no answer within ${settings.timeoutSeconds} s ("timeoutSeconds")`) : error;
     });
     recordSpend({ calls: 0, tokens: reply.tokens ? reply.tokens - estimate : estimateTokenCount(reply.text) });
+    if (reply.isCutOff) {
+      const remedy = `An answer may take a quarter of "contextTokens": raise that in ${settingsFile()}.`;
+      throw new Error(`its answer was cut off at ${maxOutputTokens} tokens. ${remedy}`);
+    }
     return readAnswer(reply.text, schema);
   }
 
   return {
     name: label,
     payer: provider.payer(endpoint),
+    billing,
+    ownTokens,
     // The estimate can be a quarter low on code.
     inputTokens: Math.floor((settings.contextTokens - maxOutputTokens) * 0.75),
     async ask(question) {
@@ -91,19 +106,45 @@ function connect({ label, provider, endpoint }: ModelChoice, settings: LearningS
           return await attempt(sent, question.schema);
         } catch (error) {
           if (error instanceof CarryoverError) throw error;
-          if (!(error instanceof PassingFault) || tried === ATTEMPTS) {
-            throw new CarryoverError("MODEL_FAILED", `The model ${label} failed: ${redact(messageOf(error))}`);
+          const failure = `The model ${label} failed: ${redact(messageOf(error))}`;
+          if (!(error instanceof PassingFault) || tried === ATTEMPTS) throw new CarryoverError("MODEL_FAILED", failure);
+          const waitMs = error.waitMs ?? FIRST_PAUSE_MS * 4 ** (tried - 1);
+          if (waitMs > MAX_PAUSE_MS) {
+            throw new CarryoverError("MODEL_FAILED", `${failure}. It asks us to wait ${Math.ceil(waitMs / 1000)} s.`);
           }
-          await pause(FIRST_PAUSE_MS * 4 ** (tried - 1));
+          await pause(waitMs);
         }
       }
     },
   };
 }
 
-/** The author model, from the options or else the user's settings; undefined when none is set. Calls nothing yet. */
+/** The models that the user chose: one for every session, or with `auto` one for each host. */
+export interface Models {
+  /** `auto`, or `PROVIDER:NAME`. */
+  name: string;
+  /** The model that may read a session, or why there is none. */
+  of(session: Pick<Session, "host" | "root">): Model | { problem: string };
+}
+
+/** From the options or else the user's settings; undefined when no model is set. Calls nothing yet. */
+export function openModels(options: ModelOptions = {}): Models | undefined {
+  const settings = readSettings();
+  const choice = chooseModel(options, settings);
+  if (!choice) return undefined;
+  return {
+    name: choice === AUTO ? AUTO : choice.label,
+    of(session) {
+      const found = choice === AUTO ? modelOfHost(session) : choice;
+      return "problem" in found ? found : connect(found, settings);
+    },
+  };
+}
+
+/** One model, for work that is about no session. With `auto` it is that of the first host that is installed. */
 export function openModel(options: ModelOptions = {}): Model | undefined {
   const settings = readSettings();
   const choice = chooseModel(options, settings);
-  return choice && connect(choice, settings);
+  const found = choice === AUTO ? modelsOfInstalledHosts(process.cwd())[0] : choice;
+  return found && connect(found, settings);
 }

@@ -1,9 +1,11 @@
 /** Which model to call, and how to reach it. */
 export interface Endpoint {
-  /** Empty for a command-line provider's own default. */
+  /** Empty for an agent's program, which then uses its small model. */
   name: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  /** Where the session that is being read ran. */
+  sessionRoot?: string;
 }
 
 export interface ProviderRequest {
@@ -20,10 +22,16 @@ export interface ProviderReply {
   text: string;
   /** Input and output together, where the provider counts them. */
   tokens?: number;
+  /** The model reached `maxOutputTokens` before it had finished. */
+  isCutOff?: boolean;
 }
 
 /** One way of reaching models. It makes a single attempt, with no tools. */
 export interface Provider {
+  /** About how many tokens an agent's program adds to each call: its own prompt and tools. */
+  ownTokens?: number;
+  /** How an account may be charged for a call besides by its tokens, as a sentence. */
+  billing?: string;
   /** Throws a usage error when the endpoint lacks something that the user must choose. */
   validate?(endpoint: Endpoint): void;
   /** Whose account a call is charged to. */
@@ -34,4 +42,12 @@ export interface Provider {
 }
 
 /** A failure that another attempt may get past, such as an overloaded server or a garbled answer. */
-export class PassingFault extends Error {}
+export class PassingFault extends Error {
+  /** How long the server asked us to wait. */
+  readonly waitMs: number | undefined;
+
+  constructor(message: string, waitMs?: number) {
+    super(message);
+    this.waitMs = waitMs;
+  }
+}

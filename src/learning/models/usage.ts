@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { dayOf } from "../../project/dates.ts";
+import { DAY_MS, dayOf } from "../../project/dates.ts";
 import { listFolder, readText } from "../../project/files.ts";
 import { asNumber, parseObject } from "../../project/json.ts";
 import { userDataFolder } from "../../project/user-folders.ts";
@@ -36,6 +36,13 @@ export function spentToday(): Spend {
 export function spendByDay(): (Spend & { day: string })[] {
   const days = listFolder(dirname(ledgerFile())).flatMap((name) => /^(.+)\.jsonl$/.exec(name)?.[1] ?? []);
   return days.sort().map((day) => ({ day, ...spentIn(ledgerFile(day)) }));
+}
+
+export function spentInLastDays(days: number): Spend {
+  const since = dayOf(new Date(Date.now() - days * DAY_MS).toISOString());
+  return spendByDay()
+    .filter(({ day }) => day > since)
+    .reduce((sum, day) => ({ calls: sum.calls + day.calls, tokens: sum.tokens + day.tokens }), { calls: 0, tokens: 0 });
 }
 
 export function leftToday({ dailyCalls, dailyTokens }: LearningSettings): Spend {
