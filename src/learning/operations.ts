@@ -26,6 +26,21 @@ export interface SavedSkill {
   reason?: string;
 }
 
+/** What became of one statement or finding of the reader's. */
+export interface Noted {
+  /** `known` changed nothing, and `contradicted` is a reversal that the user may not have meant. */
+  result: "added" | "again" | "revised" | "withdrawn" | "contradicted" | "known" | "refused";
+  /** The record that holds it. */
+  id?: string;
+  text: string;
+  /** The user's words. A finding of the agent's has none. */
+  quote?: string;
+  /** Agents are not told it until it is said again or accepted. */
+  suggested?: boolean;
+  /** Why it was refused or doubted, or what was left off it. */
+  reason?: string;
+}
+
 /** What became of one session. */
 export interface Taught {
   /** `no-lesson` is the model's own answer, `rejected` failed our checks, and `failed` had no answer at all. */

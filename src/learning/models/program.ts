@@ -36,7 +36,7 @@ export async function runProgram(
 
 /** The events that a program printed, one JSON object a line. */
 export function printedEvents(stdout: string): JsonObject[] {
-  return stdout.split("\n").flatMap((line) => parseObject(line) ?? []);
+  return stdout.split("\n").map((line) => parseObject(line) ?? {});
 }
 
 /** The instructions for a program that cannot be given a schema in any other way. */
