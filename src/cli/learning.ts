@@ -1,8 +1,9 @@
 // What the learning commands share.
 
 import type { Command } from "commander";
-import type { SavedSkill, Sent } from "../learning/operations.ts";
+import type { Estimate, Noted, SavedSkill, Sent } from "../learning/operations.ts";
 import { shortPath } from "../project/paths.ts";
+import { count } from "../project/text.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 
 export function withModelOptions(command: Command): Command {
@@ -12,6 +13,35 @@ export function withModelOptions(command: Command): Command {
       "auto (each session's own agent), claude, codex, copilot, gemini, opencode, anthropic, openai-compatible, or none",
     )
     .option("--base-url <url>", "the address of the model's server");
+}
+
+const VERBS: Record<Noted["result"], string> = {
+  added: "Kept",
+  again: "Said again",
+  revised: "Revised",
+  withdrawn: "Withdrawn",
+  contradicted: "In doubt",
+  known: "Known",
+  refused: "Refused",
+};
+
+export function notedLines(noted: readonly Noted[]): string[] {
+  return noted.map(({ result, id, text, suggested, reason }) => {
+    const verb = suggested && result === "added" ? "Suggested" : VERBS[result];
+    return `${verb}: ${text}${id ? ` [${id}]` : ""}${reason ? ` (${reason})` : ""}`;
+  });
+}
+
+export function describeEstimate({ calls, tokens, model, payer, billing, leftToday }: Estimate): string {
+  const isOverCap = calls > leftToday.calls || tokens > leftToday.tokens;
+  return [
+    `Estimate: ${count(calls, "call")} and about ${tokens} tokens to ${model}, charged to ${payer}.`,
+    billing,
+    isOverCap &&
+      `Today's cap leaves ${leftToday.calls} calls and ${leftToday.tokens} tokens; a later run goes on from there.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function skillLines(skills: readonly SavedSkill[]): string[] {

@@ -7,9 +7,11 @@ import { exclusively } from "./exclusive.ts";
 import { retireHarmfulSkills } from "./gate/retirement.ts";
 import { hasFailed } from "./lessons/struggle.ts";
 import { teach } from "./lessons/teach.ts";
-import { type Models, openModels } from "./models/model.ts";
-import type { LearnedSession, LearnOptions, LearnResult, Taught } from "./operations.ts";
+import { isModelFailure, type Models, openModels } from "./models/model.ts";
+import type { LearnedSession, LearnOptions, LearnResult, Noted } from "./operations.ts";
 import { clearFailures, dequeue, enqueue, noteFailure, queued } from "./queue.ts";
+import { hasUsersWords, plannedReading, readSession } from "./reader/read.ts";
+import { readsOnlyBadSessions } from "./settings.ts";
 import { withoutSettled } from "./settled.ts";
 import { fromJournals, fromSources, fromTranscripts } from "./sources.ts";
 import { type Habits, habitsOf } from "./templates/habits.ts";
@@ -58,58 +60,73 @@ function* chosen(
   }
 }
 
-async function learnWithModel(
-  store: Store,
-  trajectory: Trajectory,
-  models: Models,
-  result: LearnResult,
-  dryRun = false,
-): Promise<Taught> {
+interface Run {
+  models: Models;
+  result: LearnResult;
+  /** The user has agreed that the model reads every session. */
+  readsEach: boolean;
+  dryRun?: boolean;
+}
+
+/** The reader's call, then the lesson's. A failure of either leaves the session in the queue. */
+async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): Promise<LearnedSession> {
   const { project } = store;
-  const model = models.of(trajectory.session);
+  const { result, dryRun } = run;
+  const { key: session, transcript } = trajectory;
+  const model = run.models.of(trajectory.session);
   if ("problem" in model) {
-    if (!dryRun) dequeue(project, trajectory.key);
-    return { outcome: "skipped", reason: model.problem };
+    if (!dryRun) dequeue(project, session);
+    return { session, outcome: "skipped", reason: model.problem };
   }
-  try {
-    // After one failure, the rest are only sorted into those that must wait and those that need no call.
-    const taught = await teach(store, trajectory, model, dryRun || result.failure !== undefined);
-    if (taught.outcome === "planned" && !dryRun) {
-      if (!queued(project).some(({ key }) => key === trajectory.key))
-        enqueue(project, trajectory.key, trajectory.transcript);
-      return { outcome: "failed", reason: "not tried; it stays queued" };
+  const isToRead = run.readsEach && hasUsersWords(trajectory);
+  // After one failure, the rest are only sorted into those that must wait and those that need no call.
+  if (dryRun || result.failure !== undefined) {
+    const readings = isToRead ? plannedReading(store, trajectory, model) : [];
+    const taught = await teach(store, trajectory, model, true);
+    if (dryRun) return { session, ...taught, readings };
+    if (taught.outcome !== "planned" && readings.length === 0) {
+      dequeue(project, session);
+      return { session, ...taught };
     }
-    if (dryRun) return taught;
-    if (taught.outcome !== "skipped") clearFailures(project);
-    dequeue(project, trajectory.key);
-    return taught;
+    if (!queued(project).some(({ key }) => key === session)) enqueue(project, session, transcript);
+    return { session, outcome: "failed", reason: "not tried; it stays queued" };
+  }
+  let noted: Noted[] | undefined;
+  try {
+    for await (const part of isToRead ? readSession(store, trajectory, model) : []) noted = [...(noted ?? []), ...part];
+    const taught = await teach(store, trajectory, model);
+    if (noted || taught.outcome !== "skipped") clearFailures(project);
+    dequeue(project, session);
+    return { session, ...taught, noted };
   } catch (error) {
-    if (!(error instanceof CarryoverError) || !/^(?:MODEL_FAILED|REFUSED)$/.test(error.code)) throw error;
-    enqueue(project, trajectory.key, trajectory.transcript);
+    if (!isModelFailure(error)) throw error;
+    enqueue(project, session, transcript);
     noteFailure(project, error.message);
     result.failure = error.message;
-    return { outcome: "failed", reason: "it stays queued" };
+    return { session, outcome: "failed", reason: "it stays queued", noted };
   }
 }
 
-type Reader = (model: Models | undefined, skipped: Skipped[]) => Iterable<Trajectory>[];
+type Sessions = (models: Models | undefined, skipped: Skipped[]) => Iterable<Trajectory>[];
 
-async function run(store: Store, options: LearnOptions, read: Reader): Promise<LearnResult> {
-  const model = openModels(options);
-  const retired = options.dryRun ? [] : retireHarmfulSkills(store);
-  const result: LearnResult = { model: model?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
+async function run(store: Store, options: LearnOptions, sessions: Sessions): Promise<LearnResult> {
+  const models = openModels(options);
+  const { dryRun } = options;
+  // Naming a model is consent for this run.
+  const readsEach = options.model !== undefined || !readsOnlyBadSessions(store.project);
+  const retired = dryRun ? [] : retireHarmfulSkills(store);
+  const result: LearnResult = { model: models?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
   const report = (session: LearnedSession): void => {
     result.sessions.push(session);
     if (session.skill) result.skills.push(session.skill);
     options.onSession?.(session);
   };
   const habits: Habits[] = [];
-  for (const trajectory of withoutSettled(store, chosen(read(model, result.skipped), options, report))) {
-    if (model)
-      report({ session: trajectory.key, ...(await learnWithModel(store, trajectory, model, result, options.dryRun)) });
+  for (const trajectory of withoutSettled(store, chosen(sessions(models, result.skipped), options, report))) {
+    if (models) report(await learnWithModel(store, trajectory, { models, result, readsEach, dryRun }));
     else habits.push(habitsOf(trajectory));
   }
-  if (model || options.dryRun) return result;
+  if (models || dryRun) return result;
   result.skills = saveTemplateSkills(store, pointsOf(habits));
   for (const { key } of habits) dequeue(store.project, key);
   if (queued(store.project).length === 0) clearFailures(store.project);
@@ -120,7 +137,7 @@ function latest(store: Store, where: string, limit: number): Iterable<Trajectory
   return fromJournals(store, selectSessions(store, where, [], limit).reverse());
 }
 
-/** Turns sessions that failed or struggled into skills: one lesson each with a model, by template without one. */
+/** A model reads what the user said, and writes a lesson where a session went badly. With none, templates write skills. */
 export function learn(store: Store, options: LearnOptions = {}): Promise<LearnResult> {
   const { sources = [], dryRun } = options;
   const work = (): Promise<LearnResult> =>

@@ -1,11 +1,10 @@
 // What `learn` and `dream` take and give. These types are public, so nothing that they reach may import a library.
 import type { Skipped } from "../transcripts/collect.ts";
-import type { MemoryType } from "./dream/finding.ts";
 import type { Spend } from "./models/usage.ts";
 
 /** What the user may give in place of the saved settings. */
 export interface ModelOptions {
-  /** `PROVIDER:NAME`, or `none` for templates alone. */
+  /** `auto`, `PROVIDER:NAME`, or `none` for templates alone. */
   model?: string;
   baseUrl?: string;
 }
@@ -41,7 +40,7 @@ export interface Noted {
   reason?: string;
 }
 
-/** What became of one session. */
+/** What became of one session's lesson. */
 export interface Taught {
   /** `no-lesson` is the model's own answer, `rejected` failed our checks, and `failed` had no answer at all. */
   outcome: "learned" | "known" | "no-lesson" | "rejected" | "skipped" | "planned" | "failed";
@@ -63,6 +62,10 @@ export interface LearnOptions extends ModelOptions {
 
 export interface LearnedSession extends Taught {
   session: string;
+  /** What the reader found. Absent when it did not read the session. */
+  noted?: Noted[];
+  /** In a dry run, what the reader would send. */
+  readings?: Sent[];
 }
 
 export interface LearnResult {
@@ -81,6 +84,8 @@ export interface LearnResult {
 export interface Estimate extends Spend {
   model: string;
   payer: string;
+  /** How the account may be charged besides by tokens. */
+  billing?: string;
   leftToday: Spend;
 }
 
@@ -96,7 +101,11 @@ export interface DreamOptions extends ModelOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
+/** What the work requires, what the user wants, and how the tools and the workspace behave. */
+export type MemoryType = "task" | "user" | "environment";
+
 export interface DreamChange {
+  /** `hold` is a suggestion, which agents are not told yet. */
   op: "add" | "revise" | "supersede" | "retire" | "hold";
   id: string;
   type: MemoryType;
@@ -112,11 +121,13 @@ export interface DreamResult {
   trajectories: number;
   /** Those that nothing in memory rests on. */
   irrelevant: number;
-  /** For reading the trajectories. Merging adds a call for each few findings that resemble an item. */
+  /** For reading the trajectories. The consolidation adds one call. */
   estimate: Estimate | null;
   /** In a dry run, what would be sent. */
   requests?: (Sent & { session: string })[];
   changes: DreamChange[];
+  /** What the model offered and the checks did not let through. */
+  refused: Noted[];
   skills: SavedSkill[];
   skipped: Skipped[];
 }

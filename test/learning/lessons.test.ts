@@ -289,7 +289,7 @@ test("--failed-only sends nothing of a passing run, and works where there is no 
   expect(model.requests[0]?.text).toContain(MISSING_CLIENT.slice(7));
   expect(model.requests[0]?.text).not.toContain("the-solution");
   expect((await folder.runAsync(["learn", trials, "--failed-only", ...model.flags])).stdout).toContain(
-    "Passed over 1 session: learned from already.\nPassed over 2 sessions: not known to have failed.",
+    "No skill from 1 session: learned from already.\nNo skill from 2 sessions: not known to have failed.",
   );
 });
 

@@ -110,15 +110,31 @@ export function transcript(acts: Act[], day = "2026-03-01"): string {
   });
 }
 
-/** A scripted author on loopback. An object is answered as JSON, and a string as it is. */
-export async function author(answer: object | string | ((request: ModelRequest) => object | string)) {
+type Script = object | string | ((request: ModelRequest) => object | string);
+
+export const isReading = ({ text }: ModelRequest): boolean => text.includes("never has to say a thing twice");
+
+/** An answer of the reader's. */
+export const reading = (fields: object = {}): object => ({
+  ...{ title: "", asked: "", done: "", rejected: [], left: [], statements: [], findings: [] },
+  ...fields,
+});
+
+/**
+ * A scripted model on loopback. An object is answered as JSON, and a string as it is. The reader's calls get the second
+ * script, and are listed in `readings`, not in `requests`.
+ */
+export async function author(answer: Script, readerAnswer: Script = reading()) {
+  const [requests, readings]: [ModelRequest[], ModelRequest[]] = [[], []];
   const server = await startModel((request) => {
-    const said = typeof answer === "function" ? answer(request) : answer;
+    (isReading(request) ? readings : requests).push(request);
+    const script = isReading(request) ? readerAnswer : answer;
+    const said = typeof script === "function" ? script(request) : script;
     return { text: typeof said === "string" ? said : JSON.stringify(said) };
   });
   onTestFinished(server.close);
   const options = { model: "openai-compatible:scripted", baseUrl: `${server.url}/v1` };
-  return { ...server, options, flags: ["--model", options.model, "--base-url", options.baseUrl] };
+  return { ...server, requests, readings, options, flags: ["--model", options.model, "--base-url", options.baseUrl] };
 }
 
 /** Puts a Node script on the PATH as an agent's program, and returns the variables that find it. */

@@ -2,7 +2,18 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { delimiter, join } from "node:path";
 import { estimateTokenCount } from "tokenx";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { CODEGEN, LESSON, learningRepo, NAME, record, saveFile, says } from "../learning/support.ts";
+import { openModel } from "../../src/learning/models/model.ts";
+import {
+  CODEGEN,
+  isReading,
+  LESSON,
+  learningRepo,
+  NAME,
+  reading,
+  record,
+  saveFile,
+  says,
+} from "../learning/support.ts";
 import type { Scratch } from "../support/scratch.ts";
 import { DRIVERS, type RealHost } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
@@ -10,6 +21,8 @@ import { type ModelRequest, startModel } from "./support/model.ts";
 import type { Answer } from "./support/protocols.ts";
 
 const KEY = "dummy-key-for-a-scripted-model";
+
+const LESSON_REQUEST_TOKENS = 650;
 
 const inText = (lesson: object): Answer => ({ text: JSON.stringify(lesson) });
 
@@ -102,7 +115,7 @@ describe.each(Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[])("%s as the aut
   const name = key.replace(/2$/, "");
 
   async function learnWith(repo: Scratch, answer: (request: ModelRequest) => Answer) {
-    const model = await startModel(answer);
+    const model = await startModel((request) => (isReading(request) ? program.answer(reading()) : answer(request)));
     onTestFinished(model.close);
     const bin = join(repo.home, "bin");
     mkdirSync(bin);
@@ -111,7 +124,10 @@ describe.each(Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[])("%s as the aut
       ...(await program.setUp(repo.home, model.url, join(repo.home, "ran"))),
       PATH: bin + delimiter + process.env.PATH,
     };
-    return { ...(await repo.runAsync(["learn", "--model", name, "--json"], { env })), requests: model.requests };
+    return {
+      ...(await repo.runAsync(["learn", "--model", name, "--json"], { env })),
+      requests: model.requests.filter((request) => !isReading(request)),
+    };
   }
 
   test("writes a skill with no tool, hook, server, instruction file or transcript", async () => {
@@ -129,18 +145,11 @@ describe.each(Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[])("%s as the aut
     expect(repo.git("status", "--porcelain", "--untracked-files=no")).toBe("");
     expect(existsSync(join(repo.home, "ran"))).toBe(false);
     // The estimate that the user agrees to counts what the program adds.
-    console.log(
-      name,
-      requests.length,
-      requests[0]?.body.model,
-      requests[0]?.body.reasoning,
-      requests[0]?.body.output_config,
-      estimateTokenCount(JSON.stringify(requests[0]?.body)),
-      repo.json("status").learning.spentToday,
-    );
+    const own = estimateTokenCount(JSON.stringify(requests[0]?.body)) - LESSON_REQUEST_TOKENS;
+    expect(Math.abs(own - openModel({ model: name })!.ownTokens)).toBeLessThan(500 + own / 4);
     const kept = join(repo.home, "transcripts" in program ? program.transcripts : "none");
     expect(existsSync(kept) ? readdirSync(kept, { recursive: true }).join() : "").not.toContain(".jsonl");
-    expect(repo.json("status").learning.spentToday.calls).toBe(1);
+    expect(repo.json("status").learning.spentToday.calls).toBe(2);
   });
 
   test("a notice in place of an answer saves nothing, though the program exits 0", async () => {

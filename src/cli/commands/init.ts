@@ -1,20 +1,27 @@
 import type { Command } from "commander";
 import { HOST_NAMES, hostTitle } from "../../hosts/names.ts";
 import { learningOffer, turnLearningOn } from "../../learning/automatic.ts";
+import { exclusively } from "../../learning/exclusive.ts";
+import { openModels } from "../../learning/models/model.ts";
+import { type HistoryReading, planHistory, readHistory } from "../../learning/reader/history.ts";
+import { fromJournals } from "../../learning/sources.ts";
+import type { Trajectory } from "../../learning/trajectory.ts";
 import { type ImportReport, importHistory } from "../../lifecycle/import.ts";
-import { withStore } from "../../lifecycle/open.ts";
+import { catchUp, withStore } from "../../lifecycle/open.ts";
 import { share } from "../../memory/curate.ts";
 import { treeFolder } from "../../memory/places.ts";
 import type { Store } from "../../memory/store.ts";
 import { shortPath } from "../../project/paths.ts";
-import { locateProject, type Project } from "../../project/project.ts";
+import { locateProject } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
+import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { confirm, withProgress } from "../interaction.ts";
+import { describeEstimate, notedLines } from "../learning.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
-import { print } from "../output.ts";
+import { hasTerminal, print } from "../output.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
 interface Flags extends JsonFlag {
@@ -25,7 +32,11 @@ interface Flags extends JsonFlag {
   dryRun?: boolean;
 }
 
+/** A call takes some seconds and the user is waiting, so older sessions are left to `dream`. */
+const FIRST_READING_SESSIONS = 50;
+
 interface Conversation {
+  canAsk: boolean;
   say(text: string): void;
   /** No, where there is no one to ask. */
   ask(question: string, suggested: boolean): Promise<boolean>;
@@ -48,9 +59,11 @@ function describeNextSteps({ hosts, notes }: WireReport): string {
 }
 
 function conversation({ yes, json }: Flags): Conversation {
+  const canAsk = !yes && !json && hasTerminal();
   return {
+    canAsk,
     say: (text) => print({}, json ? "" : text, String),
-    ask: async (question, suggested) => !yes && !json && confirm(question, suggested),
+    ask: async (question, suggested) => canAsk && confirm(question, suggested),
   };
 }
 
@@ -72,18 +85,51 @@ async function learnFromHistory(store: Store, talk: Conversation): Promise<Impor
   return report;
 }
 
+function describeReading({ noted, read, failure }: HistoryReading): string {
+  const latest = [...new Map(noted.map((one) => [one.id ?? one.text, one])).values()];
+  const kept = latest.filter(({ result, suggested }) => !suggested && result !== "refused" && result !== "withdrawn");
+  const suggestions = latest.filter(({ suggested }) => suggested).length;
+  return [
+    `Read what you said in ${count(read, "session")}, and kept ${count(kept.length, "thing")}.`,
+    ...kept.map(({ text, id }) => `  ${text} [${id}]`),
+    kept.length > 0 && "To take one back: carryover forget ID",
+    suggestions > 0 && `${count(suggestions, "more", "more")} will count once you say it again, or accept it.`,
+    ...notedLines(latest.filter(({ result }) => result === "refused")),
+    failure && `${failure.message}\nTo go on from here: carryover dream`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
 /** It spends the user's money, so `--yes` is not consent. */
-async function offerLearning(project: Project, talk: Conversation): Promise<void> {
-  const { isOn, model, terms } = learningOffer(project);
-  if (isOn) return;
-  if (await talk.ask(`${terms}\nTurn on automatic learning?`, false)) {
-    turnLearningOn(project, { model });
-    talk.say("Automatic learning is on. To turn it off: carryover learn --auto off");
-  } else {
-    talk.say(
-      "\nAutomatic learning, which writes skills from your sessions, is off. To turn it on: carryover learn --auto on",
-    );
+async function offerLearning(store: Store, talk: Conversation, flags: Flags): Promise<void> {
+  const { project } = store;
+  const { isOn, readsOnlyBadSessions, model, terms } = learningOffer(project);
+  if (isOn && !readsOnlyBadSessions) return;
+  const models = talk.canAsk && flags.import ? openModels({ model }) : undefined;
+  const sessions = selectSessions(store, `${NOT_A_ROUTE} and session ->> 'task' is null`, [], FIRST_READING_SESSIONS);
+  const history = (): Iterable<Trajectory> => fromJournals(store, sessions.toReversed());
+  const plan = models && planHistory(store, history(), models);
+  const first = plan?.sessions
+    ? `\nIt starts with your latest ${count(plan.sessions, "session")}. ${describeEstimate(plan.estimate)}`
+    : "";
+  const question = isOn ? "So far it has seen only sessions that went badly. Let it read each one?" : "Turn this on?";
+  if (!(await talk.ask(`${terms}${first}\n${question}`, true))) {
+    const state = isOn
+      ? "The model reads only sessions that went badly."
+      : "Automatic learning, which keeps what you say and writes skills from your sessions, is off.";
+    return talk.say(`\n${state} To ${isOn ? "have it read each" : "turn it on"}: carryover learn --auto on`);
   }
+  turnLearningOn(project, { model });
+  talk.say("Automatic learning is on. To turn it off: carryover learn --auto off");
+  if (!models || !plan?.sessions) return;
+  const reading = await withProgress("Reading what you said", (onProgress) => {
+    onProgress(0, plan.sessions);
+    return exclusively(project, () => readHistory(store, history(), models, (done) => onProgress(done, plan.sessions)));
+  });
+  catchUp(store);
+  talk.say(describeReading(reading));
+  if (sessions.length === FIRST_READING_SESSIONS) talk.say("To read the older sessions too: carryover dream");
 }
 
 export function define(command: Command): void {
@@ -109,7 +155,7 @@ export function define(command: Command): void {
       const imported = flags.import
         ? await withStore(project.root, (store) => learnFromHistory(store, talk))
         : undefined;
-      await offerLearning(project, talk);
+      await withStore(project.root, (store) => offerLearning(store, talk, flags));
       print(flags, { ...wiring, imported }, describeNextSteps);
     });
 }

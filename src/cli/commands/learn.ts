@@ -6,7 +6,7 @@ import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { locateProject } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
-import { requestText, skillLines, skippedLines, withModelOptions } from "../learning.ts";
+import { notedLines, requestText, skillLines, skippedLines, withModelOptions } from "../learning.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 
@@ -30,30 +30,38 @@ function sessionLine({ session, outcome, reason }: LearnedSession): string {
 
 function describePlan({ model, sessions }: LearnResult): string[] {
   if (!model) return ["No model is set, so nothing would be sent."];
-  const requests = sessions.flatMap(({ session, request }) => (request ? requestText(session, request) : []));
+  const requests = sessions.flatMap(({ session, readings = [], request }) =>
+    [...readings, request ?? []].flat().map((sent) => requestText(session, sent)),
+  );
   return [...requests, `${count(requests.length, "request")} would go to ${model}. Nothing was sent.`];
 }
 
 function describe({ model, sessions, skills, retired, failure }: LearnResult): string[] {
   const reasons = sessions.filter(({ outcome }) => outcome === "skipped").map(({ reason }) => reason);
   const passedOver = [...new Set(reasons)].map(
-    (reason) => `Passed over ${count(reasons.filter((other) => other === reason).length, "session")}: ${reason}.`,
+    (reason) =>
+      `No skill from ${count(reasons.filter((other) => other === reason).length, "session")}: ${reason?.replace(/\.$/, "")}.`,
   );
   const hint = model ? "" : " With no model set, only proven traps and repeated procedures become skills.";
+  const read = sessions.filter(({ noted }) => noted);
+  const noted = read.flatMap((session) => session.noted ?? []);
+  const isNew = skills.length > 0 || noted.some(({ result }) => result !== "known" && result !== "refused");
   return [
+    ...(read.length > 0 ? [`Read what you said in ${count(read.length, "session")}.`] : []),
+    ...notedLines(noted),
     ...sessions.filter(({ outcome }) => outcome !== "skipped").map(sessionLine),
     ...passedOver,
     ...skillLines(skills),
     ...retired.map(({ name, reason }) => `Retired ${name}. ${reason}`),
-    ...(skills.length === 0 && !failure ? [`Nothing new to learn.${hint}`] : []),
+    ...(!isNew && !failure ? [`Nothing new to learn.${hint}`] : []),
   ];
 }
 
 export function define(command: Command): void {
   reporting(
     withModelOptions(command),
-    "Turn sessions that failed or struggled into skills",
-    "learn last --model claude:haiku",
+    "Keep what you said in sessions, and turn those that went badly into skills",
+    "learn last --model auto",
     "learn jobs/baseline --failed-only --model openai-compatible:qwen3:8b --base-url http://localhost:11434/v1",
     "learn --auto on",
   )

@@ -10,7 +10,7 @@ const COUNTED = ["input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 
 /** Claude Code as a one-shot model. `--bare` would look apt, but it ignores the user's login. */
 export const claude: Provider = {
-  ownTokens: 0,
+  ownTokens: 400,
   payer: () =>
     process.env.ANTHROPIC_API_KEY
       ? "the Anthropic key in ANTHROPIC_API_KEY, which Claude Code prefers to your login"

@@ -52,7 +52,7 @@ function overrides(config: JsonObject, instructionsFile: string): string[] {
 
 /** Codex as a one-shot model. It always keeps a patch tool, which the read-only sandbox refuses. */
 export const codex: Provider = {
-  ownTokens: 0,
+  ownTokens: 4_400,
   payer: () => "the account that your Codex is logged in to",
   missing: () => missingProgram("codex"),
 

@@ -15,7 +15,7 @@ function mcpServers(): string[] {
 
 /** Copilot CLI as a one-shot model. Its own system prompt cannot be replaced. */
 export const copilot: Provider = {
-  ownTokens: 0,
+  ownTokens: 1_800,
   billing: "Copilot plans that count premium requests may count each call as one.",
   payer: () => "the account that your Copilot CLI is logged in to",
   missing: () => missingProgram("copilot"),

@@ -10,7 +10,7 @@ const DENY_EVERY_TOOL = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority =
 
 /** Gemini CLI as a one-shot model. It has no flag for effort. */
 export const gemini: Provider = {
-  ownTokens: 0,
+  ownTokens: 100,
   billing: "With a Google login, each call counts against Gemini CLI's daily requests.",
   payer: () => "the account or key that your Gemini CLI uses",
   missing: () => missingProgram("gemini"),

@@ -41,6 +41,11 @@ export interface Model {
   ask<T>(question: Question<T>): Promise<T>;
 }
 
+/** No answer came, or today's cap is reached. A later run may get further. */
+export function isModelFailure(error: unknown): error is CarryoverError {
+  return error instanceof CarryoverError && (error.code === "MODEL_FAILED" || error.code === "REFUSED");
+}
+
 export function toSend({ system, prompt, schema }: Question<unknown>): Sent {
   const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema, {
     // Strict providers reject a default. Ours are only for reading an answer that leaves a field out.

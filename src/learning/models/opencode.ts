@@ -25,19 +25,30 @@ function configuredModel(configs: JsonObject[]): string | undefined {
   return configs.map((config) => asString(config.small_model) ?? asString(config.model)).find(Boolean);
 }
 
-function withoutToolsOrServers(configs: JsonObject[]): JsonObject {
-  const servers = configs.flatMap((config) => Object.keys(asObject(config.mcp)));
+/** Version 2 passes over an entry that is not whole, and may list its servers under `servers`. */
+function switchedOff(servers: JsonObject, off: JsonObject = { enabled: false }): JsonObject {
+  return Object.fromEntries(
+    Object.entries(servers).map(([name, value]) => {
+      const entry = asObject(value);
+      if (name === "servers" && !entry.type) return [name, switchedOff(entry, { disabled: true })];
+      return [name, entry.type ? { ...entry, ...off } : value];
+    }),
+  );
+}
+
+function withoutToolsOrServers(): JsonObject {
+  const servers = configsFor(undefined).map((config) => asObject(config.mcp));
   return {
     ...inlineConfig(),
     share: "disabled",
     permission: { "*": "deny" },
-    mcp: Object.fromEntries(servers.map((server) => [server, { enabled: false }])),
+    mcp: switchedOff(Object.assign({}, ...servers.reverse())),
   };
 }
 
 /** OpenCode as a one-shot model. Its database is kept in memory, so the call leaves no session. */
 export const opencode: Provider = {
-  ownTokens: 0,
+  ownTokens: 2_000,
   payer: () => "the provider that your OpenCode is set to use",
   missing: ({ name, sessionRoot }) =>
     missingProgram("opencode") ??
@@ -55,7 +66,7 @@ export const opencode: Provider = {
         ...["--model", name || (configuredModel(configs) ?? "")],
       ];
       const env = {
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(withoutToolsOrServers(configs)),
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(withoutToolsOrServers()),
         OPENCODE_DISABLE_PROJECT_CONFIG: "1",
         OPENCODE_DB: ":memory:",
       };

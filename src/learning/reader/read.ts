@@ -10,10 +10,11 @@ import type { Project } from "../../project/project.ts";
 import { oneLine } from "../../project/text.ts";
 import { visibleText } from "../../safety/hazards.ts";
 import { type Turn, turnsIn } from "../../statements/turns.ts";
+import { findSession } from "../../work/sessions.ts";
 import { groundOf } from "../grounding.ts";
 import { type Model, type Question, toSend } from "../models/model.ts";
 import type { Noted, Sent } from "../operations.ts";
-import type { Trajectory } from "../trajectory.ts";
+import { type Trajectory, verdictOf } from "../trajectory.ts";
 import { instructionSection, knownRecords, knownSection, type Listed } from "./background.ts";
 import { type Excerpt, excerptsOf } from "./excerpt.ts";
 import { keepAnswer } from "./keep.ts";
@@ -30,8 +31,18 @@ export function bookmarkFile({ localDir }: Project, key: string): string {
   return join(localDir, "learning", "read", key);
 }
 
-export function userTurns({ key, session, steps }: Trajectory): Turn[] {
-  return turnsIn(key, session, steps);
+/** A graded run opens with a specification that no user typed, and a benchmark's trial holds nothing else. */
+export function turnsToRead(trajectory: Trajectory): Turn[] {
+  const { key, session, steps } = trajectory;
+  const isGraded = verdictOf(trajectory) !== undefined;
+  return turnsIn(key, { ...session, task: undefined }, steps).map((turn) =>
+    session.task !== undefined || (isGraded && turn.number === 1) ? { ...turn, byProgram: true } : turn,
+  );
+}
+
+export function hasUsersWords(trajectory: Trajectory): boolean {
+  const { key, session, steps } = trajectory;
+  return turnsIn(key, session, steps).length > (verdictOf(trajectory) ? 1 : 0);
 }
 
 function roomIn(model: Model): { session: number; known: number; instructions: number } {
@@ -41,10 +52,10 @@ function roomIn(model: Model): { session: number; known: number; instructions: n
   return { session: room - known - instructions, known, instructions };
 }
 
-function unreadExcerpts(store: Store, { key, steps }: Trajectory, turns: Turn[], model: Model): Excerpt[] {
-  const lastRead = Number(readText(bookmarkFile(store.project, key))) || 0;
-  const unread = turns.filter(({ number }) => number > lastRead);
-  return excerptsOf(unread, steps, roomIn(model).session);
+function unreadExcerpts(store: Store, trajectory: Trajectory, model: Model): Excerpt[] {
+  const lastRead = Number(readText(bookmarkFile(store.project, trajectory.key))) || 0;
+  const unread = turnsToRead(trajectory).filter(({ number }) => number > lastRead);
+  return excerptsOf(unread, trajectory.steps, roomIn(model).session);
 }
 
 function questionAbout(store: Store, excerpt: Excerpt, model: Model): { question: Question<Answer>; known: Listed } {
@@ -69,13 +80,8 @@ function accountOf(answer: Answer, { last }: Excerpt, model: Model): AccountEven
 }
 
 /** What reading a session would send, given what is known now. Empty when it has no turn that is unread. */
-export function plannedReading(
-  store: Store,
-  trajectory: Trajectory,
-  model: Model,
-  turns = userTurns(trajectory),
-): Sent[] {
-  return unreadExcerpts(store, trajectory, turns, model).map((excerpt) =>
+export function plannedReading(store: Store, trajectory: Trajectory, model: Model): Sent[] {
+  return unreadExcerpts(store, trajectory, model).map((excerpt) =>
     toSend(questionAbout(store, excerpt, model).question),
   );
 }
@@ -84,21 +90,16 @@ export function plannedReading(
  * Reads the turns that were not read before, and keeps what the session bears out. It yields once for each call:
  * a session that does not fit the model's window takes several, and each is saved before the next is made.
  */
-export async function* readSession(
-  store: Store,
-  trajectory: Trajectory,
-  model: Model,
-  turns: Turn[] = userTurns(trajectory),
-): AsyncGenerator<Noted[]> {
+export async function* readSession(store: Store, trajectory: Trajectory, model: Model): AsyncGenerator<Noted[]> {
   const { project } = store;
   const { key, session, transcript } = trajectory;
   const ranHere = !transcript || session.root === project.root;
-  for (const excerpt of unreadExcerpts(store, trajectory, turns, model)) {
+  for (const excerpt of unreadExcerpts(store, trajectory, model)) {
     const { question, known } = questionAbout(store, excerpt, model);
     const answer = await model.ask(question);
     const ground = groundOf(trajectory, ranHere ? project.root : undefined);
     const noted = keepAnswer(store, answer, { excerpt, known, ground });
-    if (!transcript) appendEvents(project, session, [accountOf(answer, excerpt, model)]);
+    if (!transcript && findSession(store, key)) appendEvents(project, session, [accountOf(answer, excerpt, model)]);
     writeText(bookmarkFile(project, key), String(excerpt.turns.at(-1)?.number));
     yield noted;
   }

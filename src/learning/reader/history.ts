@@ -1,0 +1,95 @@
+// The reader over many sessions, for `init` and `dream`.
+import type { Store } from "../../memory/store.ts";
+import type { CarryoverError } from "../../project/errors.ts";
+import type { Skipped } from "../../transcripts/collect.ts";
+import { isModelFailure, type Model, type Models, tokensOf } from "../models/model.ts";
+import { leftToday } from "../models/usage.ts";
+import type { Estimate, Noted, Sent } from "../operations.ts";
+import { clearFailures, noteFailure } from "../queue.ts";
+import { readSettings } from "../settings.ts";
+import type { Trajectory } from "../trajectory.ts";
+import { plannedReading, readSession } from "./read.ts";
+
+/** What a request's text does not show: its schema, the answer, and the records that earlier sessions will add. */
+const FURTHER_TOKENS_PER_CALL = 1_000;
+
+export interface HistoryPlan {
+  /** All that were given, and those of them that have something unread. */
+  given: number;
+  sessions: number;
+  requests: (Sent & { session: string })[];
+  estimate: Estimate;
+}
+
+/** What reading these sessions would send and cost. It calls nothing. */
+export function planHistory(store: Store, trajectories: Iterable<Trajectory>, models: Models): HistoryPlan {
+  const requests: HistoryPlan["requests"] = [];
+  const used = new Map<string, Model>();
+  let [given, sessions, tokens] = [0, 0, 0];
+  for (const trajectory of trajectories) {
+    given++;
+    const model = models.of(trajectory.session);
+    if ("problem" in model) continue;
+    const planned = plannedReading(store, trajectory, model);
+    if (planned.length > 0) sessions++;
+    for (const sent of planned) {
+      used.set(model.name, model);
+      requests.push({ session: trajectory.key, ...sent });
+      tokens += tokensOf(sent) + model.ownTokens + FURTHER_TOKENS_PER_CALL;
+    }
+  }
+  const all = (key: "name" | "payer" | "billing"): string[] => [...used.values()].flatMap((model) => model[key] ?? []);
+  const estimate: Estimate = {
+    model: all("name").join(" and ") || models.name,
+    payer: all("payer").join(" and ") || "nobody",
+    billing: all("billing").join(" ") || undefined,
+    ...{ calls: requests.length, tokens, leftToday: leftToday(readSettings()) },
+  };
+  return { given, sessions, requests, estimate };
+}
+
+export interface HistoryReading {
+  /** How many sessions were read. */
+  read: number;
+  noted: Noted[];
+  /** The sessions that no model may read, and why. */
+  skipped: Skipped[];
+  /** The models that answered. */
+  models: Model[];
+  /** What stopped it. All that was read before is kept, and a later run goes on from there. */
+  failure?: CarryoverError;
+}
+
+/** Give the sessions oldest first, so that each is read with what the earlier ones left. */
+export async function readHistory(
+  store: Store,
+  trajectories: Iterable<Trajectory>,
+  models: Models,
+  onRead?: (sessions: number) => void,
+): Promise<HistoryReading> {
+  const reading: HistoryReading = { read: 0, noted: [], skipped: [], models: [] };
+  try {
+    for (const trajectory of trajectories) {
+      const model = models.of(trajectory.session);
+      if ("problem" in model) {
+        reading.skipped.push({ path: trajectory.transcript ?? trajectory.key, reason: model.problem });
+        continue;
+      }
+      let calls = 0;
+      for await (const noted of readSession(store, trajectory, model)) {
+        reading.noted.push(...noted);
+        calls++;
+      }
+      if (calls === 0) continue;
+      if (!reading.models.some(({ name }) => name === model.name)) reading.models.push(model);
+      reading.read++;
+      onRead?.(reading.read);
+    }
+    if (reading.read > 0) clearFailures(store.project);
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    noteFailure(store.project, error.message);
+    reading.failure = error;
+  }
+  return reading;
+}
