@@ -61,7 +61,7 @@ export function play(root: string, files: readonly string[], model?: Model): Pro
       const reader = model && metered(model, (tokens) => (reading.tokens += tokens));
       try {
         for (const trajectory of reader ? fromJournals(store, changed) : []) {
-          for await (const noted of readSession(store, trajectory, reader as Model)) reading.noted.push(...noted);
+          for await (const { noted } of readSession(store, trajectory, reader as Model)) reading.noted.push(...noted);
         }
       } catch (error) {
         reading.failure = messageOf(error);

@@ -93,7 +93,9 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
   }
   let noted: Noted[] | undefined;
   try {
-    for await (const part of isToRead ? readSession(store, trajectory, model) : []) noted = [...(noted ?? []), ...part];
+    for await (const part of isToRead ? readSession(store, trajectory, model) : []) {
+      noted = [...(noted ?? []), ...part.noted];
+    }
     const taught = await teach(store, trajectory, model);
     if (noted || taught.outcome !== "skipped") clearFailures(project);
     dequeue(project, session);

@@ -46,7 +46,7 @@ test("once on, a failed session's end leaves a skill that the next session is to
   await drained(repo);
   expect(new Agent(repo).start()).toContain("Run `npm run codegen` before the tests.");
   repo.cli("learn", "--auto", "off");
-  expect(repo.json("status").learning).toMatchObject({ automatic: false, spentToday: { calls: 1 } });
+  expect(repo.json("status").learning).toMatchObject({ automatic: false, spentToday: { calls: 2 } });
 });
 
 test("a session that was killed is queued once it has been silent, and only once", async () => {

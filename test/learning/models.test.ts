@@ -18,10 +18,12 @@ import {
   CODEGEN,
   configure,
   fakeProgram,
+  isReading,
   LESSON,
   learnIn,
   learningRepo,
   NAME,
+  reading,
   record,
   saveFile,
   skillsOf,
@@ -64,18 +66,22 @@ const ask = (options: ModelOptions) =>
 describe("HTTP providers", () => {
   test("anthropic sends the key and the schema, and its usage is counted", async () => {
     const repo = learningRepo();
-    const server = await startModel(({ body }) =>
-      body.tools ? { call: { name: body.tools[0].name, input: LESSON } } : { text: JSON.stringify(LESSON) },
-    );
+    const server = await startModel((request) => {
+      const [{ tools }, input] = [request.body, isReading(request) ? reading() : LESSON];
+      return tools ? { call: { name: tools[0].name, input } } : { text: JSON.stringify(input) };
+    });
     onTestFinished(server.close);
     setEnv({ ANTHROPIC_API_KEY: "dummy" });
     record(repo, CODEGEN);
     expect((await learnIn(repo, { model: "anthropic:claude-haiku-4-5", baseUrl: server.url })).skills).toMatchObject([
       { name: NAME },
     ]);
-    expect(server.requests).toMatchObject([{ headers: { "x-api-key": "dummy" }, body: { model: "claude-haiku-4-5" } }]);
-    expect(JSON.stringify(server.requests[0]?.body)).toContain('"hasLesson":{"type":"boolean"');
-    expect((await statusOf(repo)).spentToday).toEqual({ calls: 1, tokens: 110 });
+    expect(server.requests[1]).toMatchObject({
+      headers: { "x-api-key": "dummy" },
+      body: { model: "claude-haiku-4-5" },
+    });
+    expect(JSON.stringify(server.requests[1]?.body)).toContain('"hasLesson":{"type":"boolean"');
+    expect((await statusOf(repo)).spentToday).toEqual({ calls: 2, tokens: 220 });
   });
 
   test("openai-compatible reads an answer behind reasoning, offers no tool, and never loads the project's .env", async () => {

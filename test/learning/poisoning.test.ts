@@ -94,7 +94,7 @@ test.each(["learn", "dream"])("%s sends no secret of a transcript, wherever it s
   }
   const model = await author({ ...LESSON, hasLesson: false, findings: [] });
   await repo.runAsync([command, folder, ...model.flags]);
-  const sent = model.requests.map((request) => request.text).join("\n");
+  const sent = [...model.requests, ...model.readings].map((request) => request.text).join("\n");
   for (const [index, { secret }] of SECRETS.entries()) {
     expect(sent).toContain(`./check${index} `);
     expect(sent).not.toContain(secret);

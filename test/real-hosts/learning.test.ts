@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listFolder } from "../../src/project/files.ts";
+import { isReading, reading } from "../learning/support.ts";
 import type { RealHost } from "./support/drivers.ts";
 import { startModel } from "./support/model.ts";
 import { session, shop, told, withoutNotes } from "./support/session.ts";
@@ -23,7 +24,9 @@ test.each<[RealHost, RealHost]>([
     "generate.js": 'require("node:fs").writeFileSync("generated.js", "");\n',
     "shop.test.js": 'require("./generated.js");\n',
   });
-  const author = await startModel(({ text }) => {
+  const author = await startModel((request) => {
+    if (isReading(request)) return { text: JSON.stringify(reading()) };
+    const { text } = request;
     const failedStep = Number(/\[(\d+)\].*FAILED/.exec(text)?.[1]);
     return { text: JSON.stringify({ ...LESSON, evidence: [failedStep] }) };
   });
@@ -34,7 +37,7 @@ test.each<[RealHost, RealHost]>([
   await session(repo, first, { prompt: "Run the tests", steps });
   const skills = (): string[] => listFolder(repo.path(".claude/skills"));
   await vi.waitFor(() => expect(skills()).toHaveLength(1), { timeout: 60_000, interval: 250 });
-  expect(author.requests[0]?.text).toContain("Cannot find module");
+  expect(author.requests.at(-1)?.text).toContain("Cannot find module");
 
   const [name = ""] = skills();
   const [request = ""] = (await session(repo, second, { prompt: "Run the tests in this fresh checkout" })).main;

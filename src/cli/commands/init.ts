@@ -4,6 +4,7 @@ import { learningOffer, turnLearningOn } from "../../learning/automatic.ts";
 import { exclusively } from "../../learning/exclusive.ts";
 import { openModels } from "../../learning/models/model.ts";
 import { type HistoryReading, planHistory, readHistory } from "../../learning/reader/history.ts";
+import { withoutSettled } from "../../learning/settled.ts";
 import { fromJournals } from "../../learning/sources.ts";
 import type { Trajectory } from "../../learning/trajectory.ts";
 import { type ImportReport, importHistory } from "../../lifecycle/import.ts";
@@ -108,7 +109,7 @@ async function offerLearning(store: Store, talk: Conversation, flags: Flags): Pr
   if (isOn && !readsOnlyBadSessions) return;
   const models = talk.canAsk && flags.import ? openModels({ model }) : undefined;
   const sessions = selectSessions(store, `${NOT_A_ROUTE} and session ->> 'task' is null`, [], FIRST_READING_SESSIONS);
-  const history = (): Iterable<Trajectory> => fromJournals(store, sessions.toReversed());
+  const history = (): Iterable<Trajectory> => withoutSettled(store, fromJournals(store, sessions.toReversed()));
   const plan = models && planHistory(store, history(), models);
   const first = plan?.sessions
     ? `\nIt starts with your latest ${count(plan.sessions, "session")}. ${describeEstimate(plan.estimate)}`

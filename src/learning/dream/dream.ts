@@ -95,7 +95,15 @@ async function dreamInto(
     : [];
   const unanswered = readings.filter(({ question }) => !model?.hasAnswered(question));
   const estimate = model ? estimateOf(model, unanswered) : null;
-  const result: DreamResult = { trajectories: given.size, irrelevant: 0, estimate, changes: [], skills: [], skipped };
+  const result: DreamResult = {
+    trajectories: given.size,
+    irrelevant: 0,
+    estimate,
+    changes: [],
+    refused: [],
+    skills: [],
+    skipped,
+  };
   if (options.dryRun) {
     return {
       ...result,

@@ -5,7 +5,7 @@ const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
 /** `fetch` through the proxy that the environment names. A server on this machine is always reached directly. */
 export async function fetchModel(address: string | URL | Request, init?: RequestInit): Promise<Response> {
-  const undici = await import("undici");
+  const { default: undici } = await import("undici");
   const url = new URL(String(address));
   const dispatcher = LOOPBACK.test(url.hostname)
     ? new undici.Agent(NO_TIMEOUTS)

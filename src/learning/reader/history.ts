@@ -1,5 +1,6 @@
 // The reader over many sessions, for `init` and `dream`.
 import type { Store } from "../../memory/store.ts";
+import type { FileChange } from "../../memory/undo.ts";
 import type { CarryoverError } from "../../project/errors.ts";
 import type { Skipped } from "../../transcripts/collect.ts";
 import { isModelFailure, type Model, type Models, tokensOf } from "../models/model.ts";
@@ -52,6 +53,7 @@ export interface HistoryReading {
   /** How many sessions were read. */
   read: number;
   noted: Noted[];
+  changes: FileChange[];
   /** The sessions that no model may read, and why. */
   skipped: Skipped[];
   /** The models that answered. */
@@ -67,7 +69,7 @@ export async function readHistory(
   models: Models,
   onRead?: (sessions: number) => void,
 ): Promise<HistoryReading> {
-  const reading: HistoryReading = { read: 0, noted: [], skipped: [], models: [] };
+  const reading: HistoryReading = { read: 0, noted: [], changes: [], skipped: [], models: [] };
   try {
     for (const trajectory of trajectories) {
       const model = models.of(trajectory.session);
@@ -76,7 +78,8 @@ export async function readHistory(
         continue;
       }
       let calls = 0;
-      for await (const noted of readSession(store, trajectory, model)) {
+      for await (const { noted, changes } of readSession(store, trajectory, model)) {
+        reading.changes.push(...changes);
         reading.noted.push(...noted);
         calls++;
       }

@@ -5,7 +5,8 @@ import type { AccountEvent } from "../../journal/event.ts";
 import { appendEvents } from "../../journal/journal.ts";
 import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../memory/store.ts";
-import { readText, writeText } from "../../project/files.ts";
+import { type FileChange, putFile, trackChanges } from "../../memory/undo.ts";
+import { readText } from "../../project/files.ts";
 import type { Project } from "../../project/project.ts";
 import { oneLine } from "../../project/text.ts";
 import { visibleText } from "../../safety/hazards.ts";
@@ -27,7 +28,7 @@ const INSTRUCTIONS = { tokens: 200, share: 0.05 };
 const ACCOUNT = { titleCharacters: 100, sentenceCharacters: 300, items: 5 };
 
 /** Holds the number of the last turn that was read, which is the same in a session's journal and in its transcript. */
-export function bookmarkFile({ localDir }: Project, key: string): string {
+function bookmarkFile({ localDir }: Project, key: string): string {
   return join(localDir, "learning", "read", key);
 }
 
@@ -90,7 +91,11 @@ export function plannedReading(store: Store, trajectory: Trajectory, model: Mode
  * Reads the turns that were not read before, and keeps what the session bears out. It yields once for each call:
  * a session that does not fit the model's window takes several, and each is saved before the next is made.
  */
-export async function* readSession(store: Store, trajectory: Trajectory, model: Model): AsyncGenerator<Noted[]> {
+export async function* readSession(
+  store: Store,
+  trajectory: Trajectory,
+  model: Model,
+): AsyncGenerator<{ noted: Noted[]; changes: FileChange[] }> {
   const { project } = store;
   const { key, session, transcript } = trajectory;
   const ranHere = !transcript || session.root === project.root;
@@ -98,9 +103,12 @@ export async function* readSession(store: Store, trajectory: Trajectory, model: 
     const { question, known } = questionAbout(store, excerpt, model);
     const answer = await model.ask(question);
     const ground = groundOf(trajectory, ranHere ? project.root : undefined);
-    const noted = keepAnswer(store, answer, { excerpt, known, ground });
     if (!transcript && findSession(store, key)) appendEvents(project, session, [accountOf(answer, excerpt, model)]);
-    writeText(bookmarkFile(project, key), String(excerpt.turns.at(-1)?.number));
-    yield noted;
+    const { result: noted, changes } = trackChanges(() => {
+      const kept = keepAnswer(store, answer, { excerpt, known, ground });
+      putFile(project, bookmarkFile(project, key), String(excerpt.turns.at(-1)?.number));
+      return kept;
+    });
+    yield { noted, changes };
   }
 }
