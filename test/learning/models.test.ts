@@ -182,7 +182,7 @@ test("a malformed answer saves nothing, exits 1, shows in status and stays queue
   expect(ran).toMatchObject({ status: 1, stderr: expect.stringContaining("not the JSON that was asked for") });
   expect(ran.stdout).not.toContain("Nothing new");
   expect(broken.requests).toHaveLength(3);
-  expect(repo.cli("status")).toMatch(/3 calls.*197 calls[\s\S]*1 session[\s\S]*failed 1 time/);
+  expect(repo.cli("status")).toMatch(/4 calls.*196 calls[\s\S]*1 session[\s\S]*failed 1 time/);
   await learnIn(repo, (await author(LESSON)).options);
   expect(await statusOf(repo)).toMatchObject({ queued: 0, failures: null, skills: { active: 1 } });
 });

@@ -7,7 +7,7 @@ import { learningOffer, turnLearningOn } from "../../src/learning/automatic.ts";
 import { drainQueue } from "../../src/learning/learn.ts";
 import { openModel } from "../../src/learning/models/model.ts";
 import { enqueue } from "../../src/learning/queue.ts";
-import { forgetAny } from "../../src/lifecycle/forget.ts";
+import { forgetById } from "../../src/lifecycle/forget.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { getRecord } from "../../src/memory/records.ts";
 import { locateProject } from "../../src/project/project.ts";
@@ -115,7 +115,7 @@ test("what was forgotten is not read back in", async () => {
   const repo = learningRepo();
   const file = saveFile(join(repo.home, "old.json"), transcript(CORRECTED));
   const { noted, model } = await read(repo, CORRECTED, { statements: [statement()] });
-  await withStore(repo.root, (store) => forgetAny(store, noted[0]!.id!));
+  await withStore(repo.root, (store) => forgetById(store, noted[0]!.id!));
   await learnIn(repo, { ...model.options, sources: [file] });
   expect(model.readings[1]?.text).not.toContain(QUOTE);
   expect(await texts(repo)).toEqual([]);
