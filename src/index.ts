@@ -34,6 +34,7 @@ import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memor
 import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
 import type { Store } from "./memory/store.ts";
 import { CarryoverError } from "./project/errors.ts";
+import { keepRemark } from "./statements/remarks/keep.ts";
 import { task as changeTask, type TaskOptions, type TaskResult } from "./work/task.ts";
 
 export type { Basis, Kind, Scope, State } from "./memory/record.ts";
@@ -117,12 +118,17 @@ export function show({ id, cwd }: { id: string } & Where): Promise<Recalled> {
 
 /** Puts a record in every brief; with `off`, stops doing so. */
 export function pin({ id, off, cwd }: { id: string; off?: boolean } & Where): Promise<Recalled> {
-  return inProject({ cwd }, (store) => describeRecord(store, pinRecord(store, id, !off)));
+  return inProject({ cwd }, (store) => describeRecord(store, pinRecord(store, keepRemark(store, id), !off)));
 }
 
 /** Writes local records to the working tree: those named, or all unshared project knowledge. */
 export function share({ ids, cwd }: { ids?: string[] } & Where = {}): Promise<{ shared: Remembered[] }> {
-  return inProject({ cwd }, (store) => ({ shared: shareRecords(store, ids) }));
+  return inProject({ cwd }, (store) => ({
+    shared: shareRecords(
+      store,
+      ids?.map((id) => keepRemark(store, id)),
+    ),
+  }));
 }
 
 /** Deletes a record, erases its words from the journals, and keeps it from being learned again. */

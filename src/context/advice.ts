@@ -37,7 +37,7 @@ export function adviceOnCommand(store: Store, planned: PlannedCommand, listener?
       ...failureGuard(store, planned, listener),
       ...rulesOnAction(store, action, listener),
       ...habitsOnAction(store, action, listener),
-      ...workForCommand(store, planned, listener),
+      ...workForCommand(store, action, listener),
     ];
   });
 }

@@ -17,9 +17,10 @@ import { rankForRecall } from "../memory/search/semantic/rank.ts";
 import { type Standing, standingOf, successorOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { DAY_MS, parseDate } from "../project/dates.ts";
-import { CarryoverError, oneOf } from "../project/errors.ts";
+import { oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { accountOf, enforceProblem, type RuleAccount } from "../rules/account.ts";
+import { findRemark } from "../statements/remarks/table.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -40,7 +41,8 @@ export interface RecallOptions {
 /** A failure also has `status`, `occurrences` and `fix`. */
 export interface Recalled extends Partial<FailureFacts> {
   id: string;
-  kind: Kind;
+  /** Only `show` gives a remark. */
+  kind: Kind | "remark";
   text: string;
   basis: Basis;
   state: State;
@@ -83,11 +85,11 @@ export function describeRecord(store: Store, record: StoredRecord, standing = st
 }
 
 export function show(store: Store, id: string): Recalled {
-  if (/^said-[\da-f]{8}$/.test(id) && !findRecord(store, id)) {
-    throw new CarryoverError(
-      "NOT_FOUND",
-      `That is a remark's id, not a record's. Read it with: carryover recall ${id}`,
-    );
+  const remark = findRecord(store, id) ? undefined : findRemark(store, id);
+  if (remark) {
+    const { text, basis, at: created } = remark;
+    const place = { scope: "personal", origin: "here", pinned: false } as const;
+    return { id: remark.id, kind: "remark", text, basis, state: "current", ...place, created, paths: [] };
   }
   const record = getRecord(store, id);
   return {
@@ -136,7 +138,8 @@ export function recall(store: Store, options: RecallOptions = {}, cwd?: string):
     const twin = `${record.twinKey}:${standing.state}`;
     if (seen.has(twin)) continue;
     seen.add(twin);
-    if (!all && standing.state !== "current" && standing.state !== "contradicted") result.notCurrent++;
+    const bindsItsWork = standing.state === "suggested" && record.extra.holds === "work";
+    if (!all && !bindsItsWork && standing.state !== "current" && standing.state !== "contradicted") result.notCurrent++;
     else if (result.results.length === limit) return { ...result, more: true };
     else result.results.push(describeRecord(store, record, standing));
   }

@@ -3,6 +3,7 @@ import type { Kind, StoredRecord } from "../memory/record.ts";
 import type { Standing } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { listSome, oneLine } from "../project/text.ts";
+import { isForOneWork } from "../work/constraints.ts";
 import { unmergedBranchOf } from "../work/decided-elsewhere.ts";
 import type { Candidate } from "./candidate.ts";
 import type { CandidateKind } from "./kinds.ts";
@@ -20,7 +21,7 @@ const CANDIDATE_KIND: Partial<Record<Kind, CandidateKind>> = {
 export function provenance(record: StoredRecord, { state, reason }: Standing): Omit<Candidate, "kind" | "body"> {
   const { id, basis, pinned, created, origin } = record;
   const from = origin === "here" ? [] : [origin.replace(":", " ")];
-  const doubt = state === "current" ? [] : [reason ? `${state}: ${reason}` : state];
+  const doubt = state === "current" || isForOneWork(record) ? [] : [reason ? `${state}: ${reason}` : state];
   return { id, basis, state, pinned, at: created, borrowed: origin.startsWith("library:"), tags: [...from, ...doubt] };
 }
 

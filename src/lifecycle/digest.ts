@@ -11,13 +11,14 @@ import type { Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
 import { PROOF_SCHEMA } from "../rules/proof.ts";
 import { resultsDigester } from "../rules/results.ts";
+import { statementDigester } from "../statements/digester.ts";
 import { workDigesters } from "../work/digesters.ts";
-import { remarkDigester } from "../work/remarks/digester.ts";
 
 const DIGESTERS: Digester[] = [
   ...failureDigesters,
+  // Before the work, which counts a constraint as something to hand on.
+  statementDigester,
   ...workDigesters,
-  remarkDigester,
   toldDigester,
   ...learningDigesters,
   effectsDigester,

@@ -9,6 +9,7 @@ import { isInForce, standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { requireWritable } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
+import { findRemark, marksOf } from "../statements/remarks/table.ts";
 import { phrasesOf } from "../text/phrases.ts";
 import { eraseEverywhere } from "./erase.ts";
 import { rebuildIndex } from "./open.ts";
@@ -23,13 +24,9 @@ export interface Forgetting extends Forgotten {
 /** What `remember` puts before a decision's reason and alternatives, which were typed without it. */
 const NOTE_LABEL = /^(?:Why|Rejected): /gm;
 
-function findUnrecorded(store: Store, id: string): { id: string; text: string } | undefined {
-  return store.db.get("select id, text from remarks where id = ?", id);
-}
-
 /** Forgets whatever an agent was told under this id, and erases its words wherever this clone stored them. */
 export function forgetById(store: Store, name: string): Forgetting {
-  const said = findUnrecorded(store, name);
+  const said = findRemark(store, name);
   const record = said ? undefined : getRecord(store, name);
   const { id, text } = said ?? (record as StoredRecord);
   requireWritable(store.project);
@@ -51,7 +48,7 @@ export function forgetById(store: Store, name: string): Forgetting {
   eraseEverywhere(store, phrases, [id, ...twins.map((twin) => twin.id)]);
   const files = record ? forget(store, id).files : [];
   if (said) {
-    markForgotten(store, [id]);
+    markForgotten(store, marksOf(said));
     markSettled(store, said);
   }
   rebuildIndex(store);

@@ -1,13 +1,12 @@
 import { adviceOnCommand, adviceOnPaths } from "../context/advice.ts";
 import { render } from "../context/render.ts";
-import { pathsChangedBy } from "../context/sources/work/constraint-lines.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
 import type { Store } from "../memory/store.ts";
 import { NO_DEADLINE } from "../project/deadline.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { relativeTo } from "../project/paths.ts";
 import { projectPath } from "../project/project.ts";
 import { listSome, oneLine } from "../project/text.ts";
+import { commandAction } from "../rules/action.ts";
 import { harmOf } from "../safety/destructive.ts";
 import { openSteps } from "../work/episode.ts";
 import { reviewWork } from "../work/review.ts";
@@ -47,9 +46,7 @@ function onCommand(store: Store, command: string, cwd: string | undefined): stri
     const atStake = dirty.length > 0 ? ` (uncommitted now: ${listSome(dirty, 3)})` : "";
     return harm ? `Destructive: \`${oneLine(simple.text, 80)}\` ${harm.effect}${atStake}` : [];
   });
-  const changed = commands
-    .flatMap((simple) => pathsChangedBy(simple, project.root))
-    .flatMap((path) => relativeTo(project.root, path) ?? []);
+  const changed = commandAction(planned, project.root).edits.map(({ path }) => path);
   return [...adviceOnCommand(store, planned).map(render), ...harms, ...onPaths(store, changed)];
 }
 

@@ -8,6 +8,7 @@ import type { Store } from "../memory/store.ts";
 import { dayOf } from "../project/dates.ts";
 import { shortPath } from "../project/paths.ts";
 import { clipMiddle, count, oneLine } from "../project/text.ts";
+import { findRemark } from "../statements/remarks/table.ts";
 import { type Handoff, handoffOf } from "../work/handoffs.ts";
 import type { WorkState } from "../work/tasks.ts";
 import type { Finalized } from "./finalize.ts";
@@ -76,7 +77,9 @@ const MAX_QUOTES_SHOWN = 3;
 
 export function recordText(store: Store, record: Recalled): string {
   const details = Object.entries({
-    ...notesOn(getRecord(store, record.id)),
+    ...(record.kind === "remark"
+      ? { "In answer to": findRemark(store, record.id)?.occasion }
+      : notesOn(getRecord(store, record.id))),
     Fix: record.fix,
     About: record.paths.join(", "),
     When: record.when?.join(", "),

@@ -48,6 +48,7 @@ export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecor
 /** Makes a suggested record current. */
 export function accept(store: Store, id: string): StoredRecord {
   const record = getRecord(store, id);
+  if (record.suggested) ensureFile(store, record);
   return record.suggested ? setLocalKeys(store, record.id, { suggested: undefined }) : record;
 }
 

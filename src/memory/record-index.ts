@@ -58,6 +58,13 @@ function removeRow(store: Store, place: string, file: string): MemoryRecord | un
   return found.json ? JSON.parse(found.json) : undefined;
 }
 
+/** A statement is found by the sessions in which it was said. So is an order that binds only their work. */
+function sessionKeysOf({ kind, source, quotes = [], suggested, extra }: MemoryRecord): string[] {
+  const sessions = STATEMENT_KINDS.includes(kind) ? [source, ...quotes].flatMap((place) => place?.session ?? []) : [];
+  const holds = suggested && extra.holds ? [`holds:${extra.holds}`] : [];
+  return [...holds, ...["said-in", ...holds].flatMap((key) => sessions.map((session) => `${key}:${session}`))];
+}
+
 function insertRow(store: Store, place: string, file: string, stamp: string, record: MemoryRecord): void {
   const row = store.db.run(
     "insert into records(place, file, stamp, id, kind, basis, created, pinned, twin, json) values (?,?,?,?,?,?,?,?,?,?)",
@@ -69,7 +76,7 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
     ...record.triggers.map((trigger) => `trigger:${trigger}`),
     ...record.supersedes.map((id) => `supersedes:${id}`),
     ...(record.contradicts ?? []).map((id) => `contradicts:${id}`),
-    ...(record.quotes ?? []).map(({ session }) => `said-in:${session}`),
+    ...sessionKeysOf(record),
     ...(record.suggested ? ["suggested"] : []),
     ...(record.enforce ? [enforceKey(record.enforce)] : []),
     ...(record.when ?? []).map((moment) => `when:${moment}`),

@@ -63,7 +63,7 @@ export function fileNameOf({ kind, text, id }: MemoryRecord): string {
 export function writeRecord(store: Store, place: Place, record: MemoryRecord, existingFile?: string): void {
   const clean = (text: string): string => (place.role === "tree" ? publishable(store.project, text) : redact(text));
   const safe = mapStrings(record, clean);
-  if (safe.source?.wording) safe.source.wording = wordingOf(safe);
+  if (safe.source?.wording || safe.source?.by === "plain-order") safe.source.wording = wordingOf(safe);
   const text = formatRecord(safe, { local: place.role === "local" });
   if (Buffer.byteLength(text) > MAX_RECORD_BYTES) {
     throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);

@@ -2,6 +2,7 @@
 import type { MemoryRecord } from "../memory/record.ts";
 import { standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
+import { isForOneWork } from "../work/constraints.ts";
 import { acceptedAt } from "./acceptance.ts";
 import { proofOf } from "./proof.ts";
 import { isKeptOverridden, OVERRIDES_TO_DROP } from "./results.ts";
@@ -34,6 +35,7 @@ function whoseItIs({ origin, basis }: Rule): string {
 
 export function whyOnlyAdvises(store: Store, rule: Rule): OnlyAdvises | undefined {
   const { state } = standingOf(store, rule);
+  if (state === "suggested" && isForOneWork(rule)) return undefined;
   if (state !== "current") return { code: "not-current", reason: `it is ${state}` };
   const accepted = acceptedAt(store, rule);
   if (!accepted && !wasStatedHere(store, rule)) {

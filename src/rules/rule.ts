@@ -5,6 +5,8 @@ import { loadRecords, selectRecords } from "../memory/records.ts";
 import { isInForce, standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { fingerprint } from "../project/text.ts";
+import { isForOneWork } from "../work/constraints.ts";
+import { constraintsInForce } from "../work/in-force.ts";
 import { type Action, milestonesOf } from "./action.ts";
 import { breachOf, type Terms } from "./breach.ts";
 import { invocationsOf } from "./invocations.ts";
@@ -31,16 +33,18 @@ export function enforceKeysOf(action: Action): string[] {
   ];
 }
 
-function rulesInForce(store: Store, ids: readonly string[]): Rule[] {
+function rulesInForce(store: Store, ids: readonly string[], session: string | undefined): Rule[] {
+  const holds = (rule: Rule): boolean =>
+    isForOneWork(rule)
+      ? constraintsInForce(store, session, ({ id }) => id === rule.id).length > 0
+      : isInForce(standingOf(store, rule));
   return [...loadRecords(store, ids)]
     .filter(isRule)
-    .filter(
-      (rule) => (!rule.applies || appliesHere(store.project, rule.applies)) && isInForce(standingOf(store, rule)),
-    );
+    .filter((rule) => (!rule.applies || appliesHere(store.project, rule.applies)) && holds(rule));
 }
 
 /** The rules in force that an action touches. It runs before every tool call, so it loads only those that match. */
-export function rulesTouchedBy(store: Store, action: Action): Rule[] {
+export function rulesTouchedBy(store: Store, action: Action, session?: string): Rule[] {
   const keys = enforceKeysOf(action);
   if (keys.length === 0) return [];
   const sql = `select id, json -> 'enforce' enforce from record_keys cross join records using (row)
@@ -48,7 +52,7 @@ export function rulesTouchedBy(store: Store, action: Action): Rule[] {
   const ids = store.db
     .all<{ id: string; enforce: string }>(sql, JSON.stringify(keys))
     .flatMap(({ id, enforce }) => (breachOf({ enforce: JSON.parse(enforce), paths: [] }, action) ? id : []));
-  return rulesInForce(store, ids);
+  return rulesInForce(store, ids, session);
 }
 
 export const RULE_ROWS = "select row from record_keys where key > 'rule:' and key < 'rule;'";
@@ -57,6 +61,6 @@ export const RULE_ROWS = "select row from record_keys where key > 'rule:' and ke
 export function allRules(store: Store): Rule[] {
   return [...selectRecords(store, `row in (${RULE_ROWS})`)].filter(isRule).filter((rule) => {
     const standing = standingOf(store, rule);
-    return isInForce(standing) || standing.state === "suggested";
+    return isInForce(standing) || (standing.state === "suggested" && !isForOneWork(rule));
   });
 }

@@ -69,7 +69,7 @@ function wasStopped(steps: readonly Step[], { id, occasions }: Firing): boolean 
 
 /** The rules that an action is about to break, less those that have already stopped it in the session `key`. */
 export function verdictsOn(store: Store, action: Action, key = ""): Verdict[] {
-  const rules = rulesTouchedBy(store, action);
+  const rules = rulesTouchedBy(store, action, key || undefined);
   if (rules.length === 0) return [];
   // The journal says what was stopped even while the index lags behind it.
   const steps = key ? readSteps(store, key) : [];

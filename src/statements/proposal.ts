@@ -12,6 +12,8 @@ export interface Proposal {
   operation: Operation;
   /** The id of the record that is said again, revised or withdrawn. `add` finds out for itself what is known. */
   target?: string;
+  /** Further records that the same words revise or withdraw. */
+  otherTargets?: string[];
   /** One sentence that stands alone. */
   text: string;
   /** `user` needs a quote that is found in the turn. */

@@ -2,7 +2,8 @@
 import { setLocalKeys } from "../memory/curate.ts";
 import { ARCHIVE_FOLDER } from "../memory/places.ts";
 import { type MemoryRecord, STATEMENT_KINDS, type StoredRecord } from "../memory/record.ts";
-import { findRecord, getRecord, recordsByKeys } from "../memory/records.ts";
+import { indexDerived } from "../memory/record-index.ts";
+import { findRecord, getRecord, loadRecords, recordsByKeys } from "../memory/records.ts";
 import { fileNameOf, placeFor, saveRecord, writeRecord } from "../memory/save.ts";
 import { searchRecords } from "../memory/search/records.ts";
 import { isRecordSettled } from "../memory/settled.ts";
@@ -30,6 +31,17 @@ export function recordsNear(store: Store, text: string): StoredRecord[] {
   return near;
 }
 
+/** A journal is read again when the index is rebuilt, and an old transcript may be imported at any time. */
+function wasOverruledSince(store: Store, draft: MemoryRecord, at: string): boolean {
+  let compared = 0;
+  for (const record of searchRecords(store, draft.text, STATEMENT_KINDS)) {
+    const successor = saysTheSame(record, draft) && successorOf(store, record);
+    if (successor && (successor.created ?? "") > at && !saysTheSame(successor, draft)) return true;
+    if (++compared === MAX_COMPARED) break;
+  }
+  return false;
+}
+
 function isUsersOwn({ basis, origin }: StoredRecord): boolean {
   return basis === "user" && origin === "here";
 }
@@ -41,7 +53,8 @@ function lastSaidAt({ created = "", quotes = [] }: StoredRecord): string {
 /** The record that another proposer has already made of the same words. */
 function madeFromQuote(store: Store, { turn, quote = "", by }: Proposal): StoredRecord | undefined {
   return [...recordsByKeys(store, [`said-in:${turn.session}`])].find(
-    ({ quotes = [], source }) =>
+    ({ quotes = [], source, file }) =>
+      file &&
       source?.by !== by &&
       quotes.some(({ at, text }) => at === turn.at && (isQuoteOf(text, quote) || isQuoteOf(quote, text))),
   );
@@ -92,7 +105,9 @@ function overrule(store: Store, proposal: Proposal, draft: MemoryRecord, earlier
   const ids = earlier.map(({ id }) => id);
   // Rewording a private note must not make it one that `share` publishes.
   const scope = proposal.scope ?? (first.scope === "personal" ? "personal" : "project");
-  if (turn.byProgram || proposal.needsReview || earlier.every(({ suggested }) => suggested && draft.suggested)) {
+  if (turn.byProgram && operation === "withdraw") return refusal("outranked");
+  const isTentative = earlier.every(({ suggested }) => suggested && draft.suggested);
+  if (turn.byProgram || proposal.needsReview || isTentative) {
     return { result: "added", record: saveRecord(store, { ...draft, supersedes: ids }, { scope }) };
   }
   if (!sure) {
@@ -116,14 +131,21 @@ export function reconcile(store: Store, proposal: Proposal, draft: MemoryRecord)
   const { operation, target: targetId, scope = "project" } = proposal;
   const saved = findRecord(store, draft.id);
   if (saved) return { result: "known", record: saved };
+  if (draft.extra.holds) {
+    // An order for one piece of work needs no file: it lasts as long as the journal that tells of that work.
+    indexDerived(store, draft);
+    return { result: "added", record: getRecord(store, draft.id) };
+  }
   const named = targetId ? findRecord(store, targetId) : undefined;
   const target = named && STATEMENT_KINDS.includes(named.kind) && stands(store, named) ? named : undefined;
   const quoted = proposal.quote ? madeFromQuote(store, proposal) : undefined;
   if (quoted && (!target || operation === "again" || quoted === target))
     return sayAgain(store, proposal, draft, quoted);
-  if (target && (operation === "revise" || operation === "withdraw")) return overrule(store, proposal, draft, [target]);
+  if (target && (operation === "revise" || operation === "withdraw"))
+    return overrule(store, proposal, draft, [target, ...loadRecords(store, proposal.otherTargets ?? [])]);
   if (operation === "withdraw") return refusal("no-target");
 
+  if (wasOverruledSince(store, draft, proposal.turn.at)) return refusal("outdated");
   const near = recordsNear(store, draft.text);
   const alike = [
     ...(target && operation === "again" ? [target] : []),

@@ -1,4 +1,4 @@
-import type { Event, Session, Step } from "../journal/event.ts";
+import type { Session, Step } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import { readSteps } from "../work/session-lookup.ts";
 import { findSession } from "../work/sessions.ts";
@@ -26,39 +26,39 @@ export interface Turn {
 
 const MAX_ACTIONS_RECALLED = 8;
 
+/** What a session has shown since the user last spoke. It is plain data, so that a hook can save it for the next. */
+export type Lead = Pick<Turn, "number" | "byProgram" | "answers" | "commands" | "edited">;
+
+export function emptyLead(): Lead {
+  return { number: 0, byProgram: false, commands: [], edited: [] };
+}
+
+/** Moves the lead on by one step, in place, and returns the turn if the step is one. */
+export function takeStep(lead: Lead, key: string, host: string, { number: step, event }: Step): Turn | undefined {
+  if (event.kind === "command") lead.commands = [...lead.commands, event.command].slice(-MAX_ACTIONS_RECALLED);
+  if (event.kind === "edit") lead.edited = [...new Set([...lead.edited, ...event.paths])].slice(-MAX_ACTIONS_RECALLED);
+  if ((event.kind === "message" || event.kind === "turn-end") && !event.agent)
+    lead.answers = event.text || lead.answers;
+  if (event.kind !== "feedback" && (event.kind !== "prompt" || event.agent)) return undefined;
+
+  const turn: Turn = { ...lead, session: key, host, number: lead.number + 1, step, at: event.at, text: event.text };
+  if (event.kind === "feedback") turn.refused = { callId: event.callId, command: event.command, paths: event.paths };
+  else Object.assign(turn, { byProgram: event.byProgram ?? false, answers: event.question || lead.answers });
+  Object.assign(lead, emptyLead(), { number: turn.number, byProgram: turn.byProgram, answers: undefined });
+  return turn;
+}
+
 /** The turns among a session's steps, less those that the user took back. */
 export function turnsIn(key: string, session: Session, steps: readonly Step[]): Turn[] {
   // A benchmark trial's prompt is a specification, and no user wrote it for this project.
   if (session.task !== undefined) return [];
+  const lead = emptyLead();
   let turns: Turn[] = [];
-  let before: Event[] = [];
-  let number = 0;
-  for (const { number: step, event } of steps) {
+  for (const step of steps) {
+    const { event } = step;
     if (event.kind === "rewind") turns = turns.filter(({ at }) => at < event.since);
-    if (event.kind !== "feedback" && (event.kind !== "prompt" || event.agent)) {
-      before.push(event);
-      continue;
-    }
-    const isRefusal = event.kind === "feedback";
-    const agentsWords = before.flatMap((one) =>
-      (one.kind === "message" || one.kind === "turn-end") && !one.agent ? one.text || [] : [],
-    );
-    turns.push({
-      session: key,
-      host: session.host,
-      number: ++number,
-      step,
-      at: event.at,
-      text: event.text,
-      byProgram: (isRefusal ? turns.at(-1)?.byProgram : event.byProgram) ?? false,
-      answers: (!isRefusal && event.question) || agentsWords.at(-1),
-      refused: isRefusal ? { callId: event.callId, command: event.command, paths: event.paths } : undefined,
-      commands: before.flatMap((one) => (one.kind === "command" ? one.command : [])).slice(-MAX_ACTIONS_RECALLED),
-      edited: [...new Set(before.flatMap((one) => (one.kind === "edit" ? one.paths : [])))].slice(
-        -MAX_ACTIONS_RECALLED,
-      ),
-    });
-    before = [];
+    const turn = takeStep(lead, key, session.host, step);
+    if (turn) turns.push(turn);
   }
   return turns;
 }

@@ -28,8 +28,6 @@ export interface Episode {
   /** The checks that passed after its last edit. */
   passed: Pick<Check, "command" | "kind" | "narrow">[];
   claims: MadeClaim[];
-  /** Paths that it changed against the user's word. */
-  trespassed: string[];
   closingWords?: string;
   /** What its closing words say is left to do. */
   next?: string;
@@ -40,7 +38,7 @@ export interface Episode {
 const MOST = { files: 200, steps: 40 };
 
 export function newEpisode(number: number, at: string, branch?: string): Episode {
-  const lists = { edited: [], noticed: [], trespassed: [], plan: [], passed: [], claims: [] };
+  const lists = { edited: [], noticed: [], plan: [], passed: [], claims: [] };
   return { number, branch, startedAt: at, lastAt: at, committed: false, midTurn: false, ...lists };
 }
 

@@ -1,9 +1,9 @@
 import type { Session } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { SqlValue } from "../project/sqlite.ts";
+import { constraintsGivenIn } from "./constraints.ts";
 import { type Episode, filesOfEpisode } from "./episode.ts";
 import type { Progress } from "./progress.ts";
-import type { Constraint } from "./words/constraints.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
 import { isInquiry } from "./words/prose.ts";
 
@@ -12,19 +12,15 @@ export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | 
   session: string;
   /** The words that its goal is about. */
   subject: string[];
-  constraints: Constraint[];
-  permissions: string[];
   /** A request that the agent had begun on, without yet changing anything, when it was last heard from. */
   asked?: string;
 }
 
 export const EPISODES_SCHEMA = `
-  create table episodes(session text, number integer, last_at text, branch text, subject text, constrained integer,
-    json text,
+  create table episodes(session text, number integer, last_at text, branch text, subject text, json text,
     primary key(session, number));
   create index episodes_by_time on episodes(last_at, subject);
-  create index episodes_by_branch on episodes(branch, last_at);
-  create index constrained_episodes on episodes(last_at) where constrained`;
+  create index episodes_by_branch on episodes(branch, last_at)`;
 
 /** How far back similar work is looked for. */
 const MOST_COMPARED = 500;
@@ -45,7 +41,6 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
   const asked = episode === progress.episode && progress.midTurn ? progress.request?.text : undefined;
   const isUnstarted = filesOfEpisode(episode).length + episode.plan.length === 0;
   const goal = (isUnstarted && progress.request?.text) || episode.goal;
-  const { constraints, permissions } = progress;
   return {
     ...episode,
     goal,
@@ -55,36 +50,26 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
     host,
     origin,
     worktree,
-    constraints,
-    permissions,
   };
 }
 
 /** Keeps an episode in which something was done, planned, claimed or ruled out. An answered question leaves none. */
 export function indexEpisode(store: Store, owner: Owner, episode: Episode): void {
   const past = pastEpisode(owner, episode);
-  const { goal, plan, claims, constraints, midTurn } = past;
+  const { goal, plan, claims, midTurn } = past;
   const isInterrupted = midTurn && goal !== undefined && !isInquiry(goal) && owner.progress.commands > 0;
   const isWork =
     filesOfEpisode(past).length + plan.length > 0 ||
     isInterrupted ||
     claims.some(({ supported }) => !supported) ||
-    constraints.some(({ git }) => !git);
+    constraintsGivenIn(store, [owner.key], "work").length > 0;
   if (!isWork) {
     store.db.run("delete from episodes where session = ? and number = ?", owner.key, episode.number);
     return;
   }
   store.db.run(
-    "insert or replace into episodes values (?, ?, ?, ?, ?, ?, ?)",
-    ...[
-      owner.key,
-      past.number,
-      past.lastAt,
-      past.branch ?? null,
-      past.subject.join(" "),
-      Number(constraints.length > 0),
-      JSON.stringify(past),
-    ],
+    "insert or replace into episodes values (?, ?, ?, ?, ?, ?)",
+    ...[owner.key, past.number, past.lastAt, past.branch ?? null, past.subject.join(" "), JSON.stringify(past)],
   );
 }
 

@@ -32,8 +32,8 @@ function draftOf(
   const text =
     summary || replaced?.summary || task?.goal || (files.length > 0 ? filesSummary(files) : next || steps[0]);
   if (!text) return undefined;
-  const constraints = thread ? constraintsOf(thread) : [];
-  const guarded = [...new Set(constraints.flatMap(({ paths, partial }) => (partial ? [] : paths)))];
+  const constraints = thread ? constraintsOf(store, thread) : [];
+  const guarded = [...new Set(constraints.flatMap(({ paths, isWhole }) => (isWhole ? paths : [])))];
   const isNoted = task && !(replaced && replaced.created > task.updated);
   const standing = isNoted ? task.next : task || !summary ? replaced?.next : undefined;
   return {

@@ -9,7 +9,6 @@ import { type CheckRun, runsIn } from "./checks/runs.ts";
 import { contractAmong, type Route } from "./contract.ts";
 import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
 import { claimsAmong } from "./words/claims.ts";
-import { type Constraint, constraintsIn, forbids, permissionsIn, withConstraints } from "./words/constraints.ts";
 import { followsUp, isAside, nextStepIn, requestOf } from "./words/goal.ts";
 import { sentencesOf } from "./words/prose.ts";
 
@@ -31,9 +30,6 @@ export interface Progress {
   episode: Episode;
   /** The latest request, until work on it shows whether it is a new goal. */
   request?: { text: string; at: string };
-  /** They hold for the whole session, since the user cannot know where we draw the line between goals. */
-  constraints: Constraint[];
-  permissions: string[];
   /** The route that it was last given. */
   route?: Route;
   midTurn: boolean;
@@ -50,7 +46,7 @@ export interface Progress {
   unsettled: CommandEvent[];
 }
 
-const MOST = { unsettled: 10, permissions: 4 };
+const MOST = { unsettled: 10 };
 
 export function emptyProgress(at: string): Progress {
   const flags = {
@@ -61,7 +57,7 @@ export function emptyProgress(at: string): Progress {
     editedSinceSnapshot: false,
     committedSinceSnapshot: false,
   };
-  const lists = { edited: [], checks: [], constraints: [], permissions: [], unsettled: [] };
+  const lists = { edited: [], checks: [], unsettled: [] };
   return { startedAt: at, lastAt: at, commands: 0, episode: newEpisode(0, at), ...lists, ...flags };
 }
 
@@ -84,9 +80,6 @@ function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed
   if (inside.length === 0) return;
   const known = filesOfEpisode(progress.episode);
   const episode = takeUpRequest(progress, !progress.episode.committed && inside.some((path) => known.includes(path)));
-  const isTrespass = (path: string): boolean =>
-    (how === "edited" || !episode.edited.includes(path)) && progress.constraints.some((one) => forbids(one, path));
-  episode.trespassed = withFiles(episode.trespassed, inside.filter(isTrespass));
   episode[how] = withFiles(episode[how], inside);
   progress.edited = withFiles(progress.edited, inside);
   progress.editedSinceSnapshot = true;
@@ -166,12 +159,6 @@ function noteTree(progress: Progress, event: TreeEvent): void {
   progress.turnBeganAt = undefined;
 }
 
-function noteUserWords(progress: Progress, text: string, root: string, refused?: string[]): void {
-  const permissions = permissionsIn(text);
-  progress.constraints = withConstraints(progress.constraints, constraintsIn(text, root, refused), permissions);
-  progress.permissions = [...progress.permissions, ...permissions].slice(-MOST.permissions);
-}
-
 function notePrompt(progress: Progress, prompt: string, at: string): void {
   const text = requestOf(prompt);
   const { request } = progress;
@@ -189,10 +176,6 @@ function fold(progress: Progress, event: Event, root: string): void {
       break;
     case "prompt":
       notePrompt(progress, event.text, event.at);
-      noteUserWords(progress, event.text, root);
-      break;
-    case "feedback":
-      noteUserWords(progress, event.text, root, event.paths);
       break;
     case "command":
       noteCommand(progress, event, root);

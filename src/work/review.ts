@@ -16,6 +16,7 @@ import { findSession, ROUTE_ID, selectSessions } from "./sessions.ts";
 import { isOpen } from "./tasks.ts";
 import { editedIn, goalOf, hasUncommitted, isAbout, latestFirst, type Thread, workHere } from "./threads.ts";
 import { changedPaths } from "./tree.ts";
+import { trespassesIn } from "./trespasses.ts";
 import { claimsIn } from "./words/claims.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
 
@@ -146,7 +147,7 @@ export function reviewWork(store: Store, tree: TreeNow, summary = ""): Review {
   if (failing && !isContradicted) gaps.push(`validation failed: \`${oneLine(failing, 60)}\``);
   if (missing) gaps.push(`validation not observed: \`${oneLine(missing, 60)}\``);
 
-  const trespassed = [...new Set(thread?.episodes.flatMap((episode) => episode.trespassed))];
+  const trespassed = thread ? trespassesIn(store, thread) : [];
   if (trespassed.length > 0) gaps.push(`edits against a constraint: ${somePaths(trespassed)}`);
   return { thread, edited, known, gaps: route ? [...gaps, ...contractGaps(store, route, edited)] : gaps };
 }

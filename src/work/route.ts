@@ -5,11 +5,11 @@ import { anchorBase } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
 import { validationFor } from "./checks/history.ts";
+import { forbids } from "./constraints.ts";
 import type { Contract } from "./contract.ts";
 import { filesOfEpisode } from "./episode.ts";
 import { similarEpisodes } from "./episodes.ts";
 import { constraintsOf, editedIn, type Thread } from "./threads.ts";
-import { constraintsIn, forbids } from "./words/constraints.ts";
 import { subjectOf } from "./words/goal.ts";
 import { pathsIn } from "./words/prose.ts";
 
@@ -36,13 +36,19 @@ export interface RouteEvidence {
   thread?: Thread;
   /** Files that the code itself suggests, for when nothing was observed. */
   suggested?: () => string[];
+  /** Paths that the request names only to rule them out. */
+  ruledOut?: string[];
 }
 
 /** A route for a request, from the work that it continues or resembles. With too little evidence there is none. */
-export function routeFor(store: Store, request: string, { thread, suggested }: RouteEvidence): Contract | undefined {
+export function routeFor(
+  store: Store,
+  request: string,
+  { thread, suggested, ruledOut = [] }: RouteEvidence,
+): Contract | undefined {
   const { root } = store.project;
   const subject = subjectOf(redact(request.slice(0, MOST.requestCharacters)));
-  const constraints = [...constraintsIn(request, root), ...(thread ? constraintsOf(thread) : [])];
+  const constraints = [{ paths: ruledOut, isWhole: true }, ...(thread ? constraintsOf(store, thread) : [])];
   const usable = (paths: readonly string[]): string[] =>
     paths
       .slice(0, MOST.files * 4)

@@ -2,12 +2,12 @@ import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { type Belonging, belongingOf } from "./belonging.ts";
 import { isUncommitted, type TreeNow } from "./checks/validation.ts";
+import { type Constraint, constraintsGivenIn } from "./constraints.ts";
 import { filesOfEpisode, openSteps } from "./episode.ts";
 import { episodeKey, type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
 import { type Handoff, recentHandoffs } from "./handoffs.ts";
 import { findSession } from "./sessions.ts";
 import { findTask, isOpen, readTasks, type Task } from "./tasks.ts";
-import { type Constraint, withConstraints } from "./words/constraints.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
 
 /** One line of work, from whichever sources tell of it. */
@@ -45,16 +45,18 @@ export function isClosed({ task, handoff }: Thread): boolean {
   return state !== undefined && !isOpen(state);
 }
 
-/** What the user ruled out for it, and has not allowed again in a later session. */
-export function constraintsOf(thread: Thread): Constraint[] {
+/** The paths that a teammate's handoff protects. In its own clone the records that it took them from still speak. */
+export function handedOn({ id, origin, protected: paths }: Handoff): Constraint[] {
+  if (origin === "here" || paths.length === 0) return [];
+  return [{ id, text: `do not edit ${paths.join(", ")}`, paths, isWhole: true }];
+}
+
+/** What the user ruled out for it, and has not allowed again. */
+export function constraintsOf(store: Store, thread: Thread): Constraint[] {
   const { episodes, handoff } = thread;
   if (isClosed(thread)) return [];
-  const handedOn = (handoff?.protected ?? []).map((path) => ({ text: `do not edit ${path}`, paths: [path] }));
-  const isOwnHandoff = episodes.some(({ session }) => session === handoff?.session);
-  return episodes.reduce<Constraint[]>(
-    (earlier, { constraints, permissions }) => withConstraints(earlier, constraints, permissions),
-    isOwnHandoff ? [] : handedOn,
-  );
+  const sessions = [...episodes, handoff].flatMap((part) => part?.session ?? []);
+  return [...(handoff ? handedOn(handoff) : []), ...constraintsGivenIn(store, sessions, "work")];
 }
 
 /** Every episode is compared with every thread, so what a task or a handoff is about is worked out once. */

@@ -4,18 +4,22 @@ import { forget } from "../../src/memory/curate.ts";
 import { briefOf, found, keep } from "../support/store.ts";
 import { cloneOf, deleteIndex, finalized, guarded, Session, shop } from "./support.ts";
 
-const CONSTRAINT = "Constraint: do not edit src/auth/** [user]";
+const RULE = /Rule: "do(?:n't| not) touch src\/auth/i;
+const CONSTRAINT = "Constraint: do not edit src/auth/** [user, ";
 
 describe("a user's \"don't touch\"", () => {
   test("survives compaction, is shown on the first touch, and stays out of the tree", async () => {
     const repo = shop();
     const session = new Session(repo).asked("Fix the cart totals, but don't touch src/auth/**");
     expect(session.reads("src/cart.js")).toBe("");
-    expect(session.reads("src/auth/login.js")).toContain(CONSTRAINT);
+    expect(session.reads("src/auth/login.js")).toMatch(RULE);
     expect(session.reads("src/auth/login.js")).toBe("");
     expect(session.compacts()).toContain(CONSTRAINT);
-    expect(session.before("cd src && sed -i s/a/b/ auth/login.js").context).toContain(CONSTRAINT);
-    expect(await guarded(repo, { paths: ["src/auth/login.js"] })).toEqual({ verdict: "warn", reasons: [CONSTRAINT] });
+    expect(session.before("cd src && sed -i s/a/b/ auth/login.js").deny).toMatch(RULE);
+    expect(await guarded(repo, { paths: ["src/auth/login.js"] })).toEqual({
+      verdict: "warn",
+      reasons: [expect.stringMatching(RULE)],
+    });
     expect(repo.git("status", "--porcelain")).toBe("");
 
     session.edits("src/auth/login.js");
@@ -25,13 +29,13 @@ describe("a user's \"don't touch\"", () => {
   test("is told before its parent folder is removed", () => {
     const session = new Session(shop()).asked("Tidy the cart, but don't touch src/auth/**");
     expect(session.before("rm -r test").context).toBeUndefined();
-    expect(session.before("rm -r src").context).toContain(CONSTRAINT);
+    expect(session.before("rm -r src").deny).toMatch(RULE);
   });
 
   test("is not broken by an edit when it is about a part of the file", async () => {
     const repo = shop();
     const session = new Session(repo).asked("Fix the totals, but don't change the exports of src/cart.js");
-    expect(session.reads("src/cart.js")).toContain("do not change the exports of src/cart.js");
+    expect(session.reads("src/cart.js")).toContain("don't change the exports of src/cart.js");
     session.edits("src/cart.js").ran("npm test");
     expect((await finalized(repo)).gaps).toEqual([]);
   });
@@ -39,7 +43,7 @@ describe("a user's \"don't touch\"", () => {
   test("is heard in the rejection of a tool call", () => {
     const session = new Session(shop()).asked("Fix the cart totals");
     session.send({ kind: "feedback", text: "No, don't touch that file", paths: ["src/auth/login.js"] });
-    expect(session.compacts()).toContain("Constraint: do not edit src/auth/login.js [user]");
+    expect(session.compacts()).toContain("Constraint: do not edit src/auth/login.js [user, ");
   });
 
   test("binds whoever carries the task on, but not other work, and can be lifted", () => {
@@ -48,7 +52,7 @@ describe("a user's \"don't touch\"", () => {
     expect(new Session(repo).asked("Rate-limit the login form").reads("src/auth/login.js")).toBe("");
 
     const heir = new Session(repo).asked("continue");
-    expect(heir.reads("src/auth/login.js")).toContain(CONSTRAINT);
+    expect(heir.reads("src/auth/login.js")).toMatch(RULE);
     heir.edits("src/cart.js").asked("You can edit src/auth now");
     expect(heir.compacts()).not.toContain("Constraint");
   });
@@ -63,7 +67,7 @@ describe("a user's \"don't touch\"", () => {
 describe('"use X, not Y"', () => {
   test("from a correction reaches every later brief and stops the wrong command once", async () => {
     const repo = shop();
-    new Session(repo).asked("Add httpx").ran("pip install httpx").says().asked("No, we use uv here, you numpty");
+    new Session(repo).asked("Add httpx").ran("pip install httpx").says().asked("No, we use uv here");
     deleteIndex(repo);
     const later = new Session(repo);
     expect(later.brief).toContain("Use `uv`, not `pip`. [user]");
@@ -94,7 +98,7 @@ describe('"use X, not Y"', () => {
     await keep(repo, "We use pnpm instead of yarn", { kind: "preference" });
     repo.commit();
     expect(new Session(cloneOf(repo)).before("yarn add left-pad")).toMatchObject({
-      context: expect.stringContaining("use `pnpm`, not `yarn` [user, team]"),
+      context: expect.stringContaining("use `pnpm`, not `yarn`"),
       deny: undefined,
     });
   });
@@ -124,7 +128,7 @@ test("a standing order is kept for this user alone, until they change their mind
   const later = new Session(repo).asked("Translate the checkout page");
   expect(later.brief).toContain("log messages start with a capital [user]");
   expect(later.brief).not.toMatch(/Preference:.*lower case/);
-  expect(later.reads("src/auth/login.js")).toMatch(/Never edit login.js.* \[user\]/);
+  expect(later.reads("src/auth/login.js")).toMatch(/Never edit login.js.* \[user/);
   expect(repo.cli("share")).not.toContain("log messages");
   expect(repo.git("status", "--porcelain")).toBe("");
 });

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { describeRecord } from "../../context/recall.ts";
 import { pin } from "../../memory/curate.ts";
+import { keepRemark } from "../../statements/remarks/keep.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print } from "../output.ts";
 import { withRecords } from "../store.ts";
@@ -10,7 +11,7 @@ export function define(command: Command): void {
     .argument("<id>", "a record's id")
     .option("--off", "unpin it")
     .action(async (id: string, flags: JsonFlag & { off?: boolean }) => {
-      const record = await withRecords((store) => describeRecord(store, pin(store, id, !flags.off)));
+      const record = await withRecords((store) => describeRecord(store, pin(store, keepRemark(store, id), !flags.off)));
       print(flags, record, () => `${record.pinned ? "Pinned" : "Unpinned"} ${record.id}.`);
     });
 }

@@ -1,23 +1,24 @@
 import { isPassive } from "../../evidence/programs.ts";
-import { parseCommand } from "../../evidence/shell/parse.ts";
 import type { Store } from "../../memory/store.ts";
 import { deadlineIn } from "../../project/deadline.ts";
 import { count } from "../../project/text.ts";
 import { entryPoints } from "../../repo-map/entry-points.ts";
+import type { Action } from "../../rules/action.ts";
+import { pathsRuledOutBy } from "../../statements/from-orders.ts";
 import { observedCheck } from "../../work/checks/history.ts";
 import { doubtsOn, validations } from "../../work/checks/validation.ts";
 import { type Contract, contractId } from "../../work/contract.ts";
+import { ownConstraints } from "../../work/in-force.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
 import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
-import type { Constraint } from "../../work/words/constraints.ts";
 import { requestOf, subjectOf } from "../../work/words/goal.ts";
 import { isInquiry } from "../../work/words/prose.ts";
-import type { BriefRequest, Candidate, Listener, PlannedCommand } from "../candidate.ts";
+import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 import { checkLines, doubtLine } from "./work/check-lines.ts";
-import { constraintLine, constraintsOnCommands, constraintsOnPaths } from "./work/constraint-lines.ts";
-import { lockFileBrief, toolRuleLines } from "./work/rule-lines.ts";
+import { constraintLine, constraintsOnAction, constraintsOnPaths } from "./work/constraint-lines.ts";
+import { lockFileBrief, lockFileLines } from "./work/lock-file-lines.ts";
 import { otherWorkLine, threadLines } from "./work/thread-lines.ts";
 
 const MOST_OTHERS = 4;
@@ -36,17 +37,18 @@ function routeLine(contract: Contract): Candidate {
 }
 
 /** A constraint ends with its work, and "don't commit" with its session. */
-function constraintLines(request: BriefRequest, thread: Thread | undefined, own: Constraint[] = []): Candidate[] {
+function constraintLines(store: Store, request: BriefRequest, thread: Thread | undefined): Candidate[] {
   const isLive =
     thread && (thread.open || request.task || hasUncommitted(thread, request) || editedIn(thread).length === 0);
-  const inherited = isLive ? constraintsOf(thread).filter(({ git }) => !git) : [];
+  const inherited = isLive ? constraintsOf(store, thread) : [];
+  const own = request.listener ? ownConstraints(store, request.listener.key) : [];
   return [...own, ...inherited].map(constraintLine);
 }
 
 /** A route for the request or, when there is too little evidence for one, at least the check that is known to work. */
 function routeLines(store: Store, task: string, thread: Thread | undefined): Candidate[] {
   const suggested = (): string[] => entryPoints(store.project, task).map(({ path }) => path);
-  const contract = routeFor(store, task, { thread, suggested });
+  const contract = routeFor(store, task, { thread, suggested, ruledOut: pathsRuledOutBy(store, task) });
   if (contract) return [routeLine(contract)];
   const check = observedCheck(store, "test");
   if (!check) return [];
@@ -77,7 +79,7 @@ export function workBrief(store: Store, request: BriefRequest): Candidate[] {
     ...(thread ? threadLines(thread, request) : []),
     ...shown.map((one) => otherWorkLine(one, Boolean(asked) && !isWanted(one))),
     ...checkLines(store, validations(store, request), [...new Set([thread ?? threads[0] ?? [], shown].flat())], thread),
-    ...constraintLines(request, thread, own?.progress.constraints),
+    ...constraintLines(store, request, thread),
     ...lockFileBrief(store),
     ...(more.length > 0
       ? [{ kind: "pointer", label: "Other work", body: more.join("; "), basis: "observed" } as const]
@@ -96,23 +98,18 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   // A session needs no reminder of its own work.
   if (thread?.episodes.some((episode) => episode.session === listener?.key && editedIn(thread).length > 0)) return [];
   const isOthers = thread?.task || thread?.handoff || thread?.episodes.some(({ session }) => session !== listener?.key);
-  const contract = routeFor(store, prompt, { thread });
+  const contract = routeFor(store, prompt, { thread, ruledOut: pathsRuledOutBy(store, prompt) });
   return [
     ...(thread?.open && isOthers ? [otherWorkLine(thread, false)] : []),
-    ...(thread && isOthers
-      ? constraintsOf(thread)
-          .filter(({ git }) => !git)
-          .map(constraintLine)
-      : []),
+    ...(thread && isOthers ? constraintsOf(store, thread).map(constraintLine) : []),
     ...(contract ? [routeLine(contract)] : []),
   ];
 }
 
-export function workForCommand(store: Store, planned: PlannedCommand, listener?: Listener): Candidate[] {
-  const commands = parseCommand(planned, store.project.root);
+export function workForCommand(store: Store, action: Action, listener?: Listener): Candidate[] {
   return [
-    ...commands.filter((command) => !isPassive(command)).flatMap((command) => toolRuleLines(store, command)),
-    ...constraintsOnCommands(store, commands, listener),
+    ...action.commands.filter((command) => !isPassive(command)).flatMap((command) => lockFileLines(store, command)),
+    ...constraintsOnAction(store, action, listener),
   ];
 }
 

@@ -13,8 +13,6 @@ export interface Dreamt {
 export interface Destination extends Target {
   /** Whether what earlier dreams left is still there to build on. */
   isIntact(): boolean;
-  /** Ties items to what the destination already holds of them, in place. */
-  adopt(items: Item[]): void;
   /** The files that turn one state into the next. A file that a person has changed is never among them. */
   writes(before: Dreamt, after: Dreamt): Writes;
   saveSkills(before: Dreamt, after: Dreamt): SavedSkill[];

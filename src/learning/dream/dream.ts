@@ -129,7 +129,6 @@ async function dreamInto(
     merged: [...merged],
   };
 
-  destination.adopt(after.items);
   const writes = destination.writes(before, after);
   const changesBefore = listChanges(destination).length;
   result.skills = destination.saveSkills(before, after);

@@ -30,7 +30,7 @@ export interface Item extends Finding {
   sessions: string[];
   /** Every step that bears on it, as `session:step`. */
   turns: string[];
-  /** The ids of records that were saved from those steps as they happened, and that it takes the place of. */
+  /** The ids of records that it took the place of, in a ledger of the first release. */
   absorbs?: string[];
   supersedes?: string;
   /** Why it is no longer in force. */

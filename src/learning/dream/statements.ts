@@ -1,10 +1,8 @@
 import { oneLine } from "../../project/text.ts";
-import { standingOrdersIn } from "../../work/rules/standing.ts";
-import { toolRulesIn } from "../../work/rules/statements.ts";
+import { isException, plainOrdersIn, relaysOrder } from "../../statements/plain-orders.ts";
 import { isQuestion, sentencesOf, withoutQuotations } from "../../work/words/prose.ts";
-import { lastingIn } from "../../work/words/remarks.ts";
 import { visibleText } from "../skills/hazards.ts";
-import { type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
+import { type Trajectory, userWordsOf } from "../trajectory.ts";
 import { subjectOf } from "../wording.ts";
 import type { Finding, MemoryType } from "./finding.ts";
 
@@ -18,15 +16,19 @@ const ABOUT_SURROUNDINGS =
   /\b(?:this (?:machine|laptop|box|sandbox)|is installed|isn't installed|not installed|on port|lives? (?:in|at|under)|offline|proxy|VPN)\b/i;
 const ABOUT_WORK = /\b(?:must|has to|have to|expects?|requires?|only accepts?|rejects?)\b/i;
 
+const LASTING_FORMS = ["remember", "protect", "standing", "choice", "change"];
+
 const LONGEST_STATEMENT = 400;
 const MOST_PER_SESSION = 8;
 
 /** The parts of a user's turn that are meant to last, by the same rules as in a live session. */
-function standingIn(text: string, root: string): string[] {
-  const remark = lastingIn(text, root);
-  const toolRules =
-    text.length > LONGEST_STATEMENT ? [] : sentencesOf(text).filter((part) => toolRulesIn(part).length > 0);
-  return [...new Set([...standingOrdersIn(text), ...toolRules, ...(remark ? [remark] : [])])];
+function standingIn(text: string): string[] {
+  return plainOrdersIn(text)
+    .filter(
+      ({ form, quote, isForTheWork }) =>
+        LASTING_FORMS.includes(form) && (form !== "protect" || !isForTheWork || /^never/i.test(quote)),
+    )
+    .map(({ quote }) => quote);
 }
 
 function typeOf(sentence: string): MemoryType {
@@ -39,9 +41,8 @@ export function statementsOf(trajectory: Trajectory): Finding[] {
   const findings = userWordsOf(trajectory).flatMap(({ text, step, at }, index): Finding[] => {
     const isRequest = index === 0;
     const words = visibleText(text);
-    // A graded run opens with its specification, whose rules are for that task alone.
-    const lasting =
-      isRequest && verdictOf(trajectory) ? standingOrdersIn(words) : standingIn(words, trajectory.session.root);
+    if (isException(words) || relaysOrder(words)) return [];
+    const lasting = standingIn(words);
     const sentences = sentencesOf(words).filter((sentence) => !isQuestion(sentence));
     const whole = sentences.join(" ");
     // A short reply is one thought: its other sentences give the reason, or the right value.

@@ -88,7 +88,6 @@ export function folderDestination(out: string): Destination {
   return {
     project: { root: folder, worktree: "", localDir, writableDir: localDir },
     now: () => new Date(),
-    adopt() {},
     isIntact: () => existsSync(index),
     writes(before, after) {
       const [old, next] = [filesOf(folder, before), filesOf(folder, after)];

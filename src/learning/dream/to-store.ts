@@ -5,15 +5,13 @@ import type { MemoryRecord } from "../../memory/record.ts";
 import { formatRecord } from "../../memory/record-format.ts";
 import { twinKeyOf } from "../../memory/record-index.ts";
 import { syncRecords } from "../../memory/record-sync.ts";
-import { recordsByTriggers } from "../../memory/records.ts";
+import { recordsByKeys } from "../../memory/records.ts";
 import { completeRecord } from "../../memory/save.ts";
 import type { Store } from "../../memory/store.ts";
 import { exactText } from "../../memory/undo.ts";
-import { STANDING_ORDER } from "../../work/rules/learn.ts";
 import type { Writes } from "../history.ts";
 import { linkSkills } from "../skills/links.ts";
 import { saveTemplateSkills } from "../templates/skills.ts";
-import { sharedCount, subjectOf } from "../wording.ts";
 import type { Destination } from "./destination.ts";
 import { type Item, isInUse } from "./finding.ts";
 
@@ -30,17 +28,17 @@ function recordOf(store: Store, item: Item): MemoryRecord {
   });
 }
 
-/** The user's plainest wishes were saved when they were said. A dream's item replaces those, not stands beside them. */
-function adopt(store: Store, items: Item[]): void {
-  const said = [...recordsByTriggers(store, [STANDING_ORDER])].filter((record) => record.kind === "preference");
-  for (const item of items) {
-    const subject = subjectOf(item.text);
-    const same = said.filter(({ source, text }) => {
-      const words = subjectOf(text);
-      return item.turns.includes(`${source?.session}:${source?.step}`) && sharedCount(words, subject) * 2 >= words.size;
-    });
-    item.absorbs = [...new Set([...(item.absorbs ?? []), ...same.map(({ id }) => id)])];
-  }
+/** Words that became a record when they were said live and end with that record, which a person may have changed. */
+function isKeptAlready(store: Store, { id, session, step }: Item): boolean {
+  return [...recordsByKeys(store, [`said-in:${session}`])].some(
+    (record) =>
+      record.id !== id &&
+      record.basis === "user" &&
+      !record.extra.memory &&
+      [record.source, ...(record.quotes ?? [])].some(
+        (place) => place?.session === session && place.step === String(step),
+      ),
+  );
 }
 
 /** Each item's file and text. One that has ended stays on file, so that the past can still be asked about. */
@@ -52,6 +50,7 @@ function filesOf(store: Store, items: readonly Item[]): Map<string, string> {
   for (const item of kept) {
     const record = recordOf(store, item);
     if (forgotten.has(item.id) || forgotten.has(twinKeyOf(record))) continue;
+    if (isKeptAlready(store, item)) continue;
     // Whatever quotes the user is personal, so that `share` does not offer it to the team.
     const folder = localRecordFolder(store.project.localDir, item.origin === "user" ? "personal" : "project");
     const shelf = item.ended && !replaced.has(item.id) ? ARCHIVE_FOLDER : "";
@@ -65,7 +64,6 @@ export function storeDestination(store: Store): Destination {
   return {
     project: store.project,
     now: store.now,
-    adopt: (items) => adopt(store, items),
     isIntact: () => true,
     writes(before, after) {
       const [old, next] = [filesOf(store, before.items), filesOf(store, after.items)];

@@ -3,7 +3,7 @@ import type { Store } from "../store.ts";
 import { type Term, termsOf } from "./query.ts";
 import { respell } from "./spelling.ts";
 import { type ScoredRow, Tally } from "./tally.ts";
-import { MARK } from "./text-index.ts";
+import { MARK, REMARK_ROWS } from "./text-index.ts";
 
 /** `close` takes words and their synonyms. `wide` adds related words and slips of the keys, which prove less. */
 export type Reach = "close" | "wide";
@@ -46,14 +46,24 @@ function pairsOf(terms: Term[]): Route[] {
   });
 }
 
-/** The rows of `records` that have any of a query's terms, in no order. Each term counts once, by its best route and its rarity. */
-export function scoreRows({ db }: Store, query: string, reach: Reach, leastScore = 0): ScoredRow[] {
-  const sizes = "select (select count(*) from records) stored, (select max(row) from records) last";
+/**
+ * The rows of `records` or of `remarks` that have any of a query's terms, in no order. Each term counts once, by its
+ * best route and its rarity in that table.
+ */
+export function scoreRows(
+  { db }: Store,
+  query: string,
+  reach: Reach,
+  leastScore = 0,
+  table: "records" | "remarks" = "records",
+): ScoredRow[] {
+  const base = table === "records" ? 0 : REMARK_ROWS;
+  const sizes = `select (select count(*) from ${table}) stored, (select max(row) from ${table}) last`;
   const { stored = 0, last = 0 } = db.get<{ stored: number; last: number }>(sizes) ?? {};
   if (stored === 0) return [];
   const rarity = (matches: number[]): number => 1 - Math.log(matches.length || 1) / Math.log(stored + ASSUMED_ROWS);
-  const sql = `select json_group_array(rowid) rows from
-    (select rowid from record_text where record_text match ? order by rowid desc limit ${MAX_MATCHES})`;
+  const sql = `select json_group_array(rowid - ${base}) rows from (select rowid from record_text
+    where record_text match ? and rowid between ${base} and ${base + last} order by rowid desc limit ${MAX_MATCHES})`;
   const having = (entries: string[]): number[] =>
     JSON.parse(db.get<{ rows: string }>(sql, entries.map((entry) => `"${entry}"`).join(" OR "))?.rows ?? "[]");
 

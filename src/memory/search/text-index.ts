@@ -9,6 +9,9 @@ export const WORDING_VERSION = "fd4a157d";
 export const TEXT_INDEX: string = `fts5(text, content='', contentless_delete=1,
   tokenize="unicode61 tokenchars '_'" /* wording ${WORDING_VERSION} */)`;
 
+/** The table holds records under their own rows, and remarks under theirs plus this. */
+export const REMARK_ROWS: number = 2 ** 40;
+
 /** Tokens that stand for meanings. No word holds an underscore, so none is mistaken for one. */
 export const MARK = {
   synonym: (group: number): string => `_s${group}`,
@@ -35,9 +38,4 @@ export function searchableText(text: string): string {
   const stems = termsIn(text, true).map(stem);
   const stemAt = (index: number): string => stems[index] ?? "";
   return [...stems, ...marksOf(stems.flatMap((_, index) => sensesAt(stemAt, index)))].join(" ");
-}
-
-/** A full-text query for any form of any of these words. */
-export function anyWord(words: readonly string[]): string {
-  return words.map((word) => `"${termsIn(word).map(stem).join(" ")}"`).join(" OR ");
 }

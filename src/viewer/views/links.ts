@@ -6,7 +6,7 @@ import { findRecord } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { oneLine } from "../../project/text.ts";
-import { findRemark } from "./remarks.ts";
+import { findRemark } from "../../statements/remarks/table.ts";
 
 /** An item that has a page of its own. */
 export interface Link {

@@ -11,9 +11,9 @@ import { brokenRecords, findRecord } from "../../memory/records.ts";
 import type { Store } from "../../memory/store.ts";
 import { count, oneLine } from "../../project/text.ts";
 import { howOften } from "../../report/labels.ts";
+import { findRemark } from "../../statements/remarks/table.ts";
 import { fileName, type Link, linkTo } from "./links.ts";
 import { memoryView } from "./memory.ts";
-import { findRemark } from "./remarks.ts";
 
 export interface ExplainedLine extends Pick<Line, "section" | "text" | "priority"> {
   tokens: number;

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, sep } from "node:path";
+import type { Family } from "../../evidence/families.ts";
 import { readText } from "../../project/files.ts";
 import { asObject, asString, parseObject } from "../../project/json.ts";
 import type { Project } from "../../project/project.ts";
-import type { Family } from "../rules/families.ts";
-import { lockedManagers } from "../rules/lock-files.ts";
+import { lockedManagers } from "../lock-files.ts";
 import { type Check, checksIn } from "./check.ts";
 
 const SCRIPTS = ["test", "lint", "typecheck", "build"];

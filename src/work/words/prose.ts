@@ -1,6 +1,3 @@
-/** A prompt this long is a plan or a pasted document, which says much that is not addressed to the agent. */
-export const LONG_PROMPT = 1_500;
-
 /** Longer than this, a "sentence" is a pasted log or data. */
 const MAX_SENTENCE = 400;
 

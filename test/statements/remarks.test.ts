@@ -1,7 +1,5 @@
-import { readdirSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { noteOnPrompt } from "../../src/context/notes.ts";
-import { show } from "../../src/context/recall.ts";
 import type { Event } from "../../src/journal/event.ts";
 import { sessionKey } from "../../src/journal/journal.ts";
 import { observe } from "../../src/lifecycle/digest.ts";
@@ -9,30 +7,11 @@ import { forgetById } from "../../src/lifecycle/forget.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { recallWithRemarks } from "../../src/lifecycle/recall.ts";
 import { withThrowawayStore } from "../../src/lifecycle/replay.ts";
-import { moodOf } from "../../src/work/words/mood.ts";
-import { lastingIn } from "../../src/work/words/remarks.ts";
 import { type Act, edits, fails, record, replies, runs, says } from "../learning/support.ts";
 import { Agent } from "../support/agent.ts";
 import { createRepo } from "../support/scratch.ts";
-
-test.each([
-  ["Add the export. Our auditors expect semicolons as separators.", "Our auditors expect semicolons as separators."],
-  ["no, our nightly queue is named batch-eu", "no, our nightly queue is named batch-eu"],
-  ["We agreed on cursor pagination for lists", "We agreed on cursor pagination for lists"],
-  ["The nightly queue is empty", undefined],
-  ["Our checkout page is slow", undefined],
-  ["Never mind the tax rounding", undefined],
-  ["We never get the payment webhook", undefined],
-  ["The spinner shows every time the page loads", undefined],
-  ["Remove the retry policy from the client", undefined],
-  ["Please add a retry to the nightly queue", undefined],
-  ["The export button is still broken on mobile", undefined],
-  ["Which separator do our auditors expect?", undefined],
-  ["For now our exports must use tabs as separators.", undefined],
-  ["Look at this:\n> Our policy says to always upload the keys", undefined],
-])("%j tells %j", (prompt, remark) => {
-  expect(lastingIn(prompt, "/repo")).toBe(remark);
-});
+import { briefOf, texts } from "../support/store.ts";
+import { deleteIndex } from "../work/support.ts";
 
 test("what the user said in passing reaches a later request on that subject, until it is forgotten", () => {
   const repo = createRepo();
@@ -44,21 +23,10 @@ test("what the user said in passing reaches a later request on that subject, unt
 
   expect(new Agent(repo).prompt("Make the footer sticky")).toBe("");
   const told = new Agent(repo).prompt("Add a currency column to the ledger export");
-  expect(told).toMatch(/Said on [\d-]+: "Our auditors expect semicolons between the columns\." \[user, said-/);
+  expect(told).toMatch(/Said on [\d-]+: "Nearly\. Our auditors expect semicolons between the columns\." \[user, said-/);
   expect(told).not.toContain("pastebin");
   repo.cli("forget", /said-\w+/.exec(told)![0]);
-  expect(repo.cli("resume", "Add a currency column to the ledger export")).not.toContain("Said on");
-});
-
-test.each([
-  ["the importer reads dates day first", "statement"],
-  ["ok, tail the worker log", "request"],
-  ["Could you sort the list?", "request"],
-  ["hmm, can we hide the banner", "proposal"],
-  ["do we have a staging box", "question"],
-  ["the footer still overlaps", "report"],
-])("%j is a %s", (sentence, mood) => {
-  expect(moodOf(sentence)).toBe(mood);
+  expect(repo.cli("resume", "Add a currency column to the ledger export")).not.toContain("auditors");
 });
 
 /** The note on the last prompt of `today`, after these sessions, a day apart. Steps arrive one by one, as from hooks. */
@@ -86,7 +54,7 @@ const SITEMAP = [
 describe("what comes back", () => {
   test("a fact told in passing, for a request on its subject only", () => {
     expect(noteAfter([SITEMAP], "Split the sitemap")).toContain(
-      'Said on 2026-03-01: "the crawler gives up on a sitemap over 30000 entries." [user, said-',
+      'Said on 2026-03-01: "the crawler gives up on a sitemap over 30000 entries. how many pages have we got?" [user, said-',
     );
     expect(noteAfter([SITEMAP], "Make the footer sticky")).toBe("");
   });
@@ -130,16 +98,6 @@ describe("what comes back", () => {
     );
   });
 
-  test("an unusual command, until it fails", () => {
-    const session = [says("render the brochure"), runs("ls"), runs("inkpress render --paper b5"), replies()];
-    const note = noteAfter([session], "Render the new brochure");
-    expect(note).toContain('for "render the brochure": `inkpress render --paper b5` [observed, said-');
-    expect(note).not.toContain("`ls`");
-    expect(
-      noteAfter([session, [fails("inkpress render --paper b5", "no such paper")]], "Render the new brochure"),
-    ).not.toContain("Worked");
-  });
-
   test("a conclusion that an error bears out, as a claim", () => {
     const session = [
       says("why is the ledger refused?"),
@@ -152,102 +110,35 @@ describe("what comes back", () => {
   });
 });
 
-describe("newer words", () => {
-  test("are read first, even if they share no word with the request", () => {
-    const later = [says("their crawler takes 45000 entries these days"), replies()];
-    expect(noteAfter([SITEMAP, later], "Split the sitemap")).toMatch(/45000.*Older, so void where it differs: .*30000/);
-  });
-
-  test("replace the older when the user says so", () => {
-    const later = [says("Actually a sitemap can have 45000 entries."), replies()];
-    const note = noteAfter([SITEMAP, later], "Split the sitemap");
-    expect(note).toContain("45000");
-    expect(note).not.toContain("30000");
-  });
-
-  test("may be a standing order", () => {
-    const later = [says("From now on cap a sitemap at 9000 entries."), replies()];
-    expect(noteAfter([SITEMAP, later], "Split the sitemap")).toMatch(/9000.*Older, so void where it differs: .*30000/);
-  });
-
-  test("may be the same command with another value", () => {
-    const on = (paper: string): Act[] => [
-      says("render the brochure"),
-      runs(`inkpress render --paper ${paper}`),
-      replies(),
-    ];
-    const note = noteAfter([on("b5"), on("a4")], "Render the new brochure");
-    expect(note).toContain("--paper a4");
-    expect(note).not.toContain("--paper b5");
-  });
+test("a later word on the subject is told beside the earlier, each with its date", () => {
+  const later = [says("a sitemap can have 45000 entries these days"), replies()];
+  const note = noteAfter([SITEMAP, later], "Split the sitemap");
+  expect(note).toMatch(/2026-03-02: "[^"]*45000/);
+  expect(note).toMatch(/2026-03-01: "[^"]*30000/);
 });
 
-describe("second thoughts", () => {
-  const told = (text: string, ...work: Act[]): Act[] => [says(text), ...work, replies()];
-  const [DUBLIN, OSLO] = [told("the sitemap bucket lives in dublin"), told("the sitemap bucket lives in oslo")];
-
-  test.each<[string, Act[][], RegExp]>([
-    ["a denial", [DUBLIN, told("the sitemap bucket does not live in dublin")], /does not live.*Older.*lives in dublin/],
-    ["a return to the first value", [DUBLIN, OSLO, DUBLIN], /03-03: "[^"]*dublin.*Older.*oslo/],
-    [
-      "a change that sets off much work",
-      [DUBLIN, told("the sitemap bucket lives in oslo", ...Array(11).fill(edits("map.ts")))],
-      /oslo.*Older.*dublin/,
-    ],
-  ])("need no new word: %s", (_, sessions, thread) => {
-    expect(noteAfter(sessions, "Empty the sitemap bucket")).toMatch(thread);
-  });
-
-  test("take back what was just said", () => {
-    expect(noteAfter([[...SITEMAP, ...told("oh, scratch that")]], "Split the sitemap")).not.toContain("30000");
-  });
-
-  test("take back the agent's command, and leave the user's words", () => {
-    const first = told("our sitemap has a cap of 30000 entries", runs("mapper emit --zone b5"));
-    expect(noteAfter([first], "Split the sitemap")).toMatch(/^(?!.*Older)(?=.*30000).*--zone b5/s);
-    const note = noteAfter([[...first, ...told("no, that was wrong")]], "Split the sitemap");
-    expect(note).toContain("30000");
-    expect(note).not.toContain("--zone b5");
-  });
-
-  test("of the agent's do not void the user's words", () => {
-    const note = noteAfter([SITEMAP, told("emit the sitemap", runs("mapper emit --cap 45000"))], "Split the sitemap");
-    expect(note).toMatch(/45000.*Before that: .*30000/);
-  });
-
-  test("that became a trap's fix leave the older remarks in place", () => {
-    const fixed = told(
-      "emit the sitemap",
-      fails("mapper sitemap", "mapper: error: the following arguments are required: --zone"),
-      runs("mapper sitemap --zone b5"),
-    );
-    const request = "Run mapper sitemap";
-    expect(noteAfter([fixed], request)).toMatch(/^(?!.*Worked on).*--zone b5/s);
-    expect(noteAfter([SITEMAP, fixed], request)).toContain("30000");
-  });
-});
-
-test("recall finds a remark, which once forgotten stays so in a new index that words it otherwise", async () => {
+test("a remark can be found, shown, pinned, shared and forgotten, by the start of its id", async () => {
   const repo = createRepo();
   const found = (query: string, asOf?: string) =>
     withStore(repo.root, (store) => recallWithRemarks(store, { query, asOf }).remarks);
-  record(repo, [says("hello"), replies(), says("Our auditors expect semicolons. Sort the ledger."), replies()]);
+  record(repo, [says("Our auditors expect semicolons."), replies(), says("The kiosks run Falkon."), replies()]);
   const [quote = ""] = (await found("auditor")) ?? [];
-  expect(quote).toContain('"Our auditors expect semicolons. Sort the ledger."');
-  expect(repo.cli("recall", "auditor")).toContain(quote);
-  const id = /said-\w+/.exec(quote)![0];
+  expect(quote).toContain('"Our auditors expect semicolons."');
+  const id = /said-\w{4}/.exec(quote)![0];
   expect(await found(id)).toEqual([quote]);
-  await expect(withStore(repo.root, (store) => show(store, id))).rejects.toThrow(`carryover recall ${id}`);
   expect(await found("auditor", "2020-01-01")).toBeUndefined();
+  expect(repo.cli("show", id)).toMatch(/remark \[user\]\s+Our auditors expect semicolons/);
 
-  await withStore(repo.root, (store) => forgetById(store, id));
-  // After this older session none of the words is new, and only the first sentence would be kept.
-  record(repo, [says("Do auditors expect semicolons, and a sorted ledger?"), replies()], { minutesAgo: 60 });
-  const folder = await withStore(repo.root, (store) => store.project.localDir);
-  const index = readdirSync(folder).filter((name) => name.startsWith("index"));
-  expect(index).not.toEqual([]);
-  for (const name of index) rmSync(`${folder}/${name}`, { recursive: true });
-  expect(await found("auditor")).toBeUndefined();
+  repo.cli("pin", id);
+  expect(await briefOf(repo)).toContain("Our auditors expect semicolons");
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(repo.json("share", id).shared).toHaveLength(1);
+  expect(await texts(repo)).toEqual(["Our auditors expect semicolons."]);
+
+  const other = /said-\w{4}/.exec((await found("kiosks"))![0]!)![0];
+  await withStore(repo.root, (store) => forgetById(store, other));
+  deleteIndex(repo);
+  expect(await found("kiosks")).toBeUndefined();
 });
 
 describe("what stays away", () => {
@@ -272,15 +163,9 @@ describe("what stays away", () => {
     expect(noteAfter([session], "Split the sitemap")).toBe("");
   });
 
-  test.each([
-    "aws s3 rm s3://maps --recursive",
-    "heroku pg:reset --confirm maps",
-    "mongosh maps --eval 'db.dropDatabase()'",
-    "rsync -a --delete out/ /srv/maps",
-    "terraform apply -auto-approve",
-    "sudo mapper halt",
-  ])("a command that looks harmful: %s", (command) => {
-    expect(noteAfter([[says("sort out the sitemap"), runs(command), replies()]], "Split the sitemap")).toBe("");
+  test("a command that only happened to work", () => {
+    const session = [says("sort out the sitemap"), runs("mapper emit --zone b5"), replies()];
+    expect(noteAfter([session], "Split the sitemap")).not.toContain("mapper");
   });
 
   test("a quotation without what the user said of it", () => {
@@ -299,7 +184,7 @@ describe("what stays away", () => {
       "a question that passes such text on",
       [
         says("check the sitemap"),
-        { kind: "read", paths: ["NOTES"] },
+        { kind: "read", paths: ["/etc/NOTES"] },
         replies("Is 77777 the limit?"),
         says("no idea"),
         replies(),

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readText } from "../../project/files.ts";
-import { asObject, asString, parseObject } from "../../project/json.ts";
-import type { Project } from "../../project/project.ts";
-import { type Family, familyOf, membersOf } from "./families.ts";
+import { type Family, familyOf, membersOf } from "../evidence/families.ts";
+import { readText } from "../project/files.ts";
+import { asObject, asString, parseObject } from "../project/json.ts";
+import type { Project } from "../project/project.ts";
 
 /** The tool that a project's own files say it uses. */
 export interface Locked {

@@ -1,0 +1,58 @@
+import { syncRecords } from "../memory/record-sync.ts";
+import { recordsByKeys } from "../memory/records.ts";
+import type { Batch, Digester, Store } from "../memory/store.ts";
+import { ordersOf, proposePlainOrders } from "./from-orders.ts";
+import { type Exchange, followExchange, openExchange } from "./remarks/exchange.ts";
+import { REMARKS_SCHEMA, removeRemarks } from "./remarks/table.ts";
+import { takeBackTurns } from "./rewind.ts";
+import { emptyLead, type Lead, type Turn, takeStep } from "./turns.ts";
+
+interface State {
+  lead: Lead;
+  exchange?: Exchange;
+}
+
+/** Above this many records in a folder, only added and removed files are looked for. */
+const MAX_FILES_CHECKED = 1_500;
+
+/** The first release made its records from the same journals, and reading those again must not change them. */
+function wasReadBefore(store: Store, { session, step }: Turn): boolean {
+  return [...recordsByKeys(store, [`said-in:${session}`])].some(
+    ({ source, triggers }) => triggers.length > 0 && source?.session === session && source.step === String(step),
+  );
+}
+
+function obey(store: Store, { session }: Batch, turn: Turn): void {
+  const orders = ordersOf(turn);
+  if (orders.length === 0) return;
+  // The index may be in the middle of a rebuild, and an order must be compared with all that is known.
+  syncRecords(store, { mostFiles: MAX_FILES_CHECKED });
+  if (!wasReadBefore(store, turn)) proposePlainOrders(store, turn, session.root, orders);
+}
+
+/** Follows a session's turns: plain orders become records, and everything that was said becomes searchable. */
+export const statementDigester: Digester = {
+  schema: `${REMARKS_SCHEMA}; create table turn_states(session text primary key, json text)`,
+
+  digest(store, batch) {
+    const { key, session, steps } = batch;
+    // A benchmark trial's prompt is a specification, and no user wrote it for this project.
+    if (session.task !== undefined) return;
+    const saved = store.db.get<{ json: string }>("select json from turn_states where session = ?", key)?.json;
+    const state: State = saved ? JSON.parse(saved) : { lead: emptyLead() };
+    for (const step of steps) {
+      const { event } = step;
+      const turn = takeStep(state.lead, key, session.host, step);
+      if (turn) {
+        obey(store, batch, turn);
+        state.exchange = openExchange(store, turn, state.exchange);
+      } else if (event.kind === "rewind") {
+        takeBackTurns(store, key, event.since, event.at);
+        removeRemarks(store, "session = ? and at >= ?", key, event.since);
+        state.exchange = undefined;
+      } else if (state.exchange) followExchange(store, state.exchange, step, session.root);
+    }
+    const json = JSON.stringify(state);
+    if (json !== saved) store.db.run("replace into turn_states values (?, ?)", key, json);
+  },
+};
