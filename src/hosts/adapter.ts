@@ -3,7 +3,8 @@ import type { JsonObject } from "../project/json.ts";
 
 /** What the host is waiting to hear. */
 export type Moment =
-  | { kind: "brief" }
+  /** With `continues`, the context still holds what it was told before. */
+  | { kind: "brief"; continues?: "resume" | "fork" }
   | { kind: "prompt"; text: string }
   /** A host that drops advice given before a tool asks twice: for a denial before it, and for advice after it. */
   | { kind: "before-command"; command: string; shell?: "powershell"; escalated?: boolean; only?: "denial" | "advice" }

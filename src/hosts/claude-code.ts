@@ -1,13 +1,21 @@
-import type { CommandEvent } from "../journal/event.ts";
+import type { CommandEvent, SummaryEvent } from "../journal/event.ts";
 import { readBytes } from "../project/files.ts";
 import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
 import type { Result } from "../transcripts/calls/call.ts";
-import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../transcripts/calls/claude-code.ts";
+import {
+  claudeBackgroundEnd,
+  claudeFailure,
+  claudeSuccess,
+  claudeTitle,
+  isClaudePrompt,
+} from "../transcripts/calls/claude-code.ts";
 import { tagged, textOf } from "../transcripts/calls/content.ts";
+import { withoutInjected } from "../transcripts/calls/injected.ts";
 import { withStepId } from "../transcripts/calls/plan.ts";
 import type { HostAdapter } from "./adapter.ts";
 import { callOf, claudeProtocol, readSharedEvent } from "./claude-protocol.ts";
-import { afterTool, OBSERVE, type Origin, prompted, type Reading } from "./reading.ts";
+import { lastJournalled, lastRecord } from "./look-back.ts";
+import { afterTool, OBSERVE, type Origin, prompted, type Reading, stamp } from "./reading.ts";
 
 const TAIL_BYTES = 12_000;
 
@@ -48,6 +56,18 @@ function refusals(origin: Origin, uses: JsonObject[]): Reading | undefined {
   return events.length > 0 ? { events, moment: OBSERVE } : undefined;
 }
 
+function summary(origin: Origin, of: SummaryEvent["of"], words = ""): SummaryEvent[] {
+  const text = withoutInjected(words).trim();
+  return text ? [{ ...stamp(origin), kind: "summary", of, text }] : [];
+}
+
+/** No payload holds the session's title, but the transcript does. */
+function newTitle(payload: JsonObject, origin: Origin): SummaryEvent[] {
+  const record = lastRecord(payload.transcript_path, '-title"', (one) => claudeTitle(one) !== undefined);
+  const title = record && claudeTitle(record);
+  return title && title !== lastJournalled(origin, "summary")?.text ? summary(origin, "title", title) : [];
+}
+
 function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
     case "UserPromptSubmit": {
@@ -60,6 +80,12 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
       const stepId = asString(asObject(asObject(payload.tool_response).task).id);
       const result = { ...resultOf(payload), durationMs: asNumber(payload.duration_ms) };
       return afterTool(origin, call && withStepId(call, stepId), result, payload.tool_use_id);
+    }
+    case "PostCompact":
+      return { events: summary(origin, "compaction", asString(payload.compact_summary)), moment: OBSERVE };
+    case "Stop": {
+      const reading = readSharedEvent(payload, origin);
+      return reading && { ...reading, events: [...newTitle(payload, origin), ...reading.events] };
     }
     case "PostToolBatch":
       return refusals(origin, asArray(payload.tool_calls).map(asObject));

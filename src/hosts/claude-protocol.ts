@@ -2,7 +2,17 @@ import { asString, type JsonObject } from "../project/json.ts";
 import type { Call } from "../transcripts/calls/call.ts";
 import { describeCall } from "../transcripts/calls/tools.ts";
 import type { HostAdapter } from "./adapter.ts";
-import { beforeTool, ended, type Origin, originOf, prompted, type Reading, started, turnEnded } from "./reading.ts";
+import {
+  beforeTool,
+  continued,
+  ended,
+  type Origin,
+  originOf,
+  prompted,
+  type Reading,
+  started,
+  turnEnded,
+} from "./reading.ts";
 
 // The hook protocol that Claude Code introduced and Codex took up. They differ in how they report results.
 
@@ -14,6 +24,7 @@ export function readSharedEvent(payload: JsonObject, origin: Origin): Reading | 
   switch (payload.hook_event_name) {
     case "SessionStart":
     case "SubagentStart":
+      if (payload.source === "resume" || payload.source === "fork") return continued(origin, payload.source);
       return started(origin, payload.source === "compact" ? "compaction" : "start");
     case "UserPromptSubmit":
       return prompted(origin, payload.prompt);

@@ -33,6 +33,11 @@ export function started(origin: Origin, kind: "start" | "compaction" = "start"):
   return { events: [{ ...stamp(origin), kind }], moment: { kind: "brief" } };
 }
 
+/** A context that still holds its earlier brief. A fork has a new id, so what it was told is not known: it gets none. */
+export function continued(origin: Origin, how: "resume" | "fork"): Reading {
+  return { ...started(origin), moment: { kind: "brief", continues: how } };
+}
+
 /** Something to journal, at a point where the host would not pass on an answer. */
 export function noted(origin: Origin, kind: "start" | "compaction"): Reading {
   return { ...started(origin, kind), moment: OBSERVE };

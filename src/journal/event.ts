@@ -94,6 +94,15 @@ export interface PlanEvent extends EventBase {
   callId?: string;
   steps: { id?: string; text?: string; status: "pending" | "active" | "done" }[];
   partial?: boolean;
+  /** A plan in Markdown that the user approved, as in plan mode. Nobody ticks its steps off. */
+  text?: string;
+}
+
+/** What the host wrote of the session: its title, or the summary that a compaction left. */
+export interface SummaryEvent extends EventBase {
+  kind: "summary";
+  of: "title" | "compaction";
+  text: string;
 }
 
 /** The agent's words in the middle of a turn. */
@@ -203,6 +212,7 @@ export type Event =
   | ReadEvent
   | FeedbackEvent
   | PlanEvent
+  | SummaryEvent
   | MessageEvent
   | TurnEndEvent
   | CompactionEvent

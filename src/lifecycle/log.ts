@@ -56,7 +56,7 @@ export function eventText(event: Event): string | undefined {
     case "read":
       return event.paths.join(", ");
     case "plan":
-      return event.steps.map((step) => `[${step.status}] ${step.text ?? step.id}`).join("\n");
+      return event.text ?? event.steps.map((step) => `[${step.status}] ${step.text ?? step.id}`).join("\n");
     case "tree":
       return event.changed.length > 0 ? `changed: ${event.changed.join(", ")}` : undefined;
     case "reward":

@@ -1,4 +1,4 @@
-import type { Event, Session } from "../journal/event.ts";
+import type { Event, Session, SummaryEvent } from "../journal/event.ts";
 import type { JsonObject } from "../project/json.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { LEARNER_MARK, withoutInjected } from "./calls/injected.ts";
@@ -176,6 +176,11 @@ export class Conversation {
 
   compaction(): void {
     this.emit({ at: this.state.at, agent: this.state.agent, kind: "compaction" });
+  }
+
+  summary(of: SummaryEvent["of"], raw: string | undefined): void {
+    const text = withoutInjected(raw ?? "").trim();
+    if (text && !this.state.agent && this.state.started) this.emit({ at: this.state.at, kind: "summary", of, text });
   }
 
   /** The user's reason for refusing a call that tells us nothing itself. */

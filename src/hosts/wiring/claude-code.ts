@@ -17,7 +17,7 @@ import {
 
 const SHELL_TOOLS = "Bash|PowerShell";
 const GUARDED_TOOLS = `${SHELL_TOOLS}|Edit|MultiEdit|Write|NotebookEdit`;
-const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate`;
+const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 const TEAM_SETTINGS = ".claude/settings.json";
 const PERSONAL_INSTRUCTIONS = "CLAUDE.local.md";
@@ -46,6 +46,7 @@ export function claudeCodeHooks(caller: Caller): Settings {
       PostToolUseFailure: hookGroup(handler, SHELL_TOOLS),
       // The only event that shows a refused call. It takes no matcher and we never answer it, so it must not wait.
       PostToolBatch: hookGroup({ ...handler, async: true }),
+      PostCompact: hookGroup(handler),
       Stop: hookGroup(handler),
       SessionEnd: hookGroup(handler),
     },

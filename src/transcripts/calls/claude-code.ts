@@ -1,4 +1,4 @@
-import { asObject, asString } from "../../project/json.ts";
+import { asObject, asString, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "./call.ts";
 import { tagged } from "./content.ts";
 import { withoutInjected } from "./injected.ts";
@@ -15,6 +15,11 @@ const NOT_RUN =
 /** False for what Claude Code files under the user's name: slash commands, notices, summaries. */
 export function isClaudePrompt(text: string): boolean {
   return !NOT_THE_USER.test(withoutInjected(text));
+}
+
+/** The title that a transcript's record gives its session. */
+export function claudeTitle(record: JsonObject): string | undefined {
+  return asString(record.customTitle ?? record.aiTitle);
 }
 
 /** Reads the text of a call that Claude Code marked as an error. */

@@ -39,6 +39,18 @@ export function planStep(input: JsonObject): Call | undefined {
   };
 }
 
+/** Leaving plan mode hands over the whole plan as Markdown. */
+export function writtenPlan(input: JsonObject): Call | undefined {
+  const text = asString(input.plan);
+  return text ? { kind: "plan", partial: true, steps: [], text } : undefined;
+}
+
+/** A Codex goal is one step, which stays open until it is complete. */
+export function goalStep(input: JsonObject): Call {
+  const status = input.status === "complete" ? "done" : "active";
+  return { kind: "plan", partial: true, steps: [{ id: "goal", text: asString(input.objective), status }] };
+}
+
 /** Gives a step that was just created the id by which later updates name it. */
 export function withStepId(call: Call, id: string | undefined): Call {
   return call.kind === "plan" && id

@@ -2,7 +2,7 @@ import { asArray, asObject, asString, asStrings, type JsonObject, parseObject } 
 import { shellWord } from "../../project/shell-words.ts";
 import type { Call } from "./call.ts";
 import { changedLines, diffOf, patchPaths } from "./diff.ts";
-import { planStep, wholePlan } from "./plan.ts";
+import { goalStep, planStep, wholePlan, writtenPlan } from "./plan.ts";
 
 const POWERSHELL = /(?:^|[\\/])(?:pwsh|powershell)(?:\.exe)?$/i;
 
@@ -110,6 +110,8 @@ const TOOLS: [names: string[], decode: Decoder][] = [
   [["strreplaceeditor", "strreplacebasededittool", "fileeditor"], viewOrEdit],
   [["todowrite", "writetodos", "updatetodo", "updatetodos", "updateplan", "managetodolist", "tasktracker"], wholePlan],
   [["taskcreate", "taskupdate"], planStep],
+  [["exitplanmode"], writtenPlan],
+  [["creategoal", "updategoal", "goalscreategoal", "goalsupdategoal"], goalStep],
 ];
 
 function decoderOf(tool: string): Decoder | undefined {

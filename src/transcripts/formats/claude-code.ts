@@ -1,7 +1,13 @@
 import { basename, join } from "node:path";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import type { Result } from "../calls/call.ts";
-import { claudeBackgroundEnd, claudeFailure, claudeSuccess, isClaudePrompt } from "../calls/claude-code.ts";
+import {
+  claudeBackgroundEnd,
+  claudeFailure,
+  claudeSuccess,
+  claudeTitle,
+  isClaudePrompt,
+} from "../calls/claude-code.ts";
 import { tagged, textOf } from "../calls/content.ts";
 import { withStepId } from "../calls/plan.ts";
 import { describeAttempt } from "../calls/tools.ts";
@@ -63,6 +69,7 @@ function readUser(record: JsonObject, log: Recorder): void {
   const { content } = asObject(record.message);
   const results = asArray(content).filter((block) => asObject(block).type === "tool_result");
   for (const block of results) readResult(asObject(block), record, log);
+  if (record.isCompactSummary && log.isNew(asString(record.uuid))) log.summary("compaction", textOf(content));
   const isTyped = results.length === 0 && !record.isMeta && !record.isCompactSummary;
   if (isTyped && log.isNew(asString(record.uuid))) readUserText(textOf(content), record, log);
 }
@@ -110,6 +117,15 @@ function isHelpersTalk(record: JsonObject, log: Recorder): boolean {
   return isHelper && asArray(content).every((block) => asObject(block).type === "text");
 }
 
+/** The host repeats a session's title often. A `summary` record is not read, since it may be of another session. */
+function readTitle(record: JsonObject, log: Recorder): void {
+  const title = claudeTitle(record);
+  if (!title || title === log.notes.title || record.sessionId !== log.session?.id) return;
+  log.notes.title = title;
+  log.actAs(undefined);
+  log.summary("title", title);
+}
+
 /** A session in which nothing was said leaves only these: `last-prompt`, `custom-title` and their like. */
 const BOOKKEEPING = /^(?:mode|[a-z]+(?:-[a-z]+)+)$/;
 const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment"]);
@@ -127,6 +143,7 @@ export const claudeCode: Format = {
     record.type === "file-history-snapshot",
 
   read(record, log) {
+    readTitle(record, log);
     if (!RECORD_TYPES.has(asString(record.type) ?? "")) return;
     const message = asObject(record.message);
     const agent =

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { asArray, asNumber, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject, parseObject } from "../../project/json.ts";
 import { codexExecution, codexFileChange, codexOutput } from "../calls/codex.ts";
 import { tagged, textOf } from "../calls/content.ts";
+import { goalStep } from "../calls/plan.ts";
 import { handleIn, isPoll } from "../calls/polls.ts";
 import { argumentsOf, describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
@@ -52,10 +53,19 @@ function readCall(item: JsonObject, log: Recorder): void {
   }
 }
 
+/** A goal tool that is called from a script shows only in what the script printed. */
+function readGoal(id: string, text: string, log: Recorder): void {
+  const goal = parseObject(/^\{"goal":\{"threadId".*/m.exec(text)?.[0] ?? "")?.goal;
+  if (isObject(goal)) log.did(`${id}-goal`, goalStep(goal), { status: "ok", output: "" }, { uncounted: true });
+}
+
 function readOutput(item: JsonObject, log: Recorder): void {
   const open = log.awaited(asString(item.call_id));
-  if (!open) return;
   const text = textOf(asObject(item.output).content ?? item.output);
+  if (!open) {
+    readGoal(asString(item.call_id) ?? "", text, log);
+    return;
+  }
   // A script's output is whatever it printed, which holds an exit code only if that was the command's whole answer.
   const printed = /^Script [^\n]*\nWall time[^\n]*\nOutput:\n*/.exec(text);
   const answer = text.slice(printed?.[0].length ?? 0);
@@ -133,7 +143,10 @@ export const codex: Format = {
 
     if (type === "response_item") readResponseItem(payload, log);
     else if (type === "event_msg") readEvent(payload, log);
-    else if (type === "compacted") log.compaction();
+    else if (type === "compacted") {
+      log.compaction();
+      log.summary("compaction", asString(payload.message));
+    }
   },
 
   discover: () =>

@@ -70,8 +70,10 @@ export const copilot: Format = {
     else if (type === "assistant.message") log.say(asString(data.content) ?? "");
     else if (type === "tool.execution_start") readStart(data, log);
     else if (type === "tool.execution_complete") readCompletion(data, log);
-    else if (type === "session.compaction_complete") log.compaction();
-    else if (type === "session.shutdown") log.endTurn();
+    else if (type === "session.compaction_complete") {
+      log.compaction();
+      log.summary("compaction", asString(data.summaryContent));
+    } else if (type === "session.shutdown") log.endTurn();
   },
 
   discover() {

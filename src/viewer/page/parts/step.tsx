@@ -16,6 +16,7 @@ const TITLES: Record<Event["kind"], string> = {
   read: "Read",
   feedback: "User refused",
   plan: "Plan",
+  summary: "Host's summary",
   message: "Agent",
   "turn-end": "Turn ended",
   compaction: "Context compacted",
