@@ -97,12 +97,7 @@ function projectRules(project: Project): Rule[] {
 
 function reportOnRules(rules: readonly Rule[], sessions: readonly ReadSession[]): BacktestRule[] {
   const distinct = rules.filter(({ id }, index) => rules.findIndex((other) => other.id === id) === index);
-  const past = sessions.map(({ key, session, events }) => ({
-    key,
-    session,
-    steps: events.map((event, index) => ({ number: index + 1, event })),
-  }));
-  return [...replayRules(distinct, past).violations].map(([{ id, text }, violations]) => {
+  return [...replayRules(distinct, sessions).violations].map(([{ id, text }, violations]) => {
     const actions = violations.flatMap(({ stopped, ...action }) => (stopped ? action : []));
     return { id, text, fired: actions.flatMap(({ callId }) => callId ?? []), actions };
   });

@@ -1,4 +1,4 @@
-import { isFlag, type SimpleCommand } from "../evidence/shell/command.ts";
+import { isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "../evidence/shell/command.ts";
 import { type CommandLine, isOutside, parseCommand, resolvePath } from "../evidence/shell/parse.ts";
 import type { Event } from "../journal/event.ts";
 import type { Milestone } from "../memory/enforce.ts";
@@ -24,7 +24,13 @@ const MILESTONE_COMMANDS: readonly (readonly [Milestone, string])[] = [
   ["pr", "glab mr create"],
 ];
 
+/** Agents make scratch repositories to try things in. What is said of this project's commits does not hold there. */
+export function isInAnotherRepository({ program, folder }: SimpleCommand): boolean {
+  return program === "git" && folder !== UNKNOWN_FOLDER && isOutside(folder);
+}
+
 export function milestoneOf(command: SimpleCommand): Milestone | undefined {
+  if (isInAnotherRepository(command)) return undefined;
   return MILESTONE_COMMANDS.find(
     ([, written]) => written.startsWith(`${command.program} `) && runsCommand(command, written),
   )?.[0];

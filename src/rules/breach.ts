@@ -1,10 +1,9 @@
 import type { SimpleCommand } from "../evidence/shell/command.ts";
-import { isOutside } from "../evidence/shell/parse.ts";
 import { covers } from "../memory/anchors.ts";
 import type { Enforce, TextRule } from "../memory/enforce.ts";
 import type { MemoryRecord } from "../memory/record.ts";
 import { anchorBase } from "../memory/record-index.ts";
-import { type Action, milestoneOf } from "./action.ts";
+import { type Action, isInAnotherRepository, milestoneOf } from "./action.ts";
 import { breaksCommandRule } from "./command-match.ts";
 import type { Edit } from "./shell-edits.ts";
 
@@ -64,8 +63,8 @@ export function breachOf(rule: Terms, action: Action): Breach | undefined {
   if ("passes" in enforce && action.finishes) return enforce.before === "finish" ? { what: "finish" } : undefined;
   const command = action.commands.find((one) =>
     "passes" in enforce
-      ? milestoneOf(one) === enforce.before && !isOutside(one.folder)
-      : breaksCommandRule(one, enforce) && holdsAt(rule, one.folder),
+      ? milestoneOf(one) === enforce.before
+      : breaksCommandRule(one, enforce) && holdsAt(rule, one.folder) && !isInAnotherRepository(one),
   );
   return command && { what: command.text, command };
 }

@@ -1,4 +1,4 @@
-import type { Session, Step } from "../journal/event.ts";
+import type { Event, Session, Step } from "../journal/event.ts";
 import { enforceKey } from "../memory/enforce.ts";
 import { turnsIn } from "../statements/turns.ts";
 import { type Action, actionOf } from "./action.ts";
@@ -9,7 +9,7 @@ import { violationOf } from "./verdict.ts";
 export interface PastSession {
   key: string;
   session: Session;
-  steps: readonly Step[];
+  events: readonly Event[];
 }
 
 /** A past action that breaks a rule. */
@@ -35,9 +35,9 @@ interface PastAction {
   keys: string[];
 }
 
-function actionsIn({ session, steps }: PastSession): PastAction[] {
+function actionsIn(steps: readonly Step[], root: string): PastAction[] {
   return steps.flatMap((step) => {
-    const action = actionOf(step.event, session.root);
+    const action = actionOf(step.event, root);
     return action ? { step, action, keys: enforceKeysOf(action) } : [];
   });
 }
@@ -51,10 +51,10 @@ export function replayRules(rules: readonly Rule[], sessions: Iterable<PastSessi
   const replay: Replay = { actions: 0, violations: new Map(rules.map((rule) => [rule, []])) };
   if (rules.length === 0) return replay;
   const indexKeys = new Map(rules.map((rule) => [rule, enforceKey(rule.enforce)]));
-  for (const past of sessions) {
-    const { key, session } = past;
-    const actions = actionsIn(past);
-    const turns = turnsIn(key, session, past.steps);
+  for (const { key, session, events } of sessions) {
+    const steps = events.map((event, index) => ({ number: index + 1, event }));
+    const actions = actionsIn(steps, session.root);
+    const turns = turnsIn(key, session, steps);
     // A second event with the same call id only settles a command that was left running.
     const firstSteps = new Map(actions.toReversed().map(({ step }) => [callIdOf(step) ?? step.number, step]));
     const attempts = new Set(firstSteps.values());

@@ -14,7 +14,7 @@ const MAX_EXAMPLES = 5;
 
 function* pastSessions(store: Store): Generator<PastSession> {
   for (const { key, session } of selectSessions(store).reverse()) {
-    if (session.task === undefined) yield { key, session, steps: readSteps(store, key) };
+    if (session.task === undefined) yield { key, session, events: readSteps(store, key).map(({ event }) => event) };
   }
 }
 

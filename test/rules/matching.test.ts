@@ -41,7 +41,13 @@ test.each([
   [
     { command: "git push --force", instead: "git push --force-with-lease" },
     ["git push -f", "git push origin main --force", "git -C web push -uf origin main"],
-    ["git push", "git push --force-with-lease", "git push --force --dry-run", "git add --force push"],
+    [
+      "git push",
+      "git push --force-with-lease",
+      "git push --force --dry-run",
+      "git add --force push",
+      "git -C /tmp/try push -f",
+    ],
   ],
   [
     { command: "git commit --no-verify" },
