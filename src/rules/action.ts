@@ -4,6 +4,7 @@ import type { Event } from "../journal/event.ts";
 import type { Milestone } from "../memory/enforce.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { runsCommand } from "./command-match.ts";
+import { invocationsOf } from "./invocations.ts";
 import { type Edit, shellEdits, sidesOf } from "./shell-edits.ts";
 
 /** One tool call, as rules see it. The same shape serves a call that is about to happen and one in a journal. */
@@ -31,8 +32,9 @@ export function isInAnotherRepository({ program, folder }: SimpleCommand): boole
 
 export function milestoneOf(command: SimpleCommand): Milestone | undefined {
   if (isInAnotherRepository(command)) return undefined;
+  const programs = invocationsOf(command).map(({ program }) => program);
   return MILESTONE_COMMANDS.find(
-    ([, written]) => written.startsWith(`${command.program} `) && runsCommand(command, written),
+    ([, written]) => programs.some((program) => written.startsWith(`${program} `)) && runsCommand(command, written),
   )?.[0];
 }
 

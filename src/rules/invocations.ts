@@ -1,8 +1,18 @@
 import { purposeOf } from "../evidence/checks.ts";
-import { type Invocation, subcommandsOf } from "../evidence/programs.ts";
+import {
+  type Invocation,
+  isInterpreter,
+  isSystemTool,
+  isWidelyKnown,
+  SCRIPT_RUNNERS,
+  subcommandsOf,
+} from "../evidence/programs.ts";
 import { isFlag, plainProgram, type SimpleCommand } from "../evidence/shell/command.ts";
 
 const XARGS_VALUED_FLAGS = ["-n", "-I", "-P", "-L", "-d", "-s"];
+
+/** They take another tool's name without running it. */
+const NO_LAUNCHERS = ["uv", "man", "tldr", "help"];
 
 /** They also start a project's own tools by name, as in `yarn jest`. */
 const TOOL_RUNNERS = ["yarn", "pnpm", "bun"];
@@ -11,10 +21,23 @@ export function invocationOf([first = "", ...args]: readonly string[]): Invocati
   return { program: plainProgram(first), args };
 }
 
-/** The command that `xargs`, `find -exec` or a package manager is given to run. */
+function isProjectTool(program: string): boolean {
+  const tool = { program, args: [] };
+  return SCRIPT_RUNNERS.has(program) || (isWidelyKnown(tool) && !isSystemTool(tool));
+}
+
+/** There are too many launchers to list. One shows itself by being given a known tool, first or after `--`. */
+function launchedAt(command: SimpleCommand): number {
+  const { program, args } = command;
+  if (isWidelyKnown(command) || isProjectTool(program) || isInterpreter(command) || NO_LAUNCHERS.includes(program))
+    return -1;
+  return [0, args.indexOf("--") + 1].find((index) => isProjectTool(args[index] ?? "") && index + 1 < args.length) ?? -1;
+}
+
+/** The command that `xargs`, `find -exec`, a package manager or an unknown launcher is given to run. */
 function handedOn(command: SimpleCommand): string[] {
   const { program, args } = command;
-  let start = -1;
+  let start = launchedAt(command);
   if (program === "xargs") {
     start = args.findIndex((word, index) => !isFlag(word) && !XARGS_VALUED_FLAGS.includes(args[index - 1] ?? ""));
   } else if (program === "find") {

@@ -30,8 +30,23 @@ test.each([
   ],
   [
     { command: "npm install", instead: "pnpm install" },
-    ["npm install", "npm i -D zod", "npm --prefix web install", "echo $(npm install)"],
-    ["npm --version", "npm install --help", "npm test", "pnpm install", "npm run install-hooks", "npm install -g pnpm"],
+    [
+      "npm install",
+      "npm i -D zod",
+      "npm --prefix web install",
+      "echo $(npm install)",
+      "secrets run -- npm install",
+      "proxy npm install",
+    ],
+    [
+      "npm --version",
+      "npm install --help",
+      "npm test",
+      "pnpm install",
+      "npm run install-hooks",
+      "man npm install",
+      "npm install -g pnpm",
+    ],
   ],
   [
     { command: "npm", instead: "pnpm" },

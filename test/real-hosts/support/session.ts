@@ -131,7 +131,8 @@ export function shop(hosts: RealHost[], files: Record<string, string> = {}, ...f
 }
 
 /** OpenCode 2 passes a denial on as JSON, so its line breaks are escaped. */
-const NOTE = /<carryover[^>\n]*>(?:\n|\\n).*?<\/carryover>/gs;
+const NOTE =
+  /<carryover[^>\n]*>(?:\n|\\n).*?<\/carryover>|(?:Stopped|Sent back) once by Carryover[^\n]*(?:\n[^\n]+)?/gs;
 
 /** Gemini CLI escapes angle brackets. */
 const unescaped = (request = ""): string => request.replaceAll("&lt;", "<").replaceAll("&gt;", ">");
