@@ -2,12 +2,22 @@
 import { parseArgs } from "node:util";
 import { discard, scratchFolder } from "../../test/support/scratch.ts";
 import { Ledger, seededRandom } from "./ledger.ts";
-import { concurrentWriters, damagedIndex, fullDisk, jumpingClock, randomKills } from "./scenarios.ts";
+import {
+  concurrentWriters,
+  cutJournal,
+  damagedIndex,
+  fullDisk,
+  jumpingClock,
+  oversizedLine,
+  randomKills,
+} from "./scenarios.ts";
 
 const SCENARIOS = {
   "32 writers": concurrentWriters,
   "random kills": randomKills,
   "damaged index": damagedIndex,
+  "oversized line": oversizedLine,
+  "cut journal": cutJournal,
   "jumping clock": jumpingClock,
   "full disk": fullDisk,
 };

@@ -1,10 +1,25 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { closeSync, existsSync, mkdirSync, openSync, rmSync, writeFileSync, writeSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { journalFile } from "../../src/journal/journal.ts";
 import { indexFileOf } from "../../src/lifecycle/open.ts";
 import { removeDatabase } from "../../src/memory/database.ts";
+import { parseObject } from "../../src/project/json.ts";
 import { locateProject } from "../../src/project/project.ts";
+import { Agent } from "../../test/support/agent.ts";
 import { connectMcp } from "../../test/support/mcp.ts";
 import { createRepo, Scratch, scratchFolder } from "../../test/support/scratch.ts";
 import type { Ledger } from "./ledger.ts";
@@ -96,6 +111,63 @@ export const damagedIndex: Scenario = async ({ ledger, random, short }) => {
     if (turn % 2 === 0) overwritePart();
     else removeDatabase(index);
   }
+  return repo;
+};
+
+const journalOf = (repo: Scratch): string => journalFile(locateProject(repo.root).localDir, "claude-code-session");
+
+/** The session must still learn a trap from what it does next, be stopped once by it, and get through on a retry. */
+function mustGoOn(ledger: Ledger, repo: Scratch): void {
+  const script = `npm run ${ledger.nextMark()}`;
+  const [agent, later] = [new Agent(repo, "session"), new Agent(repo)];
+  agent.ran(script, 1, `npm error Missing script: "${script.split(" ")[2]}"`);
+  agent.ran("npm test", 0);
+  agent.stop();
+  if (!later.before(script).includes("Stopped once")) ledger.problems.push(`Nothing was learned of \`${script}\`.`);
+  agent.before(script);
+  if (agent.before(script).includes("Stopped once")) ledger.problems.push(`A retry of \`${script}\` was denied.`);
+}
+
+const SCRIPTS = { "package.json": '{ "scripts": { "test": "node --test" } }' };
+
+export const oversizedLine: Scenario = async ({ ledger, short }) => {
+  const repo = createRepo(SCRIPTS);
+  const agent = new Agent(repo, "session");
+  const vendored = Array.from(
+    { length: short ? 3_000 : 9_000 },
+    (_, index) => `vendor/${"package/".repeat(short ? 45 : 15)}${index}.js`,
+  );
+  agent.start();
+  repo.write(Object.fromEntries(vendored.map((path) => [path, path])));
+  agent.shell("git add -A && git commit -qm Vendor");
+  agent.stop();
+  // An earlier release wrote every path on one line.
+  const line = { kind: "tree", at: new Date().toISOString(), changed: vendored };
+  appendFileSync(journalOf(repo), `${JSON.stringify(line)}\n`);
+  for (let turn = 0; turn < 10; turn++) await ledger.hook(repo, "session", turn);
+  await mustRemember(ledger, repo);
+  mustGoOn(ledger, repo);
+  return repo;
+};
+
+export const cutJournal: Scenario = async ({ ledger, random, short }) => {
+  const repo = createRepo(SCRIPTS);
+  const file = journalOf(repo);
+  for (let round = 0; round < (short ? 2 : 20); round++) {
+    for (let turn = 0; turn < 5; turn++) await ledger.hook(repo, "session", turn);
+    truncateSync(file, Math.floor(statSync(file).size * (0.5 + 0.5 * random())));
+    // What was cut off is gone. Every whole line before it, and all that comes after, must still be found.
+    const whole = readFileSync(file, "utf8")
+      .replace(/[^\n]*$/, "")
+      .split("\n")
+      .filter((line) => parseObject(line) && !line.includes('"kind":"told"'))
+      .join();
+    ledger.events.splice(0, Infinity, ...ledger.events.filter((mark) => whole.includes(mark)));
+    mustGoOn(ledger, repo);
+  }
+  for (let turn = 0; turn < 5; turn++) await ledger.hook(repo, "session", turn);
+  await mustRemember(ledger, repo);
+  if (repo.json("status").troubles.length === 0) ledger.problems.push("`status` does not mention the cut journal.");
   return repo;
 };
 

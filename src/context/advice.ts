@@ -1,7 +1,7 @@
+import type { Edit } from "../evidence/shell/edits.ts";
 import type { CommandEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import { commandAction, editAction, FINISHING } from "../rules/action.ts";
-import type { Edit } from "../rules/shell-edits.ts";
 import type { Candidate, Listener, PlannedCommand } from "./candidate.ts";
 import { failureGuard, failureRecall, failuresForPrompt } from "./sources/failures.ts";
 import { habitsForEdit, habitsForPrompt, habitsOnAction } from "./sources/habits.ts";

@@ -56,6 +56,8 @@ export interface BriefRequest {
   budgetTokens?: number;
   /** The tree now; absent when it could not be read. */
   snapshot?: TreeSnapshot;
+  /** The index has not read every journal. */
+  isBehind?: boolean;
   deadline: Deadline;
 }
 

@@ -1,6 +1,6 @@
+import type { Edit } from "../evidence/shell/edits.ts";
 import type { CommandEvent, Firing, ToldEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
-import type { Edit } from "../rules/shell-edits.ts";
 import {
   adviceOnCommand,
   adviceOnEdit,

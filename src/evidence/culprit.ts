@@ -1,8 +1,9 @@
 import { namedBy } from "./blame.ts";
 import { type Purpose, purposeOf } from "./checks.ts";
-import { cutsEnd, isPassive, isSearch, runsElsewhere, subcommandsOf } from "./programs.ts";
+import { cutsEnd, isPassive, isSearch, isWidelyKnown, runsElsewhere, subcommandsOf } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import type { Problem, ProblemKind } from "./toolchains/problem.ts";
+import { readOutput } from "./toolchains/read-output.ts";
 
 /** The checks that report each kind of problem, the likeliest first. */
 const REPORTED_BY: Partial<Record<ProblemKind, Purpose[]>> = {
@@ -48,6 +49,33 @@ export function endsInError(problems: readonly Problem[], commands: readonly Sim
   if (later.some((filter) => filter.joint !== "|" || isSearch(filter) || cutsEnd(filter, output))) return false;
   const ending = output.trimEnd().split("\n").slice(-LAST_LINES).join("\n");
   return problems.some(({ kind, message }) => kind !== "lint" && ending.includes(message.slice(0, QUOTED)));
+}
+
+/** A wrapper may add a few lines of its own after what it ran. */
+const SUMMARY_LINES = 8;
+
+/**
+ * The line's last program, if what it printed ends with a runner's count of failures or a script's bad exit. A wrapper,
+ * or `|| true` in a script, exits with 0 all the same. A wrapper may also indent what it passes on.
+ */
+export function findFailedWrapper<Command extends SimpleCommand>(
+  commands: readonly Command[],
+  output: string,
+): { wrapper: Command; problems: Problem[] } | undefined {
+  const ending = output.slice(-1_000);
+  if (!/[1-9]\d* (?:tests? )?fail|fail [1-9]|exit(?:ed with)? code [1-9]|FAILED/.test(ending)) return undefined;
+  const index = commands.findLastIndex((command) => !isPassive(command));
+  const wrapper = commands[index];
+  if (!wrapper || runsElsewhere(wrapper) || (isWidelyKnown(wrapper) && !purposeOf(wrapper))) return undefined;
+  if (commands.slice(index + 1).some(({ joint }) => joint !== "|")) return undefined;
+  const lines = ending.split("\n").flatMap((line) => line.trim() || []);
+  // The last verdict counts, since a test may print a failure that it provoked.
+  for (let length = 1; length <= SUMMARY_LINES; length++) {
+    const { passSummary, problems } = readOutput(lines.slice(-length).join("\n"));
+    if (passSummary) return undefined;
+    if (problems.some(({ kind, mayBeNoise }) => kind === "summary" && !mayBeNoise)) return { wrapper, problems };
+  }
+  return undefined;
 }
 
 /** The commands that the problems most likely came from. One, if that can be told. */

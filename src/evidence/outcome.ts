@@ -1,7 +1,7 @@
 import type { CommandEvent } from "../journal/event.ts";
 import { type Blame, findBlame } from "./blame.ts";
 import { purposeOf } from "./checks.ts";
-import { endsInError, findComplainer, narrowSuspects } from "./culprit.ts";
+import { endsInError, findComplainer, findFailedWrapper, narrowSuspects } from "./culprit.ts";
 import { lentRun } from "./lent-runs.ts";
 import { cutsEnd, isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
@@ -123,6 +123,16 @@ function judge(event: CommandEvent, root: string | undefined): Run {
   if (actorFailed || (blame && !passSummary)) return failedRun(event, commands, { problems, blame });
   const complainer = findComplainer(problems, unexpected, output);
   if (complainer) return failedRun(event, commands, { problems }, complainer);
+  const wrapped = status === "error" ? undefined : findFailedWrapper(commands, output);
+  if (wrapped) {
+    const whole = readOutput(output);
+    return failedRun(
+      event,
+      commands,
+      { problems: whole.conclusive ? whole.problems : wrapped.problems },
+      wrapped.wrapper,
+    );
+  }
 
   if (status === "error" && !succeeded) {
     const deciding = commands.filter((command) => command.maySetExit);

@@ -60,6 +60,10 @@ export interface CommandEvent extends EventBase {
   exitCode?: number;
   output: string;
   durationMs?: number;
+  /** When it began, where that was seen. `cwd` is then the folder that it began in. */
+  beganAt?: string;
+  /** Its place among the live commands and edits of all sessions, whatever the clock did. */
+  order?: number;
   /** It ran with the user's approval, outside the host's sandbox. */
   escalated?: boolean;
 }
@@ -70,6 +74,8 @@ export interface EditEvent extends EventBase {
   paths: string[];
   /** The changed lines, each starting with `-` or `+`. */
   diff?: string;
+  /** As for a command. */
+  order?: number;
 }
 
 export interface ReadEvent extends EventBase {
@@ -136,6 +142,8 @@ export interface RewardEvent extends EventBase {
 export interface TreeSnapshot {
   head?: string;
   dirty: Record<string, string | null>;
+  /** The size, time and mode of files that git does not compare, such as ignored settings. */
+  stamps?: Record<string, string>;
 }
 
 export interface TreeEvent extends EventBase {

@@ -4,8 +4,10 @@ import { listFolder, readBytes } from "../project/files.ts";
 import { parseObject } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
-import type { Event, Session } from "./event.ts";
+import type { CommandEvent, EditEvent, Event, Session } from "./event.ts";
+import { nextOrder, noteLoss } from "./order.ts";
 import { sanitize } from "./sanitize.ts";
+import { isEvent, isHeader } from "./shape.ts";
 
 export const JOURNAL_FOLDER = "journal";
 
@@ -31,13 +33,35 @@ function hasHeaderFor(file: string, { origin }: Session): boolean {
   return end >= 0 && (origin === "imported" || start.lastIndexOf('"origin":"live"', end) >= 0);
 }
 
-/** Adds events to a session's journal, and returns them as they were stored. */
-export function appendEvents(project: Project, session: Session, events: readonly Event[]): Event[] {
-  const stored = events.map((event) => sanitize(event, session.root));
-  if (stored.length === 0) return stored;
+/** Far above any event of clipped fields, so only a list without end reaches it. */
+const LONGEST_LINE = 512 * 1024;
+const MOST_LISTED = 500;
+
+/** An event whose lists are cut, where it would make too long a line. */
+function bounded(event: Event): Event {
+  if (JSON.stringify(event).length <= LONGEST_LINE) return event;
+  const cut = Object.entries(event).map(([key, value]) => [
+    key,
+    Array.isArray(value) ? value.slice(0, MOST_LISTED) : value,
+  ]);
+  const shorter = Object.fromEntries(cut);
+  return JSON.stringify(shorter).length <= LONGEST_LINE ? shorter : { ...shorter, snapshot: undefined };
+}
+
+/** What an agent did to the code or learned of it. A pass cannot be trusted once one of these is lost. */
+function isAction(event: Event): event is CommandEvent | EditEvent {
+  return event.kind === "command" || event.kind === "edit";
+}
+
+function append(project: Project, session: Session, events: readonly Event[]): Event[] {
   const file = journalFile(project.writableDir, sessionKey(session));
   const hasHeader = existsSync(file) && hasHeaderFor(file, session);
   if (!hasHeader) localFolder(project, JOURNAL_FOLDER);
+  const stored = events.map((event) => {
+    // A command whose result comes late keeps the place that it was given when it began.
+    const needsOrder = session.origin === "live" && isAction(event) && event.order === undefined;
+    return bounded(sanitize(needsOrder ? { ...event, order: nextOrder(project) } : event, session.root));
+  });
   const lines = [...(hasHeader ? [] : [{ ...session, kind: "session" }]), ...stored].map((entry) =>
     JSON.stringify(entry),
   );
@@ -46,28 +70,46 @@ export function appendEvents(project: Project, session: Session, events: readonl
   return stored;
 }
 
+/** Adds events to a session's journal, and returns them as they were stored. */
+export function appendEvents(project: Project, session: Session, events: readonly Event[]): Event[] {
+  try {
+    return events.length > 0 ? append(project, session, events) : [];
+  } catch (error) {
+    if (session.origin === "live" && events.some(isAction)) noteLoss(project);
+    throw error;
+  }
+}
+
 export interface JournalPart {
   /** Present when the part includes a header. A live one overrides an imported one. */
   session?: Session;
   events: Event[];
   /** The byte at which to go on reading. */
   offset: number;
+  /** The start of each line that was stepped over. */
+  unreadable: string[];
 }
 
-/** Reads the whole lines in up to `length` bytes after `offset`. Torn lines are skipped. */
+/** A longer line is stepped over unread. */
+const LONGEST_LINE_READ = 32 * 1024 * 1024;
+
+/** Reads the whole lines in about `length` bytes after `offset`, and more if the first line is longer. */
 export function readJournal(file: string, offset = 0, length?: number): JournalPart {
   const bytes = readBytes(file, offset, length);
   const end = bytes.lastIndexOf(10) + 1;
-  const part: JournalPart = { events: [], offset: offset + end };
+  if (end === 0 && bytes.length === length) {
+    if (length < LONGEST_LINE_READ) return readJournal(file, offset, length * 2);
+    return { events: [], offset: offset + length, unreadable: [""] };
+  }
+  const part: JournalPart = { events: [], offset: offset + end, unreadable: [] };
   for (const line of bytes.toString("utf8", 0, end).split("\n")) {
-    const entry = line && parseObject(line);
-    if (!entry) continue;
-    if (entry.kind === "session") {
+    if (!line.trim()) continue;
+    const entry = parseObject(line);
+    if (entry && isHeader(entry)) {
       const { kind: _kind, ...session } = entry;
       if (part.session?.origin !== "live") part.session = session as unknown as Session;
-    } else if (typeof entry.at === "string") {
-      part.events.push(entry as unknown as Event);
-    }
+    } else if (entry && isEvent(entry)) part.events.push(entry as unknown as Event);
+    else part.unreadable.push(line.slice(0, 300));
   }
   return part;
 }

@@ -1,17 +1,23 @@
-import { statSync } from "node:fs";
 import { effectsDigester } from "../context/effects.ts";
 import { toldDigester } from "../context/told.ts";
 import { failureDigesters } from "../failures/digester.ts";
 import type { Event, Session } from "../journal/event.ts";
 import { appendEvents, journalFile, listJournals, readJournal, sessionKey } from "../journal/journal.ts";
+import { noteLoss } from "../journal/order.ts";
+import { noteTrouble } from "../journal/troubles.ts";
 import { learningDigesters } from "../learning/triggers.ts";
+import { emptyDatabase } from "../memory/database.ts";
 import { MOVES_SCHEMA } from "../memory/moves.ts";
 import { RECORD_SCHEMA } from "../memory/record-index.ts";
-import type { Digester, Store } from "../memory/store.ts";
+import type { Batch, Digester, Store } from "../memory/store.ts";
 import { type Deadline, NO_DEADLINE } from "../project/deadline.ts";
+import { messageOf } from "../project/errors.ts";
+import { readBytes, statOf } from "../project/files.ts";
+import { count, fingerprint } from "../project/text.ts";
 import { PROOF_SCHEMA } from "../rules/proof.ts";
 import { resultsDigester } from "../rules/results.ts";
 import { statementDigester } from "../statements/digester.ts";
+import { lastSetback } from "../work/checks/history.ts";
 import { workDigesters } from "../work/digesters.ts";
 
 const DIGESTERS: Digester[] = [
@@ -29,11 +35,12 @@ export const INDEX_SCHEMA: string = [
   RECORD_SCHEMA,
   MOVES_SCHEMA,
   PROOF_SCHEMA,
-  "create table journals(name text primary key, offset integer, steps integer, session text)",
+  "create table journals(name text primary key, offset integer, steps integer, session text, ending text)",
+  "create table caught_up(yes)",
   ...DIGESTERS.map((digester) => digester.schema),
 ].join(";");
 
-/** Bytes digested under one hold of the write lock. Far above the longest line that a journal can hold. */
+/** Bytes digested under one hold of the write lock. */
 const CHUNK_BYTES = 1024 * 1024;
 
 interface Journal {
@@ -52,49 +59,107 @@ function journalIn(store: Store, dir: string, key: string): Journal {
 }
 
 function sizeOf(journal: Journal): number {
-  return statSync(journal.file, { throwIfNoEntry: false })?.size ?? 0;
+  return statOf(journal.file)?.size ?? 0;
 }
 
-/** Returns false when nothing but an unfinished line was left. */
-function digestChunk(store: Store, { key, file, name }: Journal): boolean {
-  const cursor = store.db.get<{ offset: number; steps: number; session: string }>(
-    "select * from journals where name = ?",
-    name,
-  );
+/** How far the index has read a journal. */
+interface Cursor {
+  offset: number;
+  steps: number;
+  session: string | null;
+  /** Marks the last bytes that were read. */
+  ending: string;
+}
+
+function cursorOf({ db }: Store, { name }: Journal): Cursor | undefined {
+  return db.get<Cursor>("select * from journals where name = ?", name);
+}
+
+function endingAt({ file }: Journal, offset: number): string {
+  const length = Math.min(offset, 256);
+  return fingerprint(readBytes(file, offset - length, length).toString("latin1"));
+}
+
+/** Whether what was read is no longer there, as after a power cut. The journal may have grown again since. */
+function wasCut(journal: Journal, cursor: Cursor | undefined): boolean {
+  return cursor !== undefined && endingAt(journal, cursor.offset) !== cursor.ending;
+}
+
+/** Steps over an event that a digester cannot handle. A fault of the disk or the index is thrown, to be tried again. */
+function digestSteps(store: Store, batch: Batch): void {
+  const { key, steps } = batch;
+  store.db.exec("savepoint steps");
+  try {
+    for (const digester of DIGESTERS) digester.digest(store, batch);
+  } catch (error) {
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
+    store.db.exec("rollback to steps");
+    const half = Math.floor(steps.length / 2);
+    if (half === 0)
+      noteTrouble(store.project, "journal", `Skipped step ${steps[0]?.number} of ${key}: ${messageOf(error)}`);
+    else for (const some of [steps.slice(0, half), steps.slice(half)]) digestSteps(store, { ...batch, steps: some });
+  }
+  store.db.exec("release steps");
+}
+
+function noteUnreadable({ project }: Store, { key }: Journal, lines: string[]): void {
+  noteTrouble(project, "journal", `Skipped ${count(lines.length, "unreadable line")} in the journal of ${key}.`);
+  for (const line of lines) {
+    // What is left of a torn command says when it ran, but not whether it failed.
+    const at = /"command":"/.test(line) && Date.parse(/"at":"([^"]+)"/.exec(line)?.[1] ?? "");
+    if (at) noteLoss(project, at);
+  }
+}
+
+function digestChunk(store: Store, journal: Journal): "more" | "done" | "cut" {
+  const { key, file, name } = journal;
+  const cursor = cursorOf(store, journal);
+  if (wasCut(journal, cursor)) {
+    noteTrouble(store.project, "journal", `The end of the journal of ${key} was lost. The rest was read again.`);
+    const setback = lastSetback(store, key);
+    if (setback !== undefined) noteLoss(store.project, setback);
+    emptyDatabase(store.db);
+    return "cut";
+  }
   const { offset = 0, steps: before = 0 } = cursor ?? {};
   const part = readJournal(file, offset, CHUNK_BYTES);
+  // Nothing but an unfinished line is left.
+  if (part.offset === offset) return "done";
   const session: Session | undefined =
-    cursor && part.session?.origin !== "live" ? JSON.parse(cursor.session) : part.session;
-  if (!session || part.offset === offset) return false;
+    cursor?.session && part.session?.origin !== "live" ? JSON.parse(cursor.session) : part.session;
   const steps = part.events.map((event, index) => ({ number: before + index + 1, event }));
-  for (const digester of DIGESTERS) digester.digest(store, { key, session, steps });
-  const sql = "insert or replace into journals values (?, ?, ?, ?)";
-  store.db.run(sql, name, part.offset, before + steps.length, JSON.stringify(session));
-  return true;
+  if (session) digestSteps(store, { key, session, steps });
+  else if (steps.length > 0) noteTrouble(store.project, "journal", `The journal of ${key} has lost its first line.`);
+  if (part.unreadable.length > 0) noteUnreadable(store, journal, part.unreadable);
+  store.db.run(
+    "insert or replace into journals values (?, ?, ?, ?, ?)",
+    ...[name, part.offset, before + steps.length, session ? JSON.stringify(session) : null],
+    endingAt(journal, part.offset),
+  );
+  return "more";
 }
 
-function offsetOf({ db }: Store, { name }: Journal): number | undefined {
-  return db.get<{ offset: number }>("select offset from journals where name = ?", name)?.offset;
-}
-
-/** How much of a session's journal the index has yet to read. Undefined when it has read none of a journal that exists. */
+/** How much of a session's journal the index has yet to read. Undefined when it has no place in a journal that exists. */
 export function undigestedBytes(store: Store, key: string): number | undefined {
   const journal = journalIn(store, store.project.writableDir, key);
-  const [size, offset] = [sizeOf(journal), offsetOf(store, journal)];
-  return offset === undefined && size > 0 ? undefined : size - (offset ?? 0);
+  const [size, offset] = [sizeOf(journal), cursorOf(store, journal)?.offset];
+  if (offset === undefined) return size > 0 ? undefined : 0;
+  return size < offset ? undefined : size - offset;
 }
 
 function digestJournal(store: Store, journal: Journal, deadline: Deadline): boolean {
-  while (sizeOf(journal) > (offsetOf(store, journal) ?? 0)) {
+  for (let size = statOf(journal.file)?.size; size !== undefined; size = statOf(journal.file)?.size) {
+    if (size === (cursorOf(store, journal)?.offset ?? 0)) break;
     if (deadline() <= 0) return false;
-    if (!store.db.transaction(() => digestChunk(store, journal))) break;
+    const state = store.db.transaction(() => digestChunk(store, journal));
+    if (state !== "more") return state === "done";
   }
   return true;
 }
 
-/** Brings the index up to date with one session's journal. */
-export function digestSession(store: Store, key: string, deadline: Deadline = NO_DEADLINE): void {
-  digestJournal(store, journalIn(store, store.project.writableDir, key), deadline);
+/** Brings the index up to date with one session's journal. Returns false if it could not. */
+export function digestSession(store: Store, key: string, deadline: Deadline = NO_DEADLINE): boolean {
+  return digestJournal(store, journalIn(store, store.project.writableDir, key), deadline);
 }
 
 /** The same for the sessions that it heard from last, which are those that may be at work now. */
@@ -111,7 +176,7 @@ function journalsBehind(store: Store, dir: string, recent: number): Journal[] {
     .all<{ key: string; offset: number | null }>(sql, JSON.stringify(listJournals(dir)), prefixOf(store, dir), recent)
     .flatMap(({ key, offset }) => {
       const journal = journalIn(store, dir, key);
-      return sizeOf(journal) > (offset ?? 0) ? [journal] : [];
+      return sizeOf(journal) === (offset ?? 0) ? [] : [journal];
     });
 }
 
@@ -128,6 +193,18 @@ export function digestAll(store: Store, deadline: Deadline = NO_DEADLINE, recent
     .map((journal) => ({ journal, start: startOf(journal) }))
     .sort((a, b) => (a.start < b.start ? -1 : 1))
     .every(({ journal }) => digestJournal(store, journal, deadline));
+}
+
+/** False for an index that is new or was emptied, until `catchUpWith` has run. */
+export function hasCaughtUp({ db }: Store): boolean {
+  return db.get("select 1 from caught_up") !== undefined;
+}
+
+/** Catches up, and does so again if that finds a journal cut and empties the index. */
+export function catchUpWith<T>(store: Store, work: () => T): T {
+  if (!hasCaughtUp(store)) store.db.run("insert into caught_up values (1)");
+  const result = work();
+  return hasCaughtUp(store) ? result : catchUpWith(store, work);
 }
 
 /** The one way in: journals the events, then learns from them. Returns them as they were stored. */

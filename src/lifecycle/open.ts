@@ -8,12 +8,12 @@ import { followRenames } from "../memory/moves.ts";
 import { placesOf } from "../memory/places.ts";
 import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
-import { checkLocalFormat, readConfig } from "../project/config.ts";
+import { checkLocalFormat, loadConfig } from "../project/config.ts";
 import { deadlineIn } from "../project/deadline.ts";
 import { CarryoverError, fileFaultOf, messageOf } from "../project/errors.ts";
 import { isProject, localFolder, locateProject, type Project } from "../project/project.ts";
 import { proveRules } from "../rules/prove.ts";
-import { digestAll, INDEX_SCHEMA } from "./digest.ts";
+import { catchUpWith, digestAll, INDEX_SCHEMA } from "./digest.ts";
 
 const RENAMES_DEADLINE_MS = 10_000;
 
@@ -46,7 +46,7 @@ export function keepsIndex(project: Project): boolean {
 
 /** Opens a project's store without catching up. The caller closes it. */
 export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore {
-  const config = readConfig(project);
+  const settings = loadConfig(project);
   if (isProject(project)) checkLocalFormat(project);
   const scratch = keepsIndex(project) ? undefined : mkdtempSync(join(tmpdir(), "carryover-"));
   if (!scratch) localFolder(project);
@@ -58,7 +58,7 @@ export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore
   };
   return {
     project,
-    config,
+    ...settings,
     db,
     places: [...placesOf(project), ...libraryPlaces(project)],
     now: () => new Date(),
@@ -69,8 +69,10 @@ export function openStore(project: Project, { busyMs = 30_000 } = {}): OpenStore
 /** Reads everything that the index has not seen. */
 export function catchUp(store: Store): void {
   collectInbox(store.project);
-  syncRecords(store);
-  digestAll(store);
+  catchUpWith(store, () => {
+    syncRecords(store);
+    digestAll(store);
+  });
   followRenames(store, deadlineIn(RENAMES_DEADLINE_MS));
 }
 

@@ -95,7 +95,8 @@ export function proposePrunes(store: Store, survey = surveyRecords(store)): Prun
   });
 
   const { localDir } = store.project;
-  const { journalDays } = store.config;
+  // The default must not stand in for a mistyped wish to keep journals.
+  const journalDays = store.configProblems?.length ? 0 : store.config.journalDays;
   const journals = listJournals(localDir).flatMap((id): PruneProposal[] => {
     const age = daysSince(store, statSync(journalFile(localDir, id)).mtimeMs);
     const reason = `last written ${age} days ago, and journalDays is ${journalDays}`;

@@ -10,9 +10,10 @@ import {
   toldEvent,
 } from "../context/notes.ts";
 import { noticeLine, savedNotice, type Told } from "../context/notices.ts";
-import { BRIEFED, hasHeard } from "../context/told.ts";
+import { BRIEFED, hasHeard, wasDenied } from "../context/told.ts";
 import { readRun } from "../evidence/outcome.ts";
 import type { HookCall, Reply } from "../hosts/adapter.ts";
+import { clearOldBeginnings, noteBeginning, withBeginning } from "../journal/beginnings.ts";
 import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
 import { appendEvents, sessionKey } from "../journal/journal.ts";
 import { queueDeadSessions, sessionOver } from "../learning/triggers.ts";
@@ -28,9 +29,10 @@ import { isLocked } from "../project/lock.ts";
 import { currentBranch, type Project } from "../project/project.ts";
 import { askForProof, isProofDue } from "../rules/proof.ts";
 import { checkpoint } from "../work/checkpoint.ts";
+import { awaitsSnapshot, runsIn } from "../work/checks/runs.ts";
 import { findSession } from "../work/sessions.ts";
 import { takeSnapshot } from "../work/tree.ts";
-import { digestAll, digestRecent, digestSession, observe } from "./digest.ts";
+import { catchUpWith, digestAll, digestRecent, digestSession, hasCaughtUp, observe } from "./digest.ts";
 import { indexFileOf, openStore } from "./open.ts";
 import { sweep } from "./sweep.ts";
 import { isQuiet, plannedCommand, plannedEdits, touched } from "./tool-call.ts";
@@ -44,22 +46,32 @@ const FULL_SCAN_EVERY_MS = 5 * 60_000;
 const RECENT_JOURNALS = 50;
 const MOST_AT_WORK = 6;
 
-function brief(store: Store, listener: Listener, task?: string): Told {
+/** Reads what a hook has time for, and leaves the rest to a worker. */
+function catchUpInTime(store: Store): { partial: boolean; hasAllJournals: boolean } {
   const { project } = store;
   const catchingUp = workLimit(ALLOWED.catchUp);
   collectInbox(project);
-  const records = syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED });
-  const partial = !digestAll(store, catchingUp, RECENT_JOURNALS) || records === "partial";
+  const { records, hasAllJournals } = catchUpWith(store, () => ({
+    records: syncRecords(store, { deadline: catchingUp, mostFiles: MOST_FILES_CHECKED }),
+    hasAllJournals: digestAll(store, catchingUp, RECENT_JOURNALS),
+  }));
+  const partial = !hasAllJournals || records === "partial";
   const isBehind = partial || (records === "complete" && !followRenames(store, catchingUp));
   const isDue = isBehind || (records === "shallow" && isDueAgain(project, "full-scan", FULL_SCAN_EVERY_MS));
   if (isDue && !isLocked(project, "catch-up")) startWorker(project, "catch-up");
   else if (isProofDue(store)) askForProof(store);
+  return { partial, hasAllJournals };
+}
 
+function brief(store: Store, listener: Listener, task?: string): Told {
+  const { project } = store;
+  const { partial, hasAllJournals } = catchUpInTime(store);
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);
   if (!listener.agent) observe(store, listener.session, [checkpoint(project, undefined, snapshot, deadline)]);
   if (!listener.agent) queueDeadSessions(store);
-  return toldEvent(store, listener, "brief", composeBrief(store, { task, listener, snapshot, deadline }, { partial }));
+  const request = { task, listener, snapshot, deadline, isBehind: !hasAllJournals };
+  return toldEvent(store, listener, "brief", composeBrief(store, request, { partial }));
 }
 
 function closeTurn(store: Store, { key, session }: Listener, deadline: Deadline): void {
@@ -72,13 +84,25 @@ function closeTurn(store: Store, { key, session }: Listener, deadline: Deadline)
 function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {
   const { moment } = call;
   const said: Told[] = [];
+  const digestOwn = (): boolean => digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
   const say = (told: Told | undefined): void => {
     if (!told) return;
     const { notice, ...event } = told;
-    said.push({ ...(appendEvents(store.project, listener.session, [event])[0] as ToldEvent), notice });
+    // A denial that the index does not hold would stop every retry.
+    if (event.denied && !digestOwn()) return;
+    const stored = appendEvents(store.project, listener.session, [event])[0] as ToldEvent;
+    if (event.denied && !(digestOwn() && event.ids.every((id) => wasDenied(store, listener, id)))) return;
+    said.push({ ...stored, notice });
   };
 
-  digestSession(store, listener.key, workLimit(ALLOWED.catchUp));
+  if (hasCaughtUp(store)) digestOwn();
+  // Another agent may just have seen the command work.
+  if (moment.kind === "before-command") digestRecent(store, MOST_AT_WORK, workLimit(ALLOWED.catchUp));
+  // The index was deleted under a running session, or emptied because a journal was cut.
+  if (!hasCaughtUp(store) && moment.kind !== "brief") {
+    catchUpInTime(store);
+    digestOwn();
+  }
   if (call.settle) {
     observe(store, listener.session, call.settle(findSession(store, listener.key)?.progress.unsettled ?? []));
   }
@@ -90,13 +114,14 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
   if (failure) say(noteOnFailure(store, listener, failure));
   if (moment.kind === "prompt") say(noteOnPrompt(store, listener, moment.text));
   if (moment.kind === "before-command") {
-    // Another agent may just have seen the command work.
-    digestRecent(store, MOST_AT_WORK, workLimit(ALLOWED.catchUp));
     say(noteOnCommand(store, listener, plannedCommand(store, call, moment), moment.only));
   }
   if (moment.kind === "before-edit") say(stopOnEdit(store, listener, plannedEdits(store, call, moment.added)));
   if (moment.kind === "touch") say(noteOnPaths(store, listener, touched(store, call, moment.paths)));
-  if (moment.kind === "turn-end" || moment.kind === "end") closeTurn(store, listener, deadlineIn(ALLOWED.tree));
+  const isOver = moment.kind === "turn-end" || moment.kind === "end";
+  // A pass is tied to the code at once, before anything else can change that.
+  if (isOver || findSession(store, listener.key)?.progress.checks.some(awaitsSnapshot))
+    closeTurn(store, listener, deadlineIn(ALLOWED.tree));
   if (moment.kind === "turn-end" && moment.maySendBack) say(stopOnFinish(store, listener));
   if ((moment.kind === "brief" || moment.kind === "prompt") && !listener.agent) say(savedNotice(store));
   if (moment.kind === "end") sessionOver(store, listener.key);
@@ -121,22 +146,34 @@ export function liveSession({ root, worktree }: Project, host: string, id: strin
 /** Journals what a hook reported, and works out what to tell the agent. */
 export function respond(project: Project, call: HookCall): Reply {
   const session = liveSession(project, call.host, call.sessionId);
+  const { moment } = call;
   checkLocalFormat(project);
-  const withBranch = (event: Event): Event =>
-    event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
-  const stored = appendEvents(project, session, call.events.map(withBranch));
+  const completed = (event: Event): Event => {
+    if (event.kind === "command") return withBeginning(project, call, event);
+    return event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
+  };
+  const stored = appendEvents(project, session, call.events.map(completed));
+  // Advice alone is asked for after the command.
+  if (moment.kind === "before-command" && moment.only !== "advice") noteBeginning(project, call, moment.command);
+  if (moment.kind === "end") clearOldBeginnings(project);
+  const hasPass = stored.some(
+    (event) =>
+      event.kind === "command" && runsIn(readRun(event, session.root), event, session.root).some(awaitsSnapshot),
+  );
   const failure = stored.findLast(
     (event): event is CommandEvent => event.kind === "command" && readRun(event, session.root).outcome === "failed",
   );
   const hasUsersWords = stored.some(({ kind }) => kind === "prompt" || kind === "feedback");
-  const isRoutine = !failure && !call.briefIfMissing && !call.settle && !hasUsersWords;
+  const isRoutine = !failure && !hasPass && !call.briefIfMissing && !call.settle && !hasUsersWords;
   // Most calls end here, without opening the index. The next one that opens it reads these events.
-  if (isRoutine && call.moment.kind === "observe") return {};
+  if (isRoutine && moment.kind === "observe") return {};
 
   const store = openStore(project, { busyMs: ALLOWED.busy });
   try {
     const listener = { key: sessionKey(session), session, agent: call.agent };
-    return isRoutine && isQuiet(store, listener, call) ? {} : speak(store, listener, call, failure);
+    return isRoutine && hasCaughtUp(store) && isQuiet(store, listener, call)
+      ? {}
+      : speak(store, listener, call, failure);
   } catch (error) {
     if (isCorruption(error)) removeDatabase(indexFileOf(project));
     throw error;

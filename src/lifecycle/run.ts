@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync, fstatSync } from "node:fs";
 import { constants } from "node:os";
 import { StringDecoder } from "node:string_decoder";
 import { noteOnCommand } from "../context/notes.ts";
+import { noteBeginning } from "../journal/beginnings.ts";
 import type { CommandEvent, Session } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
 import { noteTrouble } from "../journal/troubles.ts";
@@ -21,6 +22,8 @@ import { sweep } from "./sweep.ts";
 
 const KEPT_OUTPUT = 200_000;
 const TREE_DEADLINE_MS = 2_000;
+/** How long output may go on after the command has ended, before it is taken for a background job's. */
+const DRAIN_MS = 200;
 
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
@@ -35,6 +38,23 @@ function isCommandLine([first = "", ...rest]: string[]): boolean {
 }
 
 type Result = Pick<CommandEvent, "status" | "output" | "durationMs"> & { exitCode: number };
+
+/** A background job would die at its next write to a pipe that no one reads, so a small process reads it from here on. */
+function handOver(child: ChildProcess): void {
+  for (const name of ["stdout", "stderr"] as const) {
+    const pipe = child[name];
+    if (!pipe || pipe.destroyed) continue;
+    // Our caller may be waiting for a pipe of ours to close.
+    const onward = process[name].isTTY || fstatSync(process[name].fd).isFile() ? process[name].fd : "ignore";
+    spawn(process.execPath, ["-e", "process.stdin.pipe(process.stdout)"], {
+      stdio: [pipe, onward, "ignore"],
+      windowsHide: true,
+    })
+      .on("error", () => {})
+      .unref();
+    pipe.destroy();
+  }
+}
 
 /** Runs the command with our own streams, keeping a copy of what it prints. */
 function execute(argv: string[]): Promise<Result> {
@@ -81,9 +101,22 @@ function execute(argv: string[]): Promise<Result> {
       keep(message);
       finish("error", isMissing ? 127 : 126);
     });
-    child.on("close", (code, signal) => {
-      if (signal) finish("interrupted", 128 + constants.signals[signal]);
-      else finish(code === 0 ? "ok" : wasCut ? "interrupted" : "error", code ?? 1);
+    child.on("exit", (code, signal) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        if (signal) finish("interrupted", 128 + constants.signals[signal]);
+        else finish(code === 0 ? "ok" : wasCut ? "interrupted" : "error", code ?? 1);
+      };
+      // What is left in the pipes is taken at once, however slowly our own output is read.
+      for (const name of ["stdout", "stderr"] as const) {
+        child[name]
+          .unpipe()
+          .on("data", (chunk: Buffer) => process[name].write(chunk))
+          .resume();
+      }
+      // On a busy machine the timer may fire before the pipes were read, which `setImmediate` waits for.
+      const timer = setTimeout(() => setImmediate(handOver, child), DRAIN_MS);
+      child.on("close", end);
     });
   });
 }
@@ -102,6 +135,7 @@ async function prepare(project: Project, session: Session, command: string): Pro
     const planned = { command, cwd: relativeTo(project.root, process.cwd()) };
     const told = noteOnCommand(store, { key: sessionKey(session), session }, planned, "advice");
     observe(store, session, told ? [baseline, told] : [baseline]);
+    noteBeginning(project, { sessionId: session.id, cwd: process.cwd() }, command);
     return told?.text;
   });
 }

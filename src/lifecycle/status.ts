@@ -8,7 +8,7 @@ import type { Basis, Kind, State } from "../memory/record.ts";
 import { brokenRecords } from "../memory/records.ts";
 import { type SearchStatus, searchStatus } from "../memory/search/semantic/switch.ts";
 import type { Store } from "../memory/store.ts";
-import { isInitialised } from "../project/config.ts";
+import { configFile, isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { count } from "../project/text.ts";
 import { NOT_A_ROUTE, selectSessions } from "../work/sessions.ts";
@@ -26,7 +26,7 @@ export interface Status {
     unshared: number;
     prunable: number;
   };
-  /** Files that could not be read as records or skills. */
+  /** Files that could not be read as records, skills or settings. */
   broken: { file: string; problem: string }[];
   sessions: { total: number; last?: LoggedSession };
   learning: LearningStatus;
@@ -87,7 +87,11 @@ export function status(store: Store): Status {
       unshared: unsharedRecords(store).length,
       prunable: proposePrunes(store, survey).length,
     },
-    broken: [...brokenRecords(store), ...brokenSkills(store)],
+    broken: [
+      ...brokenRecords(store),
+      ...brokenSkills(store),
+      ...(store.configProblems ?? []).map((problem) => ({ file: configFile(project), problem })),
+    ],
     learning: learningStatus(store),
     search: searchStatus(store),
     libraries: { accepted: acceptedLibraries(project), offered: offeredLibraries(store).map(({ url }) => url) },

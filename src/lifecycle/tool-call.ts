@@ -1,10 +1,10 @@
 import { adviceOnCommand, adviceOnEdit, adviceOnPaths, type Touched } from "../context/advice.ts";
 import type { Listener, PlannedCommand } from "../context/candidate.ts";
+import { type Edit, sidesOf } from "../evidence/shell/edits.ts";
 import { mayProveTrap } from "../failures/pending.ts";
 import type { HookCall } from "../hosts/adapter.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
-import { type Edit, sidesOf } from "../rules/shell-edits.ts";
 import { mayInheritByEdit } from "../work/in-force.ts";
 import { undigestedBytes } from "./digest.ts";
 

@@ -8,6 +8,8 @@ import type { Place } from "./places.ts";
 export interface Store {
   project: Project;
   config: Config;
+  /** What is wrong in the config file. Defaults stand in for it. */
+  configProblems?: string[];
   db: Database;
   /** The folders whose records this checkout sees, the most authoritative first. */
   places: Place[];

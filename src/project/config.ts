@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CarryoverError } from "./errors.ts";
+import { CarryoverError, messageOf } from "./errors.ts";
 import { readText } from "./files.ts";
 import { asArray, asObject, asString } from "./json.ts";
 import { parseSettings } from "./jsonc.ts";
@@ -51,11 +51,26 @@ export function checkLocalFormat(project: Project): void {
   else if (project.writableDir === project.localDir) writeFileSync(join(localFolder(project), "format"), `${FORMAT}\n`);
 }
 
+/** For commands that write the file, and so must not pass over a fault in it. */
 export function readConfig(project: Project): Config {
+  const { config, configProblems } = loadConfig(project);
+  if (configProblems[0]) throw new CarryoverError("INVALID_FILE", configProblems[0]);
+  return config;
+}
+
+/** One teammate's slip in the committed file must not silence everyone, so defaults stand in for what cannot be read. */
+export function loadConfig(project: Project): { config: Config; configProblems: string[] } {
   const file = configFile(project);
-  const settings = parseSettings(readText(file) ?? "", file);
-  const invalid = (key: string, expected: string): never => {
-    throw new CarryoverError("INVALID_FILE", `${file}: "${key}" must be ${expected}.`);
+  const configProblems: string[] = [];
+  let settings = {};
+  try {
+    settings = parseSettings(readText(file) ?? "", file);
+  } catch (error) {
+    configProblems.push(messageOf(error));
+  }
+  const invalid = <T>(key: string, expected: string, fallback: T): T => {
+    configProblems.push(`${file}: "${key}" must be ${expected}.`);
+    return fallback;
   };
   // Keys are matched in any letter case, as people type them.
   const setting = (path: string): unknown =>
@@ -64,18 +79,18 @@ export function readConfig(project: Project): Config {
     }, settings);
   const wholeNumber = (key: string, fallback: number): number => {
     const value = String(setting(key) ?? fallback).trim();
-    return /^\d+$/.test(value) ? Number(value) : invalid(key, "a whole number, 0 or more");
+    return /^\d+$/.test(value) ? Number(value) : invalid(key, "a whole number, 0 or more", fallback);
   };
   const choice = <T extends string>(key: string, allowed: readonly T[], fallback: T): T => {
     const value = String(setting(key) ?? fallback)
       .trim()
       .toLowerCase();
-    return allowed.find((option) => option === value) ?? invalid(key, `one of: ${allowed.join(", ")}`);
+    return allowed.find((option) => option === value) ?? invalid(key, `one of: ${allowed.join(", ")}`, fallback);
   };
   const flag = (key: string): boolean => choice(key, ["true", "false"], "false") === "true";
 
   refuseNewerFormat(wholeNumber("format", FORMAT), file);
-  return {
+  const config: Config = {
     budgets: {
       brief: wholeNumber("budgets.brief", 800),
       prompt: wholeNumber("budgets.prompt", 200),
@@ -88,9 +103,10 @@ export function readConfig(project: Project): Config {
     notices: choice("notices", ["true", "false"], "true") === "true",
     reviewSkills: flag("reviewSkills"),
     journalDays: wholeNumber("journalDays", 90),
-    libraries: asArray(setting("libraries")).map((entry) => ({
-      url: asString(asObject(entry).url) ?? invalid("libraries", 'a list of { "url", "commit" } objects'),
-      commit: asString(asObject(entry).commit),
-    })),
+    libraries: asArray(setting("libraries")).flatMap((entry) => {
+      const [url, commit] = [asString(asObject(entry).url), asString(asObject(entry).commit)];
+      return url === undefined ? invalid("libraries", 'a list of { "url", "commit" } objects', []) : [{ url, commit }];
+    }),
   };
+  return { config, configProblems };
 }

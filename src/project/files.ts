@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   fstatSync,
+  fsyncSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -67,14 +68,34 @@ export function listFolder(folder: string): string[] {
   return unlessMissing(() => readdirSync(folder)) ?? [];
 }
 
+interface WriteOptions {
+  draftFolder?: string;
+  /** Return only when the file would survive a power cut. */
+  flush?: boolean;
+}
+
+/** A file's name is kept in its folder. Windows and some file systems cannot flush one. */
+function flushFolder(folder: string): void {
+  if (process.platform === "win32") return;
+  const descriptor = openSync(folder, "r");
+  try {
+    fsyncSync(descriptor);
+  } catch (error) {
+    if (codeOf(error) !== "EINVAL" && codeOf(error) !== "ENOTSUP") throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /**
  * Replaces a file in one step, creating its folder. A symbolic link and the file's mode are kept. The text is first
  * written beside the file, or in `draftFolder`.
  */
-export function writeText(file: string, text: string, draftFolder?: string): void {
+export function writeText(file: string, text: string, { draftFolder, flush = false }: WriteOptions = {}): void {
   const tmpCreate = draftFolder ? () => join(draftFolder, randomUUID()) : undefined;
   try {
-    writeFileSync(file, text, { fsync: false, tmpCreate });
+    writeFileSync(file, text, { fsync: flush, tmpCreate });
+    if (flush) flushFolder(dirname(file));
   } catch (error) {
     // The library hides why it could not make the folder.
     if (codeOf(error) === "ENOENT") mkdirSync(dirname(file), { recursive: true });

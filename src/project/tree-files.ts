@@ -10,10 +10,10 @@ import { localFolder, type Project } from "./project.ts";
 export function writeUnseen(project: Project, file: string, text: string): void {
   const isSeen = relativeTo(project.root, file) && !relativeTo(project.writableDir, file);
   try {
-    writeText(file, text, isSeen ? localFolder(project, "drafts") : undefined);
+    writeText(file, text, { flush: true, draftFolder: isSeen ? localFolder(project, "drafts") : undefined });
   } catch (error) {
     // A worktree can be on another disk than its repository, and no file moves between disks in one step.
     if (codeOf(error) !== "EXDEV") throw error;
-    writeText(file, text);
+    writeText(file, text, { flush: true });
   }
 }

@@ -1,11 +1,11 @@
 import { isFlag, type SimpleCommand, UNKNOWN_FOLDER } from "../evidence/shell/command.ts";
+import { type Edit, shellEdits, sidesOf } from "../evidence/shell/edits.ts";
 import { type CommandLine, isOutside, parseCommand, resolvePath } from "../evidence/shell/parse.ts";
 import type { Event } from "../journal/event.ts";
 import type { Milestone } from "../memory/enforce.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { runsCommand } from "./command-match.ts";
 import { invocationsOf } from "./invocations.ts";
-import { type Edit, shellEdits, sidesOf } from "./shell-edits.ts";
 
 /** One tool call, as rules see it. The same shape serves a call that is about to happen and one in a journal. */
 export interface Action {

@@ -1,11 +1,11 @@
 import type { SimpleCommand } from "../evidence/shell/command.ts";
+import type { Edit } from "../evidence/shell/edits.ts";
 import { covers } from "../memory/anchors.ts";
 import type { Enforce, TextRule } from "../memory/enforce.ts";
 import type { MemoryRecord } from "../memory/record.ts";
 import { anchorBase } from "../memory/record-index.ts";
 import { type Action, isInAnotherRepository, milestoneOf } from "./action.ts";
 import { breaksCommandRule } from "./command-match.ts";
-import type { Edit } from "./shell-edits.ts";
 
 /** All that matching needs of a rule. */
 export type Terms = Pick<MemoryRecord, "paths" | "applies"> & { enforce: Enforce };

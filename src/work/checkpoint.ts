@@ -2,10 +2,11 @@ import { join } from "node:path";
 import type { TreeEvent, TreeSnapshot } from "../journal/event.ts";
 import type { Deadline } from "../project/deadline.ts";
 import type { Project } from "../project/project.ts";
+import { changeTime, lastChangeTime } from "./beyond-snapshot.ts";
 import { branchAtWork, branchLeftAfter } from "./branches.ts";
 import { awaitsSnapshot } from "./checks/runs.ts";
 import type { Progress } from "./progress.ts";
-import { changedPaths, changeTime, lastChangeTime } from "./tree.ts";
+import { changedPaths } from "./tree.ts";
 
 /** File times lag the clock by a tick, and a command that was cut off may have run on after the last event. */
 const MARGIN_MS = { before: 20, after: 120_000 };
@@ -38,7 +39,9 @@ export function checkpoint(
     return time >= from && time <= until;
   });
   if (progress.checks.some(awaitsSnapshot)) {
-    const time = lastChangeTime(project, differing, deadline);
+    // Other ignored files may be what the check itself writes.
+    const settings = Object.keys(snapshot.stamps ?? {}).filter((path) => /(?:^|\/)\.env/.test(path));
+    const time = lastChangeTime(project, [...differing, ...settings], progress.snapshot, deadline);
     event.lastChangeAt = time === undefined ? undefined : new Date(time).toISOString();
   }
   return event;

@@ -101,7 +101,10 @@ function notePlan(progress: Progress, event: PlanEvent): void {
 
 function noteCommand(progress: Progress, event: CommandEvent, root: string): void {
   const earlier = progress.unsettled.filter((call) => call.callId !== event.callId);
-  if (earlier.length === progress.unsettled.length) progress.commands++;
+  const wasOpen = earlier.length < progress.unsettled.length;
+  if (!wasOpen) progress.commands++;
+  // Any other command that seems older than the last edit has met a clock that was set back.
+  const mayBeLate = wasOpen || event.order === undefined;
   const isOpen = event.status === "unknown" && event.callId;
   progress.unsettled = isOpen ? [...earlier, { ...event, output: "" }].slice(-MOST.unsettled) : earlier;
   progress.actedSinceSnapshot = true;
@@ -113,9 +116,10 @@ function noteCommand(progress: Progress, event: CommandEvent, root: string): voi
     progress.committedSinceSnapshot = true;
     progress.episode.committed = true;
   }
-  for (const run of runsIn(result, event)) {
+  for (const run of runsIn(result, event, root)) {
     // A host may report a result only after later edits.
-    progress.checks = withRun(progress.checks, run.at < (progress.editedAt ?? "") ? { ...run, outdated: true } : run);
+    const isOutdated = mayBeLate && run.at < (progress.editedAt ?? "");
+    progress.checks = withRun(progress.checks, isOutdated ? { ...run, outdated: true } : run);
     for (const claim of progress.episode.claims) claim.supported ||= isSupported(progress.checks, claim);
   }
 }

@@ -140,12 +140,15 @@ export function reviewWork(store: Store, tree: TreeNow, summary = ""): Review {
   const failing = known.find((run) => run.state === "failing" && !run.outdated && run.at >= since)?.command;
   const missing = failing ? undefined : missingValidation(store, edited, known, route?.contract.validation);
   // The reply has few tokens, so a check that is about to be named as missing is not named twice.
-  const gaps = doubts.map(({ verdict, text, quote }) =>
-    verdict === "unproven" && text.includes(`; \`${missing}\``) ? `unproven: "${quote}"` : `${verdict}: ${text}`,
+  const gaps = doubts.map(({ verdict, text, quote, command }) =>
+    verdict === "unproven" && missing && command === missing.command ? `unproven: "${quote}"` : `${verdict}: ${text}`,
   );
   const isContradicted = doubts.some(({ verdict }) => verdict === "contradicted");
   if (failing && !isContradicted) gaps.push(`validation failed: \`${oneLine(failing, 60)}\``);
-  if (missing) gaps.push(`validation not observed: \`${oneLine(missing, 60)}\``);
+  if (missing) {
+    const doubt = missing.latest?.state === "unknown" ? ` (could not tell: ${missing.latest.doubt})` : "";
+    gaps.push(`validation not observed: \`${oneLine(missing.command, 60)}\`${doubt}`);
+  }
 
   const trespassed = thread ? trespassesIn(store, thread) : [];
   if (trespassed.length > 0) gaps.push(`edits against a constraint: ${somePaths(trespassed)}`);

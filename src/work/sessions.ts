@@ -1,6 +1,7 @@
 import type { Session } from "../journal/event.ts";
 import type { Digester, Store } from "../memory/store.ts";
 import type { SqlValue } from "../project/sqlite.ts";
+import { AGENT_EDITS_SCHEMA, indexEdits } from "./checks/edits.ts";
 import { CHECK_RUNS_SCHEMA, indexRuns } from "./checks/history.ts";
 import { EPISODES_SCHEMA, indexEpisode } from "./episodes.ts";
 import { advance, emptyProgress, type Progress } from "./progress.ts";
@@ -23,7 +24,7 @@ export const sessionDigester: Digester = {
     create table sessions(key text primary key, last_at text, branch text, acted integer, session text, progress text);
     create index sessions_by_time on sessions(last_at);
     create index sessions_to_sweep on sessions(last_at) where acted;
-    ${EPISODES_SCHEMA}; ${CHECK_RUNS_SCHEMA}`,
+    ${EPISODES_SCHEMA}; ${CHECK_RUNS_SCHEMA}; ${AGENT_EDITS_SCHEMA}`,
 
   digest(store, { key, session, steps }) {
     if (!steps[0]) return;
@@ -45,6 +46,7 @@ export const sessionDigester: Digester = {
     if (!isWork || steps.every(({ event }) => event.kind === "told" || event.kind === "read")) return;
     indexEpisode(store, state, progress.episode);
     indexRuns(store, key, session, progress.checks);
+    indexEdits(store, { key, session, steps });
   },
 };
 

@@ -13,6 +13,12 @@ test.each([
   ["cat a.json | jq .a.b | head", 'jq: error (at <stdin>:1): Cannot index array with string "b"'],
   ["find gone -name x | head", "find: ‘gone’: No such file or directory"],
   ["uv sync --group dev 2>&1 | tail", "Resolved 15 packages in 2ms\nerror: Group `dev` is not defined"],
+  [
+    "wrap test bun run test",
+    "Last lines:\n   7 pass\n   2 fail\n  Ran 9 tests across 2 files.\n\n[full output: a.log]",
+  ],
+  ["wrap lint bun run lint", 'Found 1 error.\nerror: script "lint" exited with code 1\n[full output: a.log]'],
+  ["npm test", "Tests:       2 failed, 7 passed, 9 total\nTime:        0.4 s"],
 ])("sees the failure that %s hides", (command, output) => {
   expect(readRun(commandEvent(command, 0, output))).toMatchObject({ outcome: "failed", hidden: true });
 });
@@ -26,6 +32,8 @@ test.each([
   ["ls .env 2>/dev/null", 2, "", "benign"],
   ["grep total gone.ts", 2, "grep: gone.ts: No such file or directory", "failed"],
   ["npx tsc && grep -c x out.js", 1, TYPE_ERROR, "failed"],
+  ["bun test", 0, " 2 fail\nthe runner under test reports failures\n 9 pass\n 0 fail", "passed"],
+  ["npm test && cat old.log", 0, " 7 pass\n 2 fail", "passed"],
   ["cat build.log", 0, TYPE_ERROR, "passed"],
   ["cat build.log | tail", 0, `bash: pnpm: command not found\n${TYPE_ERROR}`, "passed"],
   ["gh run view 12 --log-failed | tail", 0, FAILED_TEST, "passed"],

@@ -1,5 +1,6 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { logText } from "../../src/lifecycle/readable.ts";
 import { BIN, cleanEnv } from "../support/scratch.ts";
@@ -25,4 +26,14 @@ test("a search of the log shows its match, however long the output around it", (
   const noise = "compiling module\n".repeat(2_000);
   const step = { session: "a", step: 1, at: "", kind: "command", text: `$ make\n${noise}Socket timed out\n${noise}` };
   expect(logText({ steps: [step] }, "--from", "socket")).toMatch(/\$ make[\s\S]*Socket timed out/);
+});
+
+test("`run` returns with its command, and a job left in the background lives on", async () => {
+  const repo = shop();
+  const job = "(while [ ! -f go ]; do sleep 0.05; done; echo late; touch done) & echo early; exit 4";
+  const options = { cwd: repo.root, env: cleanEnv(repo.home), encoding: "utf8", timeout: 60_000 } as const;
+  const ran = spawnSync(process.execPath, [BIN, "run", "--", "sh", "-c", job], options);
+  repo.write({ go: "" });
+  expect(ran).toMatchObject({ status: 4, stdout: "early\n" });
+  await expect.poll(() => existsSync(repo.path("done")), { timeout: 30_000 }).toBe(true);
 });

@@ -9,9 +9,14 @@ interface Walk {
   /** `set -e` and `set -o pipefail` change what an exit status proves. */
   errexit: boolean;
   pipefail: boolean;
+  /** Functions and aliases that the line defines, which may stand in for any program. */
+  defined: string[];
   /** Counts the expansions that were opened. */
   opened: number;
 }
+
+/** For a command of which the exit status says nothing. */
+const UNPROVEN: Position = { joint: ";", piped: false, conditional: true, provenByExit: false, maySetExit: false };
 
 /** Each expansion is parsed afresh when it is opened, so deep nesting would cost quadratic time. */
 const MOST_OPENED = 16;
@@ -63,10 +68,18 @@ function describe(node: Command, position: Position): ParsedCommand {
 function walkCommand(walk: Walk, node: Command, position: Position): void {
   const command = describe(node, position);
   if (["$(", "`", "<("].some((opening) => command.text.includes(opening))) walkInside(walk, node);
-  if (command.words[0] === "set") {
-    walk.errexit ||= command.words.some((word) => /^-[a-z]*e|^errexit$/.test(word));
-    walk.pipefail ||= command.words.includes("pipefail");
+  const [name = "", ...args] = command.words;
+  if (name === "set") {
+    const setting = ` ${args.join(" ")} `;
+    const isOn = (was: boolean, pattern: RegExp): boolean => {
+      const sign = pattern.exec(setting)?.[1];
+      return sign ? sign === "-" && (was || !position.conditional) : was;
+    };
+    walk.errexit = isOn(walk.errexit, / ([-+])(?:[a-z]*e[a-z]*|[a-z]*o errexit) /);
+    walk.pipefail = isOn(walk.pipefail, / ([-+])[a-z]*o pipefail /);
   }
+  if (name === "alias") walk.defined.push(...args.map((word) => word.split("=", 1).join()));
+  if (walk.defined.includes(name)) command.position = UNPROVEN;
   if (command.words.length > 0) walk.pieces.push(command);
 }
 
@@ -102,14 +115,19 @@ function walkList(walk: Walk, statements: readonly Statement[], position: Positi
 
 /** Finds the commands in branches, loops and substitutions, of which the exit status says nothing. */
 function walkInside(walk: Walk, node: SyntaxNode): void {
-  const position: Position = { joint: ";", piped: false, conditional: true, provenByExit: false, maySetExit: false };
   if (node.type.endsWith("Expansion") && ++walk.opened > MOST_OPENED) return;
   forEachChild(node, (child) => {
-    if (child.type !== "Script") return walkNode(walk, child, position);
-    walk.pieces.push("(");
-    walkNode(walk, child, position);
-    walk.pieces.push(")");
+    if (child.type !== "Script") return walkNode(walk, child, UNPROVEN);
+    walkSubshell(walk, child, UNPROVEN);
   });
+}
+
+function walkSubshell(walk: Walk, node: SyntaxNode, position: Position): void {
+  const { errexit, pipefail } = walk;
+  walk.pieces.push("(");
+  walkNode(walk, node, position);
+  walk.pieces.push(")");
+  Object.assign(walk, { errexit, pipefail });
 }
 
 function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
@@ -123,6 +141,9 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
     case "AndOr":
       node.commands.forEach((command, index) => {
         const joint = node.operators[index - 1];
+        // `set -e` has no effect inside what is followed by `&&` or `||`.
+        const suspends = walk.errexit && command.type !== "Command" && index < node.operators.length;
+        if (suspends) walk.errexit = false;
         walkNode(walk, command, {
           joint: joint ?? position.joint,
           piped: position.piped,
@@ -130,6 +151,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
           provenByExit: position.provenByExit && node.operators.lastIndexOf("||") < Math.max(0, index - 1),
           maySetExit: position.maySetExit,
         });
+        if (suspends) walk.errexit = true;
       });
       break;
     case "Script":
@@ -137,9 +159,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
       walkList(walk, node.commands, position);
       break;
     case "Subshell":
-      walk.pieces.push("(");
-      walkNode(walk, node.body, position);
-      walk.pieces.push(")");
+      walkSubshell(walk, node.body, position);
       break;
     case "BraceGroup":
       walkNode(walk, node.body, position);
@@ -151,6 +171,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
       walk.pieces.push({ position, text: "[[", words: ["[["], env: [], globs: [], writes: [], muted: false });
       break;
     case "Function":
+      walk.defined.push(node.name.value);
       break;
     default:
       walkInside(walk, node);
@@ -159,7 +180,7 @@ function walkNode(walk: Walk, node: SyntaxNode, position: Position): void {
 
 /** The commands of a Bash or zsh line, in order. Of a line with a syntax error, what could be recovered. */
 export function parseBash(line: string, position: Position): Piece[] {
-  const walk: Walk = { pieces: [], errexit: false, pipefail: false, opened: 0 };
+  const walk: Walk = { pieces: [], errexit: false, pipefail: false, defined: [], opened: 0 };
   walkNode(walk, parse(disguise(line)), position);
   return walk.pieces;
 }

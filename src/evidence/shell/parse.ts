@@ -11,12 +11,15 @@ export interface CommandLine {
   /** Relative to the root. */
   cwd?: string;
   shell?: "powershell";
+  /** Present when the beginning was seen. Without it, `cwd` may be the folder that the line ended in. */
+  beganAt?: string;
 }
 
 /** What is read of one line. They bound the time that any command can cost. */
 const MOST = { characters: 8_000, commands: 60, words: 200, nestedShells: 3, remembered: 2_000 };
 
-const SETS_UP_SHELL = /^(?:export|unset|source|\\?\.|eval|setopt|\w+ (?:use|activate))\s|^\$env:/;
+const SETS_UP_SHELL =
+  /^(?:export|(?:declare|typeset) -x|unset|source|\\?\.|eval|setopt|\w+ (?:use|activate))\s|^\$env:/;
 
 const FOLDER_CHANGERS = ["cd", "pushd", "chdir", "set-location", "push-location"];
 
@@ -67,15 +70,39 @@ const parsed = new Recent<readonly SimpleCommand[]>(MOST.remembered);
 
 /** The simple commands of a line, in order. With the root, absolute folders inside the project become relative. */
 export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
-  const key = [root, line.cwd ?? ".", line.shell, line.command.slice(0, MOST.characters)].join("\0");
-  return [...parsed.get(key, () => commandsOf(line, root))];
+  const key = [root, line.cwd ?? ".", line.shell, !line.beganAt, line.command.slice(0, MOST.characters)].join("\0");
+  return [...parsed.get(key, () => readLine(line, root))];
 }
 
-function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
+function readLine(line: CommandLine, root?: string): SimpleCommand[] {
+  const { cwd = ".", beganAt } = line;
+  const pieces = piecesOf(line, WHOLE_LINE, 0);
+  if (beganAt || cwd === ".") return follow(pieces, cwd, root).commands;
+  // Some hosts report the folder that a line ended in. If the line's own moves lead there, they are taken off.
+  const { commands, end } = follow(pieces, ".", root);
+  if (end === cwd) return commands;
+  return follow(pieces, cwd.endsWith(`/${end}`) ? cwd.slice(0, -end.length - 1) : cwd, root).commands;
+}
+
+/** Whether the shell may end here with status 0, or be made to end with it, whatever the later commands would do. */
+function mayEndWell({ program, args, joint, words }: SimpleCommand): boolean {
+  if (program === "trap") return /\bexit\b/.test(args[0] ?? "");
+  if (program !== "exit" && program !== "return") return words[0] === "exec" && words.length > 1;
+  return args[0] === undefined ? joint !== "||" : !/^[1-9]\d?$/.test(args[0]);
+}
+
+/** Follows the shell's state through a line that starts in a folder. */
+function follow(pieces: Piece[], start: string, root?: string): { commands: SimpleCommand[]; end: string } {
   const commands: SimpleCommand[] = [];
   const outer: (typeof shell)[] = [];
-  let shell = { folder: line.cwd ?? ".", exported: [] as string[], preamble: [] as string[] };
-  for (const piece of piecesOf(line, WHOLE_LINE, 0)) {
+  let shell = {
+    folder: start,
+    pushed: [] as string[],
+    exported: [] as string[],
+    preamble: [] as string[],
+    mayHaveEnded: false,
+  };
+  for (const piece of pieces) {
     if (piece === "(") outer.push({ ...shell });
     else if (piece === ")") shell = outer.pop() ?? shell;
     else if (commands.length < MOST.commands) {
@@ -86,7 +113,7 @@ function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
       const { text, globs, input, writes, muted, position } = piece;
       const { joint, piped, conditional, provenByExit, maySetExit } = position;
       // Spreading would give the commands many shapes, which slows everything that reads them.
-      commands.push({
+      const command: SimpleCommand = {
         text,
         words,
         program,
@@ -102,20 +129,24 @@ function commandsOf(line: CommandLine, root?: string): SimpleCommand[] {
         shell: piece.shell,
         joint,
         piped,
-        conditional,
-        provenByExit,
+        conditional: conditional || shell.mayHaveEnded,
+        provenByExit: provenByExit && !shell.mayHaveEnded,
         maySetExit,
-      });
+      };
+      commands.push(command);
+      shell.mayHaveEnded ||= mayEndWell(command);
       if (SETS_UP_SHELL.test(piece.text)) shell.preamble = [...preamble, piece.text];
       if (program === "export") shell.exported = [...exported, ...args.filter((word) => word.includes("="))];
-      if (!changesFolder({ program })) continue;
-      const target = args.find((word) => !isFlag(word)) ?? "~";
-      // Some hosts report the folder that a command ended in.
-      const arrived = commands.length === 1 && `/${folder}`.endsWith(`/${resolvePath(".", target, root)}`);
-      if (!arrived) shell.folder = resolvePath(folder, target, root);
+      if (program === "popd") {
+        shell.folder = shell.pushed.at(-1) ?? UNKNOWN_FOLDER;
+        shell.pushed = shell.pushed.slice(0, -1);
+      }
+      if (!changesFolder(command)) continue;
+      if (program === "pushd") shell.pushed = [...shell.pushed, folder];
+      shell.folder = resolvePath(folder, args.find((word) => !isFlag(word)) ?? "~", root);
     }
   }
-  return commands;
+  return { commands, end: shell.folder };
 }
 
 /** Whether the line provides for this command's failure with `||`. */

@@ -6,6 +6,7 @@ import { searchStatus } from "../../memory/search/semantic/switch.ts";
 import type { Store } from "../../memory/store.ts";
 import { messageOf } from "../../project/errors.ts";
 import { type Project, TREE_FOLDER } from "../../project/project.ts";
+import { gitFault } from "../../work/beyond-snapshot.ts";
 import type { Check, Finding } from "./finding.ts";
 import { checkHosts } from "./hosts.ts";
 import { checkConfig, checkIndex, checkLearningSettings, checkStore, checkTroubles } from "./store.ts";
@@ -32,6 +33,12 @@ function checkModel(project: Project): Check[] {
   ];
 }
 
+function checkGit(project: Project): Check[] {
+  const message = gitFault(project);
+  const remedy = "Run `git status` here, and mend what it names. Until then no check can be verified.";
+  return message ? [{ subject: "git", status: "error", message, remedy }] : [];
+}
+
 /** Says nothing to a user who has not chosen a search model. */
 function checkSearch(store: Store): Check[] {
   const search = searchStatus(store, { run: true });
@@ -39,7 +46,7 @@ function checkSearch(store: Store): Check[] {
   return search.model ? [{ subject: "model", status: "ok", message: `The search model in ${search.model} runs.` }] : [];
 }
 
-/** Checks the wiring of each host, the store, the index and the model. With `fix`, makes the repairs that are safe. */
+/** Checks the wiring of each host, git, the store, the index and the model. With `fix`, makes the repairs that are safe. */
 export async function doctor(project: Project, { fix: mayFix = false } = {}): Promise<Diagnosis> {
   // Opening a store here would make a project of this folder, and of every folder below it.
   if (!project.gitDir && !existsSync(join(project.root, TREE_FOLDER))) {
@@ -67,6 +74,11 @@ export async function doctor(project: Project, { fix: mayFix = false } = {}): Pr
       remedy: "No hook can answer until this is mended.",
     },
   ]);
-  const findings = [...[...checks, ...checkTroubles(project)].map(settle), ...index, ...checkModel(project)];
+  const findings = [
+    ...[...checks, ...checkTroubles(project)].map(settle),
+    ...checkGit(project),
+    ...index,
+    ...checkModel(project),
+  ];
   return { ok: findings.every(({ status, fixed }) => status !== "error" || fixed), findings };
 }

@@ -1,5 +1,5 @@
 export interface Finding {
-  /** A host's name, or `launcher`, `store`, `index` or `model`. */
+  /** A host's name, or `launcher`, `git`, `store`, `index` or `model`. */
   subject: string;
   /** An error keeps something from working. A warning may be no more than a step that is still to come. */
   status: "ok" | "warning" | "error";

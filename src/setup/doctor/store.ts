@@ -67,7 +67,10 @@ function checkKeys(subject: Check["subject"], file: string, known: JsonObject): 
   }));
 }
 
-export function checkConfig({ project, config }: Store): Check[] {
+export function checkConfig({ project, config, configProblems = [] }: Store): Check[] {
+  const remedy = "The default is used until this is mended.";
+  if (configProblems.length > 0)
+    return configProblems.map((message) => ({ subject: "store", status: "error", message, remedy }));
   return checkKeys("store", configFile(project), { format: FORMAT, ...config });
 }
 

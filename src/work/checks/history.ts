@@ -5,12 +5,13 @@ import type { Store } from "../../memory/store.ts";
 import { pathsDownTo } from "../../project/paths.ts";
 import type { Check } from "./check.ts";
 import { suits } from "./languages.ts";
+import { MOST_RUNS } from "./ledger.ts";
 import { declaredChecks } from "./manifests.ts";
 import type { CheckRun } from "./runs.ts";
 
 export const CHECK_RUNS_SCHEMA = `
-  create table check_runs(session text, key text, at text, tree text, run text, primary key(session, key));
-  create index check_runs_by_tree on check_runs(tree, at);
+  create table check_runs(session text, key text, "order" integer, at text, tree text, run text, primary key(session, key));
+  create index check_runs_by_tree on check_runs(tree, "order", at);
   create table whole_passes(key text, session text, at text, kind text, json text, primary key(key, session));
   create index whole_passes_by_kind on whole_passes(kind, at)`;
 
@@ -28,19 +29,38 @@ export function indexRuns({ db }: Store, key: string, session: Session, runs: re
   const tree = session.origin === "live" ? (session.worktree ?? "") : null;
   db.run("delete from check_runs where session = ?", key);
   for (const run of runs) {
-    db.run("insert into check_runs values (?, ?, ?, ?, ?)", key, run.key, run.at, tree, JSON.stringify(run));
+    db.run(
+      "insert into check_runs values (?, ?, ?, ?, ?, ?)",
+      key,
+      run.key,
+      run.order,
+      run.at,
+      tree,
+      JSON.stringify(run),
+    );
     if (run.narrow || run.outcome !== "passed") continue;
     const json = JSON.stringify({ ...run, code: undefined });
     db.run("insert or replace into whole_passes values (?, ?, ?, ?, ?)", run.key, key, run.at, run.kind, json);
   }
 }
 
-/** The recent runs in this working tree, by any agent, newest first. */
+/**
+ * The recent runs in this working tree, by any agent, newest first. They are no more than one session keeps, so that no
+ * pass outlasts a later failure that its session has dropped.
+ */
 export function recentRuns({ db, project }: Store): SeenRun[] {
-  const sql = "select session, run from check_runs where tree = ? order by at desc, rowid desc limit 16";
-  return db
-    .all<{ session: string; run: string }>(sql, project.worktree)
-    .map(({ session, run }) => ({ ...JSON.parse(run), session }));
+  const sql = `select session, run from check_runs where tree = ? order by "order" desc, at desc, rowid desc limit ?`;
+  return db.all<{ session: string; run: string }>(sql, project.worktree, MOST_RUNS).map(({ session, run: json }) => {
+    const run: CheckRun = JSON.parse(json);
+    // Its own time is too early if the clock had been set back.
+    return { ...run, session, at: new Date(Math.max(run.order, Date.parse(run.at))).toISOString() };
+  });
+}
+
+/** The place of a session's latest run that did not pass. */
+export function lastSetback({ db }: Store, key: string): number | undefined {
+  const sql = `select max("order") latest from check_runs where session = ? and run ->> 'outcome' != 'passed'`;
+  return db.get<{ latest: number | null }>(sql, key)?.latest ?? undefined;
 }
 
 /** The check of a kind that recent sessions passed most often; with `paths`, one that runs in a folder above them. */

@@ -1,14 +1,25 @@
-import type { Outcome, Run } from "../../evidence/outcome.ts";
+import type { Outcome, RanCommand, Run } from "../../evidence/outcome.ts";
 import { headOf, isPassive } from "../../evidence/programs.ts";
 import type { SimpleCommand } from "../../evidence/shell/command.ts";
+import { changesFolder } from "../../evidence/shell/parse.ts";
+import { readOutput } from "../../evidence/toolchains/read-output.ts";
 import type { CommandEvent, TreeSnapshot } from "../../journal/event.ts";
 import type { Claim } from "../words/claims.ts";
 import { type Check, checkOf } from "./check.ts";
+import { skippedIn, summaryOf } from "./summaries.ts";
 
 /** One run of a check. */
 export interface CheckRun extends Check {
   outcome: Outcome;
   at: string;
+  /** Its place among the runs of all sessions; 0 where the journal gives none. */
+  order: number;
+  beganAt: string;
+  /** Why it proves nothing, whatever the code is now. */
+  doubt?: string;
+  /** Its exit status was hidden, and it ended with this runner's clean summary. */
+  summary?: string;
+  skipped?: number;
   /** The session went on to change the code. */
   outdated?: boolean;
   /** When the session last edited only prose after it. */
@@ -18,6 +29,8 @@ export interface CheckRun extends Check {
   /** The code that it passed on; `unknown` once that can no longer be established, and absent until it is tried. */
   code?: TreeSnapshot | "unknown";
 }
+
+export const STATUS_HIDDEN = "its own exit status was not seen";
 
 /** Whether a command may change the content of the tree. */
 function mayChangeCode(command: SimpleCommand): boolean {
@@ -32,17 +45,50 @@ function countsIn(output: string): string[] {
   return [...counts].map((match) => match[1] ?? match[2] ?? "").slice(-4);
 }
 
+/** A `cd` may have been skipped. And some hosts report only where a line ended, from which some moves cannot be traced back. */
+function mayHaveRunElsewhere(commands: readonly RanCommand[], index: number, { beganAt }: CommandEvent): boolean {
+  return commands.some((move, at) => {
+    if (!changesFolder(move)) return false;
+    const maySkip =
+      move.conditional || move.piped || (move.joint === "&&" && !move.provenByExit && commands[index]?.provenByExit);
+    return (at < index && maySkip) || (!beganAt && (at > index || move.args.some((word) => word.startsWith(".."))));
+  });
+}
+
+/** What the line and its output show of a check that did not fail. */
+function proofOf({ commands }: Run, index: number, event: CommandEvent): Pick<CheckRun, "doubt" | "summary"> {
+  const { outcome, provenByExit, args } = commands[index] as RanCommand;
+  if (outcome === "failed") return { doubt: "it stopped before it checked anything" };
+  if (outcome !== "passed") return { doubt: STATUS_HIDDEN };
+  if (mayHaveRunElsewhere(commands, index, event)) return { doubt: "the folder that it ran in was not seen" };
+  if (args.includes("--passWithNoTests") && /\bno test/i.test(event.output)) return { doubt: "it found no tests" };
+  const { problems } = readOutput(event.output);
+  if (problems.some(({ failingTests, mayBeNoise }) => failingTests.length > 0 && !mayBeNoise)) {
+    return { doubt: "it exited with 0, but its output names a failing test" };
+  }
+  if (event.status === "ok" && provenByExit) return {};
+  const summary = summaryOf(commands, index, event);
+  return summary ? { summary } : { doubt: STATUS_HIDDEN };
+}
+
 /** The checks in a command line. In `git stash && npm test && git stash pop`, the pass is of code that is gone. */
-export function runsIn({ commands, blame }: Run, { at, output }: CommandEvent): CheckRun[] {
-  return commands.flatMap((command, index) => {
-    const { outcome } = command;
+export function runsIn(result: Run, event: CommandEvent, root?: string): CheckRun[] {
+  const { commands, blame, culprit } = result;
+  const { at, output, status, order = 0, durationMs = 0 } = event;
+  if (status === "rejected" || status === "not-run" || status === "interrupted") return [];
+  return commands.flatMap((command, index): CheckRun[] => {
+    const check = checkOf(command, root);
+    const wasNotReached = culprit && command.joint === "&&" && commands[index - 1] === culprit && !culprit.piped;
+    if (!check || wasNotReached) return [];
+    const beganAt = event.beganAt ?? new Date(Math.max(0, Date.parse(at) - durationMs) || 0).toISOString();
+    const run = { ...check, at, order, beganAt, counts: check.narrow ? countsIn(output) : undefined };
     // A command that is itself at fault, for a missing script or an unknown flag, never got to check anything.
-    const hasRun = outcome === "passed" || (outcome === "failed" && blame?.command !== command);
-    const check = hasRun && checkOf(command);
-    if (!check) return [];
-    const run: CheckRun = { ...check, outcome, at, counts: check.narrow ? countsIn(output) : undefined };
-    const isOutdated = outcome === "passed" && commands.slice(index + 1).some(mayChangeCode);
-    return isOutdated ? { ...run, outdated: true, code: "unknown" } : run;
+    if (command.outcome === "failed" && blame?.command !== command) return [{ ...run, outcome: "failed" }];
+    const proof = proofOf(result, index, event);
+    if (command.outcome !== "passed") return [{ ...run, ...proof, outcome: "unknown" }];
+    const skipped = (check.kind === "test" && skippedIn(output)) || undefined;
+    const pass: CheckRun = { ...run, ...proof, outcome: "passed", skipped };
+    return [commands.slice(index + 1).some(mayChangeCode) ? { ...pass, outdated: true, code: "unknown" } : pass];
   });
 }
 

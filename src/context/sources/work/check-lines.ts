@@ -1,13 +1,13 @@
 import type { Basis } from "../../../memory/record.ts";
 import type { Store } from "../../../memory/store.ts";
-import { listSome, oneLine } from "../../../project/text.ts";
-import type { Doubt, Validation } from "../../../work/checks/validation.ts";
-import { doubtsIn, missingValidation } from "../../../work/gaps.ts";
+import { count, listSome, oneLine } from "../../../project/text.ts";
+import { couldNotTell, type Doubt, type Validation } from "../../../work/checks/validation.ts";
+import { doubtsIn, missingValidation, topicOfGap } from "../../../work/gaps.ts";
 import { editedIn, type Thread } from "../../../work/threads.ts";
 import type { Candidate } from "../../candidate.ts";
 import type { CandidateKind } from "../../kinds.ts";
 
-const MOST = { verified: 3, failing: 2, stale: 2, doubts: 3 };
+const MOST = { verified: 3, failing: 2, stale: 2, unknown: 1, doubts: 3 };
 
 function quoted(command: string): string {
   return `\`${oneLine(command, 160)}\``;
@@ -18,16 +18,21 @@ function checkLine(kind: CandidateKind, body: string, basis: Basis = "observed")
   return { kind, body, basis, attribution: "" };
 }
 
-export function doubtLine({ verdict, text }: Doubt): Candidate {
-  const line = checkLine("doubt", text, "claimed");
+export function doubtLine({ verdict, text, command }: Doubt): Candidate {
+  const line = { ...checkLine("doubt", text, "claimed"), subject: command };
   return verdict === "unproven"
     ? { ...line, label: "Unproven" }
     : { ...line, label: "Contradicted", state: "contradicted" };
 }
 
-function runLine({ state, command, outdated, changed }: Validation): Candidate {
+function runLine(run: Validation): Candidate {
+  const { state, command, outdated, changed, skipped } = run;
   const subject = command;
-  if (state === "verified") return { ...checkLine("verified", `${quoted(command)} passed on this code`), subject };
+  if (state === "unknown") return { ...checkLine("unproven", couldNotTell(run)), subject };
+  if (state === "verified") {
+    const left = skipped ? ` (${count(skipped, "test")} skipped)` : "";
+    return { ...checkLine("verified", `${quoted(command)} passed on this code${left}`), subject };
+  }
   if (state === "failing") {
     const when = outdated ? "before the last edit and has not run since" : "when it last ran";
     return { ...checkLine("failing", `${quoted(command)} failed ${when}`), subject };
@@ -55,21 +60,27 @@ export function checkLines(store: Store, known: Validation[], threads: Thread[],
       .slice(0, MOST[state]);
   const doubts = threads.flatMap((one) => doubtsIn(store, one, known)).slice(0, MOST.doubts);
   const lines = [...runs("verified").map(runLine), ...doubts.map(doubtLine)];
-  const isUnsaid = (command: string): boolean => !lines.some(({ body }) => body.includes(quoted(command)));
+  const isUnsaid = (command: string): boolean => !lines.some(({ subject }) => subject === command);
   lines.push(...[...runs("failing"), ...runs("stale")].filter(({ command }) => isUnsaid(command)).map(runLine));
+  const missing = thread && missingValidation(store, editedIn(thread), known);
+  // A doubt is worth a line for the check that the work calls for or, with no work at hand, when nothing else is known.
+  const doubted = missing ? missing.latest : lines.length === 0 && runs("unknown")[0];
+  if (doubted && doubted.state === "unknown" && isUnsaid(doubted.command)) lines.push(runLine(doubted));
   if (!thread) return lines;
 
   const { commands, where, basis } = hearsayOf(thread);
-  const heard = listSome(commands.filter(isUnsaid).map(quoted), MOST.verified);
+  const hearsay = commands.filter(isUnsaid);
+  const heard = listSome(hearsay.map(quoted), MOST.verified);
   if (heard) lines.push(checkLine("unproven", `${heard} succeeded ${where}, but not yet on this code`, basis));
-  const missing = missingValidation(store, editedIn(thread), known);
-  if (missing && isUnsaid(missing) && !known.some((run) => run.state === "failing" && run.at >= since)) {
-    lines.push({ ...checkLine("unproven", `${quoted(missing)} has not run on this code`), subject: missing });
+  const unrun = missing && missing.latest?.state !== "unknown" && missing.command;
+  const isFailing = known.some((run) => run.state === "failing" && run.at >= since);
+  if (unrun && isUnsaid(unrun) && !hearsay.includes(unrun) && !isFailing) {
+    lines.push({ ...checkLine("unproven", `${quoted(unrun)} has not run on this code`), subject: unrun });
   }
   // Where the runs are known, what the handoff says of them has been worked out afresh.
   const hasRuns = thread.episodes.length + known.length > 0;
   const isAfresh = (gap: string): boolean =>
-    /^(?:unproven|contradicted)/.test(gap) ? hasRuns || doubts.length > 0 : gap.startsWith("validation") && hasRuns;
+    ({ claim: hasRuns || doubts.length > 0, validation: hasRuns, other: false })[topicOfGap(gap)];
   const gaps = thread.handoff?.gaps.filter((gap) => !isAfresh(gap)).join("; ");
   return gaps ? [...lines, { ...checkLine("unproven", gaps, "claimed"), label: "Gaps at handoff" }] : lines;
 }

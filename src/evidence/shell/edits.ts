@@ -1,6 +1,6 @@
-import { editsInPlace, headOf, operandsOf } from "../evidence/programs.ts";
-import { isFlag, type SimpleCommand } from "../evidence/shell/command.ts";
-import { isOutside, resolvePath } from "../evidence/shell/parse.ts";
+import { editsInPlace, headOf, operandsOf } from "../programs.ts";
+import { isFlag, type SimpleCommand } from "./command.ts";
+import { isOutside, resolvePath } from "./parse.ts";
 
 export interface Edit {
   /** Relative to the root. */
