@@ -1,14 +1,9 @@
 import type { CommandEvent, SummaryEvent } from "../journal/event.ts";
 import { readBytes } from "../project/files.ts";
 import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
+import { isFromElsewhere, isStartedByProgram } from "../transcripts/calls/authorship.ts";
 import type { Result } from "../transcripts/calls/call.ts";
-import {
-  claudeBackgroundEnd,
-  claudeFailure,
-  claudeSuccess,
-  claudeTitle,
-  isClaudePrompt,
-} from "../transcripts/calls/claude-code.ts";
+import { claudeBackgroundEnd, claudeFailure, claudeSuccess, claudeTitle } from "../transcripts/calls/claude-code.ts";
 import { tagged, textOf } from "../transcripts/calls/content.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
 import { withStepId } from "../transcripts/calls/plan.ts";
@@ -16,6 +11,7 @@ import type { HostAdapter } from "./adapter.ts";
 import { callOf, claudeProtocol, readSharedEvent } from "./claude-protocol.ts";
 import { lastJournalled, lastRecord } from "./look-back.ts";
 import { afterTool, OBSERVE, type Origin, prompted, type Reading, stamp } from "./reading.ts";
+import { afterRewinds, claudeRewind } from "./rewinds.ts";
 
 const TAIL_BYTES = 12_000;
 
@@ -72,7 +68,11 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
     case "UserPromptSubmit": {
       const text = asString(payload.prompt) ?? "";
-      return isClaudePrompt(text) ? prompted(origin, text) : backgroundEnd(text);
+      return (
+        (isFromElsewhere(payload)
+          ? undefined
+          : prompted(origin, text, isStartedByProgram(process.env.CLAUDE_CODE_ENTRYPOINT))) ?? backgroundEnd(text)
+      );
     }
     case "PostToolUse":
     case "PostToolUseFailure": {
@@ -84,9 +84,11 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
     case "PostCompact":
       return { events: summary(origin, "compaction", asString(payload.compact_summary)), moment: OBSERVE };
     case "Stop": {
-      const reading = readSharedEvent(payload, origin);
+      const reading = afterRewinds(claudeRewind(payload, origin), readSharedEvent(payload, origin));
       return reading && { ...reading, events: [...newTitle(payload, origin), ...reading.events] };
     }
+    case "SessionEnd":
+      return afterRewinds(claudeRewind(payload, origin), readSharedEvent(payload, origin));
     case "PostToolBatch":
       return refusals(origin, asArray(payload.tool_calls).map(asObject));
     default:

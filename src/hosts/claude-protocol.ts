@@ -1,14 +1,15 @@
 import { asString, type JsonObject } from "../project/json.ts";
+import { isQuestionTool } from "../transcripts/calls/authorship.ts";
 import type { Call } from "../transcripts/calls/call.ts";
 import { describeCall } from "../transcripts/calls/tools.ts";
 import type { HostAdapter } from "./adapter.ts";
 import {
+  answered,
   beforeTool,
   continued,
   ended,
   type Origin,
   originOf,
-  prompted,
   type Reading,
   started,
   turnEnded,
@@ -26,8 +27,6 @@ export function readSharedEvent(payload: JsonObject, origin: Origin): Reading | 
     case "SubagentStart":
       if (payload.source === "resume" || payload.source === "fork") return continued(origin, payload.source);
       return started(origin, payload.source === "compact" ? "compaction" : "start");
-    case "UserPromptSubmit":
-      return prompted(origin, payload.prompt);
     case "PreToolUse":
       return beforeTool(origin, callOf(payload), payload.tool_input);
     case "Stop":
@@ -41,7 +40,8 @@ export function claudeProtocol(host: string, read: typeof readSharedEvent): Host
   return {
     parse(payload) {
       const origin = originOf(host, payload.session_id, payload.cwd, payload.agent_id);
-      const reading = read(payload, origin);
+      const isAnswer = payload.hook_event_name === "PostToolUse" && isQuestionTool(payload.tool_name);
+      const reading = isAnswer ? answered(origin, payload.tool_response, payload.tool_input) : read(payload, origin);
       const id = payload.tool_use_id ?? payload.prompt_id ?? payload.turn_id;
       return reading && { ...origin, ...reading, occasion: [payload.hook_event_name, payload.source, id].join() };
     },

@@ -1,13 +1,18 @@
 import { resolve } from "node:path";
 import type { CommandEvent } from "../journal/event.ts";
+import { readBytes } from "../project/files.ts";
 import { asArray, asObject, asString, asStrings, type JsonObject } from "../project/json.ts";
+import { isStartedByProgram } from "../transcripts/calls/authorship.ts";
 import { codexExecution, codexOutput } from "../transcripts/calls/codex.ts";
 import { textOf } from "../transcripts/calls/content.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
 import type { HostAdapter } from "./adapter.ts";
 import { callOf, claudeProtocol, readSharedEvent } from "./claude-protocol.ts";
 import { lastRecord } from "./look-back.ts";
-import { afterTool, type Origin, type Reading, turnEnded } from "./reading.ts";
+import { afterTool, type Origin, prompted, type Reading, turnEnded } from "./reading.ts";
+import { afterRewinds, codexRewind } from "./rewinds.ts";
+
+const HEADER_BYTES = 64 * 1024;
 
 /** A payload cannot tell `exit 3` from `true`. The transcript's account of the same call can. */
 function executionOf(payload: JsonObject, callId: string | undefined): JsonObject | undefined {
@@ -55,8 +60,16 @@ function settling(payload: JsonObject, reading: Reading | undefined): Reading | 
   return reading && { ...reading, settle };
 }
 
+/** The transcript's first line says how the session was started, before the instructions that fill the rest of it. */
+function isDrivenByProgram({ transcript_path: file }: JsonObject): boolean {
+  const opening = typeof file === "string" ? readBytes(file, 0, HEADER_BYTES).toString() : "";
+  return isStartedByProgram(/^[^\n]*?"source": ?"(\w+)"/.exec(opening)?.[1]);
+}
+
 function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.hook_event_name) {
+    case "UserPromptSubmit":
+      return afterRewinds(codexRewind(payload, origin), prompted(origin, payload.prompt, isDrivenByProgram(payload)));
     case "PostToolUse":
       return toolEnded(payload, origin);
     case "Interrupt":

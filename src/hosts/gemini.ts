@@ -17,6 +17,7 @@ import {
   turnEnded,
   withLateAdvice,
 } from "./reading.ts";
+import { afterRewinds, geminiRewind } from "./rewinds.ts";
 
 const SUMMARY = "<state_snapshot>";
 
@@ -44,7 +45,7 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
     case "SessionStart":
       return noted(origin, "start");
     case "BeforeAgent":
-      return withBrief(payload, origin, prompted(origin, payload.prompt));
+      return withBrief(payload, origin, afterRewinds(geminiRewind(payload, origin), prompted(origin, payload.prompt)));
     case "BeforeTool":
       return beforeTool(origin, call, payload.tool_input, "denial");
     case "AfterTool": {

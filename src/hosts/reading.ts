@@ -1,6 +1,7 @@
 import type { Event } from "../journal/event.ts";
-import { asString } from "../project/json.ts";
+import { asObject, asString } from "../project/json.ts";
 import { isAbsolutePath } from "../project/paths.ts";
+import { answersIn, usersWords } from "../transcripts/calls/authorship.ts";
 import { type Call, eventsOfCall, type Result } from "../transcripts/calls/call.ts";
 import { withoutInjected } from "../transcripts/calls/injected.ts";
 import type { HookCall, Moment } from "./adapter.ts";
@@ -43,11 +44,20 @@ export function noted(origin: Origin, kind: "start" | "compaction"): Reading {
   return { ...started(origin, kind), moment: OBSERVE };
 }
 
-export function prompted(origin: Origin, prompt: unknown): Reading | undefined {
-  const text = withoutInjected(asString(prompt) ?? "");
+export function prompted(origin: Origin, prompt: unknown, byProgram = false): Reading | undefined {
+  const text = usersWords(asString(prompt) ?? "");
   // A subagent's prompt was written by another agent, not by the user.
-  if (!text.trim() || origin.agent) return undefined;
-  return { events: [{ ...stamp(origin), kind: "prompt", text }], moment: { kind: "prompt", text } };
+  if (!text || origin.agent) return undefined;
+  return {
+    events: [{ ...stamp(origin), kind: "prompt", text, ...(byProgram && { byProgram }) }],
+    moment: { kind: "prompt", text },
+  };
+}
+
+/** What the user answered to a question tool. */
+export function answered(origin: Origin, response: unknown, input: unknown): Reading | undefined {
+  const answers = origin.agent ? [] : answersIn(response, asObject(input).questions);
+  return { events: answers.map((answer) => ({ ...stamp(origin), kind: "prompt", ...answer })), moment: OBSERVE };
 }
 
 function commandMoment({ command, shell, escalated }: CommandCall, only?: "denial" | "advice"): Moment {

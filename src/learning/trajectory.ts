@@ -1,4 +1,5 @@
 import type { Event, Session, Step } from "../journal/event.ts";
+import { isTakenBack } from "../journal/rewind.ts";
 
 /** A session to learn from, whether it was journalled here or read from a transcript. */
 export interface Trajectory {
@@ -30,5 +31,8 @@ export function verdictOf(trajectory: Trajectory): "passed" | "failed" | undefin
 
 /** The user's own words. A subagent's prompt is written by an agent. */
 export function userWordsOf(trajectory: Trajectory): EventOf<"prompt" | "feedback">[] {
-  return eventsOf(trajectory, "prompt", "feedback").filter((event) => event.kind === "feedback" || !event.agent);
+  const rewinds = eventsOf(trajectory, "rewind");
+  return eventsOf(trajectory, "prompt", "feedback").filter(
+    (event) => (event.kind === "feedback" || !event.agent) && !rewinds.some((rewind) => isTakenBack(event, rewind)),
+  );
 }

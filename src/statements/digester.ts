@@ -47,9 +47,10 @@ export const statementDigester: Digester = {
         obey(store, batch, turn);
         state.exchange = openExchange(store, turn, state.exchange);
       } else if (event.kind === "rewind") {
-        takeBackTurns(store, key, event.since, event.at);
-        removeRemarks(store, "session = ? and at >= ?", key, event.since);
-        state.exchange = undefined;
+        takeBackTurns(store, key, event);
+        removeRemarks(store, "session = ? and at >= ? and at < ?", key, event.since, event.at);
+        // The words that were taken back must not help to find the next turn.
+        if (state.exchange) state.exchange.request = "";
       } else if (state.exchange) followExchange(store, state.exchange, step, session.root);
     }
     const json = JSON.stringify(state);

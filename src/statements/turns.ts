@@ -1,4 +1,5 @@
 import type { Session, Step } from "../journal/event.ts";
+import { isTakenBack } from "../journal/rewind.ts";
 import type { Store } from "../memory/store.ts";
 import { readSteps } from "../work/session-lookup.ts";
 import { findSession } from "../work/sessions.ts";
@@ -56,7 +57,7 @@ export function turnsIn(key: string, session: Session, steps: readonly Step[]): 
   let turns: Turn[] = [];
   for (const step of steps) {
     const { event } = step;
-    if (event.kind === "rewind") turns = turns.filter(({ at }) => at < event.since);
+    if (event.kind === "rewind") turns = turns.filter((turn) => !isTakenBack(turn, event));
     const turn = takeStep(lead, key, session.host, step);
     if (turn) turns.push(turn);
   }

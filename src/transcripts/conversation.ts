@@ -1,10 +1,11 @@
 import type { Event, Session, SummaryEvent } from "../journal/event.ts";
 import type { JsonObject } from "../project/json.ts";
 import { isAbsolutePath } from "../project/paths.ts";
+import { type Answer, isStartedByProgram, usersWords } from "./calls/authorship.ts";
 import { LEARNER_MARK, withoutInjected } from "./calls/injected.ts";
 import { isUnique } from "./identity.ts";
 import { placeOf } from "./place.ts";
-import { type Entry, type Reading, timeOf } from "./reading.ts";
+import { type Entry, type PastPrompt, type Reading, timeOf } from "./reading.ts";
 
 /** What is known about a transcript from outside it. */
 export interface Setting {
@@ -24,6 +25,14 @@ export type Opening = Pick<Session, "host" | "id" | "task" | "model"> & { cwd?: 
 const VERDICT = /^# Verifier result\s+(PASS|FAIL)$/;
 /** A repeat follows its original closely, so a long session need not remember every id. */
 const MOST_IDS = { held: 40_000, keptWhenFull: 10_000, saved: 100 };
+
+const MAX_PROMPTS_RECALLED = 50;
+
+/** Takes one item out of a list, and says whether it was there. */
+function remove(list: string[] | undefined, item: string): boolean {
+  const index = list?.indexOf(item) ?? -1;
+  return index >= 0 && list?.splice(index, 1) !== undefined;
+}
 
 /** Turns who said what into events. It follows the session, the time and the folder, and tells closing words from others. */
 export class Conversation {
@@ -123,19 +132,76 @@ export class Conversation {
   }
 
   /** A message without words, such as a picture, only counts. What a subagent is asked is not the user's, and is dropped. */
-  prompt(raw: string, { uncounted = false } = {}): void {
+  prompt(raw: string, { uncounted = false, id, parent }: { uncounted?: boolean } & Omit<PastPrompt, "at"> = {}): void {
     const state = this.state;
     state.ignored ||= !state.started && raw.includes(LEARNER_MARK);
-    const text = withoutInjected(raw).trim();
+    const text = usersWords(raw);
     const isInjected = !text && raw.trim() !== "";
     if (state.agent || state.ignored || isInjected) return;
+    this.unqueue(text);
     if (!uncounted) {
       this.finish();
       state.counts.prompts++;
     }
+    if (remove(state.recordedEarly, text)) return;
+    // Two prompts that follow one record are two branches, and the user left the first.
+    if (parent !== undefined) this.rewind((earlier) => earlier.parent === parent);
     const verdict = VERDICT.exec(text)?.[1];
     if (verdict) this.reward(Number(verdict === "PASS"));
-    else if (text) this.emit({ at: state.at, kind: "prompt", text });
+    else if (text) this.#hear(text, { id, parent });
+  }
+
+  #hear(text: string, place: Omit<PastPrompt, "at"> = {}): void {
+    const { at, byProgram, prompts = [] } = this.state;
+    this.state.prompts = [...prompts, { at, ...place }].slice(-MAX_PROMPTS_RECALLED);
+    this.emit({ at, kind: "prompt", text, ...(byProgram && { byProgram }) });
+  }
+
+  /** Takes the host's own name for how the session was started. */
+  startedBy(how: unknown): void {
+    if (how !== undefined) this.state.byProgram = isStartedByProgram(how);
+  }
+
+  /** The user took back the first prompt that passes the test, and all after it. The latest is 1 from the end. */
+  rewind(isFirst: (prompt: PastPrompt, fromEnd: number) => boolean, { isDated = true } = {}): void {
+    const { prompts = [], at, agent } = this.state;
+    const index = prompts.findIndex((prompt, place) => isFirst(prompt, prompts.length - place));
+    const [first] = index < 0 || agent ? [] : prompts.splice(index);
+    if (!first) return;
+    this.#closeTurn();
+    // Some hosts give a rewind no time of its own, and it covers only what came before it.
+    const end = isDated ? at : new Date(Date.parse(at) + 1).toISOString();
+    this.emit({ at: end, kind: "rewind", since: first.at });
+  }
+
+  /** The user typed ahead. Most such words come again as a prompt, so they are held until it is clear. */
+  queue(raw: string): void {
+    const text = usersWords(raw);
+    if (text) this.state.queued = [...(this.state.queued ?? []), text];
+  }
+
+  /** Drops words from the queue, or with none given, all that is in it. */
+  unqueue(text?: string): void {
+    if (text === undefined) this.state.queued = undefined;
+    else remove(this.state.queued, text);
+  }
+
+  /** The agent was given what the user typed ahead, which the transcript may or may not repeat. */
+  flushQueue(): void {
+    const { queued = [], recordedEarly = [] } = this.state;
+    if (queued.length === 0) return;
+    for (const text of queued) this.#hear(text);
+    Object.assign(this.state, {
+      queued: undefined,
+      recordedEarly: [...recordedEarly, ...queued].slice(-queued.length),
+    });
+  }
+
+  /** What the user answered to a question tool. */
+  answers(answers: readonly Answer[]): void {
+    const { at, agent, byProgram } = this.state;
+    for (const answer of agent ? [] : answers)
+      this.emit({ at, kind: "prompt", ...answer, ...(byProgram && { byProgram }) });
   }
 
   say(raw: string): void {
@@ -196,6 +262,7 @@ export class Conversation {
   /** Records what is held back: the last words, as the turn's end. */
   finish(): void {
     if (this.state.words) this.#closeTurn();
+    this.flushQueue();
   }
 
   /** The events recorded since the last call. */

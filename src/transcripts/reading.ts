@@ -40,6 +40,13 @@ export interface Counts {
   lostLines: number;
 }
 
+/** A prompt that the user may yet take back. `id` is its own, and `parent` that of the record which it follows. */
+export interface PastPrompt {
+  at: string;
+  id?: string;
+  parent?: string;
+}
+
 /** All that is remembered between one record and the next. It is plain data, so that an import can save it. */
 export interface Reading {
   /** Its root is empty until the transcript shows where it ran. */
@@ -56,6 +63,11 @@ export interface Reading {
   inTurn?: boolean;
   /** The agent's latest words, held until it is clear whether they close the turn. */
   words?: { text: string; at: string };
+  byProgram?: boolean;
+  prompts?: PastPrompt[];
+  /** What the user typed ahead and the host has not passed on yet, and what was recorded before it did. */
+  queued?: string[];
+  recordedEarly?: string[];
   open: OpenCall[];
   /** Ids of the latest calls and messages, which some hosts write more than once. */
   seen: string[];

@@ -17,7 +17,7 @@ import {
 
 const SHELL_TOOLS = "Bash|PowerShell";
 const GUARDED_TOOLS = `${SHELL_TOOLS}|Edit|MultiEdit|Write|NotebookEdit`;
-const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate|ExitPlanMode`;
+const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 const TEAM_SETTINGS = ".claude/settings.json";
 const PERSONAL_INSTRUCTIONS = "CLAUDE.local.md";

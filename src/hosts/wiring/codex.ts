@@ -40,7 +40,7 @@ export function codexHooks(caller: Caller): Settings {
       SubagentStart: hookGroup(handler),
       UserPromptSubmit: hookGroup(handler),
       PreToolUse: hookGroup(handler, "Bash|apply_patch"),
-      PostToolUse: hookGroup(handler, "Bash|apply_patch|update_plan|.*create_goal|.*update_goal"),
+      PostToolUse: hookGroup(handler, "Bash|apply_patch|update_plan|request_user_input|.*create_goal|.*update_goal"),
       Stop: hookGroup(handler),
       Interrupt: hookGroup(closing),
       SessionEnd: hookGroup(closing),

@@ -1,21 +1,12 @@
 import { asObject, asString, type JsonObject } from "../../project/json.ts";
 import { exited, type Result } from "./call.ts";
 import { tagged } from "./content.ts";
-import { withoutInjected } from "./injected.ts";
-
-const NOT_THE_USER =
-  /^\s*(?:<(?:command-(?:name|message|args)|local-command-|bash-(?:input|std)|(?:task|bash|agent)-notification|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook)|Another Claude session sent a message:\n|\[Request interrupted|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:)/;
 
 const REJECTED = /^(?:The user doesn't want to|User rejected tool use|Permission for this tool use was denied)/;
 const ABORTED = "<error>Command was aborted before completion</error>";
 const INTERRUPTED = /^(?:Exit code \d+\s+)?(?:\[Request interrupted|Interrupted by user|Command was aborted)/;
 const NOT_RUN =
   /^(?:<tool_use_error>|<carryover|Stopped once by Carryover|Permission (?:to use|for this)|PreToolUse:|Hook PreToolUse|BLOCKED\b|Claude requested permissions|This (?:Bash )?command (?:requires approval|contains multiple)|\w+ operation blocked by hook|Tool permission (?:request|stream)|This command uses shell operators|Command contains [^\n]{1,80}(?:substitution|approval)|[^\n]{1,400} was blocked\. For security, Claude Code)/;
-
-/** False for what Claude Code files under the user's name: slash commands, notices, summaries. */
-export function isClaudePrompt(text: string): boolean {
-  return !NOT_THE_USER.test(withoutInjected(text));
-}
 
 /** The title that a transcript's record gives its session. */
 export function claudeTitle(record: JsonObject): string | undefined {

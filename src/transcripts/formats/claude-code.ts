@@ -1,13 +1,8 @@
 import { basename, join } from "node:path";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
+import { answersIn, isFromElsewhere, isQuestionTool, isSlashCommand, usersWords } from "../calls/authorship.ts";
 import type { Result } from "../calls/call.ts";
-import {
-  claudeBackgroundEnd,
-  claudeFailure,
-  claudeSuccess,
-  claudeTitle,
-  isClaudePrompt,
-} from "../calls/claude-code.ts";
+import { claudeBackgroundEnd, claudeFailure, claudeSuccess, claudeTitle } from "../calls/claude-code.ts";
 import { tagged, textOf } from "../calls/content.ts";
 import { withStepId } from "../calls/plan.ts";
 import { describeAttempt } from "../calls/tools.ts";
@@ -27,9 +22,23 @@ function endInBackground(text: string, log: Recorder): void {
   if (ended && open?.handle) log.result(open, ended, { uncounted: true });
 }
 
+/**
+ * Version 2.0 gives the words of a refusal with nothing around them. A program's error has an exit code, several
+ * lines, or a name and a colon before its message, and the host's own errors have these openings.
+ */
+function isTypedRefusal(text: string): boolean {
+  return (
+    /^[^\n]+ [^\n]+$/.test(text.trim()) &&
+    !/\S: |^(?:Exit code|Error|FAIL|File |Command |String |Found \d|No changes)/.test(text)
+  );
+}
+
 /** From version 2.1, a command that ran and failed always has a code. Any other error is a hook's or a rule's own wording. */
 function failureOf(text: string, version: unknown): Result {
   const failure = claudeFailure(text);
+  if (failure.status === "error" && asString(version)?.startsWith("2.0.") && isTypedRefusal(text)) {
+    return { status: "rejected", output: "", feedback: text.trim() };
+  }
   const isRefusal =
     failure.status === "error" && failure.exitCode === undefined && Number.parseFloat(asString(version) ?? "") >= 2.1;
   return isRefusal && !/timed out|Exit code \d/.test(text) ? { status: "not-run", output: text } : failure;
@@ -40,6 +49,10 @@ function readResult(block: JsonObject, record: JsonObject, log: Recorder): void 
   const id = asString(block.tool_use_id);
   const open = log.awaited(id);
   if (!open) {
+    if (id === log.notes.asked && log.isNew(`${id} answered`)) {
+      const listed = answersIn(record.toolUseResult);
+      log.answers(listed.length > 0 ? listed : answersIn(text));
+    }
     // The user may refuse any tool, most often a plan, and say why.
     const feedback = block.is_error === true && claudeFailure(text).feedback;
     if (feedback) log.feedback(id, feedback);
@@ -53,16 +66,28 @@ function readResult(block: JsonObject, record: JsonObject, log: Recorder): void 
   log.moveWaitingCommands();
 }
 
-/** Where a message came from, in the versions that say so. */
-function isFromElsewhere({ promptSource, origin }: JsonObject): boolean {
-  return (
-    promptSource === "system" || /^(?:task-notification|peer|coordinator)$/.test(asString(asObject(origin).kind) ?? "")
-  );
+/** The record that a prompt follows. The first follows none, and so does every one in a file that keeps no links. */
+function parentOf({ parentUuid }: JsonObject, log: Recorder): string | undefined {
+  return asString(parentUuid) ?? (parentUuid === null && (log.notes.isLinked || !log.notes.hasPrompt) ? "" : undefined);
 }
 
-function readUserText(text: string, record: JsonObject, log: Recorder, options?: { uncounted: boolean }): void {
-  if (!isClaudePrompt(text) || isFromElsewhere(record)) endInBackground(text, log);
-  else log.prompt(tagged(text, "user-memory-input") ?? text, options);
+function readUserText(text: string, record: JsonObject, log: Recorder, isQueued = false): void {
+  if (isFromElsewhere(record) || (text.trim() && !usersWords(text))) {
+    endInBackground(text, log);
+    return;
+  }
+  const isCommand = isSlashCommand(text);
+  if (isCommand && !isQueued) log.finish();
+  const options = { uncounted: isQueued || isCommand, parent: parentOf(record, log) };
+  log.notes.hasPrompt = true;
+  log.prompt(tagged(text, "user-memory-input") ?? text, options);
+}
+
+/** Words typed ahead leave the queue as the next prompt, or in the middle of the turn, or go back to the user to edit. */
+function readQueueOperation({ operation, content }: JsonObject, log: Recorder): void {
+  if (operation === "enqueue") log.queue(textOf(content));
+  else if (operation === "remove") log.flushQueue();
+  else if (operation === "popAll") log.unqueue();
 }
 
 function readUser(record: JsonObject, log: Recorder): void {
@@ -84,6 +109,7 @@ function readAssistant(record: JsonObject, log: Recorder, { echoed = false } = {
   for (const block of asArray(message.content).map(asObject)) {
     if (block.type !== "tool_use") continue;
     const id = asString(block.id) ?? "";
+    if (isQuestionTool(block.name)) log.notes.asked = id;
     const call = describeAttempt(asString(block.name) ?? "", block.input);
     if (isFirst && !isUnique(id)) log.newCall(id, call, { uncounted: echoed });
     else log.call(id, call, { uncounted: echoed });
@@ -104,7 +130,7 @@ function readProgress(data: JsonObject, log: Recorder): void {
 /** What arrives while the agent is busy: a background command's end, or words that the user typed ahead. */
 function readQueued(attachment: JsonObject, log: Recorder): void {
   if (attachment.type !== "queued_command" || attachment.isMeta) return;
-  readUserText(textOf(attachment.prompt), attachment, log, { uncounted: true });
+  readUserText(textOf(attachment.prompt), attachment, log, true);
 }
 
 /** The host's own subagents warm a cache, suggest a prompt or write a summary. What they say is no part of the work. */
@@ -128,7 +154,7 @@ function readTitle(record: JsonObject, log: Recorder): void {
 
 /** A session in which nothing was said leaves only these: `last-prompt`, `custom-title` and their like. */
 const BOOKKEEPING = /^(?:mode|[a-z]+(?:-[a-z]+)+)$/;
-const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment"]);
+const RECORD_TYPES = new Set(["user", "assistant", "system", "progress", "attachment", "queue-operation"]);
 
 export const claudeCode: Format = {
   name: "claude-code",
@@ -158,11 +184,14 @@ export const claudeCode: Format = {
     log.time(record.timestamp);
     log.open({ host: "claude-code", id, cwd: asString(record.cwd), branch, model });
     log.actAs(agent);
+    log.startedBy(record.entrypoint);
+    if (record.parentUuid && !agent) log.notes.isLinked = true;
 
     if (record.type === "user") readUser(record, log);
     else if (record.type === "assistant") readAssistant(record, log);
     else if (record.type === "progress") readProgress(asObject(record.data), log);
     else if (record.type === "attachment") readQueued(asObject(record.attachment), log);
+    else if (record.type === "queue-operation") readQueueOperation(record, log);
     else if (record.subtype === "compact_boundary") log.compaction();
     else if (record.subtype === "turn_duration" || record.subtype === "stop_hook_summary") log.endTurn();
   },

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject, parseObject } from "../../project/json.ts";
+import { answersIn, isQuestionTool } from "../calls/authorship.ts";
 import { codexExecution, codexFileChange, codexOutput } from "../calls/codex.ts";
 import { tagged, textOf } from "../calls/content.ts";
 import { goalStep } from "../calls/plan.ts";
@@ -24,6 +25,7 @@ function openSession(meta: JsonObject, log: Recorder): void {
   log.open({ host: "codex", id, cwd: asString(meta.cwd), branch: asString(asObject(meta.git).branch) });
   log.actAs(subagent || parent ? own : undefined);
   log.copies(asString(meta.forked_from_id));
+  log.startedBy(meta.source);
   log.notes.firstOrdinal = meta.subagent_history_start_ordinal;
   log.notes.hasItems = meta.history_mode === "paginated";
 }
@@ -41,6 +43,9 @@ function readCall(item: JsonObject, log: Recorder): void {
   if (asString(item.namespace)?.startsWith("mcp__")) {
     // A server may call its tools anything, `edit` and `shell` too.
     log.goOn();
+  } else if (isQuestionTool(name)) {
+    log.goOn();
+    log.notes.asked = { id, questions: argumentsOf(input).questions };
   } else if (isPoll(name)) {
     log.polls(id, handleIn(input));
   } else if (name === "exec") {
@@ -60,6 +65,8 @@ function readGoal(id: string, text: string, log: Recorder): void {
 }
 
 function readOutput(item: JsonObject, log: Recorder): void {
+  const asked = asObject(log.notes.asked);
+  if (asked.id && asked.id === item.call_id) log.answers(answersIn(textOf(item.output), asked.questions));
   const open = log.awaited(asString(item.call_id));
   const text = textOf(asObject(item.output).content ?? item.output);
   if (!open) {
@@ -86,18 +93,13 @@ function readResponseItem(item: JsonObject, log: Recorder): void {
   }
 }
 
-function readPrompt(text: string, log: Recorder): void {
-  // Editors put the open file and the selection before what the user typed.
-  if (!text.startsWith("<hook_prompt")) log.prompt(text.split(/^## My request(?: for Codex)?:$/m).at(-1) ?? "");
-}
-
 function readEvent(event: JsonObject, log: Recorder): void {
   const item = event.type === "item_completed" ? asObject(event.item) : event;
   const id = asString(item.call_id ?? item.id) ?? "";
   switch (item.type) {
     case "user_message":
     case "UserMessage":
-      if (item.kind === undefined || item.kind === "plain") readPrompt(textOf(item.message ?? item.content), log);
+      if (item.kind === undefined || item.kind === "plain") log.prompt(textOf(item.message ?? item.content));
       break;
     case "exec_command_end":
     case "CommandExecution": {
@@ -115,6 +117,9 @@ function readEvent(event: JsonObject, log: Recorder): void {
       log.did(id, call, result);
       break;
     }
+    case "thread_rolled_back":
+      log.rewind((_, fromEnd) => fromEnd <= (asNumber(item.num_turns) ?? 0));
+      break;
     case "task_complete":
     case "turn_complete":
       log.endTurn();
@@ -172,6 +177,6 @@ export const codexLegacy: Format = {
     const text = textOf(asArray(record.content));
     const environment = tagged(text, "environment_context");
     if (environment) log.folder(tagged(environment, "cwd") ?? /working directory: (.+)/.exec(environment)?.[1]);
-    else if (!text.startsWith("<user_instructions>")) readPrompt(text, log);
+    else log.prompt(text);
   },
 };

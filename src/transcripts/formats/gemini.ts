@@ -82,10 +82,7 @@ function readMessage(message: JsonObject, log: Recorder): void {
     if (text.includes("<state_snapshot>")) {
       log.notes.compactedAt = time;
       log.compaction();
-    } else if (!text.startsWith("<session_context>")) {
-      // What follows is the content of the files that the user named with `@`.
-      log.prompt(text.split("--- Content from referenced files ---")[0] ?? "");
-    }
+    } else log.prompt(text, { id: asString(message.id) });
   }
 }
 
@@ -102,9 +99,10 @@ export const gemini: Format = {
 
   recognises: (record) => ("projectHash" in record && "sessionId" in record) || record.type === "gemini",
 
-  // `$patch` and `$rewindTo` change what the model sees, not what happened, so they are not applied.
+  // `$patch` changes what the model sees, not what happened. So does a rewind, but it takes the user's words back.
   read(record, log) {
     if ("sessionId" in record) readHeader(record, log);
+    if (record.$rewindTo) log.rewind(({ id }) => id === record.$rewindTo, { isDated: false });
     const messages = "type" in record ? [record] : asArray(record.messages ?? unreadIn(asObject(record.$set), log));
     for (const message of messages) readMessage(asObject(message), log);
   },

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { listFolder } from "../../project/files.ts";
 import { asArray, asNumber, asObject, asString, type JsonObject } from "../../project/json.ts";
+import { answersIn, isQuestionTool } from "../calls/authorship.ts";
 import { exited, type Result } from "../calls/call.ts";
 import { splitTrailer, textOf } from "../calls/content.ts";
 import { describeAttempt } from "../calls/tools.ts";
@@ -35,6 +36,7 @@ function readTool(part: JsonObject, log: Recorder): void {
   const result = resultOf(state);
   log.time(end ?? start);
   log.newCall(id, describeAttempt(asString(part.tool ?? part.name) ?? "", isBeingWritten ? {} : state.input));
+  if (isQuestionTool(part.tool ?? part.name)) log.answers(answersIn(result?.output));
   if (result) log.result(id, { ...result, durationMs: start && end && end - start });
 }
 
@@ -50,7 +52,7 @@ function readMessage(message: JsonObject, log: Recorder): void {
   if (role === "user" && parts.some(isText)) {
     const text = textOf(parts.filter(isText)).trim();
     // `opencode run` stores its argument with quotes around it.
-    log.prompt(text.replace(/^"(.*)"$/s, "$1"));
+    log.prompt(text.replace(/^"(.*)"$/s, "$1"), { id: asString(info.id) });
   }
   if (role !== "assistant" || info.summary === true) return;
   if (log.session) log.open({ ...log.session, model: asString(info.modelID ?? asObject(info.model).id) });
@@ -79,6 +81,9 @@ export const openCode: Format = {
     log.folder(asString(info.directory ?? asObject(info.location).directory));
     log.actAs(parent && own);
     for (const message of messages) readMessage(message, log);
+    // What the user undid stays in the session until their next prompt deletes it.
+    const undone = asString(asObject(info.revert).messageID);
+    if (undone) log.rewind(({ id }) => id === undone, { isDated: false });
   },
 
   sources: databaseSources,

@@ -27,8 +27,8 @@ function resultOf(message: JsonObject): Result {
   return match?.[1] ? exited(Number(match[1]), body) : { status: "error", output: text };
 }
 
-function readMessage(message: JsonObject, log: Recorder): void {
-  if (message.role === "user") log.prompt(textOf(message.content).replace(SKILL, ""));
+function readMessage(message: JsonObject, parent: string | undefined, log: Recorder): void {
+  if (message.role === "user") log.prompt(textOf(message.content).replace(SKILL, ""), { parent });
   else if (message.role === "toolResult") log.result(asString(message.toolCallId), resultOf(message));
   else if (message.role === "bashExecution") {
     const output = asString(message.output) ?? "";
@@ -60,7 +60,7 @@ export const pi: Format = {
     const id = (record.type === "session" ? asString(record.id) : log.session?.id) ?? log.idFrom();
     log.time(record.timestamp);
     log.open({ host: "pi", id, cwd: asString(record.cwd), model: asString(message.model) });
-    if (record.type === "message") readMessage(message, log);
+    if (record.type === "message") readMessage(message, asString(record.parentId), log);
     else if (record.type === "compaction") log.compaction();
   },
 
