@@ -30,6 +30,8 @@ export interface Candidate {
   pinned?: boolean;
   /** It comes from a library, so it ranks below the project's own. */
   borrowed?: boolean;
+  /** It came through git, so it ranks below the user's own rules. */
+  fromTeam?: boolean;
   /** Stop the command, with this line as the reason. */
   deny?: boolean;
   /** Of a warning before a command: the words that it blames, then the commands or words that it offers instead. */

@@ -9,6 +9,8 @@ const POINTS = { pinned: 95, anyMatch: 65, fullMatch: 25, stale: -25, borrowed: 
 /** At this age, a candidate has lost half of the points that age can take. */
 const HALF_AGE_DAYS = 30;
 
+const MAX_LEADING_TEAM_LINES = 5;
+
 export type Ranked<T extends Candidate> = T & { priority: number };
 
 /** Among matches, the strength of the match decides, and the kind only breaks a near tie. */
@@ -32,13 +34,27 @@ function priorityOf(candidate: Candidate, newestMs: number): number {
   return pinned ? Math.max(points, POINTS.pinned) : points;
 }
 
+function isUsersRule({ kind, basis, pinned, state, fromTeam, borrowed }: Candidate): boolean {
+  const isRule = basis === "user" && (kind === "constraint" || kind === "preference");
+  return (pinned || isRule) && !fromTeam && !borrowed && state !== "stale";
+}
+
 /**
  * The one ranking, best first; earlier candidates win a tie. Age is counted from the newest candidate and not from the
  * clock, so the same memory always gives the same order.
  */
 export function rank<T extends Candidate>(candidates: readonly T[]): Ranked<T>[] {
   const newestMs = candidates.reduce((newest, { at }) => Math.max(newest, Date.parse(at ?? "") || 0), 0);
-  return candidates
+  const byPriority = (a: Ranked<T>, b: Ranked<T>): number => b.priority - a.priority;
+  const ranked = candidates
     .map((candidate) => ({ ...candidate, priority: priorityOf(candidate, newestMs) }))
-    .sort((a, b) => b.priority - a.priority);
+    .sort(byPriority);
+  // Anyone can commit records, so the team's never take the place of the user's own rules, and few keep a pin's rank.
+  const ceiling = (ranked.findLast(isUsersRule)?.priority ?? Number.POSITIVE_INFINITY) - 0.01;
+  for (const [place, line] of ranked.filter(({ fromTeam }) => fromTeam).entries()) {
+    const leads = place < MAX_LEADING_TEAM_LINES;
+    if (!leads) line.priority = priorityOf({ ...line, pinned: false }, newestMs);
+    if (!leads || line.match === undefined) line.priority = Math.min(line.priority, ceiling);
+  }
+  return ranked.sort(byPriority);
 }

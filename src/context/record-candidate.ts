@@ -22,7 +22,16 @@ export function provenance(record: StoredRecord, { state, reason }: Standing): O
   const { id, basis, pinned, created, origin } = record;
   const from = origin === "here" ? [] : [origin.replace(":", " ")];
   const doubt = state === "current" || isForOneWork(record) ? [] : [reason ? `${state}: ${reason}` : state];
-  return { id, basis, state, pinned, at: created, borrowed: origin.startsWith("library:"), tags: [...from, ...doubt] };
+  return {
+    id,
+    basis,
+    state,
+    pinned,
+    at: created,
+    borrowed: origin.startsWith("library:"),
+    fromTeam: origin === "team",
+    tags: [...from, ...doubt],
+  };
 }
 
 export function recordCandidate(store: Store, record: StoredRecord, standing: Standing, match?: number): Candidate {

@@ -1,4 +1,5 @@
 // Takes forgotten words out of everything that this clone has stored.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Event } from "../journal/event.ts";
@@ -6,6 +7,7 @@ import { JOURNAL_FOLDER } from "../journal/journal.ts";
 import { listSkills } from "../learning/skills/catalog.ts";
 import { SKILL_FILE } from "../learning/skills/folders.ts";
 import { eraseFromSkill } from "../learning/skills/format.ts";
+import { setLocalKeys } from "../memory/curate.ts";
 import { eraseFromEvent, unmistakable } from "../memory/erased.ts";
 import { indexFile } from "../memory/record-index.ts";
 import { filesOf, selectRecords } from "../memory/records.ts";
@@ -52,6 +54,14 @@ function eraseFromWork(store: Store, erase: (text: string) => string): void {
   }
 }
 
+/** One message may be quoted by several records. */
+function eraseFromQuotes(store: Store, erase: (text: string) => string, ids: readonly string[]): void {
+  for (const { id, quotes = [] } of [...selectRecords(store, "json -> '$.quotes' is not null")]) {
+    if (ids.includes(id) || quotes.every(({ text }) => erase(text) === text)) continue;
+    setLocalKeys(store, id, { quotes: quotes.map((quote) => ({ ...quote, text: erase(quote.text) })) });
+  }
+}
+
 /** `ids` name what was forgotten. The caller rebuilds the index. */
 export function eraseEverywhere(store: Store, phrases: readonly Phrase[], ids: readonly string[]): void {
   const { project } = store;
@@ -80,4 +90,5 @@ export function eraseEverywhere(store: Store, phrases: readonly Phrase[], ids: r
     }
   }
   eraseFromWork(store, erase);
+  eraseFromQuotes(store, erase, ids);
 }

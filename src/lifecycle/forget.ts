@@ -21,8 +21,8 @@ export interface Forgetting extends Forgotten {
   revived: StoredRecord[];
 }
 
-/** What `remember` puts before a decision's reason and alternatives, which were typed without it. */
-const NOTE_LABEL = /^(?:Why|Rejected): /gm;
+/** Our own labels between the parts of a record, each of which was typed without them. */
+const NOTE_LABEL = /^(?:Why|Rejected|In answer to): /gm;
 
 /** Forgets whatever an agent was told under this id, and erases its words wherever this clone stored them. */
 export function forgetById(store: Store, name: string): Forgetting {
@@ -38,7 +38,7 @@ export function forgetById(store: Store, name: string): Forgetting {
 
   const texts = [
     text,
-    text.replace(NOTE_LABEL, ""),
+    ...text.split(NOTE_LABEL),
     ...twins.flatMap(({ quotes = [] }) => quotes.map((quote) => quote.text)),
   ];
   // A sentence of a failure is a tool's error message, by which the failure is recognised and stays forgotten.

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { messageOf } from "../project/errors.ts";
 import { pause } from "../project/pause.ts";
 import { Database } from "../project/sqlite.ts";
+import { DROP_ORPHANED_VECTORS } from "./search/semantic/vectors.ts";
 
 const SQLITE = { corrupt: 11, notADatabase: 26 };
 
@@ -57,9 +58,10 @@ export function openDatabase(file: string, schema: string, busyMs: number): Data
   }
 }
 
+/** The search model's vectors stay. They depend on nothing but a record's text, and take long to make. */
 export function emptyDatabase(db: Database): void {
   const sql = `select name from pragma_table_list
-    where schema = 'main' and type != 'shadow' and name not like 'sqlite%' and name != 'own_schema'`;
+    where schema = 'main' and type != 'shadow' and name not like 'sqlite%' and name not in ('own_schema', 'record_vectors')`;
   db.transaction(() => {
     for (const { name } of db.all<{ name: string }>(sql)) db.exec(`delete from "${name}"`);
   });
@@ -71,6 +73,7 @@ export function dropDeletedRows(db: Database): void {
   for (const { name } of db.all<{ name: string }>(sql)) {
     db.exec(`insert into "${name}"("${name}") values ('optimize')`);
   }
+  db.exec(DROP_ORPHANED_VECTORS);
   db.exec("vacuum; pragma wal_checkpoint(truncate)");
 }
 

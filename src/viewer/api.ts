@@ -5,8 +5,7 @@ import { withStore } from "../lifecycle/open.ts";
 import { BASES, KINDS } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError, type ErrorCode, messageOf } from "../project/errors.ts";
-import { forgetInPage } from "./changes/forgetting.ts";
-import { changeRecord, RECORD_CHANGE } from "./changes/records.ts";
+import { changeRecord, forgetInPage, keepInPage, RECORD_CHANGE } from "./changes/records.ts";
 import { changeSkill, SKILL_CHANGE } from "./changes/skills.ts";
 import { UndoStack } from "./changes/undo-stack.ts";
 import { failuresView, failureView } from "./views/failures.ts";
@@ -89,8 +88,9 @@ export function createApi(cwd: string): Hono {
     return answer(context, (store) => undos.make(() => changeSkill(store, context.req.param("id"), change)));
   });
   api.post("/remarks/:id", async (context) => {
-    await bodyOf(context, z.object({ action: z.literal("forget") }));
-    return answer(context, (store) => undos.make(() => forgetInPage(store, context.req.param("id"))));
+    const { action } = await bodyOf(context, z.object({ action: z.enum(["keep", "forget"]) }));
+    const change = action === "keep" ? keepInPage : forgetInPage;
+    return answer(context, (store) => undos.make(() => change(store, context.req.param("id"))));
   });
   api.post("/undo", (context) => answer(context, (store) => undos.undo(store)));
   return api;

@@ -206,6 +206,24 @@ test("a remark that a brief quotes is forgotten, and is quoted again after an un
   expect(await get("remarks")).toEqual(listed);
 });
 
+test("a remark is shown with what it answered, and can be kept as a record", async () => {
+  const repo = createRepo();
+  const at = new Date().toISOString();
+  new Session(repo).send([
+    { kind: "prompt", at, text: "Add an export of the ledger" },
+    { kind: "turn-end", at, text: "The export is written. It has amounts in dollars." },
+    { kind: "prompt", at, text: "Finance wants those in cents" },
+  ]);
+  const { get, post } = await view(repo);
+  const [{ id, answers }] = (await get("remarks?q=finance")).remarks;
+  expect(answers).toBe("The export is written. It has amounts in dollars.");
+  await post(`remarks/${id}`, { action: "keep" });
+  const [{ record }] = (await get("remarks?q=finance")).remarks;
+  expect(await get(`memory/${record}`)).toMatchObject({ text: "Finance wants those in cents", basis: "user" });
+  await post("undo");
+  expect(await texts(repo)).toEqual([]);
+});
+
 test("twins are one row, and a correction leaves none of them saying the old thing", async () => {
   const twin = (id: string) => `---\nid: ${id}\nkind: fact\nbasis: claimed\n---\nPrices are in cents\n`;
   const repo = createRepo({ ".carryover/memory/a.md": twin("ours"), ".carryover/memory/b.md": twin("theirs") });

@@ -16,6 +16,12 @@ const KNOWLEDGE: Kind[] = ["constraint", "preference", "decision", "fact", "reci
 /** SQL that is true for the records that belong in every brief. */
 const AT_START = "coalesce(json ->> '$.when', 'start') like '%start%'";
 
+/** SQL that is true for what the user pinned or ordered in this clone. */
+const OWN_RULES = `row in (
+    select row from records where pinned
+    union all select row from records where kind in ('constraint', 'preference') and basis = 'user' and ${AT_START})
+  and place not like 'tree:%' and place not like 'library:%'`;
+
 /** A short line. It sets how many candidates are read for a budget. */
 const TOKENS_PER_LINE = 16;
 const MOST = { lines: 200, used: 5, forPrompt: 3, conditions: 40 };
@@ -68,7 +74,9 @@ export function knowledgeBrief(
   // Taking the kinds in turn stops the reading once there is more than the budget can hold.
   for (let turn = 0; turn < room && records.length < room; turn++)
     records.push(...newest.flatMap((list) => list.next().value ?? []));
-  return linesOf(store, records, listener, relevant);
+  // However many records came through git, the user's own rules are among those that are ranked.
+  const own = selectRecords(store, `${OWN_RULES} and ${UNREPLACED}`, [], room);
+  return linesOf(store, [...records, ...own], listener, relevant);
 }
 
 /** Library entries that are meant for other projects. One record speaks for all that have its conditions. */

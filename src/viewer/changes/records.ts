@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { redact } from "../../journal/redact.ts";
+import { describeRevived, forgetById } from "../../lifecycle/forget.ts";
 import { setArchived } from "../../memory/archive.ts";
 import { pin, rewriteRecord, share } from "../../memory/curate.ts";
 import type { StoredRecord } from "../../memory/record.ts";
@@ -10,8 +11,8 @@ import { successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
+import { keepRemark } from "../../statements/remarks/keep.ts";
 import { outdatedAnchors, withPresentHashes } from "./anchors.ts";
-import { forgetInPage } from "./forgetting.ts";
 import { type Made, requireUnchanged } from "./undo-stack.ts";
 
 export const RECORD_CHANGE = z.discriminatedUnion("action", [
@@ -88,6 +89,17 @@ function apply(store: Store, record: StoredRecord, change: RecordChange): void {
     else if (action === "archive" || action === "restore") setArchived(store, one.id, action === "archive");
     else share(store, [one.id]);
   }
+}
+
+/** Forgets a record or a remark. */
+export function forgetInPage(store: Store, id: string): Made {
+  const forgotten = forgetById(store, id);
+  return { label: `Forgot “${oneLine(forgotten.text, 60)}”`, notes: describeRevived(forgotten), forgot: true };
+}
+
+/** Makes a remark a personal record. */
+export function keepInPage(store: Store, id: string): Made {
+  return { label: `Kept “${oneLine(getRecord(store, keepRemark(store, id)).text, 60)}” as a record` };
 }
 
 export function changeRecord(store: Store, id: string, change: RecordChange): Made {

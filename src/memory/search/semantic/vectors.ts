@@ -39,7 +39,7 @@ export function readRecords({ db }: Store, model: Model, records: Unread[], quer
   return vectors.slice(records.length);
 }
 
-const DROP_ORPHANED_VECTORS =
+export const DROP_ORPHANED_VECTORS =
   "delete from record_vectors where not exists (select 1 from records where records.twin = record_vectors.twin)";
 
 /** Has the model read every record. `onProgress` is told how many are left before each batch. */

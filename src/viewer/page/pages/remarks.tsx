@@ -10,6 +10,11 @@ import { ChangesContext, useView } from "../server.ts";
 
 function Remarks({ view: { remarks, more }, query }: ListProps & { view: RemarksView }): JSX.Element {
   const { send } = useContext(ChangesContext);
+  const button = (id: string, action: string, title: string): JSX.Element => (
+    <button type="button" data-action={action} onClick={() => send(pathOf("remarks", id), { action })}>
+      {title}
+    </button>
+  );
   if (remarks.length === 0 && isFiltered(query)) return <NoMatch />;
   if (remarks.length === 0) {
     return (
@@ -21,7 +26,7 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
   return (
     <>
       <ul class="list card">
-        {remarks.map(({ id, session, at, basis, text }) => (
+        {remarks.map(({ id, session, at, basis, text, answers, record }) => (
           <Row
             key={id}
             meta={
@@ -31,15 +36,13 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
               </>
             }
             end={
-              <button
-                type="button"
-                data-action="forget"
-                onClick={() => send(pathOf("remarks", id), { action: "forget" })}
-              >
-                Forget
-              </button>
+              <div class="actions">
+                {record ? <a href={href("memory", record)}>Kept</a> : button(id, "keep", "Keep")}
+                {button(id, "forget", "Forget")}
+              </div>
             }
           >
+            {answers && <div class="meta">In answer to: {answers}</div>}
             <Prose text={text} />
           </Row>
         ))}
@@ -56,8 +59,8 @@ export function RemarksPage({ id, query: given }: ListProps & { id?: string }): 
   return (
     <>
       <Header title="Remarks">
-        What you said in passing, commands that worked and what an agent concluded. Each is quoted when a later request
-        is about it, and is never committed.
+        What you typed, and the agent's closing words. Each may be quoted when a later request is about it, and is never
+        committed. Keep one to make it a record.
       </Header>
       <div class="filters">
         <Field query={query} name="q" label="Search remarks" />
