@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { plainOrdersIn } from "../../src/statements/plain-orders.ts";
+import { CHECKOUT } from "../support/scratch.ts";
 
 const RAN = ["npm install", "go test ./..."];
 
@@ -73,4 +76,12 @@ test.each([
   `${"Here is one more step of the plan. ".repeat(20)}Always use tabs here.`,
 ])("%j is no plain order", (text) => {
   expect(plainOrdersIn(text, RAN)).toEqual([]);
+});
+
+test("the manual's table has one example of each form", () => {
+  const page = readFileSync(join(CHECKOUT, "docs/say-it-once.md"), "utf8");
+  const examples = [...page.matchAll(/^\|[^|]+\| "(.+?)" \|/gm)].map(([, example = ""]) => example);
+  expect(examples.flatMap((example) => plainOrdersIn(example)).map(({ form }) => form)).toEqual(
+    "remember standing choice protect hold-back stop allow return change".split(" "),
+  );
 });
