@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -6,6 +7,7 @@ import { type HostInstructions, hostInstructions, type InstructionSource } from 
 import { messageOf } from "../project/errors.ts";
 import { listFolder } from "../project/files.ts";
 import { relativeTo, toSlashes } from "../project/paths.ts";
+import { followLinks } from "../project/tree-files.ts";
 import { headerOf, importsIn, type MarkdownLine, parseMarkdown } from "./markdown.ts";
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -45,8 +47,10 @@ export interface HostLoads {
 function readInstructions(file: string): Pick<InstructionFile, "text" | "problem"> {
   try {
     if (statSync(file).size > MAX_FILE_BYTES) return { text: "", problem: "It is larger than 4 MB. Split it up." };
-    const text = readFileSync(file, "utf8");
-    return text.includes("\0") ? { text: "", problem: "It is not UTF-8 text. Save it as UTF-8." } : { text };
+    // Hosts read nothing but UTF-8.
+    const bytes = readFileSync(file);
+    if (isUtf8(bytes) && !bytes.includes(0)) return { text: bytes.toString() };
+    return { text: "", problem: "It is not UTF-8 text. Save it as UTF-8." };
   } catch (error) {
     return { text: "", problem: messageOf(error) };
   }
@@ -81,7 +85,7 @@ function fileOpener(root: string): (path: string) => InstructionFile {
     return { file, path, inProject: !!inRoot, text, problem, lines: parseMarkdown(text), tokens: countTokens(text) };
   };
   return (path) => {
-    const file = realpathSync.native(path);
+    const file = followLinks(path);
     if (!opened.has(file)) opened.set(file, open(file));
     return opened.get(file) as InstructionFile;
   };

@@ -1,9 +1,12 @@
+import { asObject, asString } from "../project/json.ts";
 import type { JsonFlag } from "./options.ts";
 
 /** Prints a result as JSON or for people. Stored text cannot send control codes to the terminal. */
 export function print<T>(flags: JsonFlag, result: T, readable: (result: T) => string): void {
   const text = flags.json ? JSON.stringify(result, null, 2) : readable(result).replace(/(?![\n\t])\p{Cc}/gu, "");
   if (text) console.log(text);
+  const redacted = asString(asObject(result).redacted);
+  if (redacted) console.error(`carryover: ${redacted}`);
 }
 
 /** Rows with their columns lined up. */

@@ -13,7 +13,7 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     cue: /:\/\//,
     patterns: [
       // After a colon, digits and a slash are a port and a path.
-      /(:\/\/[^\s:/@]{0,100}:)(?!\d{1,5}[/?"',]|\$\{)([^\s/]{1,200}|[\w+/=-]{1,200})(?=@)/g,
+      /(:\/\/[^\s:/@]{0,100}:)(?!\d{1,5}[/?"',]|\$\{)([^\s/]{1,200}|[\w+/=#!?*^-]{1,200})(?=@)/g,
       /(:\/\/)((?=[a-z]{0,40}\d)\w{20,200})(?=(?::|:x-oauth-basic)?@)/gi,
       /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)([\w/-]+)/g,
       /([?&](?:sig|signature|x-amz-signature|key)=)([\w%+/=-]{16,})/gi,
@@ -55,9 +55,10 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     ],
   },
   {
-    // The lines of `.pgpass` and `.netrc`, and a Kubernetes Secret that is made on the command line.
-    cue: /:(?:[56]432|\*):|\bmachine |--from-literal/,
+    // The lines of `.pgpass` and `.netrc`, a Kubernetes Secret that is made on the command line, and a login in code.
+    cue: /:(?:[56]432|\*):|\bmachine |--from-literal|auth ?= ?\(|Auth\(/,
     patterns: [
+      /((?:auth ?= ?|Auth)\(["'][^"'\n]{1,100}["'], ?["'])([^"'\n]+)/g,
       /((?<![\w.*-])[\w.*-]{1,100}:(?:[56]432|\*):[a-z_*][\w-]{0,60}:[a-z_*][\w.@-]{0,60}:)([^\s"']+)/gi,
       /(\bmachine \S{1,100}\s{1,20}(?:login \S{1,100}\s{1,20})?password )(\S+)/g,
       /(--from-literal[= ]["']?[\w.-]{1,100}=["']?)([^\s"']+)/g,

@@ -26,7 +26,7 @@ const ENTRY_FILE = /^(?:memory\/(?!(?:.*\/)?readme\.md$).*\.md|skills\/[^/]+\/SK
 
 function textOf(path: string, file: string): string {
   if (statSync(path).size > MAX_RECORD_BYTES) throw new Error(`It is over ${MAX_RECORD_BYTES / 1024} KB.`);
-  const source = readText(path) ?? "";
+  const source = readText(path, { strict: true }) ?? "";
   if (file.startsWith("memory/")) return parseRecord(source, file).text;
   const { description, body } = parseSkill(source, basename(dirname(path)));
   return `${description}\n${body}`;

@@ -13,7 +13,7 @@ import { readText, writeText } from "../project/files.ts";
 import { askGit, git } from "../project/git.ts";
 import { mapStrings } from "../project/json.ts";
 import { count, fingerprint } from "../project/text.ts";
-import { addWorktree, cloneFolder } from "./clone.ts";
+import { addWorktree } from "./clone.ts";
 import { findLibrary } from "./subscriptions.ts";
 
 export interface PublishOptions {
@@ -84,10 +84,7 @@ export function publish(store: Store, { entries, to, toolchain, push = false }: 
   const [branch, folder] = [`carryover/${id}`, join(libraryFolder(url), `publish-${id}`)];
   const tip = askGit(folder, ["rev-parse", "HEAD"])?.trim();
   if (!tip || tip === commit) {
-    if (!tip) {
-      askGit(cloneFolder(url), ["branch", "-D", branch]);
-      addWorktree(url, folder, commit, branch);
-    }
+    if (!tip) addWorktree(url, folder, commit, branch);
     for (const [file, text] of files) writeText(join(folder, file), text);
     git(folder, ["add", "--all"]);
     if (git(folder, ["status", "--porcelain"]) === "")

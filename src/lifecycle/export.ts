@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { sanitize } from "../journal/sanitize.ts";
 import { publishable } from "../memory/save.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
-import { writeText } from "../project/files.ts";
+import { writePrivateText } from "../project/files.ts";
 import { asArray, type JsonObject, mapStrings } from "../project/json.ts";
 import { atifOf } from "../transcripts/atif-writer.ts";
 import { readSteps, resolveSession } from "../work/session-lookup.ts";
@@ -16,14 +17,18 @@ export interface ExportOptions {
   out: string;
 }
 
+const HOME_OF_ROOT = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/][^\\/]+/;
+
 /** Undefined for a session in which nothing happened, since a trajectory needs a step. */
 function trajectoryOf(store: Store, { key, session }: SessionState): JsonObject | undefined {
-  const events = readSteps(store, key).map(({ event }) => event);
+  // A journal may be older than the rules by which secrets are known today.
+  const events = readSteps(store, key).map(({ event }) => sanitize(event, session.root));
   const trajectory = atifOf(session, events);
   if (asArray(trajectory.steps).length === 0) return undefined;
   // An imported session has a root of its own, which names its machine as ours does.
+  const home = HOME_OF_ROOT.exec(session.root)?.[0];
   const clean = (text: string): string =>
-    publishable(store.project, publishable({ ...store.project, root: session.root }, text));
+    publishable(store.project, publishable({ ...store.project, root: session.root }, text, home));
   return mapStrings(trajectory, clean);
 }
 
@@ -51,7 +56,7 @@ export function exportSessions(
     const trajectory = trajectoryOf(store, state);
     if (!trajectory && named.length === 0) return [];
     const file = join(resolve(out), `${state.key}.json`);
-    writeText(file, `${JSON.stringify(requireSteps(trajectory, state), null, 2)}\n`);
+    writePrivateText(file, `${JSON.stringify(requireSteps(trajectory, state), null, 2)}\n`);
     return { session: state.key, file };
   });
 }

@@ -1,3 +1,4 @@
+import { redactionNotice } from "../journal/redact.ts";
 import { MAX_RECORD_BYTES } from "../memory/record-format.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError } from "../project/errors.ts";
@@ -17,6 +18,8 @@ export interface Finalized {
   file: string | null;
   /** Where the work departs from its contract, and what is claimed without proof. */
   gaps: string[];
+  /** Present when something that looked like a secret was left out. */
+  redacted?: string;
 }
 
 /** Writes a handoff that a teammate's clone can resume from. Gaps never stop it. */
@@ -29,5 +32,9 @@ export function finalize(store: Store, options: FinalizeOptions = {}): Finalized
     );
   }
   const review = reviewWork(store, treeNow(store), summary);
-  return { file: handOff(store, review, summary, next)?.file ?? null, gaps: review.gaps };
+  return {
+    file: handOff(store, review, summary, next)?.file ?? null,
+    gaps: review.gaps,
+    redacted: redactionNotice(summary, next),
+  };
 }

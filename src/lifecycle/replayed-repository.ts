@@ -5,8 +5,8 @@ import type { TreeEvent } from "../journal/event.ts";
 import { NO_DEADLINE } from "../project/deadline.ts";
 import { askGit, git } from "../project/git.ts";
 import { isAbsolutePath } from "../project/paths.ts";
-import { currentBranch, locateProject, type Project } from "../project/project.ts";
-import { branchExists } from "../work/branches.ts";
+import { locateProject, type Project } from "../project/project.ts";
+import { branchExists, currentBranch } from "../project/refs.ts";
 import { takeSnapshot } from "../work/tree.ts";
 
 /** Keeps the user's settings, hooks and own repository out of the replay, and dates git's reflogs by the history. */

@@ -26,6 +26,8 @@ const texts = z.array(z.string()).optional();
 const whole = z.int().nonnegative().optional();
 const kind = z.enum(KINDS).optional();
 
+const withNotice = (answer: string, notice?: string): string => (notice ? `${answer}\n${notice}` : answer);
+
 export const TOOLS: Tool[] = [
   defineTool({
     name: "resume",
@@ -60,10 +62,15 @@ export const TOOLS: Tool[] = [
       enforce: text,
     },
     run(store, options) {
-      const { id } = remember(store, options, "claimed");
+      const { id, redacted } = remember(store, options, "claimed");
       const advises = show(store, id).rule?.onlyAdvises;
       const power = advises ? [`Its rule only advises, because ${advises.reason}.`] : [];
-      return [`Remembered ${id}.`, ...power, ...doubtsAbout(store, id, "supersedes")].join("\n");
+      return [
+        `Remembered ${id}.`,
+        ...(redacted ? [redacted] : []),
+        ...power,
+        ...doubtsAbout(store, id, "supersedes"),
+      ].join("\n");
     },
   }),
   defineTool({
@@ -83,15 +90,23 @@ export const TOOLS: Tool[] = [
       questions: texts,
       settled: texts,
     },
-    run: (store, options) =>
-      JSON.stringify(task(store, options).tasks.map(({ id, status, goal, next }) => ({ id, status, goal, next }))),
+    run(store, options) {
+      const { tasks, redacted } = task(store, options);
+      return withNotice(
+        JSON.stringify(tasks.map(({ id, status, goal, next }) => ({ id, status, goal, next }))),
+        redacted,
+      );
+    },
   }),
   defineTool({
     name: "finalize",
     description: "Write a handoff for teammates. Names what is unproven.",
     readOnly: false,
     input: { summary: text, next: text },
-    run: (store, options) => finalizeText(finalize(store, options)),
+    run(store, options) {
+      const result = finalize(store, options);
+      return withNotice(finalizeText(result), result.redacted);
+    },
   }),
   defineTool({
     name: "guard",

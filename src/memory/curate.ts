@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
 import { markForgotten } from "./forgotten.ts";
@@ -10,7 +9,7 @@ import { placeFor, saveRecord, writeRecord } from "./save.ts";
 import { markSettled } from "./settled.ts";
 import { isInForce, standingOf, successorOf } from "./state.ts";
 import type { Store } from "./store.ts";
-import { putFile } from "./undo.ts";
+import { exactText, putFile } from "./undo.ts";
 
 // The changes that a person makes to records that exist.
 
@@ -24,7 +23,7 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
   ensureFile(store, record);
   for (const { place, file } of filesOf(store, record.id)) {
     const path = join(place.folder, file);
-    const text = readFileSync(path, "utf8");
+    const text = exactText(path) ?? "";
     const changed = change(text.replace(/\r\n?/g, "\n")).replaceAll("\n", /\r\n?/.exec(text)?.[0] ?? "\n");
     if (changed !== text) putFile(store.project, path, changed);
     indexFile(store, place, file);
@@ -39,7 +38,7 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
 export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecord>): StoredRecord {
   for (const { place, file } of filesOf(store, id).filter(({ place }) => place.role === "local")) {
     const path = join(place.folder, file);
-    putFile(store.project, path, withKeys(readFileSync(path, "utf8"), keys));
+    putFile(store.project, path, withKeys(exactText(path) ?? "", keys));
     indexFile(store, place, file);
   }
   return getRecord(store, id);

@@ -7,7 +7,7 @@ import { inboxOf, type Project } from "../project/project.ts";
 export function collectInbox(project: Project): void {
   const inbox = inboxOf(project.root);
   if (project.writableDir === inbox || !existsSync(inbox)) return;
-  // An inbox that came with a clone would pass someone else's words off as seen on this machine.
+  // Collecting files that someone has committed would delete them from the tree.
   if (askGit(project.root, ["ls-files", "--", relative(project.root, inbox)]) !== "") return;
 
   for (const entry of readdirSync(inbox, { recursive: true, withFileTypes: true })) {
@@ -15,7 +15,7 @@ export function collectInbox(project: Project): void {
     const name = relative(inbox, source);
     if (!entry.isFile() || !/^(?:memory[\\/].*\.md|journal[\\/].*\.jsonl|forgotten)$/.test(name)) continue;
     const target = join(project.localDir, name);
-    mkdirSync(dirname(target), { recursive: true });
+    mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     // Renaming claims the file, so that two hooks never both append it.
     const claimed = `${source}.${process.pid}`;
     try {

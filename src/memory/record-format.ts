@@ -1,8 +1,9 @@
-import { parse, parseDocument, stringify } from "yaml";
+import { parseDocument, stringify } from "yaml";
 import { parseDate } from "../project/dates.ts";
 import { CarryoverError, messageOf, oneOf } from "../project/errors.ts";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../project/json.ts";
 import { toSlashes } from "../project/paths.ts";
+import { parseHeader, parseYaml, splitList, withValuesQuoted } from "../text/front-matter.ts";
 import { parseEnforce } from "./enforce.ts";
 import { type Anchor, BASES, KINDS, type MemoryRecord, MOMENTS, type Quote } from "./record.ts";
 
@@ -15,7 +16,7 @@ function invalid(message: string): never {
   throw new CarryoverError("INVALID_FILE", message);
 }
 
-/** Splits Markdown into its YAML front matter and its body. Scalars stay strings, so a hash never becomes a number. */
+/** Splits Markdown into its YAML front matter and its body. */
 export function splitFrontMatter(source: string): { header: JsonObject; body: string } {
   const text = source.replace(/\r\n?/g, "\n");
   if (text.includes("\0")) invalid("It is not UTF-8 text. Save it as UTF-8.");
@@ -27,15 +28,20 @@ export function splitFrontMatter(source: string): { header: JsonObject; body: st
   if (!match)
     invalid('It has no front matter. Start it with "---", "kind: fact" and "---", each on a line of its own.');
   try {
-    const header = asObject(parse(match[1] ?? "", { schema: "failsafe", logLevel: "error" }));
+    const header = asObject(parseHeader(match[1] ?? ""));
     return { header, body: text.trimStart().slice(match[0].length).trim() };
   } catch (error) {
     return invalid(`Its front matter is not valid YAML: ${messageOf(error).split("\n")[0]}`);
   }
 }
 
+/** A list, which people also type on one line with commas. */
+function listOf(value: unknown): unknown[] {
+  return typeof value === "string" ? splitList(value) : [value].flat();
+}
+
 function parseAnchors(value: unknown): Anchor[] {
-  return (Array.isArray(value) ? value : [value]).flatMap((entry) => {
+  return listOf(value).flatMap((entry) => {
     const path = (asString(entry) ?? asString(asObject(entry).path))?.trim();
     const hash = asString(asObject(entry).hash);
     return path ? { path: toSlashes(path).replace(/^\.?\/|\/$/g, ""), ...(hash && { hash }) } : [];
@@ -112,7 +118,7 @@ export function parseRecord(source: string, fallbackId: string): MemoryRecord {
     source: stringsOf(known.source),
     paths: parseAnchors(known.paths),
     applies: stringsOf(known.applies),
-    supersedes: asStrings(known.supersedes).filter(Boolean),
+    supersedes: asStrings(listOf(known.supersedes)).filter(Boolean),
     pinned: parseFlag("pinned", field("pinned")),
     triggers: asStrings(known.triggers).filter(Boolean),
     ...takeLenientKeys(extra),
@@ -148,10 +154,10 @@ export function formatRecord(record: MemoryRecord, { local = false } = {}): stri
 export function withKeys(source: string, keys: Partial<MemoryRecord>): string {
   const text = source.replace(/\r\n?/g, "\n").trimStart();
   const [whole = "", header = ""] = FRONT_MATTER.exec(text) ?? [];
-  const document = parseDocument(header, { schema: "failsafe" });
+  const document = parseDocument(withValuesQuoted(header), { schema: "failsafe" });
   for (const [key, value] of Object.entries(keys)) {
     if (value === undefined) document.delete(key);
-    else document.set(key, document.createNode(parse(stringify(value), { schema: "failsafe" })));
+    else document.set(key, document.createNode(parseYaml(stringify(value))));
   }
   return `---\n${document.toString({ lineWidth: 0 })}---${text.slice(whole.length)}`;
 }

@@ -127,7 +127,7 @@ function readRecord(place: Place, file: string, { size }: Stats): MemoryRecord {
   }
   // The id of a file that has none follows its name, so that it is the same in every clone.
   const id = fingerprint(file.replace(/^archive\//, "")).slice(0, 10);
-  return parseRecord(readText(join(place.folder, file)) ?? "", id);
+  return parseRecord(readText(join(place.folder, file), { strict: true }) ?? "", id);
 }
 
 /** People start a record by copying another. With its id, one would hide the other, and `forget` delete both. */

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { redactionNotice } from "../journal/redact.ts";
 import { CarryoverError, oneOf } from "../project/errors.ts";
-import { currentBranch, projectPath } from "../project/project.ts";
+import { projectPath } from "../project/project.ts";
+import { currentBranch } from "../project/refs.ts";
 import { anchorTo, presentPath } from "./anchors.ts";
 import { share } from "./curate.ts";
 import { type Enforce, parseEnforce } from "./enforce.ts";
@@ -47,6 +49,8 @@ export interface RememberOptions {
 export interface Remembered {
   id: string;
   file: string;
+  /** Present when something that looked like a secret was left out. */
+  redacted?: string;
 }
 
 const MOST_OLDER_VERSIONS = 10;
@@ -109,13 +113,14 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     paths: [...new Set(paths)].map((path) => anchorTo(project, path)),
     applies: model?.applies,
   });
+  const redacted = redactionNotice(draft.text);
   const twins = twinsOf(store, draft).filter((twin) => twin.scope === scope);
   const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");
   const addsKeys =
     same && (["when", "enforce"] as const).some((key) => draft[key] && !isDeepStrictEqual(draft[key], same[key]));
   if (same?.file && !same.origin.startsWith("library:") && !options.supersedes && !addsKeys) {
     if (scope === "project") share(store, [same.id]);
-    return { id: same.id, file: getRecord(store, same.id).file ?? same.file };
+    return { id: same.id, file: getRecord(store, same.id).file ?? same.file, redacted };
   }
   // Saying a stale thing again confirms it for the present content.
   const stale = twins.filter((twin) => standingOf(store, twin).state === "stale");
@@ -132,5 +137,5 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     pinned: earlier.some(({ pinned }) => pinned),
   };
   const { id, file = "" } = saveRecord(store, successor, { scope, share: true });
-  return { id, file };
+  return { id, file, redacted };
 }

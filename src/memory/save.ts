@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
+import { chmodSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { redact } from "../journal/redact.ts";
 import { CarryoverError } from "../project/errors.ts";
+import { makePrivateFolder } from "../project/files.ts";
 import { mapStrings } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { slugify } from "../project/text.ts";
@@ -28,15 +30,12 @@ export function newId(): string {
 }
 
 /** Text that is fit to publish: no secrets, and no path that names this machine or its user. */
-export function publishable(project: Project, text: string): string {
+export function publishable(project: Project, text: string, home: string = homedir()): string {
   const replaceFolder = (current: string, folder: string, name: string): string => {
     const pattern = folder.replace(/[$()*+.?[\]^{|}]/g, "\\$&").replace(/[\\/]/g, "[\\\\/]");
     return folder.length < 2 ? current : current.replace(new RegExp(`(?<![\\w.-])${pattern}(?![\\w-])`, "g"), name);
   };
-  return replaceFolder(replaceFolder(redact(text), project.root, "."), homedir(), "~").replace(
-    /(?<![\w.~-])(?:\/(?:home|Users)\/|[A-Za-z]:[\\/]+Users[\\/]+)[\w.-]+/g,
-    "~",
-  );
+  return replaceFolder(replaceFolder(redact(text), project.root, "."), home, "~");
 }
 
 /** A record with every key present. */
@@ -73,8 +72,10 @@ export function writeRecord(store: Store, place: Place, record: MemoryRecord, ex
   if (link) {
     throw new CarryoverError("REFUSED", `${link} is a symbolic link, which is never followed. Put a folder there.`);
   }
+  if (place.scope === "global") makePrivateFolder(place.folder);
   // File first: after a crash, the index can be rebuilt from it.
   putFile(store.project, join(place.folder, file), text);
+  if (place.scope === "global") chmodSync(join(place.folder, file), 0o600);
   indexFile(store, place, file);
 }
 

@@ -1,4 +1,5 @@
 // The one undo for files. Records, skills and marks are written through here, so any change to them can be taken back.
+import { isUtf8 } from "node:buffer";
 import {
   appendFileSync,
   closeSync,
@@ -15,7 +16,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { CarryoverError } from "../project/errors.ts";
-import { listFolder, readBytes } from "../project/files.ts";
+import { decodeText, listFolder, readBytes } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
 import { writeUnseen } from "../project/tree-files.ts";
 
@@ -41,9 +42,10 @@ export function trackChanges<Result>(work: () => Result): { result: Result; chan
   }
 }
 
-/** Keeps a byte-order mark, so that an undo restores every byte. */
+/** Keeps a byte-order mark, so that an undo restores every byte of UTF-8. UTF-16 is written back as UTF-8. */
 export function exactText(file: string): string | undefined {
-  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+  const bytes = existsSync(file) ? readFileSync(file) : undefined;
+  return bytes && (isUtf8(bytes) ? bytes.toString() : decodeText(bytes, { strict: true }));
 }
 
 /** Gives a file a new text. Undefined removes it, and its folder if that is left empty. */

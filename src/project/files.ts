@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
+  chmodSync,
   closeSync,
   fstatSync,
   fsyncSync,
@@ -14,7 +15,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeFileSync } from "atomically";
-import { codeOf } from "./errors.ts";
+import { CarryoverError, codeOf } from "./errors.ts";
 
 function unlessMissing<T>(read: () => T): T | undefined {
   try {
@@ -35,18 +36,26 @@ export function lstatOf(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** UTF-8 bytes as text, without a byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+const ENCODINGS_BY_MARK: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
+
+/** Bytes as text: UTF-8, or the UTF-16 that a byte-order mark names. When `strict`, what is not valid is an error. */
+export function decodeText(bytes: Uint8Array, { strict = false } = {}): string {
+  try {
+    return new TextDecoder(ENCODINGS_BY_MARK[`${bytes[0]},${bytes[1]}`], { fatal: strict }).decode(bytes);
+  } catch (error) {
+    if (!strict) throw error;
+    const line = decodeText(bytes).split("\ufffd")[0]?.split("\n").length;
+    throw new CarryoverError("INVALID_FILE", `Line ${line} is not UTF-8 text. Save the file as UTF-8.`);
+  }
 }
 
-/** A file's text, or undefined when there is no such file. */
-export function readText(file: string): string | undefined {
+/** A file's text, or undefined when there is no such file. Words that will be told or written back are read strictly. */
+export function readText(file: string, options?: { strict: boolean }): string | undefined {
   // Most files that are asked for are not there, and asking first costs a tenth of the error.
   const stats = statOf(file);
   // Node's own error does not name the file.
   if (stats?.isDirectory()) throw Object.assign(new Error(`${file} is a folder.`), { code: "EISDIR", path: file });
-  return stats && unlessMissing(() => decodeText(readFileSync(file)));
+  return stats && unlessMissing(() => decodeText(readFileSync(file), options));
 }
 
 /** Up to `length` bytes from `start`; a negative start counts from the end. Empty when there is no such file. */
@@ -101,4 +110,16 @@ export function writeText(file: string, text: string, { draftFolder, flush = fal
     if (codeOf(error) === "ENOENT") mkdirSync(dirname(file), { recursive: true });
     throw error;
   }
+}
+
+/** Creates a folder that other users cannot enter, or closes one that is there. */
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (statSync(folder).mode & 0o077) chmodSync(folder, 0o700);
+}
+
+/** Writes a file that other users can at no moment read. */
+export function writePrivateText(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, text, { fsync: false, mode: 0o600 });
 }

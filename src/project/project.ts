@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { CarryoverError } from "./errors.ts";
 import { readText } from "./files.ts";
+import { isForeignStore, sealStore, userMark } from "./own-store.ts";
 import { relativeTo } from "./paths.ts";
 
 /** Where one checkout keeps its things. */
@@ -21,8 +22,15 @@ export interface Project {
 
 export const TREE_FOLDER = ".carryover";
 
+/** A local store that came with the files. It is neither read nor changed. */
+export function foreignStoreIn(root: string): string | undefined {
+  const folder = join(root, TREE_FOLDER, "local");
+  return isForeignStore(folder) ? folder : undefined;
+}
+
 export function inboxOf(root: string): string {
-  return join(root, TREE_FOLDER, "local");
+  const own = join(root, TREE_FOLDER, `local-${userMark()}`);
+  return existsSync(own) || foreignStoreIn(root) ? own : join(root, TREE_FOLDER, "local");
 }
 
 function canWrite(folder: string): boolean {
@@ -88,15 +96,11 @@ export function requireWritable(project: Project): void {
 export function localFolder(project: Project, ...parts: string[]): string {
   const folder = join(project.writableDir, ...parts);
   const created = mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (created && project.writableDir === inboxOf(project.root)) {
-    writeFileSync(join(project.writableDir, ".gitignore"), "*\n");
+  if (dirname(project.writableDir) === join(project.root, TREE_FOLDER)) {
+    sealStore(project.writableDir);
+    if (created) writeFileSync(join(project.writableDir, ".gitignore"), "*\n");
   }
   return folder;
-}
-
-/** The checked-out branch; undefined on a detached HEAD and without git. */
-export function currentBranch(project: Project): string | undefined {
-  return project.gitDir && readText(join(project.gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1];
 }
 
 /** A path that a person or an agent gave, relative to the root. */

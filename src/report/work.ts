@@ -1,7 +1,7 @@
 import { hostTitle } from "../hosts/names.ts";
 import { treeNow } from "../lifecycle/tree-now.ts";
 import type { Store } from "../memory/store.ts";
-import { currentBranch } from "../project/project.ts";
+import { currentBranch } from "../project/refs.ts";
 import { type Validation, validations } from "../work/checks/validation.ts";
 import { nextAction } from "../work/next-action.ts";
 import type { TaskStatus } from "../work/tasks.ts";

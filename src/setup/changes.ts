@@ -4,7 +4,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { CarryoverError, fileFaultOf, messageOf } from "../project/errors.ts";
 import { listFolder, writeText } from "../project/files.ts";
 import { relativeTo } from "../project/paths.ts";
-import { type Project, withoutLinks } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { followLinks, refuseTextLink } from "../project/tree-files.ts";
 import type { Edit } from "./edits/edit.ts";
 import { residueOf, restore } from "./edits/residue.ts";
 import { type Ledger, type LedgerEntry, ledgerKey, saveLedger } from "./ledger.ts";
@@ -48,14 +49,15 @@ const BOM = "\uFEFF";
 /** Unlike other reading, this must give every byte back. */
 function readExactly({ file, within }: Target): string | undefined {
   const isBrokenLink = !existsSync(file) && lstatSync(file, { throwIfNoEntry: false });
-  if (isBrokenLink || !relativeTo(within, withoutLinks(file))) {
+  if (isBrokenLink || !relativeTo(within, followLinks(file))) {
     throw new CarryoverError(
       "OUTSIDE_PROJECT",
       `${file} is a link that leads to no file of this repository. Fix it, then retry.`,
     );
   }
   if (!existsSync(file)) return undefined;
-  const bytes = readFileSync(file);
+  refuseTextLink(followLinks(file));
+  const bytes = readFileSync(followLinks(file));
   if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
   throw new CarryoverError("INVALID_FILE", `${file} is not UTF-8 text. Save it as UTF-8, then retry.`);
 }
@@ -114,7 +116,7 @@ export function plan(project: Project, ledger: Ledger, targets: Target[], change
   const seen = new Set<string>();
   let canHide = true;
   for (const target of targets) {
-    const file = withoutLinks(target.file);
+    const file = followLinks(target.file);
     if (seen.has(file) || (target.personal && !canHide)) continue;
     seen.add(file);
     try {

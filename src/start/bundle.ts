@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { distFile, PACKAGE_ROOT } from "../installation.ts";
@@ -64,6 +64,8 @@ function readCache(file: string): { kinds: string[]; cachedData?: Buffer } {
 function writeCache(file: string, kinds: string[], script: Script): void {
   const folder = dirname(file);
   mkdirSync(folder, { recursive: true });
+  // Each release passes here once. The folder above also holds global records, and the first release left it open.
+  chmodSync(dirname(folder), 0o700);
   for (const name of readdirSync(folder)) if (!name.includes(BUILD)) rmSync(join(folder, name), { force: true });
   writeFileSync(
     `${file}.${process.pid}`,

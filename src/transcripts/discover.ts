@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { askGit } from "../project/git.ts";
-import { relativeTo } from "../project/paths.ts";
 import { locateProject, type Project } from "../project/project.ts";
 import { Collection } from "./collect.ts";
 import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
+import { isInRoots } from "./homes.ts";
 
 /** This working tree, then the repository's others. */
 function workingTrees(project: Project): string[] {
@@ -16,7 +16,7 @@ function workingTrees(project: Project): string[] {
 /** A repository nested in ours is another project. A folder that is gone is ours if it lay in one of our trees. */
 function isInProject(folder: string, project: Project, roots: string[]): boolean {
   if (!folder) return false;
-  const isInside = roots.some((root) => relativeTo(root, folder) !== undefined);
+  const isInside = isInRoots(folder, roots);
   if (!existsSync(folder)) return isInside;
   const found = locateProject(folder);
   return found.localDir === project.localDir || (isInside && !found.gitDir);
@@ -34,9 +34,10 @@ export function gather(paths: readonly string[], project?: Project): Collection 
   const collection = new Collection(roots, isOurs);
   for (const format of [...FORMATS, ...MEMORY_FORMATS]) {
     const candidates = collection.attempt(format.title, () => format.discover?.(roots)) ?? [];
-    for (const { path, cwd } of candidates) {
+    for (const { path, cwd, doubt } of candidates) {
       if (!existsSync(path) || (cwd && !isOurs(cwd))) continue;
-      if ("files" in format) collection.attempt(path, () => collection.addMemory(path));
+      if (doubt) collection.skipped.push({ path, reason: `${doubt} If it is this project's, import it by its path.` });
+      else if ("files" in format) collection.attempt(path, () => collection.addMemory(path));
       else collection.add({ path, cwd });
     }
   }

@@ -6,6 +6,8 @@ import type { Source } from "./source.ts";
 export interface Candidate {
   path: string;
   cwd?: string;
+  /** Why it cannot be told from another project's. It is then named, and not read. */
+  doubt?: string;
 }
 
 /**

@@ -1,6 +1,8 @@
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { listFolder } from "../project/files.ts";
+import { relativeTo } from "../project/paths.ts";
 
 /** Hosts cut a long name short, and end it with a hash. */
 const KEPT_LETTERS = 150;
@@ -17,14 +19,32 @@ function lettersOf(text: string): string {
     .toLowerCase();
 }
 
-/** The folder, a root or one inside it, that a host's name for a project stands for. It must still exist. */
-export function folderNamed(name: string, folders: string[]): string | undefined {
-  const letters = lettersOf(name);
-  const exact = folders.find((folder) => lettersOf(folder) === letters);
-  const inner = folders
-    .filter((folder) => letters.startsWith(`${lettersOf(folder)}-`))
-    .flatMap((folder) => listFolder(folder).flatMap((entry) => (lettersOf(entry) ? join(folder, entry) : [])));
-  return exact ?? (inner.length > 0 ? folderNamed(name, inner) : undefined);
+function subfoldersOf(folder: string, roots: string[]): string[] {
+  const towardsRoots = roots.flatMap((root) => relativeTo(folder, root)?.split("/")[0]?.replace(/^\.$/, "") || []);
+  let listed: string[] = [];
+  try {
+    listed = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+  } catch {
+    // A folder above the roots may be closed to this user.
+  }
+  return [...new Set([...towardsRoots, ...listed])].map((name) => join(folder, name));
+}
+
+/**
+ * Every folder on this disk to which a host gives that name, the outermost first; none unless one could lie in the
+ * roots. A host's names drop characters, so `商店` and `银行`, or `shop-api` and `shop/api`, get the same.
+ */
+export function foldersCalled(name: string, nameOf: (folder: string) => string, roots: string[]): string[] {
+  // Only a drive's letter is written in either case.
+  const upper = (text: string): string => text.replace(/^[a-z](?=-)/, (drive) => drive.toUpperCase());
+  const leadsThere = (folder: string): boolean => upper(name).startsWith(upper(nameOf(folder)));
+  const found = [...new Set(roots.filter(leadsThere).map((root) => parse(root).root))];
+  for (const folder of found) found.push(...subfoldersOf(folder, roots).filter(leadsThere));
+  return found.filter((folder) => upper(nameOf(folder)) === upper(name));
+}
+
+export function isInRoots(folder: string, roots: string[]): boolean {
+  return roots.some((root) => relativeTo(root, folder) !== undefined);
 }
 
 /**
@@ -32,7 +52,11 @@ export function folderNamed(name: string, folders: string[]): string | undefined
  * `/` and `-` are written alike, so what is found there must still be checked.
  */
 export function foldersNamedAfter(parent: string, roots: string[]): string[] {
+  // On macOS a host may compose the accents of a path.
+  const openings = roots
+    .flatMap((root) => [root, root.normalize()])
+    .map((root) => lettersOf(root).slice(0, KEPT_LETTERS));
   return listFolder(parent)
-    .filter((name) => roots.some((root) => lettersOf(name).startsWith(lettersOf(root).slice(0, KEPT_LETTERS))))
+    .filter((name) => openings.some((opening) => lettersOf(name).startsWith(opening)))
     .map((name) => join(parent, name));
 }

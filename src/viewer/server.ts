@@ -20,6 +20,8 @@ export interface ViewerOptions {
 export interface Viewer {
   /** It holds the token, so whoever has it can read and change this memory until `close`. */
   url: string;
+  /** Good for one visit. It is for a browser's command line, which other users of the machine can read. */
+  oneTimeUrl: string;
   close(): Promise<void>;
 }
 
@@ -32,9 +34,9 @@ const FILES = {
 
 const PORT_PROBLEMS: Record<string, string> = { EADDRINUSE: "is in use", EACCES: "needs more privileges" };
 
-function createApp(cwd: string, port: number, token: string): Hono {
+function createApp(cwd: string, port: number, token: string, ticket: string): Hono {
   const app = new Hono();
-  app.use(pageHeaders, admitOnly(port, token));
+  app.use(pageHeaders, admitOnly(port, token, ticket));
   app.route(`/${token}/api`, createApi(cwd));
   app.get(`/${token}`, (context) => context.redirect(`/${token}/`));
   for (const [path, [file, type]] of Object.entries(FILES)) {
@@ -56,9 +58,11 @@ export async function startViewer({ cwd, port: wanted = 0 }: ViewerOptions): Pro
   });
   const { port } = server.address() as AddressInfo;
   const token = randomBytes(16).toString("hex");
-  server.on("request", getRequestListener(createApp(cwd, port, token).fetch, { overrideGlobalObjects: false }));
+  const ticket = randomBytes(16).toString("hex");
+  server.on("request", getRequestListener(createApp(cwd, port, token, ticket).fetch, { overrideGlobalObjects: false }));
   return {
     url: `http://${LOOPBACK}:${port}/${token}/`,
+    oneTimeUrl: `http://${LOOPBACK}:${port}/${ticket}/`,
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");

@@ -1,5 +1,6 @@
 import type { Store } from "../memory/store.ts";
-import { branchAtWork, branchExists, lineageOf } from "./branches.ts";
+import { branchExists } from "../project/refs.ts";
+import { branchAtWork, lineageOf } from "./branches.ts";
 import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { filesOfEpisode } from "./episode.ts";
 import type { PastEpisode } from "./episodes.ts";

@@ -1,36 +1,13 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Deadline } from "../project/deadline.ts";
-import { readBytes, readText } from "../project/files.ts";
+import { readText } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
-import { currentBranch, type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { currentBranch, type Move, mayHaveSwitchedAfter, reflogOf } from "../project/refs.ts";
 
-// Git's reflogs say where a branch came from and what was merged into it. Reading them costs less than starting git.
+// Git's reflogs say where a branch came from and what was merged into it.
 
-interface Move {
-  from: string;
-  to: string;
-  timeMs: number;
-  message: string;
-}
-
-const REFLOG_TAIL_BYTES = 128 * 1024;
 const MOST = { merges: 40, mergedCommits: 1_000 };
-
-function readReflog(file: string): Move[] {
-  const lines = readBytes(file, -REFLOG_TAIL_BYTES).toString();
-  return [...lines.matchAll(/^([0-9a-f]{40,64}) ([0-9a-f]{40,64}) [^\t\n]*> (\d+) \S+\t(.*)$/gm)].map(
-    ([, from = "", to = "", seconds, message = ""]) => ({ from, to, timeMs: Number(seconds) * 1000, message }),
-  );
-}
-
-function commonFile(project: Project, ...parts: string[]): string {
-  return join(dirname(project.localDir), ...parts);
-}
-
-function branchLog(project: Project, branch: string): Move[] {
-  return readReflog(commonFile(project, "logs/refs/heads", branch));
-}
 
 /** The branch that is being worked on. A rebase detaches HEAD without leaving it. */
 export function branchAtWork(project: Project): string | undefined {
@@ -44,23 +21,13 @@ export function placeOfWork(project: Project): string | undefined {
   return project.gitDir && (branchAtWork(project) ?? "HEAD");
 }
 
-export function branchExists(project: Project, branch: string): boolean {
-  if (existsSync(commonFile(project, "refs/heads", branch))) return true;
-  return readText(commonFile(project, "packed-refs"))?.includes(` refs/heads/${branch}\n`) ?? false;
-}
-
 const CHECKOUT = /^checkout: moving from (\S+) to (\S+)$/;
-
-function headLog(project: Project): Move[] {
-  return project.gitDir ? readReflog(join(project.gitDir, "logs/HEAD")) : [];
-}
 
 /** The branch that was checked out at that time, if it has been left since. */
 export function branchLeftAfter(project: Project, time: string): string | undefined {
   const timeMs = Date.parse(time);
-  // HEAD's own time is finer than the reflog's, and only a checkout changes it.
-  if (!project.gitDir || Math.floor(statSync(join(project.gitDir, "HEAD")).mtimeMs) <= timeMs) return undefined;
-  const checkouts = headLog(project).filter(({ message }) => CHECKOUT.test(message));
+  if (!mayHaveSwitchedAfter(project, timeMs)) return undefined;
+  const checkouts = reflogOf(project).filter(({ message }) => CHECKOUT.test(message));
   const first =
     checkouts.find((move) => move.timeMs > timeMs) ?? checkouts.findLast((move) => move.timeMs + 1000 > timeMs);
   return first && CHECKOUT.exec(first.message)?.[1];
@@ -70,11 +37,11 @@ export function branchLeftAfter(project: Project, time: string): string | undefi
 function lastOwnCommit(project: Project, branch: string): string | undefined {
   const isOwn = ({ message }: Move): boolean =>
     /^(?:commit|cherry-pick|revert|rebase.*\((?:finish|pick)\))/.test(message);
-  const own = branchLog(project, branch);
+  const own = reflogOf(project, branch);
   if (own.length > 0) return own.findLast(isOwn)?.to;
   let checkedOut: string | undefined;
   let last: string | undefined;
-  for (const move of headLog(project)) {
+  for (const move of reflogOf(project)) {
     checkedOut = CHECKOUT.exec(move.message)?.[2] ?? checkedOut;
     if (checkedOut === branch && isOwn(move)) last = move.to;
   }
@@ -94,7 +61,7 @@ export interface Lineage {
 export function lineageOf(project: Project, current: string, deadline: Deadline): Lineage {
   let log: Move[] | undefined;
   const moves = (): Move[] => {
-    log ??= branchLog(project, current);
+    log ??= reflogOf(project, current);
     return log;
   };
   // A reflog counts whole seconds.
@@ -116,7 +83,7 @@ export function lineageOf(project: Project, current: string, deadline: Deadline)
     },
     forkedFrom(branch, time) {
       const creation = moves().find((move) => move.message.startsWith("branch: Created") && isAfter(move, time));
-      const arrival = creation && headLog(project).find(({ message }) => CHECKOUT.exec(message)?.[2] === current);
+      const arrival = creation && reflogOf(project).find(({ message }) => CHECKOUT.exec(message)?.[2] === current);
       const isFromHead =
         /from HEAD$/.test(creation?.message ?? "") && CHECKOUT.exec(arrival?.message ?? "")?.[1] === branch;
       return isFromHead || creation?.message.endsWith(` from ${branch}`) === true;

@@ -1,3 +1,4 @@
+import { redactionNotice } from "../journal/redact.ts";
 import type { Basis } from "../memory/record.ts";
 import { MAX_RECORD_BYTES } from "../memory/record-format.ts";
 import { findRecord, getRecord } from "../memory/records.ts";
@@ -48,6 +49,8 @@ export interface TaskOptions {
 export interface TaskResult {
   /** The task that was changed, or the list. */
   tasks: Task[];
+  /** Present when something that looked like a secret was left out. */
+  redacted?: string;
 }
 
 const STATUS_AFTER: Partial<Record<TaskOptions["action"], TaskStatus>> = {
@@ -170,5 +173,6 @@ export function task(store: Store, options: TaskOptions, basis: Basis = "claimed
   }
   if (action === "list") return { tasks: readTasks(store, { which: options.all ? "all" : "open" }) };
   // The index's write lock keeps two agents from overwriting each other's changes to the file.
-  return { tasks: [store.db.transaction(() => change(store, { ...options, action }, basis, cwd))] };
+  const changed = store.db.transaction(() => change(store, { ...options, action }, basis, cwd));
+  return { tasks: [changed], redacted: redactionNotice(...Object.values(options)) };
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseSkill } from "../../src/learning/skills/format.ts";
 import { BASES, KINDS } from "../../src/memory/record.ts";
 import { formatRecord, parseRecord } from "../../src/memory/record-format.ts";
 import { parseDate } from "../../src/project/dates.ts";
@@ -98,4 +99,31 @@ test("the examples in the manual are records", () => {
     { kind: "constraint" },
     { paths: [{ path: "src/queue.ts", hash: "5d41402abc4b2a76" }], supersedes: ["91c2e07a44"] },
   ]);
+});
+
+const typed = (lines: string) => parseRecord(`---\nkind: fact\n${lines}\n---\nText`, "id");
+
+test.each([
+  ["paths: a.js, b.js", ["a.js", "b.js"]],
+  ["paths: **/*.js", ["**/*.js"]],
+  ['paths: "a.js", "b.js"', ["a.js", "b.js"]],
+  ["paths: `a.js`; `b.js`", ["a.js", "b.js"]],
+  ["paths: *.{ts,tsx}, docs/", ["*.{ts,tsx}", "docs"]],
+  ["paths: [**/*.js, a.js]", ["**/*.js", "a.js"]],
+  ["paths: [id]/page.tsx", ["[id]/page.tsx"]],
+  ["paths:\n- *.js\n- @types/a.ts", ["*.js", "@types/a.ts"]],
+  ["paths:\n\t- path: **/*.js\n\t- a,b.js", ["**/*.js", "a,b.js"]],
+  ["paths:\u00a0a.js", ["a.js"]],
+  ["paths:a.js", ["a.js"]],
+])("%j is read as typed", (lines, paths) => {
+  expect(typed(lines).paths.map(({ path }) => path)).toEqual(paths);
+});
+
+test("a value may hold a colon, in a record and in a skill", () => {
+  expect(typed("title: ADR 4: use cents\npinned: true")).toMatchObject({
+    extra: { title: "ADR 4: use cents" },
+    pinned: true,
+  });
+  const skill = "---\nname: ship\ndescription: Use when: releasing,\n  or tagging\nmetadata:\n  note: a: b\n---\nSteps";
+  expect(parseSkill(skill, "ship").description).toBe("Use when: releasing, or tagging");
 });

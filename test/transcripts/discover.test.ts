@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { Database } from "../../src/project/sqlite.ts";
+import { findMemoryFolders } from "../../src/transcripts/claude-folders.ts";
 import { journals } from "../support/journals.ts";
 import { createRepo, Scratch } from "../support/scratch.ts";
 import { importInto, journalled, outline, STORY } from "./support.ts";
@@ -134,4 +136,59 @@ test("OpenCode's database is left as it was, and a grown session with its subage
     ["prompt Build it.", "make -> error", "sub: make -> error", "make -> ok"],
   ]);
   expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+/** A home with Claude Code's auto-memory in a folder of that name, and a session from each of the places. */
+function withMemory(repo: Scratch, name: string, text: string, places: string[] = []): void {
+  new Scratch(repo.home, "").write({
+    [`.claude/projects/${name}/memory/MEMORY.md`]: text,
+    ...Object.fromEntries(
+      places.map((cwd, id) => [`.claude/projects/${name}/s${id}.jsonl`, claudeStory(`s${id}`, cwd).text]),
+    ),
+  });
+}
+
+const migrated = (repo: Scratch): string[] => repo.json("import").migrated.map(({ path }: { path: string }) => path);
+
+test("a sibling whose name differs only in another script is another project", () => {
+  const repo = createRepo({}, { name: "商店" });
+  const bank = join(dirname(repo.root), "银行系统");
+  mkdirSync(bank);
+  withMemory(repo, dashed(repo.root), "Ours");
+  withMemory(repo, dashed(bank), "Theirs");
+  const cursorFolder = `.cursor/projects/${dashed(dirname(repo.root)).slice(1)}/agent-transcripts`;
+  new Scratch(repo.home, "").write({
+    [`${cursorFolder}/ours/ours.jsonl`]: jsonLines(cursorStory(repo.root)),
+    [`${cursorFolder}/theirs/theirs.jsonl`]: jsonLines(cursorStory(bank)),
+  });
+  expect(migrated(repo)).toEqual([join(repo.home, ".claude/projects", dashed(repo.root), "memory")]);
+  expect(repo.json("log").sessions).toMatchObject([{ session: "cursor-ours" }]);
+});
+
+test.each([
+  ["商店", "银行", [], 0, 1],
+  ["商店", "银行", ["银行"], 0, 0],
+  ["商店", "银行", ["商店", "银行"], 0, 1],
+  ["商店", "银行", ["商店"], 1, 0],
+  ["shop", "Shop", [], 0, 0],
+])("the memory that %s may share with %s goes by its transcripts, from %j", (name, sibling, places, taken, named) => {
+  const repo = createRepo({}, { name });
+  const beside = (folder: string) => join(dirname(repo.root), folder);
+  mkdirSync(beside(sibling), { recursive: true });
+  withMemory(repo, dashed(beside(sibling)), "A note", places.map(beside));
+  const report = JSON.parse(repo.run(["import", "--json"]).stdout);
+  expect([report.migrated.length, report.skipped.length]).toEqual([taken, named]);
+});
+
+test("finds the memory of a long path, of a folder under any name, and in autoMemoryDirectory", () => {
+  const long = `/srv/${"long".repeat(55)}é`;
+  const name = `${dashed(long).slice(0, 200)}-mtft5q`;
+  withMemory(new Scratch("", homedir()), name, "Long");
+  expect(findMemoryFolders([long])).toMatchObject([{ cwd: long }]);
+  expect(findMemoryFolders([`${long}s`])).toEqual([]);
+
+  const repo = createRepo({ ".claude/settings.local.json": '{ "autoMemoryDirectory": "~/notes" }' });
+  withMemory(repo, "any-name", "Named", [repo.root]);
+  new Scratch(repo.home, "").write({ "notes/MEMORY.md": "Chosen" });
+  expect(migrated(repo)).toEqual([".claude/projects/any-name/memory", "notes"].map((path) => join(repo.home, path)));
 });

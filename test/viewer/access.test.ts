@@ -68,3 +68,9 @@ test("a port that is taken or impossible is named", async () => {
   await expect(startViewer({ cwd: repo.root, port: Number(port) })).rejects.toThrow(`Port ${port} is in use`);
   expect(repo.run(["view", "--no-open", "--port", "70000"]).status).toBe(2);
 });
+
+test("the address for the browser's command line is good for one visit", async () => {
+  expect(viewer.oneTimeUrl).not.toContain(new URL(viewer.url).pathname);
+  expect(await fetch(viewer.oneTimeUrl)).toMatchObject({ status: 200, url: viewer.url });
+  for (const path of ["", "api/memory"]) expect(await statusOf(viewer.oneTimeUrl + path)).toBe(401);
+});

@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { withStore } from "../../src/lifecycle/open.ts";
@@ -265,4 +266,12 @@ test("a failure's page and the report follow what a person did to its record", a
   expect((await withStore(repo.root, report)).learned.failures).toMatchObject([{ text: "Run `make check`" }]);
   await post(`memory/${id}`, { action: "archive" });
   expect((await get(`failures/${failure}`)).setAside).toBe(true);
+});
+
+test("an edit rewrites only this user's own home, and says when it left a secret out", async () => {
+  const repo = createRepo({ [FILE]: BY_HAND });
+  const text = `Copy ${homedir()}/out to /home/deploy/uploads with DB_PASSWORD=bluefin`;
+  const made = await (await view(repo)).post("memory/cents", { action: "edit", was: "Prices are in cents", text });
+  expect(repo.read(FILE)).toContain("Copy ~/out to /home/deploy/uploads with DB_PASSWORD=[redacted]");
+  expect(JSON.stringify(made)).toContain("looked like a secret");
 });

@@ -1,3 +1,4 @@
+import { fchmodSync, fstatSync } from "node:fs";
 import type { Command } from "commander";
 import { exportSession, exportSessions } from "../../lifecycle/export.ts";
 import { withStore } from "../../lifecycle/open.ts";
@@ -29,6 +30,9 @@ export function define(command: Command): void {
       }
       if (sessions.length > 1)
         throw new CarryoverError("USAGE", "An ATIF file holds one session. Add --out DIR to export several.");
+      // The shell makes the file of `export > FILE` readable by everyone.
+      const output = fstatSync(1);
+      if (output.isFile() && output.uid === process.getuid?.()) fchmodSync(1, 0o600);
       print({ json: true }, await withStore(undefined, (store) => exportSession(store, sessions[0])), String);
     });
 }

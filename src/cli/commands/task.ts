@@ -21,8 +21,8 @@ async function run(flags: Flags, own: Pick<TaskOptions, "action" | "id" | "goal"
   const options = { ...flags, discarded, files, risks, questions, ...own };
   // Without a terminal, it is most likely an agent that speaks.
   const basis = hasTerminal() ? "user" : "claimed";
-  const { tasks } = await withRecords((store) => task(store, options, basis, process.cwd()));
-  print(flags, { tasks }, () => tasks.map(readable).join("\n") || "No open tasks.");
+  const result = await withRecords((store) => task(store, options, basis, process.cwd()));
+  print(flags, result, ({ tasks }) => tasks.map(readable).join("\n") || "No open tasks.");
 }
 
 function withNotes(command: Command): Command {

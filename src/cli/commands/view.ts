@@ -19,6 +19,7 @@ export function define(command: Command): void {
       // A signal's default action could end the process between two files of one change.
       for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => viewer.close());
       console.log(`The viewer is at ${viewer.url}\nPress Ctrl-C to stop it.`);
-      if (flags.open) await open(viewer.url).catch(() => console.error("carryover: open that address in a browser."));
+      if (flags.open)
+        await open(viewer.oneTimeUrl).catch(() => console.error("carryover: open that address in a browser."));
     });
 }

@@ -14,6 +14,7 @@ const JOINTS = [
   /(?:\\?["']|`|\*\*)?\]?(?:: ?&?\w{1,10}(?= ?= ))?[ \t]{0,40}(?:=>|[:?]=|:-|[:=](?:\*\*(?= ))?|\|\||\?\?)[ \t]{0,40}/,
   /["'],\s{0,40}(?=["'])/,
   />/,
+  /\((?=["'])/,
   // A flag, or the next column of a table.
   /(?: {1,2}|\t| {1,40}[|│] )(?=\S{3}|\\\n)/,
 ];
@@ -24,18 +25,18 @@ let nameAndJoint: RegExp | undefined;
 const QUOTED = /(\\?["'`])(?![\s),;]|\1)((?:\\\\|\\(?=["'`]\w)["'`]|.)+?)\1/y;
 /** A `;`, `&` or `,` is part of the value, unless a space or another `name=` follows it. */
 const BARE =
-  /(?:[^\s"'`,;&<]|<(?![/\s])|['"](?=\w{1,40}(?:\s|$))|[,;&](?![\s"'`&]|$|[a-z][\w.-]{0,40}(?: \w{1,20})?=)){3,}/iy;
-/** In an environment file, a bare value runs to the end of its line, whatever signs a generator put into it. */
-const VARIABLE_VALUE = /(?!\$)[^\s"'`<>]{2,200}[^\s"'`<>,;&](?=\r?$)/my;
+  /(?:\\ |[^\s"'`,;&<]|<(?![/\s])|['"](?=\w{1,40}(?:\s|$))|[,;&](?![\s"'`&]|$|[a-z][\w.-]{0,40}(?: \w{1,20})?=)){3,}/iy;
+/** A variable's bare value runs to the next space, whatever signs a generator put into it. */
+const VARIABLE_VALUE = /(?!\$|\S{0,200}(?:&&|;[a-z]{2,20} ))[^\s"'`<>]{2,200}[^\s"'`<>,;&\\](?=\r?$| )/my;
 /** A line break, after YAML's sign for a block or a shell's backslash, and the start of a line that holds one value. */
 const TO_NEXT_LINE =
   /(?:[|>][+-]?|\\)?[ \t]{0,8}\r?\n(?:\r?\n)?(?:```\n)?[+-]?[ \t]{0,40}(?=(?:(["'`])[^\n]{1,500}?\1[,;)]{0,2}|(?![\w.-]{1,60}=[^=\n]|[A-Z_\d]{1,60}=$)[^\s#]\S{3,500}(?<![:{]))[ \t\r\\]{0,8}$)/my;
 /** The lines of a YAML block that are indented as far as its first. */
 const BLOCK = /(?<lead>[|>][+-]?\r?\n(?<indent>[+-]?[ \t]{1,40}))\S.*(?:\r?\n\k<indent>.*){0,200}/y;
 /** The further words of a passphrase, up to the end of its line or a comment. */
-const MORE_WORDS = /(?: [^\s"'`=|&/(){}<>#-][^\s"'`=|/(){}<>]{0,40}){1,12}(?=[ \t\r]{0,8}$| #)/my;
+const MORE_WORDS = /[,;]?(?: [^\s"'`=|&/(){}<>#-][^\s"'`=|/(){}<>]{0,40}){1,12}(?=[ \t\r]{0,8}$| #)/my;
 const PROGRAM =
-  /^ (?:npm|npx|pnpm|yarn|bun|node|deno|python3?|pytest|uv|go|cargo|make|docker|psql|pg_\w+|mysql\w*|bundle|rails|php|java|mvn|gradle|dotnet|bash|sh)\b/;
+  /^;? (?:npm|npx|pnpm|yarn|bun|node|deno|python3?|pytest|uv|go|cargo|make|docker|psql|pg_\w+|mysql\w*|bundle|rails|php|java|mvn|gradle|dotnet|bash|sh)\b/;
 
 interface Pair {
   name: string;
@@ -57,17 +58,23 @@ function isCode({ name, joint, value, before, after }: Pair): boolean {
   if (!/^[a-z_]+[)}\]]*$/i.test(value)) return false;
   const repeatsName = /^[a-z_]|_/.test(value) && wordsOfName(value).includes(wordsOfName(name).at(-1) ?? "");
   const isInCode = /[({]|\b(?:const|let|var) |(?:self|this)\.$/.test(before) || /^(?:[,;]\s*$| [=|?{])/.test(after);
-  return repeatsName || isInCode || /\W$|[a-z](?:Str|String|Type|Field)$/.test(value);
+  // A variable with a name this long would most likely have a second word.
+  return (
+    repeatsName || (isInCode && !/^[a-z]{9,}\W?$/.test(value)) || /[)\]]$|[a-z](?:Str|String|Type|Field)$/.test(value)
+  );
 }
 
 function isSecret(pair: Pair): boolean {
   const { name, joint, value, quoted, before } = pair;
   const isFlag = /^-(?:-|\w+pass$)/.test(name);
   // `define("DB_PASSWORD", "…")` assigns, unless it only lists another name.
+  const isPair = /^["'],/.test(joint) && /\( ?["']$/.test(before) && !/^[A-Z]+_[A-Z_]+$/.test(value);
   const isCall =
-    /^["'],/.test(joint) && /\( ?["']$/.test(before) && !/[a-z]/.test(name) && !/^[A-Z]+_[A-Z_]+$/.test(value);
+    (isPair && (!/[a-z]/.test(name) || /\b(?:put|set|add)\w*\(/.test(before))) ||
+    (joint === "(" && /^(?:set|with)[A-Z_]/.test(name));
+  const isDeclared = joint === " " && (/\b(?:ENV|ARG|setx|setenv|set -\w+) $/.test(before) || name === "requirepass");
   const isElement = joint === ">" && before.endsWith("<");
-  const assigns = /[:=]/.test(joint) || isElement || isCall;
+  const assigns = /[:=]/.test(joint) || isElement || isCall || isDeclared;
   const isSetting =
     isFlag || (assigns && !/[a-z]/.test(name) && name + joint !== "PASS: ") || (before.endsWith(";") && joint === "=");
   const { sense, isLast = true } = senseOf(name, isSetting) ?? {};

@@ -3,9 +3,11 @@
 /** A password can be anything, a secret is long, and what may be either a secret or not must look generated. */
 export type Sense = "password" | "secret" | "ambiguous" | "key";
 
-/** After the telling word, one of these shows that the value only describes a secret, as in `PASSWORD_FILE`. */
+/** A name that ends so says where a secret is, as `PASSWORD_FILE` does. */
+const LOCATES = /_(?:url|uri|endpoint|file|filename|path|dir|name|id|arn|ref|version)s?$/;
+/** After the telling word, one of these most likely describes the secret, as in `TOKEN_TYPE`. */
 const DESCRIBES =
-  /_(?:url|uri|endpoint|host|port|domain|file|filename|path|dir|name|id|arn|ref|env|var|type|kind|mode|method|scheme|provider|backend|store|algorithm|alg|encoder|hasher|format|encoding|version|prefix|suffix|header|field|param|column|label|placeholder|hint|prompt|title|text|message|msg|error|input|form|page|route|pattern|regex|policy|rule|validator|strength|length|len|size|min|max|limit|count|rate|budget|usage|round|ttl|timeout|expiry|expire|expiration|lifetime|age|at|enabled|required|reset|changed?|auth|authentication|issuer|audience|scope|stdin|command|helper|manager|service|source|status|index)s?(?:_|$)/;
+  /_(?:host|port|domain|env|var|type|kind|mode|method|scheme|provider|backend|store|algorithm|alg|encoder|hasher|format|encoding|version|prefix|suffix|header|field|param|column|label|placeholder|hint|prompt|title|text|message|msg|error|input|form|page|route|pattern|regex|policy|rule|validator|strength|length|len|size|min|max|limit|count|rate|budget|usage|round|ttl|timeout|expiry|expire|expiration|lifetime|age|at|enabled|required|reset|changed?|auth|authentication|issuer|audience|scope|stdin|command|helper|manager|service|source|status|index)s?(?:_|$)/;
 /** These follow a name without making it any less sure, as in `SECRET_KEY_BASE`. */
 const QUALIFIERS =
   /(?:_?\d{1,2}|_(?:v|prod|production|dev|staging|test|live|local|old|new|base|b|hex|data|value)){1,3}$/;
@@ -16,7 +18,7 @@ export function wordsOfName(name: string): string[] {
 }
 
 function senseOfEnding(words: string, isSetting: boolean): Sense | undefined {
-  if (/(?:pass(?:word|wd|phrase|code)|(?:store|key|ssh|db)pass)$/.test(words)) return "password";
+  if (/(?:pass(?:word|wd|phrase|code)|(?:store|key|ssh|db|require)pass)$/.test(words)) return "password";
   if (/(?:^|_)(?:pass|pwd?)$/.test(words)) return isSetting ? "password" : words === "pass" ? "key" : "ambiguous";
   if (/(?:secret|(?:api|access|account|private|secret|signing|encryption|master)_?key)$/.test(words)) return "secret";
   if (/(?:token|credentials?|(?:^|_)auth|_salt)$/.test(words)) return isSetting ? "secret" : "ambiguous";
@@ -35,7 +37,9 @@ export function senseOf(name: string, isSetting: boolean): { sense: Sense; isLas
     // `AUTH_DRIVER` and `PASS_THROUGH` are about something else.
     const isVague = !isLast && (words[end - 1] === "auth" || (end === 1 && words[0] === "pass"));
     const sense = senseOfEnding(words.slice(0, end).join("_"), isSetting && !isVague);
-    if (sense) return DESCRIBES.test(`_${words.slice(end).join("_")}`) ? undefined : { sense, isLast };
+    if (!sense) continue;
+    const rest = `_${words.slice(end).join("_")}`;
+    return LOCATES.test(rest) ? undefined : { sense: DESCRIBES.test(rest) ? "key" : sense, isLast };
   }
   return undefined;
 }

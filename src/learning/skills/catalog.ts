@@ -25,7 +25,7 @@ type Reading = ParsedSkill | { problem: string };
 function parseFile(file: string, name: string, size: number): Reading {
   if (size > MAX_SKILL_BYTES) return { problem: `It is larger than ${MAX_SKILL_BYTES / 1024} KB. Shorten it.` };
   try {
-    return parseSkill(readText(file) ?? "", name);
+    return parseSkill(readText(file, { strict: true }) ?? "", name);
   } catch (error) {
     return { problem: messageOf(error) };
   }

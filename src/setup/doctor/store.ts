@@ -12,7 +12,7 @@ import { readText } from "../../project/files.ts";
 import { asObject, isObject, type JsonObject } from "../../project/json.ts";
 import { parseSettings } from "../../project/jsonc.ts";
 import { shortPath } from "../../project/paths.ts";
-import type { Project } from "../../project/project.ts";
+import { foreignStoreIn, inboxOf, type Project } from "../../project/project.ts";
 import { Database } from "../../project/sqlite.ts";
 import { count } from "../../project/text.ts";
 import { type Check, FIX } from "./finding.ts";
@@ -88,6 +88,12 @@ export function checkStore(store: Store): Check[] {
       remedy: "Mend or delete it.",
     }),
   );
+  const foreign = foreignStoreIn(store.project.root);
+  if (foreign) {
+    const message = `${foreign} was not made by you on this machine, so it is not used.`;
+    const remedy = `Delete it. Or, if it is your own, move it to ${inboxOf(store.project.root)}, in place of what is there.`;
+    checks.push({ subject: "store", status: "warning", message, remedy });
+  }
   if (writableDir !== localDir) {
     const remedy = "Inside an agent's sandbox this is normal. Elsewhere, make the folder writable.";
     checks.push({

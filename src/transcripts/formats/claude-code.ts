@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { asArray, asObject, asString, isObject, type JsonObject } from "../../project/json.ts";
 import { answersIn, isFromElsewhere, isQuestionTool, isSlashCommand, usersWords } from "../calls/authorship.ts";
 import type { Result } from "../calls/call.ts";
@@ -6,14 +6,10 @@ import { claudeBackgroundEnd, claudeFailure, claudeSuccess, claudeTitle } from "
 import { tagged, textOf } from "../calls/content.ts";
 import { withStepId } from "../calls/plan.ts";
 import { describeAttempt } from "../calls/tools.ts";
+import { findProjectFolders } from "../claude-folders.ts";
 import type { Format } from "../format.ts";
-import { foldersNamedAfter, hostFolder } from "../homes.ts";
 import { isUnique } from "../identity.ts";
 import type { Recorder } from "../recorder.ts";
-
-export function claudeProjectsFolder(): string {
-  return join(hostFolder("CLAUDE_CONFIG_DIR", ".claude"), "projects");
-}
 
 function endInBackground(text: string, log: Recorder): void {
   const ended = claudeBackgroundEnd(text);
@@ -196,5 +192,5 @@ export const claudeCode: Format = {
     else if (record.subtype === "turn_duration" || record.subtype === "stop_hook_summary") log.endTurn();
   },
 
-  discover: (roots) => foldersNamedAfter(claudeProjectsFolder(), roots).map((path) => ({ path })),
+  discover: (roots) => findProjectFolders(roots).map((path) => ({ path })),
 };

@@ -1,9 +1,9 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { parseDocument } from "yaml";
 import { listFolder } from "../../project/files.ts";
 import { asObject, asString, type JsonObject } from "../../project/json.ts";
-import { claudeProjectsFolder } from "../formats/claude-code.ts";
-import { folderNamed } from "../homes.ts";
+import { withValuesQuoted } from "../../text/front-matter.ts";
+import { findMemoryFolders } from "../claude-folders.ts";
 import { markdownFiles, sectionsOf, statementOf } from "./markdown.ts";
 import { type MemoryFormat, type Note, readMemoryFile } from "./memory-format.ts";
 
@@ -13,8 +13,10 @@ const POINTER = /^[ \t]{0,8}[-*] \[[^\]\n]{1,200}\]\((?![a-z]+:)[^)\n]{1,200}\.m
 function splitFrontMatter(text: string): { header?: JsonObject; body: string } {
   const match = /^---[ \t]*\n([\s\S]{0,8000}?)\n---[ \t]*(?:\n|$)/.exec(text.trimStart());
   if (!match) return { body: text };
-  // A model wrote it, often with an unquoted colon, so the keys that do parse are used.
-  const fields = (match[1] ?? "").split(/\n(?=\S)/).map((field) => parseDocument(field, { schema: "failsafe" }));
+  // A model wrote it, so the keys that do parse are used.
+  const fields = withValuesQuoted(match[1] ?? "")
+    .split(/\n(?=\S)/)
+    .map((field) => parseDocument(field, { schema: "failsafe" }));
   const header = Object.assign(
     {},
     ...fields.flatMap((field) => (field.errors.length > 0 ? [] : asObject(field.toJS()))),
@@ -45,9 +47,5 @@ export const claudeMemory: MemoryFormat = {
     }));
   },
 
-  discover: (roots) =>
-    listFolder(claudeProjectsFolder()).flatMap((name) => {
-      const cwd = folderNamed(name, roots);
-      return cwd ? { path: join(claudeProjectsFolder(), name, "memory"), cwd } : [];
-    }),
+  discover: findMemoryFolders,
 };

@@ -38,8 +38,8 @@ export function readMemoryFile(file: string): string {
   if (statSync(file).size > MOST_BYTES) {
     throw new CarryoverError("TOO_LARGE", `It is over ${MOST_BYTES / 1024 / 1024} MB, too large for a memory file.`);
   }
-  const text = readText(file) ?? "";
-  if (/[\0\ufffd]/.test(text)) throw new CarryoverError("INVALID_FILE", "It is not UTF-8 text. Save it as UTF-8.");
+  const text = readText(file, { strict: true }) ?? "";
+  if (text.includes("\0")) throw new CarryoverError("INVALID_FILE", "It is not UTF-8 text. Save it as UTF-8.");
   return text
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())

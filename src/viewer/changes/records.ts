@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { redact } from "../../journal/redact.ts";
+import { redact, redactionNotice } from "../../journal/redact.ts";
 import { describeRevived, forgetById } from "../../lifecycle/forget.ts";
 import { setArchived } from "../../memory/archive.ts";
 import { pin, rewriteRecord, share } from "../../memory/curate.ts";
@@ -109,5 +109,6 @@ export function changeRecord(store: Store, id: string, change: RecordChange): Ma
     throw new CarryoverError("REFUSED", `"${change.action}" does not apply to this record as it is now.`);
   }
   apply(store, record, change);
-  return { label: `${DONE[change.action]} “${oneLine(record.text, 60)}”` };
+  const notice = change.action === "edit" && redactionNotice(change.text);
+  return { label: `${DONE[change.action]} “${oneLine(record.text, 60)}”${notice ? `. ${notice}` : ""}` };
 }

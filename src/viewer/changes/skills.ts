@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import * as z from "zod";
+import { redactionNotice } from "../../journal/redact.ts";
 import { applyChange, standingChanges, type Writes } from "../../learning/history.ts";
 import { findSkill, getSkill } from "../../learning/skills/catalog.ts";
 import { skillFile } from "../../learning/skills/folders.ts";
@@ -65,5 +66,7 @@ export function changeSkill(store: Store, name: string, change: SkillChange): Ma
   else if (change.action === "approve") approveSkill(store, name);
   else if (change.action === "retire") retireSkill(store, name, "Retired in the viewer.");
   else undoSkill(store, name);
-  return { label: `${refusesRevision ? "Refused the change to" : DONE[change.action]} ${name}` };
+  const notice = change.action === "edit" && redactionNotice(change.text);
+  const label = `${refusesRevision ? "Refused the change to" : DONE[change.action]} ${name}`;
+  return { label: notice ? `${label}. ${notice}` : label };
 }

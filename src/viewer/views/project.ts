@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { currentBranch, locateProject } from "../../project/project.ts";
+import { locateProject } from "../../project/project.ts";
+import { currentBranch } from "../../project/refs.ts";
 import type { UndoStack } from "../changes/undo-stack.ts";
 
 export interface ProjectView {
