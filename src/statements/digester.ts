@@ -1,5 +1,4 @@
 import { syncRecords } from "../memory/record-sync.ts";
-import { recordsByKeys } from "../memory/records.ts";
 import type { Batch, Digester, Store } from "../memory/store.ts";
 import { ordersOf, proposePlainOrders } from "./from-orders.ts";
 import { type Exchange, followExchange, openExchange } from "./remarks/exchange.ts";
@@ -15,19 +14,18 @@ interface State {
 /** Above this many records in a folder, only added and removed files are looked for. */
 const MAX_FILES_CHECKED = 1_500;
 
-/** The first release made its records from the same journals, and reading those again must not change them. */
-function wasReadBefore(store: Store, { session, step }: Turn): boolean {
-  return [...recordsByKeys(store, [`said-in:${session}`])].some(
-    ({ source, triggers }) => triggers.length > 0 && source?.session === session && source.step === String(step),
-  );
-}
-
-function obey(store: Store, { session }: Batch, turn: Turn): void {
+/** Keeps a turn's plain orders, and returns the turn without those that a person has since forgotten or changed. */
+function obey(store: Store, { session }: Batch, turn: Turn): Turn {
   const orders = ordersOf(turn);
-  if (orders.length === 0) return;
   // The index may be in the middle of a rebuild, and an order must be compared with all that is known.
-  syncRecords(store, { mostFiles: MAX_FILES_CHECKED });
-  if (!wasReadBefore(store, turn)) proposePlainOrders(store, turn, session.root, orders);
+  if (orders.length > 0) syncRecords(store, { mostFiles: MAX_FILES_CHECKED });
+  let { text } = turn;
+  for (const order of orders) {
+    const outcomes = proposePlainOrders(store, turn, session.root, [order]);
+    if (outcomes.some((one) => one.result === "refused" && one.code === "settled"))
+      text = text.replaceAll("’", "'").replace(order.quote, "").trim();
+  }
+  return { ...turn, text };
 }
 
 /** Follows a session's turns: plain orders become records, and everything that was said becomes searchable. */
@@ -43,10 +41,8 @@ export const statementDigester: Digester = {
     for (const step of steps) {
       const { event } = step;
       const turn = takeStep(state.lead, key, session.host, step);
-      if (turn) {
-        obey(store, batch, turn);
-        state.exchange = openExchange(store, turn, state.exchange);
-      } else if (event.kind === "rewind") {
+      if (turn) state.exchange = openExchange(store, obey(store, batch, turn), state.exchange);
+      else if (event.kind === "rewind") {
         takeBackTurns(store, key, event);
         removeRemarks(store, "session = ? and at >= ? and at < ?", key, event.since, event.at);
         // The words that were taken back must not help to find the next turn.

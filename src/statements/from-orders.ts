@@ -1,6 +1,7 @@
 // The proposer for plain orders: what each form of words offers to keep.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { recordsByKeys } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";
 import { choiceText } from "../memory/tool-choice.ts";
 import { relativeTo } from "../project/paths.ts";
@@ -96,6 +97,17 @@ export function ordersOf({ text, commands, refused }: Turn): PlainOrder[] {
   return plainOrdersIn(text, [...commands, ...(refused?.command ? [refused.command] : [])]);
 }
 
+/** The first release made its records from the same journals, and reading those again must not change them. */
+function wasReadBefore(store: Store, { session, step }: Turn): boolean {
+  return [...recordsByKeys(store, [`said-in:${session}`])].some(
+    ({ source, triggers, extra }) =>
+      (triggers.length > 0 || extra.memory) &&
+      !source?.wording &&
+      source?.session === session &&
+      source.step === String(step),
+  );
+}
+
 /** Keeps what a turn's plain orders say. `root` is the folder that its session's paths are relative to. */
 export function proposePlainOrders(
   store: Store,
@@ -105,7 +117,10 @@ export function proposePlainOrders(
 ): Outcome[] {
   // The record holds the user's own words, so `share` does not offer it to the team.
   const base = { by: "plain-order", operation: "add", basis: "user", sure: true, scope: "personal", turn } as const;
+  const isOld = orders.length > 0 && wasReadBefore(store, turn);
   return orders.flatMap((order) =>
-    offersOf(store, root, order, turn).map((offer) => propose(store, { ...base, quote: order.quote, ...offer })),
+    offersOf(store, root, order, turn)
+      .filter((offer) => !isOld || offer.extra?.holds)
+      .map((offer) => propose(store, { ...base, quote: order.quote, ...offer })),
   );
 }

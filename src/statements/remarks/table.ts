@@ -49,7 +49,7 @@ export function marksOf({ id, basis, session, turn }: Omit<Remark, "offered">): 
 /** A correction seldom names its subject, so a remark is also found by the `context` in which it was made. */
 export function saveRemark(store: Store, remark: Remark, context: string): void {
   const { id, session, step, turn, at, basis, text, occasion, offered } = remark;
-  if (marksOf(remark).some((mark) => forgottenIds(store).has(mark))) return;
+  if (!text || marksOf(remark).some((mark) => forgottenIds(store).has(mark))) return;
   const values = [id, session, step, turn, at, basis, text, occasion, offered];
   const row = store.db.run("insert into remarks values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
   const words = searchableText(`${text.slice(0, MAX_INDEXED_CHARACTERS)} ${occasion} ${context}`);
