@@ -30,7 +30,7 @@ function obey(store: Store, { session }: Batch, turn: Turn): Turn {
 
 /** Follows a session's turns: plain orders become records, and everything that was said becomes searchable. */
 export const statementDigester: Digester = {
-  schema: `${REMARKS_SCHEMA}; create table turn_states(session text primary key, json text)`,
+  schema: `${REMARKS_SCHEMA}; create table turn_states(session text primary key, json text not null)`,
 
   digest(store, batch) {
     const { key, session, steps } = batch;

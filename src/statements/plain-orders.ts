@@ -53,7 +53,7 @@ const FILLERS =
   /^(?:(?:no|ok|okay|yes|and|also|but|so|oh|please|pls|btw|fyi|actually(?!,? from now on)|important|note|rule)(?! longer)[,:!]? )+/i;
 
 /** The name of a slash command, before the arguments that the user typed. */
-const SLASH_COMMAND = /^\/[\w:-]+ /;
+export const SLASH_COMMAND = /^\/[\w:-]+ /;
 
 /** Words that make what follows them someone else's, or text to be worked on. */
 const LEAD_IN =

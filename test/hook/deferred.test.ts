@@ -63,5 +63,5 @@ test("an agent told only to continue hears the constraints of the work whose fil
   work("Fix the rounding of cart totals. Do not edit src/prices.ts.", "src/cart.ts", 20);
   work("Add a dark theme to the settings page", "src/theme.ts", 10);
   const reply = work("continue", "src/cart.ts", 0).send([], { kind: "touch", paths: ["src/prices.ts"] });
-  expect(reply.context).toContain("do not edit src/prices.ts");
+  expect(reply.context).toContain("Do not edit src/prices.ts");
 });

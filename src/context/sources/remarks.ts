@@ -1,23 +1,38 @@
 import type { Store } from "../../memory/store.ts";
 import { dayOf } from "../../project/dates.ts";
 import { visibleText } from "../../safety/hazards.ts";
-import { remarksAbout, remarksWith } from "../../statements/remarks/search.ts";
-import type { Remark } from "../../statements/remarks/table.ts";
+import { remarksAbout, remarksWith, type Said } from "../../statements/remarks/search.ts";
+import { isRemarkId } from "../../statements/remarks/table.ts";
+import { countTokens } from "../budget.ts";
 import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 
 /** Far below a record's, since nobody has said that a remark still holds. */
 const BEST_MATCH = 0.3;
 
-function quote({ id, at, basis, text, occasion }: Remark): string {
+const FRAME_TOKENS = 14;
+
+function quote({ id, at, basis, text, occasion }: Said): string {
   const opening = `${basis === "user" ? "Said" : "Concluded"} on ${dayOf(at)}`;
   return `${visibleText(`${opening}${occasion && `, in answer to "${occasion}"`}: "${text}"`)} [${basis}, ${id}]`;
 }
 
+/** Code cannot tell a second half from a change of mind, so older words on a subject follow the newest, marked. */
+function quoteAll([newest, ...older]: readonly Said[], room: number): string {
+  if (!newest) return "";
+  if (older.length === 0) return quote(newest);
+  // What an agent concluded does not overrule the user.
+  const mark = newest.basis === "user" ? "Older, so void where it differs:" : "Before that:";
+  const text = [quote(newest), mark, ...older.map(quote)].join(" ");
+  return countTokens(text) <= room ? text : quoteAll([newest, ...older.slice(0, -1)], room);
+}
+
 /** Quoted and dated, never reworded: the agent judges whether it still holds. */
 export function remarksForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
-  return remarksAbout(store, prompt, listener?.key).map((remark, index) => {
-    const { id, at, basis } = remark;
-    return { kind: "remark", body: quote(remark), attribution: "", basis, id, at, match: BEST_MATCH / (index + 1) };
+  return remarksAbout(store, prompt, listener?.key).map((words, index) => {
+    // A record among them is told in its own right, so a remark gives the line its id.
+    const { id, at, basis } = words.find((one) => isRemarkId(one.id)) as Said;
+    const body = quoteAll(words, store.config.budgets.prompt - FRAME_TOKENS);
+    return { kind: "remark", body, attribution: "", basis, id, at, match: BEST_MATCH / (index + 1) };
   });
 }
 

@@ -5,6 +5,7 @@ import type { Store } from "../../memory/store.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import { oneLine } from "../../project/text.ts";
 import { sentencesOf } from "../../work/words/prose.ts";
+import { SLASH_COMMAND } from "../plain-orders.ts";
 import type { Turn } from "../turns.ts";
 import { remarkId, saveRemark } from "./table.ts";
 
@@ -21,7 +22,9 @@ export interface Exchange {
   /** It read a file, or met an error. */
   hasRead?: boolean;
   hasFailed?: boolean;
-  /** It did so much, or went so far, that the turn was a request which has been carried out. */
+  /** The turn answers a commit, a push or a pull request, so doing that again is a correction, not the end of a request. */
+  followsDelivery?: boolean;
+  /** It did or wrote so much, or went so far, that the turn was a request which has been carried out. */
   isSpent?: boolean;
   /** It took in text that anyone may have written, and its words may pass that on. */
   hasReadOutside?: boolean;
@@ -32,7 +35,7 @@ const MAX_ACTIONS = 6;
 const DELIVERS = /\bgit (?:commit|push)\b|\bgh pr\b/;
 const SHOWS_FILE = /(?:^|[|;&] *)(?:cat|head|tail|less|sed|bat) /;
 
-const MAX_CHARACTERS = { request: 120, question: 200, closing: 320 };
+const MAX_CHARACTERS = { request: 120, question: 200, closing: 320, answer: 1_000 };
 
 const FETCHERS = ["curl", "wget", "ssh", ...NETWORK_CLIENTS];
 
@@ -50,11 +53,27 @@ export function openExchange(store: Store, turn: Turn, last?: Exchange): Exchang
   const { session, step, number, at, text, answers = "", refused } = turn;
   const isShort = answers.length <= MAX_CHARACTERS.question && !last?.hasReadOutside;
   const occasion = isShort && answers.endsWith("?") ? answers : "";
-  const acted = refused?.command ?? refused?.paths?.join(" ") ?? turn.edited.at(-1);
+  const acted = refused?.command ?? refused?.paths?.join(" ") ?? turn.edited.at(-1) ?? turn.commands.at(-1);
   const context = [last?.request, isShort && answers, acted?.slice(0, MAX_CHARACTERS.request)];
-  const remark = { session, step, turn: number, at, text, occasion, offered: Number(!turn.byProgram) };
+  const remark = {
+    session,
+    step,
+    turn: number,
+    at,
+    text,
+    occasion,
+    offered: Number(!turn.byProgram && !SLASH_COMMAND.test(text)),
+  };
   saveRemark(store, { ...remark, id: remarkId(text, occasion), basis: "user" }, context.filter(Boolean).join(" "));
-  return { session, turn: number, step, request: text.length <= MAX_CHARACTERS.request ? text : "", actions: 0 };
+  const request = text.length <= MAX_CHARACTERS.request ? text : "";
+  return {
+    session,
+    turn: number,
+    step,
+    request,
+    actions: 0,
+    followsDelivery: turn.commands.some((ran) => DELIVERS.test(ran)),
+  };
 }
 
 function saveClosingWords(store: Store, exchange: Exchange, step: number, at: string, text: string): void {
@@ -70,17 +89,23 @@ function saveClosingWords(store: Store, exchange: Exchange, step: number, at: st
   saveRemark(store, { ...remark, basis: "claimed" }, request);
 }
 
+function spend({ db }: Store, exchange: Exchange): void {
+  if (!exchange.isSpent)
+    db.run("update remarks set offered = 0 where session = ? and step = ?", exchange.session, exchange.step);
+  exchange.isSpent = true;
+}
+
 /** Notes a step that is no turn of the user's, in place. */
 export function followExchange(store: Store, exchange: Exchange, { number, event }: Step, root: string): void {
-  if (event.kind === "turn-end" && event.text && !event.agent)
+  if (event.kind === "turn-end" && event.text && !event.agent) {
+    if (event.text.length > MAX_CHARACTERS.answer) spend(store, exchange);
     saveClosingWords(store, exchange, number, event.at, event.text);
+  }
   if (event.kind !== "read" && event.kind !== "edit" && event.kind !== "command") return;
   const command = event.kind === "command" ? event.command : "";
   exchange.hasEdited ||= event.kind === "edit";
   exchange.hasFailed ||= event.kind === "command" && event.status === "error";
   exchange.hasRead ||= event.kind === "read" || SHOWS_FILE.test(command);
   exchange.hasReadOutside ||= event.kind === "read" ? event.paths.some(isAbsolutePath) : reachesOutside(command, root);
-  if (exchange.isSpent || (++exchange.actions <= MAX_ACTIONS && !DELIVERS.test(command))) return;
-  exchange.isSpent = true;
-  store.db.run("update remarks set offered = 0 where session = ? and step = ?", exchange.session, exchange.step);
+  if (++exchange.actions > MAX_ACTIONS || (DELIVERS.test(command) && !exchange.followsDelivery)) spend(store, exchange);
 }

@@ -5,24 +5,31 @@ import { areWordsSettled } from "../../memory/settled.ts";
 import type { Store } from "../../memory/store.ts";
 import { oneLine } from "../../project/text.ts";
 import { hasHazard, hazardsOfText } from "../../safety/hazards.ts";
-import { sharedCount, stemsOf, subjectOf } from "../../text/likeness.ts";
-import { isClearMatch } from "../../text/match.ts";
+import { ALIKE, likeness, sharedCount, stemsOf, subjectOf } from "../../text/likeness.ts";
+import { isClearMatch, mayMatch } from "../../text/match.ts";
 import { keywords } from "../../text/terms.ts";
 import { sentencesOf } from "../../work/words/prose.ts";
 import { isQuoteOf } from "../admit.ts";
 import { givesOrder, isException, relaysOrder } from "../plain-orders.ts";
+import { recordsNear } from "../reconcile.ts";
 import { findRemark, type Remark } from "./table.ts";
 
 /** A remark, and how well it answers a request. */
-export type Hit = Remark & ScoredRow;
+type Hit = Remark & ScoredRow;
+
+/** The words of a remark or a record, as they are quoted. */
+export type Said = Pick<Remark, "id" | "at" | "basis" | "text" | "occasion">;
 
 const MAX = { excerpt: 320, request: 320, offered: 800, examined: 24, pushed: 4 };
 
 /** A session's first request may turn on a single word, since the agent has no bearings yet. */
 const AT_OPENING = { score: 0.6, coverage: 0.1 };
-const MIN_WORDS_ADDED = { opening: 3, reply: 1 };
+const MIN_WORDS_ADDED = { opening: 2, reply: 1 };
 const FEW_REMARKS = 8;
 const NEAR_BEST = 0.5;
+
+/** How much of a remark a later one must take up to count as a further word on it. */
+const LATER_WORD_COVERAGE = 0.25;
 
 /** Leave to act is given for one occasion, so it must not come back as if it still held. */
 const GIVES_LEAVE =
@@ -88,35 +95,83 @@ function isFirstRequest({ db }: Store, session: string): boolean {
 
 /** A question, or a request that was made before, tells nothing. A few words that open a session are a request. */
 function tellsMore({ text, turn, basis }: Remark, request: string): boolean {
-  const subject = subjectOf(sentencesOf(text).every((sentence) => sentence.endsWith("?")) ? "" : text);
-  const added = subject.size - sharedCount(subject, stemsOf(request));
+  if (sentencesOf(text).every((sentence) => sentence.endsWith("?"))) return false;
+  // A number names no subject, but it is often the very thing that was told.
+  const asked = new Set([...stemsOf(request), ...keywords(request)]);
+  const told = new Set([...subjectOf(text), ...keywords(text).filter((word) => /^\d\d+$/.test(word))]);
+  const added = told.size - sharedCount(told, asked);
   return added >= (turn === 1 || basis !== "user" ? MIN_WORDS_ADDED.opening : MIN_WORDS_ADDED.reply);
 }
 
-/** The remarks that share with a prompt a word which few others have. In a payments project, "payment" singles none out. */
-function singledOutBy(store: Store, prompt: string): Set<number> {
+/** For each word of a prompt that few remarks have, their rows. In a payments project, "payment" singles none out. */
+function singledOutBy(store: Store, prompt: string): Set<number>[] {
   const words = keywords(prompt).filter((word) => subjectOf(word).size > 0);
-  const having = words.map((word) => scoreRows(store, word, "close", 0, "remarks"));
-  return new Set(having.flatMap((rows) => (rows.length <= FEW_REMARKS ? rows.map(({ row }) => row) : [])));
+  return words.flatMap((word) => {
+    const alike = scoreRows(store, word, "close", 0, "remarks");
+    // A rare word may have a common synonym.
+    const rows = alike.length <= FEW_REMARKS ? alike : alike.filter(({ telling }) => telling > 0);
+    return rows.length <= FEW_REMARKS ? new Set(rows.map(({ row }) => row)) : [];
+  });
 }
 
-/** What earlier sessions said about a prompt that a hook may offer, the newest first, since it may correct the others. */
-export function remarksAbout(store: Store, prompt: string, session = ""): Hit[] {
+/** The first few of these rows that a hook may offer to a session, best first. */
+function offeredAmong(
+  store: Store,
+  rows: ScoredRow[],
+  prompt: string,
+  session: string,
+  fits: (hit: Hit) => boolean,
+): Hit[] {
+  const hits: Hit[] = [];
+  let examined = 0;
+  for (const hit of hitsFor(store, rows, `offered and length(text) <= ${MAX.offered} and session != ?`, session)) {
+    if (++examined > MAX.examined) break;
+    const quoted = fits(hit) && tellsMore(hit, prompt) && quotable(store, hit, prompt);
+    if (quoted && mayPush(hit) && hits.push(quoted) === MAX.pushed) break;
+  }
+  return hits;
+}
+
+/** What the user has since said on a remark's subject. It may be a correction, and those seldom name the request. */
+function laterWordsOn(store: Store, remark: Remark, prompt: string, session: string): Said[] {
+  const rows = scoreRows(store, remark.text, "close", 0, "remarks").filter(
+    (row) => mayMatch(row) && row.coverage >= LATER_WORD_COVERAGE,
+  );
+  const isLater = (hit: Hit): boolean => hit.basis === "user" && hit.at > remark.at && hit.session !== remark.session;
+  const records = recordsNear(store, remark.text).flatMap(
+    ({ id, created: at = "", basis, text, origin, suggested }) => {
+      const isUsers = basis === "user" && origin === "here" && !suggested;
+      return isUsers && at > remark.at && likeness(text, remark.text) >= ALIKE.related
+        ? { id, at, basis, text: oneLine(text, MAX.excerpt), occasion: "" }
+        : [];
+    },
+  );
+  return [...offeredAmong(store, rows, prompt, session, isLater).slice(0, 1), ...records.slice(0, 1)];
+}
+
+/** What earlier sessions said about a prompt that a hook may offer: for each subject, best first, its words, newest first. */
+export function remarksAbout(store: Store, prompt: string, session = ""): Said[][] {
   // A plan or a paste brings its own knowledge, and shares some word with everything.
   if (prompt.length > MAX.request) return [];
   const isOpening = isFirstRequest(store, session);
   const singledOut = singledOutBy(store, prompt);
-  const rows = scoreRows(store, prompt, "close", AT_OPENING.score, "remarks").filter(({ row }) => singledOut.has(row));
-  const hits: Hit[] = [];
-  let examined = 0;
-  for (const hit of hitsFor(store, rows, `offered and length(text) <= ${MAX.offered} and session != ?`, session)) {
-    if (++examined > MAX.examined || hit.score < (hits[0]?.score ?? 0) * NEAR_BEST) break;
-    const isNear = isOpening && hit.met > 0 && hit.coverage >= AT_OPENING.coverage;
-    const isMatch = tellsMore(hit, prompt) && (isNear || isClearMatch(hit, prompt, hit.text));
-    const quoted = isMatch && quotable(store, hit, prompt);
-    if (quoted && mayPush(hit) && hits.push(quoted) === MAX.pushed) break;
+  const rows = scoreRows(store, prompt, "close", AT_OPENING.score, "remarks").filter(({ row }) =>
+    singledOut.some((rows) => rows.has(row)),
+  );
+  const isNear = ({ met, coverage }: Hit): boolean => isOpening && met > 0 && coverage >= AT_OPENING.coverage;
+  const hits = offeredAmong(store, rows, prompt, session, (hit) => isNear(hit) || isClearMatch(hit, prompt, hit.text));
+  const subjects: { first: Hit; words: Said[] }[] = [];
+  for (const hit of hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * NEAR_BEST)) {
+    const found = [hit, ...laterWordsOn(store, hit, prompt, session)];
+    const same = subjects.find(
+      ({ first, words }) =>
+        singledOut.some((rows) => rows.has(first.row) && rows.has(hit.row)) ||
+        words.some(({ id }) => found.some((one) => one.id === id)),
+    );
+    if (same) same.words.push(...found.filter(({ id }) => !same.words.some((one) => one.id === id)));
+    else subjects.push({ first: hit, words: found });
   }
-  return hits.sort((a, b) => b.at.localeCompare(a.at));
+  return subjects.map(({ words }) => words.sort((a, b) => b.at.localeCompare(a.at)));
 }
 
 /** For `recall`: the remark with this id, or those that have most of the query, best first. */

@@ -36,6 +36,10 @@ const MAX_INDEXED_CHARACTERS = 2_000;
 const ID_PREFIX = "said-";
 const MIN_ID_CHARACTERS = 4;
 
+export function isRemarkId(id: string): boolean {
+  return id.startsWith(ID_PREFIX);
+}
+
 /** The same "yes" to two questions is two remarks. */
 export function remarkId(text: string, question = ""): string {
   return ID_PREFIX + fingerprint(question + text).slice(0, 8);
@@ -64,7 +68,7 @@ export function removeRemarks({ db }: Store, where: string, ...values: SqlValue[
 
 /** The remark with this id, or with an id that only it starts with. Words that were said twice give the later time. */
 export function findRemark({ db }: Store, id: string): Remark | undefined {
-  if (!id.startsWith(ID_PREFIX) || id.length < ID_PREFIX.length + MIN_ID_CHARACTERS) return undefined;
+  if (!isRemarkId(id) || id.length < ID_PREFIX.length + MIN_ID_CHARACTERS) return undefined;
   const [remark, other] = db.all<Remark>(
     `select id, session, step, turn, max(at) at, basis, text, occasion, offered from remarks
       where id >= ?1 and id < ?1 || '~' group by id`,
