@@ -79,6 +79,13 @@ describe("what comes back", () => {
     expect(noteAfter([session], "Give the legend a tooltip")).toContain('"use 150ms"');
   });
 
+  test("a correction of a commit, but not a request for one", () => {
+    const noteIf = (command: string): string =>
+      noteAfter([[says("give the commit a Refs trailer"), runs(command), replies()]], "Commit the README");
+    expect(noteIf("git commit --amend -m 'Tidy. Refs: 4'")).toContain("Refs trailer");
+    expect(noteIf("git commit -m 'Tidy. Refs: 4'")).toBe("");
+  });
+
   test("an answer, with its question", () => {
     const session = [
       says("plan the kiosk mode"),
@@ -115,6 +122,14 @@ test("a later word on the subject is told beside the earlier, each with its date
   const note = noteAfter([SITEMAP, later], "Split the sitemap");
   expect(note).toMatch(/2026-03-02: "[^"]*45000/);
   expect(note).toMatch(/2026-03-01: "[^"]*30000/);
+});
+
+test.each([
+  ["a remark", "the crawler takes 45000 entries these days"],
+  ["a record", "From now on keep the sitemap under 45000 entries for the crawler"],
+])("a correction in %s comes first, and marks the older words", (_, correction) => {
+  const note = noteAfter([SITEMAP, [says(correction), replies()]], "Split the sitemap");
+  expect(note).toMatch(/45000.*Older, so void where it differs: .*30000/);
 });
 
 test("a remark can be found, shown, pinned, shared and forgotten, by the start of its id", async () => {

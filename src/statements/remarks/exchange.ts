@@ -22,8 +22,6 @@ export interface Exchange {
   /** It read a file, or met an error. */
   hasRead?: boolean;
   hasFailed?: boolean;
-  /** The turn answers a commit, a push or a pull request, so doing that again is a correction, not the end of a request. */
-  followsDelivery?: boolean;
   /** It did or wrote so much, or went so far, that the turn was a request which has been carried out. */
   isSpent?: boolean;
   /** It took in text that anyone may have written, and its words may pass that on. */
@@ -32,7 +30,8 @@ export interface Exchange {
 
 const MAX_ACTIONS = 6;
 
-const DELIVERS = /\bgit (?:commit|push)\b|\bgh pr\b/;
+/** To amend a commit or a pull request is to follow a correction, which may hold for the next one too. */
+const DELIVERS = /\bgit (?:commit(?! --amend)|push)\b|\bgh pr (?!edit)/;
 const SHOWS_FILE = /(?:^|[|;&] *)(?:cat|head|tail|less|sed|bat) /;
 
 const MAX_CHARACTERS = { request: 120, question: 200, closing: 320, answer: 1_000 };
@@ -65,15 +64,7 @@ export function openExchange(store: Store, turn: Turn, last?: Exchange): Exchang
     offered: Number(!turn.byProgram && !SLASH_COMMAND.test(text)),
   };
   saveRemark(store, { ...remark, id: remarkId(text, occasion), basis: "user" }, context.filter(Boolean).join(" "));
-  const request = text.length <= MAX_CHARACTERS.request ? text : "";
-  return {
-    session,
-    turn: number,
-    step,
-    request,
-    actions: 0,
-    followsDelivery: turn.commands.some((ran) => DELIVERS.test(ran)),
-  };
+  return { session, turn: number, step, request: text.length <= MAX_CHARACTERS.request ? text : "", actions: 0 };
 }
 
 function saveClosingWords(store: Store, exchange: Exchange, step: number, at: string, text: string): void {
@@ -107,5 +98,5 @@ export function followExchange(store: Store, exchange: Exchange, { number, event
   exchange.hasFailed ||= event.kind === "command" && event.status === "error";
   exchange.hasRead ||= event.kind === "read" || SHOWS_FILE.test(command);
   exchange.hasReadOutside ||= event.kind === "read" ? event.paths.some(isAbsolutePath) : reachesOutside(command, root);
-  if (++exchange.actions > MAX_ACTIONS || (DELIVERS.test(command) && !exchange.followsDelivery)) spend(store, exchange);
+  if (++exchange.actions > MAX_ACTIONS || DELIVERS.test(command)) spend(store, exchange);
 }

@@ -29,7 +29,7 @@ const FEW_REMARKS = 8;
 const NEAR_BEST = 0.5;
 
 /** How much of a remark a later one must take up to count as a further word on it. */
-const LATER_WORD_COVERAGE = 0.25;
+const LATER_WORD_COVERAGE = 0.15;
 
 /** Leave to act is given for one occasion, so it must not come back as if it still held. */
 const GIVES_LEAVE =
@@ -158,7 +158,9 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Said[]
   const rows = scoreRows(store, prompt, "close", AT_OPENING.score, "remarks").filter(({ row }) =>
     singledOut.some((rows) => rows.has(row)),
   );
-  const isNear = ({ met, coverage }: Hit): boolean => isOpening && met > 0 && coverage >= AT_OPENING.coverage;
+  // A long message shares some word with anything.
+  const isNear = ({ met, coverage, text }: Hit): boolean =>
+    isOpening && met > 0 && coverage >= AT_OPENING.coverage && text.length <= MAX.excerpt;
   const hits = offeredAmong(store, rows, prompt, session, (hit) => isNear(hit) || isClearMatch(hit, prompt, hit.text));
   const subjects: { first: Hit; words: Said[] }[] = [];
   for (const hit of hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * NEAR_BEST)) {
