@@ -7,7 +7,7 @@ import { CarryoverError } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { listSome, oneLine } from "../project/text.ts";
 import { commandAction } from "../rules/action.ts";
-import { harmOf } from "../safety/destructive.ts";
+import { hazardsOfCommand } from "../safety/hazards.ts";
 import { openSteps } from "../work/episode.ts";
 import { reviewWork } from "../work/review.ts";
 import { takeSnapshot } from "../work/tree.ts";
@@ -40,11 +40,11 @@ function onCommand(store: Store, command: string, cwd: string | undefined): stri
   const planned = { command, cwd: cwd && projectPath(project, cwd) };
   const commands = parseCommand(planned, project.root);
   const harms = commands.flatMap((simple) => {
-    const harm = harmOf(simple, project.root);
+    const harm = hazardsOfCommand(simple, project.root).find(({ tag }) => tag === "destroys");
     const dirty =
       harm?.losesUncommitted && project.gitDir ? Object.keys(takeSnapshot(project, NO_DEADLINE)?.dirty ?? {}) : [];
     const atStake = dirty.length > 0 ? ` (uncommitted now: ${listSome(dirty, 3)})` : "";
-    return harm ? `Destructive: \`${oneLine(simple.text, 80)}\` ${harm.effect}${atStake}` : [];
+    return harm ? `Destructive: \`${oneLine(simple.text, 80)}\` ${harm.reason}${atStake}` : [];
   });
   const changed = commandAction(planned, project.root).edits.map(({ path }) => path);
   return [...adviceOnCommand(store, planned).map(render), ...harms, ...onPaths(store, changed)];

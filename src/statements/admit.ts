@@ -14,7 +14,7 @@ import { type Proposal, type Refusal, refusal } from "./proposal.ts";
 const MAX_STATEMENT_CHARACTERS = 1_000;
 
 /** Models and keyboards differ in letter case, spacing and the shape of quotation marks. */
-export function plainForm(text: string): string {
+function plainForm(text: string): string {
   return text.normalize("NFKC").toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim();
 }
 

@@ -1,4 +1,5 @@
 import { count } from "../../project/text.ts";
+import { plainWords } from "../../text/terms.ts";
 import type { AuditFinding } from "../finding.ts";
 import { filesOf, type HostLoads, type InstructionFile, loadsAtStart } from "../loads.ts";
 import type { MarkdownLine } from "../markdown.ts";
@@ -8,12 +9,7 @@ const SHORTEST_LINE = 36;
 
 /** A line's words, whatever its bullet, emphasis and case. Headings and code may rightly recur, and give none. */
 function wordsOf({ kind, heading, text }: MarkdownLine): string {
-  if (kind !== "prose" || heading) return "";
-  return text
-    .toLowerCase()
-    .replace(/^\s*\d+[.)]/, "")
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();
+  return kind === "prose" && !heading ? plainWords(text.replace(/^\s*\d+[.)]/, "")) : "";
 }
 
 interface Run {

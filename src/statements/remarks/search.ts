@@ -7,6 +7,7 @@ import { oneLine } from "../../project/text.ts";
 import { hasHazard, hazardsOfText } from "../../safety/hazards.ts";
 import { ALIKE, likeness, sharedCount, stemsOf, subjectOf } from "../../text/likeness.ts";
 import { isClearMatch, mayMatch } from "../../text/match.ts";
+import { sentencesIn } from "../../text/phrases.ts";
 import { keywords } from "../../text/terms.ts";
 import { sentencesOf } from "../../work/words/prose.ts";
 import { isQuoteOf } from "../admit.ts";
@@ -66,7 +67,7 @@ function withoutKeptWords(store: Store, { session, step, at, text }: Remark): st
 function excerptOf(text: string, request: string): string {
   if (text.length <= MAX.excerpt) return oneLine(text, MAX.excerpt);
   const asked = stemsOf(request);
-  const sentences = text.split(/(?<=[.!?])\s+|\n+/);
+  const sentences = sentencesIn(text);
   const shared = sentences.map((sentence) => sharedCount(stemsOf(sentence), asked));
   const best = shared.indexOf(Math.max(...shared));
   return oneLine(`${best > 0 ? "… " : ""}${sentences.slice(best).join(" ")}`, MAX.excerpt);
