@@ -9,7 +9,7 @@ import {
   type RecallResult,
   show as showRecord,
 } from "./context/recall.ts";
-import { dream as dreamOver } from "./learning/dream/dream.ts";
+import { dream as dreamOver } from "./lifecycle/dream.ts";
 import { learn as learnFrom } from "./learning/learn.ts";
 import type {
   DreamOptions as AllDreamOptions,
@@ -161,6 +161,5 @@ export function learn(options: LearnOptions & Where = {}): Promise<LearnResult> 
 
 /** Consolidates many sessions into memory. With both `paths` and `out`, no project is touched. */
 export function dream(options: DreamOptions & Where = {}): Promise<DreamResult> {
-  const standsAlone = options.out !== undefined && Boolean(options.paths?.length);
-  return standsAlone ? dreamOver(undefined, options) : inProject(options, (store) => dreamOver(store, options));
+  return dreamOver(options, options.cwd);
 }

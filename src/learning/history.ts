@@ -47,6 +47,23 @@ function locate(project: Project, file: string): Pick<StoredChange, "base" | "pa
   throw new CarryoverError("OUTSIDE_PROJECT", `${file} is outside the repository.`);
 }
 
+/** Adds changes to the history as one. Undefined when together they leave every file as it was. */
+export function noteChange(
+  { project, now }: Target,
+  about: Omit<Change, "id" | "at" | "files">,
+  changes: readonly FileChange[],
+): Change | undefined {
+  const first = new Map(changes.toReversed().map(({ file, before }) => [file, before]));
+  const files = [...new Map(changes.map(({ file, after }) => [file, after]))]
+    .map(([file, after]) => ({ ...locate(project, file), before: first.get(file), after }))
+    .filter(({ before, after }) => before !== after);
+  if (files.length === 0 && !about.includes?.length && !about.undoes) return undefined;
+  const change: Change = { id: newId(), at: now().toISOString(), ...about, files };
+  localFolder(project, "learning");
+  appendLines(historyFile(project), [JSON.stringify(change)]);
+  return change;
+}
+
 /** Writes files and records how to take that back. Undefined when every file already was as asked. */
 export function applyChange(
   store: Target,
@@ -55,15 +72,10 @@ export function applyChange(
 ): Change | undefined {
   const { project } = store;
   requireWritable(project);
-  const files = writes
-    .map(([file, after]) => ({ ...locate(project, file), before: exactText(file), after }))
-    .filter(({ before, after }) => before !== after);
-  if (files.length === 0) return undefined;
-  const change: Change = { id: newId(), at: store.now().toISOString(), ...about, files };
-  localFolder(project, "learning");
+  const changes = writes.map(([file, after]) => ({ file, before: exactText(file), after }));
   // History first: after a crash, whatever was overwritten is still in it.
-  appendLines(historyFile(project), [JSON.stringify(change)]);
-  for (const { base, path, after } of files) putFile(project, join(project[base], path), after);
+  const change = noteChange(store, about, changes);
+  for (const { base, path, after } of change?.files ?? []) putFile(project, join(project[base], path), after);
   return change;
 }
 

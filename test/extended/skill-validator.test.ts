@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
-import { dream } from "../../src/learning/dream/dream.ts";
+import { dream } from "../../src/lifecycle/dream.ts";
 import { CODEGEN, fails, learnIn, learningRepo, saveFile, skillsOf, taught } from "../learning/support.ts";
 import { CHECKOUT, hasShared, SHARED, scratchFolder } from "../support/scratch.ts";
 
@@ -52,7 +52,7 @@ test.skipIf(!hasShared("corpus/series"))("every skill that real sessions give is
       files.push(file);
     }
   }
-  const { skills } = await dream(undefined, { paths: [join(SHARED, "corpus/harbor")], out: scratchFolder() });
+  const { skills } = await dream({ paths: [join(SHARED, "corpus/harbor")], out: scratchFolder() });
   expect(files.length).toBeGreaterThan(4);
   expect(await faultsOf([...files, ...skills.map(({ file }) => file)])).toEqual([]);
 });

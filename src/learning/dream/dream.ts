@@ -1,180 +1,152 @@
-import { join } from "node:path";
+// A dream is the reader over a whole history, then one consolidation. Code adds plain orders, traps and contrasts.
+import type { StoredRecord } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
+import { type FileChange, trackChanges } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
-import { readText } from "../../project/files.ts";
-import { parseObject } from "../../project/json.ts";
+import { relativeTo } from "../../project/paths.ts";
+import { ordersOf, proposeOrder } from "../../statements/from-orders.ts";
 import type { Skipped } from "../../transcripts/collect.ts";
-import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
-import { exclusively } from "../exclusive.ts";
-import { applyChange, listChanges } from "../history.ts";
-import { openModel, tokensOf, toSend } from "../models/model.ts";
-import { leftToday } from "../models/usage.ts";
-import type { DreamOptions, DreamResult, Estimate } from "../operations.ts";
-import { clearFailures, noteFailure } from "../queue.ts";
-import { readSettings } from "../settings.ts";
-import { withoutSettled } from "../settled.ts";
-import { fromJournals, fromTranscripts } from "../sources.ts";
-import { pointsOf } from "../templates/points.ts";
+import { findSession } from "../../work/sessions.ts";
+import { listChanges, noteChange } from "../history.ts";
+import { isModelFailure, type Model, type Models, openModels } from "../models/model.ts";
+import type { DreamOptions, DreamResult, Noted, SavedSkill } from "../operations.ts";
+import { latestStatements } from "../reader/background.ts";
+import { planHistory, readHistory } from "../reader/history.ts";
+import { offer } from "../reader/keep.ts";
+import { turnsToRead } from "../reader/read.ts";
+import { type Point, pointsOf } from "../templates/points.ts";
+import { saveTemplateSkills } from "../templates/skills.ts";
 import type { Trajectory } from "../trajectory.ts";
-import { type RememberingModel, remembering } from "./answers.ts";
-import { consolidate } from "./consolidation.ts";
-import { contrastsOf, differenceOf } from "./contrast.ts";
-import type { Destination, Dreamt } from "./destination.ts";
+import { consolidate, consolidationQuestion } from "./consolidation.ts";
+import { contrastsAmong } from "./contrast.ts";
 import { cachedExtraction, type Extraction, extractionOf } from "./extraction.ts";
-import type { Finding } from "./finding.ts";
-import { findingId, Ledger } from "./ledger.ts";
-import { checkFindings, digestRoom, planReadings, type Reading } from "./reading.ts";
+import { writeFolder } from "./folder.ts";
 import { changesBetween, DREAM } from "./review.ts";
-import { folderDestination } from "./to-folder.ts";
-import { storeDestination } from "./to-store.ts";
+import { dreamFolder, dreamtSessions, migrateItems, saveDreamtSessions } from "./state.ts";
 
-interface State extends Dreamt {
-  sessions: string[];
-  /** The ids of the findings that have been merged. */
-  merged: string[];
+/** Lists the trajectories, oldest first. They may not fit in memory together, so each pass asks anew. */
+export type History = (skipped: Skipped[]) => Iterable<Trajectory>;
+
+/** What one dream has done so far. */
+interface Run {
+  store: Store;
+  given: Map<string, Extraction>;
+  noted: Noted[];
+  skipped: Skipped[];
+  /** Its changes to files, in order, for `--undo`. */
+  changes: FileChange[];
+  failure?: CarryoverError;
 }
 
-const BLANK: State = { items: [], points: [], sessions: [], merged: [] };
-
-function estimateOf(model: RememberingModel, unanswered: Reading[]): Estimate {
-  const tokens = unanswered.reduce((sum, { question }) => sum + tokensOf(toSend(question)), 0);
-  const { name, payer } = model;
-  return { model: name, payer, calls: unanswered.length, tokens, leftToday: leftToday(readSettings()) };
+function tracked<Result>(run: Run, work: () => Result): Result {
+  const { result, changes } = trackChanges(work);
+  run.changes.push(...changes);
+  return result;
 }
 
-/** Where a model has put a user's turn into a sentence that stands alone, the raw words would only repeat it. */
-function withoutRepeats(statements: Finding[], read: Finding[]): Finding[] {
-  const isRead = ({ session, step }: Finding): boolean =>
-    read.some((other) => other.session === session && other.step === step && !other.tentative && !other.hold);
-  return [...statements.filter((statement) => !isRead(statement)), ...read];
+/** A session's own constraints bind nothing once it is over. */
+function standingRecords(store: Store): StoredRecord[] {
+  return latestStatements(store, -1).filter(({ extra }) => !extra.holds);
 }
 
-async function findingsIn(
-  all: Extraction[],
-  readings: Reading[],
-  model: RememberingModel | undefined,
-  { onProgress }: DreamOptions,
-): Promise<Finding[]> {
-  const read: Finding[] = [];
-  for (const [index, { extraction, question }] of readings.entries()) {
-    if (model) read.push(...checkFindings(await model.ask(question), extraction));
-    onProgress?.(index + 1, readings.length);
-  }
-  const differences = contrastsOf(all).flatMap((contrast) => differenceOf(contrast) ?? []);
-  return [
-    ...withoutRepeats(
-      all.flatMap(({ statements }) => statements),
-      read,
-    ),
-    ...differences,
-  ];
-}
-
-async function dreamInto(
-  destination: Destination,
-  trajectories: Iterable<Trajectory>,
-  skipped: Skipped[],
-  options: DreamOptions,
-): Promise<DreamResult> {
-  const folder = join(destination.project.localDir, "learning", "dream");
-  const stateFile = join(folder, "state.json");
-  const before = (destination.isIntact() && (parseObject(readText(stateFile) ?? "") as State | undefined)) || BLANK;
-  const author = openModel(options);
-  const model = author && remembering(author, folder);
-
-  const reading = { digestTokens: model && digestRoom(model.inputTokens), save: !options.dryRun };
-  const given = new Map<string, Extraction>();
+/** Does what needs no model with each trajectory, and passes it on. */
+function* extracted(run: Run, trajectories: Iterable<Trajectory>): Generator<Trajectory> {
+  const { store } = run;
   for (const trajectory of trajectories) {
-    given.set(trajectory.key, extractionOf(trajectory, folder, reading));
-    options.onProgress?.(given.size, 0);
+    const { key, session } = trajectory;
+    run.given.set(key, extractionOf(trajectory, dreamFolder(store.project)));
+    // The orders of a journalled session were kept when they were given.
+    const turns = findSession(store, key) || session.task !== undefined ? [] : turnsToRead(trajectory);
+    for (const turn of turns) {
+      for (const order of ordersOf(turn)) tracked(run, () => proposeOrder(store, session.root, order, turn));
+    }
+    yield trajectory;
   }
-  const earlier = before.sessions.flatMap((key) => (given.has(key) ? [] : (cachedExtraction(folder, key) ?? [])));
-  const all = [...earlier, ...given.values()].sort((a, b) => a.at.localeCompare(b.at) || a.key.localeCompare(b.key));
-  const readings = model
-    ? planReadings(all).filter(({ extraction, question }) => given.has(extraction.key) || model.hasAnswered(question))
-    : [];
-  const unanswered = readings.filter(({ question }) => !model?.hasAnswered(question));
-  const estimate = model ? estimateOf(model, unanswered) : null;
-  const result: DreamResult = {
-    trajectories: given.size,
-    irrelevant: 0,
-    estimate,
-    changes: [],
-    refused: [],
-    skills: [],
-    skipped,
-  };
-  if (options.dryRun) {
-    return {
-      ...result,
-      requests: unanswered.map(({ extraction, question }) => ({ session: extraction.key, ...toSend(question) })),
-    };
+}
+
+function allExtractions({ store: { project }, given }: Run): Extraction[] {
+  const earlier = dreamtSessions(project).filter((key) => !given.has(key));
+  return [...earlier.flatMap((key) => cachedExtraction(dreamFolder(project), key) ?? []), ...given.values()].sort(
+    (a, b) => a.at.localeCompare(b.at) || a.key.localeCompare(b.key),
+  );
+}
+
+async function consolidateWith(run: Run, model: Model): Promise<void> {
+  const asked = consolidationQuestion(run.store, model);
+  if (!asked) return;
+  try {
+    const answer = await model.ask(asked.question);
+    const typed = new Set(allExtractions(run).flatMap(({ key, isTyped }) => (isTyped ? key : [])));
+    run.noted.push(...tracked(run, () => consolidate(run.store, answer, asked.notes, typed)));
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    run.failure = error;
   }
-  if (estimate && estimate.calls > 0 && (await options.approve?.(estimate)) === false) {
+}
+
+async function readAll(run: Run, trajectories: Iterable<Trajectory>, models: Models, onRead: (done: number) => void) {
+  const reading = await readHistory(run.store, trajectories, models, onRead, run.changes);
+  run.noted.push(...reading.noted);
+  run.skipped.push(...reading.skipped);
+  run.failure = reading.failure;
+  const [model] = reading.models;
+  if (model && !run.failure) await consolidateWith(run, model);
+}
+
+function idleSessions({ given }: Run, records: readonly StoredRecord[], points: readonly Point[]): number {
+  const used = new Set([
+    ...records.flatMap(({ source, quotes = [] }) => [source ?? {}, ...quotes].map(({ session }) => session)),
+    ...points.flatMap(({ sessions }) => sessions),
+  ]);
+  return [...given.keys()].filter((key) => !used.has(key)).length;
+}
+
+/** Dreams into a repository's store or, with `options.out`, into the store of a memory folder. */
+export async function dreamInto(store: Store, history: History, options: DreamOptions): Promise<DreamResult> {
+  const { dryRun, onProgress, out } = options;
+  const models = openModels(options);
+  const run: Run = { store, given: new Map(), noted: [], skipped: [], changes: [] };
+  const plan = models && planHistory(store, history(dryRun ? run.skipped : []), models);
+  const about = { estimate: plan?.estimate ?? null, skipped: run.skipped };
+  if (dryRun) {
+    let trajectories = plan?.given ?? 0;
+    for (const _ of plan ? [] : history(run.skipped)) trajectories++;
+    return { ...about, trajectories, irrelevant: 0, requests: plan?.requests ?? [], changes: [], refused: [], skills: [] };
+  }
+  if (plan?.sessions && (await options.approve?.(plan.estimate)) === false) {
     throw new CarryoverError("REFUSED", "The dream was called off. Nothing was sent.");
   }
 
-  const merged = new Set(before.merged);
-  const found = await findingsIn(all, readings, model, options);
-  const ledger = new Ledger(before.items);
-  await consolidate(
-    ledger,
-    found.filter((finding) => !merged.has(findingId(finding)) && merged.add(findingId(finding))),
-    model,
-  );
-  const after: State = {
-    items: ledger.items,
-    points: pointsOf(all),
-    sessions: all.map(({ key }) => key),
-    merged: [...merged],
-  };
-
-  const writes = destination.writes(before, after);
-  const changesBefore = listChanges(destination).length;
-  result.skills = destination.saveSkills(before, after);
-  const includes = listChanges(destination)
-    .slice(changesBefore)
-    .map(({ id }) => id);
-  applyChange(destination, { subject: DREAM, action: "revise", includes }, [
-    ...writes,
-    [stateFile, JSON.stringify(after)],
-  ]);
-  destination.refresh();
-  const used = new Set([...after.items, ...after.points].flatMap(({ sessions }) => sessions));
-  return {
-    ...result,
-    irrelevant: [...given.keys()].filter((key) => !used.has(key)).length,
-    changes: changesBetween(before.items, after.items),
-  };
-}
-
-export function destinationOf(store: Store | undefined, out: string | undefined): Destination {
-  if (out !== undefined) return folderDestination(out);
-  if (store) return storeDestination(store);
-  throw new CarryoverError("USAGE", "A dream needs a repository, or a folder to write to.");
-}
-
-/** Consolidates many trajectories into task, user and environment memory. With `paths` and `out` it needs no store. */
-export async function dream(store: Store | undefined, options: DreamOptions = {}): Promise<DreamResult> {
-  const { paths = [], out, dryRun } = options;
-  const destination = destinationOf(store, out);
-  const skipped: Skipped[] = [];
-  const trajectories =
-    paths.length === 0 && store
-      ? fromJournals(store, selectSessions(store, NOT_A_ROUTE))
-      : fromTranscripts(paths, skipped);
-  const work = (): Promise<DreamResult> =>
-    dreamInto(destination, store ? withoutSettled(store, trajectories) : trajectories, skipped, options);
+  const changesBefore = listChanges(store).length;
   try {
-    const result = await (dryRun ? work() : exclusively(destination.project, work));
-    if (!dryRun && result.estimate?.calls) clearFailures(destination.project);
-    return result;
-  } catch (error) {
-    if (!(error instanceof CarryoverError) || error.code !== "MODEL_FAILED") throw error;
-    noteFailure(destination.project, error.message);
-    throw new CarryoverError(
-      error.code,
-      `${error.message}\nNo memory changed. Run the same command to go on from here.`,
-    );
+    if (out !== undefined) tracked(run, () => migrateItems(store));
+    const before = standingRecords(store);
+    const trajectories = extracted(run, history(run.skipped));
+    if (models) await readAll(run, trajectories, models, (done) => onProgress?.(done, plan?.sessions ?? 0));
+    else for (const _ of trajectories) onProgress?.(run.given.size, 0);
+
+    const all = allExtractions(run);
+    tracked(run, () => {
+      run.noted.push(...contrastsAmong(all, before).map((proposal) => offer(store, proposal)));
+      saveDreamtSessions(store.project, all.map(({ key }) => key));
+    });
+    const [after, points] = [standingRecords(store), pointsOf(all)];
+    const skills: SavedSkill[] =
+      out === undefined ? saveTemplateSkills(store, points) : tracked(run, () => writeFolder(store, after, points));
+    if (run.failure) {
+      const advice = "What was read before that is kept. Run the same command to go on from there.";
+      throw new CarryoverError(run.failure.code, `${run.failure.message}\n${advice}`);
+    }
+    return {
+      ...{ ...about, skills, trajectories: run.given.size, irrelevant: idleSessions(run, after, points) },
+      changes: changesBetween(before, after),
+      refused: run.noted.filter(({ result }) => result === "refused"),
+    };
+  } finally {
+    const includes = listChanges(store).slice(changesBefore).map(({ id }) => id);
+    // A global record that was said again lies outside the project, and keeps its new quote.
+    const { root, localDir } = store.project;
+    const own = run.changes.filter(({ file }) => relativeTo(root, file) ?? relativeTo(localDir, file));
+    noteChange(store, { subject: DREAM, action: "revise", includes }, own);
   }
 }

@@ -53,7 +53,6 @@ export interface HistoryReading {
   /** How many sessions were read. */
   read: number;
   noted: Noted[];
-  changes: FileChange[];
   /** The sessions that no model may read, and why. */
   skipped: Skipped[];
   /** The models that answered. */
@@ -62,14 +61,18 @@ export interface HistoryReading {
   failure?: CarryoverError;
 }
 
-/** Give the sessions oldest first, so that each is read with what the earlier ones left. */
+/**
+ * Give the sessions oldest first, so that each is read with what the earlier ones left. What it does to files is added
+ * to `changed`.
+ */
 export async function readHistory(
   store: Store,
   trajectories: Iterable<Trajectory>,
   models: Models,
   onRead?: (sessions: number) => void,
+  changed: FileChange[] = [],
 ): Promise<HistoryReading> {
-  const reading: HistoryReading = { read: 0, noted: [], changes: [], skipped: [], models: [] };
+  const reading: HistoryReading = { read: 0, noted: [], skipped: [], models: [] };
   try {
     for (const trajectory of trajectories) {
       const model = models.of(trajectory.session);
@@ -79,7 +82,7 @@ export async function readHistory(
       }
       let calls = 0;
       for await (const { noted, changes } of readSession(store, trajectory, model)) {
-        reading.changes.push(...changes);
+        changed.push(...changes);
         reading.noted.push(...noted);
         calls++;
       }
