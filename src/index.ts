@@ -76,10 +76,14 @@ export interface Where {
 const folderOf = ({ cwd = "." }: Where): string => resolve(cwd);
 
 /** A mistyped folder would otherwise be read as a project that remembers nothing. */
-async function inProject<T>(where: Where, work: (store: Store) => T | Promise<T>): Promise<T> {
+function existingFolder(where: Where): string {
   const folder = folderOf(where);
-  if (existsSync(folder)) return withStore(folder, work);
+  if (existsSync(folder)) return folder;
   throw new CarryoverError("NOT_FOUND", `There is no folder ${folder}. Give a folder in the project as cwd.`);
+}
+
+async function inProject<T>(where: Where, work: (store: Store) => T | Promise<T>): Promise<T> {
+  return withStore(existingFolder(where), work);
 }
 
 /** The brief that the next agent gets. */
@@ -160,6 +164,6 @@ export function learn(options: LearnOptions & Where = {}): Promise<LearnResult> 
 }
 
 /** Consolidates many sessions into memory. With both `paths` and `out`, no project is touched. */
-export function dream(options: DreamOptions & Where = {}): Promise<DreamResult> {
-  return dreamOver(options, options.cwd);
+export async function dream(options: DreamOptions & Where = {}): Promise<DreamResult> {
+  return dreamOver(options, existingFolder(options));
 }

@@ -121,7 +121,7 @@ export interface DreamResult {
   trajectories: number;
   /** Those that nothing in memory rests on. */
   irrelevant: number;
-  /** For reading the trajectories. The consolidation adds one call. */
+  /** Null when no model is set. */
   estimate: Estimate | null;
   /** In a dry run, what would be sent. */
   requests?: (Sent & { session: string })[];

@@ -94,7 +94,7 @@ describe("with a model", () => {
     const model = await author({ overlaps: [] }, keepsLastTurn);
     record(repo, tells("Tabs suit this codebase."));
     record(repo, [says("Is the wiki current?"), runs("ls")]);
-    await expect(dreamIn(repo, { ...model.options, approve: ({ calls }) => calls !== 2 })).rejects.toThrow("called off");
+    await expect(dreamIn(repo, { ...model.options, approve: ({ calls }) => calls !== 3 })).rejects.toThrow("called off");
     expect((await dreamIn(repo, { ...model.options, dryRun: true })).requests).toHaveLength(2);
     expect(model.readings).toEqual([]);
     expect((await dreamIn(repo, model.options)).changes).toMatchObject([

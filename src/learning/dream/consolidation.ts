@@ -4,6 +4,11 @@ import * as z from "zod";
 import { setLocalKeys } from "../../memory/curate.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
+import { join } from "node:path";
+import { putFile } from "../../memory/undo.ts";
+import { readText } from "../../project/files.ts";
+import { fingerprint } from "../../project/text.ts";
+import { dreamFolder } from "./state.ts";
 import { lastSaidAt } from "../../statements/reconcile.ts";
 import { sharedCount, subjectOf } from "../../text/likeness.ts";
 import type { Model, Question } from "../models/model.ts";
@@ -25,16 +30,26 @@ keep, drop: the two ids.
 why: "same" if keep says all that drop says; "outdated" if they cannot both hold, and keep is the newer.
 Notes on one subject that each add something both stay.`;
 
-/** Undefined when there is nothing to compare. Only what a model worded is listed: a person's words are theirs to tidy. */
+/** Holds a digest of the records that the last consolidation left. */
+const receiptFile = ({ project }: Store): string => join(dreamFolder(project), "consolidated");
+const digestOf = (notes: Listed): string => fingerprint([...notes.values()].map(({ id }) => id).sort().join());
+
+/** Only what a model worded is listed: a person's words are theirs to tidy. */
+function notesFor(store: Store, model: Model): Listed {
+  const records = latestStatements(store, MAX_RECORDS)
+    .filter(({ source, origin }) => source?.by === "reader" && origin === "here")
+    .sort((a, b) => lastSaidAt(b).localeCompare(lastSaidAt(a)));
+  return listed(records, model.inputTokens - estimateTokenCount(SYSTEM));
+}
+
+/** Undefined when there is nothing new to compare. */
 export function consolidationQuestion(
   store: Store,
   model: Model,
 ): { question: Question<Answer>; notes: Listed } | undefined {
-  const records = latestStatements(store, MAX_RECORDS)
-    .filter(({ source, origin }) => source?.by === "reader" && origin === "here")
-    .sort((a, b) => lastSaidAt(b).localeCompare(lastSaidAt(a)));
-  const notes = listed(records, model.inputTokens - estimateTokenCount(SYSTEM));
-  return notes.size > 1 ? { question: { system: SYSTEM, prompt: knownSection(notes), schema: ANSWER }, notes } : undefined;
+  const notes = notesFor(store, model);
+  if (notes.size < 2 || readText(receiptFile(store)) === digestOf(notes)) return undefined;
+  return { question: { system: SYSTEM, prompt: knownSection(notes), schema: ANSWER }, notes };
 }
 
 function objectionTo({ why }: Overlap, keep: StoredRecord, drop: StoredRecord): string | undefined {
@@ -51,7 +66,7 @@ function objectionTo({ why }: Overlap, keep: StoredRecord, drop: StoredRecord): 
  * nothing can be invented. `typed` holds the sessions in which a person, not a program, spoke.
  */
 export function consolidate(store: Store, { overlaps }: Answer, notes: Listed, typed: ReadonlySet<string>): Noted[] {
-  return overlaps.flatMap((overlap): Noted | [] => {
+  const refusals = overlaps.flatMap((overlap): Noted | [] => {
     const [keep, drop] = [notes.get(overlap.keep), notes.get(overlap.drop)];
     const refused = (reason: string): Noted => ({
       ...{ result: "refused", reason },
@@ -71,4 +86,6 @@ export function consolidate(store: Store, { overlaps }: Answer, notes: Listed, t
     notes.delete(overlap.drop);
     return [];
   });
+  putFile(store.project, receiptFile(store), digestOf(notes));
+  return refusals;
 }

@@ -8,10 +8,10 @@ import { ordersOf, proposeOrder } from "../../statements/from-orders.ts";
 import type { Skipped } from "../../transcripts/collect.ts";
 import { findSession } from "../../work/sessions.ts";
 import { listChanges, noteChange } from "../history.ts";
-import { isModelFailure, type Model, type Models, openModels } from "../models/model.ts";
+import { isModelFailure, type Model, type Models, openModels, toSend } from "../models/model.ts";
 import type { DreamOptions, DreamResult, Noted, SavedSkill } from "../operations.ts";
 import { latestStatements } from "../reader/background.ts";
-import { planHistory, readHistory } from "../reader/history.ts";
+import { type HistoryPlan, planHistory, readHistory } from "../reader/history.ts";
 import { offer } from "../reader/keep.ts";
 import { turnsToRead } from "../reader/read.ts";
 import { type Point, pointsOf } from "../templates/points.ts";
@@ -71,6 +71,16 @@ function allExtractions({ store: { project }, given }: Run): Extraction[] {
   );
 }
 
+/** Adds the consolidation's call. What it will hold is known only if no session is read before it. */
+function withConsolidation(store: Store, plan: HistoryPlan): HistoryPlan {
+  const { model, sessions, estimate } = plan;
+  const asked = model && sessions === 0 && consolidationQuestion(store, model);
+  if (!model || (sessions === 0 && !asked)) return plan;
+  const requests = asked ? [{ session: "consolidation", ...toSend(asked.question) }] : plan.requests;
+  const tokens = estimate.tokens + model.ownTokens + model.inputTokens / 2;
+  return { ...plan, requests, estimate: { ...estimate, calls: estimate.calls + 1, tokens: Math.round(tokens) } };
+}
+
 async function consolidateWith(run: Run, model: Model): Promise<void> {
   const asked = consolidationQuestion(run.store, model);
   if (!asked) return;
@@ -84,13 +94,11 @@ async function consolidateWith(run: Run, model: Model): Promise<void> {
   }
 }
 
-async function readAll(run: Run, trajectories: Iterable<Trajectory>, models: Models, onRead: (done: number) => void) {
+async function readAll(run: Run, trajectories: Iterable<Trajectory>, models: Models, onRead: (done: number) => void): Promise<void> {
   const reading = await readHistory(run.store, trajectories, models, onRead, run.changes);
   run.noted.push(...reading.noted);
   run.skipped.push(...reading.skipped);
   run.failure = reading.failure;
-  const [model] = reading.models;
-  if (model && !run.failure) await consolidateWith(run, model);
 }
 
 function idleSessions({ given }: Run, records: readonly StoredRecord[], points: readonly Point[]): number {
@@ -106,14 +114,14 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
   const { dryRun, onProgress, out } = options;
   const models = openModels(options);
   const run: Run = { store, given: new Map(), noted: [], skipped: [], changes: [] };
-  const plan = models && planHistory(store, history(dryRun ? run.skipped : []), models);
+  const plan = models && withConsolidation(store, planHistory(store, history(dryRun ? run.skipped : []), models));
   const about = { estimate: plan?.estimate ?? null, skipped: run.skipped };
   if (dryRun) {
     let trajectories = plan?.given ?? 0;
     for (const _ of plan ? [] : history(run.skipped)) trajectories++;
     return { ...about, trajectories, irrelevant: 0, requests: plan?.requests ?? [], changes: [], refused: [], skills: [] };
   }
-  if (plan?.sessions && (await options.approve?.(plan.estimate)) === false) {
+  if (plan?.estimate.calls && (await options.approve?.(plan.estimate)) === false) {
     throw new CarryoverError("REFUSED", "The dream was called off. Nothing was sent.");
   }
 
@@ -124,6 +132,7 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
     const trajectories = extracted(run, history(run.skipped));
     if (models) await readAll(run, trajectories, models, (done) => onProgress?.(done, plan?.sessions ?? 0));
     else for (const _ of trajectories) onProgress?.(run.given.size, 0);
+    if (plan?.model && !run.failure) await consolidateWith(run, plan.model);
 
     const all = allExtractions(run);
     tracked(run, () => {

@@ -20,17 +20,21 @@ export interface HistoryPlan {
   sessions: number;
   requests: (Sent & { session: string })[];
   estimate: Estimate;
+  /** The model of the latest session. */
+  model?: Model;
 }
 
 /** What reading these sessions would send and cost. It calls nothing. */
 export function planHistory(store: Store, trajectories: Iterable<Trajectory>, models: Models): HistoryPlan {
   const requests: HistoryPlan["requests"] = [];
   const used = new Map<string, Model>();
+  let latest: Model | undefined;
   let [given, sessions, tokens] = [0, 0, 0];
   for (const trajectory of trajectories) {
     given++;
     const model = models.of(trajectory.session);
     if ("problem" in model) continue;
+    latest = model;
     const planned = plannedReading(store, trajectory, model);
     if (planned.length > 0) sessions++;
     for (const sent of planned) {
@@ -39,6 +43,7 @@ export function planHistory(store: Store, trajectories: Iterable<Trajectory>, mo
       tokens += tokensOf(sent) + model.ownTokens + FURTHER_TOKENS_PER_CALL;
     }
   }
+  if (latest) used.set(latest.name, latest);
   const all = (key: "name" | "payer" | "billing"): string[] => [...used.values()].flatMap((model) => model[key] ?? []);
   const estimate: Estimate = {
     model: all("name").join(" and ") || models.name,
@@ -46,7 +51,7 @@ export function planHistory(store: Store, trajectories: Iterable<Trajectory>, mo
     billing: all("billing").join(" ") || undefined,
     ...{ calls: requests.length, tokens, leftToday: leftToday(readSettings()) },
   };
-  return { given, sessions, requests, estimate };
+  return { given, sessions, requests, estimate, model: latest };
 }
 
 export interface HistoryReading {
@@ -55,8 +60,6 @@ export interface HistoryReading {
   noted: Noted[];
   /** The sessions that no model may read, and why. */
   skipped: Skipped[];
-  /** The models that answered. */
-  models: Model[];
   /** What stopped it. All that was read before is kept, and a later run goes on from there. */
   failure?: CarryoverError;
 }
@@ -72,7 +75,7 @@ export async function readHistory(
   onRead?: (sessions: number) => void,
   changed: FileChange[] = [],
 ): Promise<HistoryReading> {
-  const reading: HistoryReading = { read: 0, noted: [], skipped: [], models: [] };
+  const reading: HistoryReading = { read: 0, noted: [], skipped: [] };
   try {
     for (const trajectory of trajectories) {
       const model = models.of(trajectory.session);
@@ -87,7 +90,6 @@ export async function readHistory(
         calls++;
       }
       if (calls === 0) continue;
-      if (!reading.models.some(({ name }) => name === model.name)) reading.models.push(model);
       reading.read++;
       onRead?.(reading.read);
     }
