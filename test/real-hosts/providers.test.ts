@@ -146,7 +146,7 @@ describe.each(Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[])("%s as the aut
     expect(existsSync(join(repo.home, "ran"))).toBe(false);
     // The estimate that the user agrees to counts what the program adds.
     const own = estimateTokenCount(JSON.stringify(requests[0]?.body)) - LESSON_REQUEST_TOKENS;
-    expect(Math.abs(own - openModel({ model: name })!.ownTokens)).toBeLessThan(500 + own / 4);
+    expect(own).toBeLessThan(openModel({ model: name })!.ownTokens * 1.25 + 300);
     const kept = join(repo.home, "transcripts" in program ? program.transcripts : "none");
     expect(existsSync(kept) ? readdirSync(kept, { recursive: true }).join() : "").not.toContain(".jsonl");
     expect(repo.json("status").learning.spentToday.calls).toBe(2);
