@@ -9,7 +9,6 @@ import {
   type RecallResult,
   show as showRecord,
 } from "./context/recall.ts";
-import { dream as dreamOver } from "./lifecycle/dream.ts";
 import { learn as learnFrom } from "./learning/learn.ts";
 import type {
   DreamOptions as AllDreamOptions,
@@ -18,6 +17,7 @@ import type {
   LearnResult,
 } from "./learning/operations.ts";
 import { type Backtest, type BacktestOptions, backtest as replayHistory } from "./lifecycle/backtest.ts";
+import { dream as dreamOver } from "./lifecycle/dream.ts";
 import { type Finalized, type FinalizeOptions, finalize as finalizeWork } from "./lifecycle/finalize.ts";
 import { forgetById } from "./lifecycle/forget.ts";
 import { type Guarded, type GuardOptions, guard as guardStep } from "./lifecycle/guard.ts";

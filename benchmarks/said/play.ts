@@ -24,7 +24,7 @@ export interface Played extends Snapshot {
 export const sessionNumber = (file: string): string => basename(file).split("-")[0] ?? "";
 
 function snapshotOf(store: Store, session: string): Snapshot {
-  const records = latestStatements(store, -1);
+  const records = latestStatements(store);
   const sessionsOf = ({ quotes = [] }: StoredRecord): number => new Set(quotes.map((quote) => quote.session)).size;
   const texts = (wanted: (record: StoredRecord) => unknown): string[] => records.filter(wanted).map(({ text }) => text);
   records.sort((a, b) => sessionsOf(b) - sessionsOf(a));

@@ -18,7 +18,10 @@ import { catchUp, openStore, withStore } from "./open.ts";
 async function withFolderStore<T>(out: string, work: (store: Store) => T | Promise<T>): Promise<T> {
   const opened = openStore(folderProject(out));
   try {
-    const store = { ...opened, places: opened.places.filter(({ role, scope }) => role === "local" && scope !== "global") };
+    const store = {
+      ...opened,
+      places: opened.places.filter(({ role, scope }) => role === "local" && scope !== "global"),
+    };
     syncRecords(store);
     return await work(store);
   } finally {

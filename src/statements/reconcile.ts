@@ -46,7 +46,7 @@ function isUsersOwn({ basis, origin }: StoredRecord): boolean {
   return basis === "user" && origin === "here";
 }
 
-function lastSaidAt({ created = "", quotes = [] }: StoredRecord): string {
+export function lastSaidAt({ created = "", quotes = [] }: StoredRecord): string {
   return [created, ...quotes.map(({ at }) => at)].sort().at(-1) ?? "";
 }
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { dream, undoDream } from "../../src/lifecycle/dream.ts";
 import { folderProject } from "../../src/learning/dream/folder.ts";
 import type { DreamOptions } from "../../src/learning/operations.ts";
+import { dream, undoDream } from "../../src/lifecycle/dream.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { unsharedRecords } from "../../src/memory/curate.ts";
 import type { ModelRequest } from "../real-hosts/support/model.ts";
@@ -94,7 +94,9 @@ describe("with a model", () => {
     const model = await author({ overlaps: [] }, keepsLastTurn);
     record(repo, tells("Tabs suit this codebase."));
     record(repo, [says("Is the wiki current?"), runs("ls")]);
-    await expect(dreamIn(repo, { ...model.options, approve: ({ calls }) => calls !== 3 })).rejects.toThrow("called off");
+    await expect(dreamIn(repo, { ...model.options, approve: ({ calls }) => calls !== 3 })).rejects.toThrow(
+      "called off",
+    );
     expect((await dreamIn(repo, { ...model.options, dryRun: true })).requests).toHaveLength(2);
     expect(model.readings).toEqual([]);
     expect((await dreamIn(repo, model.options)).changes).toMatchObject([
@@ -123,14 +125,24 @@ describe("with a model", () => {
   });
 
   test.each([
-    ["two maybes that agree count", ["Changelog entry?", "Where is the changelog line?"], "same", 0, ["Changelog entry?"]],
+    [
+      "two maybes that agree count",
+      ["Changelog entry?", "Where is the changelog line?"],
+      "same",
+      0,
+      ["Changelog entry?"],
+    ],
     ["the newer wins", ["Logs are in UTC.", "Logs show local time."], "outdated", 1, ["Logs show local time."]],
     ["the older does not", ["Logs are in UTC.", "Logs show local time."], "outdated", 0, undefined],
     ["unrelated records both stay", ["Logs are in UTC.", "Tabs suit this codebase."], "same", 1, undefined],
   ])("in the consolidation, %s", async (_, said, why, kept, expected) => {
     const repo = learningRepo();
     const model = await author(({ text }) => {
-      const idOf = (words?: string) => text.split("\n").find((line) => line.includes(`"${words}"`))?.slice(0, 4);
+      const idOf = (words?: string) =>
+        text
+          .split("\n")
+          .find((line) => line.includes(`"${words}"`))
+          ?.slice(0, 4);
       return { overlaps: [{ keep: idOf(said[kept]), drop: idOf(said[1 - kept]), why }] };
     }, keepsLastTurn);
     for (const words of said) record(repo, tells(words));
@@ -142,10 +154,16 @@ describe("with a model", () => {
   test("what the agent found in a trial is kept, and the trial's prompt is only suggested", async () => {
     const repo = learningRepo();
     const cause = "The exporter drops rows whose currency is blank.";
-    const model = await author({ overlaps: [] }, reading({
-      statements: [{ quote: "Export the orders", text: "Export the orders nightly.", sure: true }],
-      findings: [{ steps: [3], text: cause }, { steps: [3], text: "Run `make magic`." }],
-    }));
+    const model = await author(
+      { overlaps: [] },
+      reading({
+        statements: [{ quote: "Export the orders", text: "Export the orders nightly.", sure: true }],
+        findings: [
+          { steps: [3], text: cause },
+          { steps: [3], text: "Run `make magic`." },
+        ],
+      }),
+    );
     record(repo, [EXPORT, fails("npm test", "Error: 3 rows short"), replies(cause), scores(1)], { task: "export" });
     expect((await dreamIn(repo, model.options)).refused).toMatchObject([{ text: "Run `make magic`." }]);
     expect(await found(repo, { kind: "fact" })).toMatchObject([{ text: cause, basis: "claimed" }]);
@@ -158,7 +176,10 @@ test("a folder that 0.1.0 wrote keeps its items, and one that was deleted starts
   const out = join(scratchFolder(), "memory");
   const item = { id: "a1", type: "user", text: "Tabs suit us.", quote: "tabs", origin: "user", step: 4 };
   const seen = { session: "s", sessions: ["s"], at: "2026-01-01T00:00:00.000Z" };
-  const items = [{ ...item, ...seen }, { ...item, ...seen, id: "a2", text: "Spaces.", ended: "superseded" }];
+  const items = [
+    { ...item, ...seen },
+    { ...item, ...seen, id: "a2", text: "Spaces.", ended: "superseded" },
+  ];
   saveFile(join(folderProject(out).localDir, "learning/dream/state.json"), JSON.stringify({ items, sessions: ["s"] }));
   const index = async () => {
     await dream({ paths: transcripts(tells(WRAP_72)), out });

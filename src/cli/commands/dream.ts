@@ -61,8 +61,7 @@ export function define(command: Command): void {
         const at = await undoDream(out);
         return print(flags, { undone: at }, () => `Took back the dream of ${dayOf(at)}.`);
       }
-      const result = await withProgress("Dreaming", (onProgress) => dream({ ...flags, paths, approve, onProgress }),
-      );
+      const result = await withProgress("Dreaming", (onProgress) => dream({ ...flags, paths, approve, onProgress }));
       print(flags, result, () => describe(result, out));
     });
 }

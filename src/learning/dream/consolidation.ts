@@ -1,19 +1,20 @@
 // The reader sees only the records near one session. Here a model sees them all, and names those that overlap.
+
+import { join } from "node:path";
 import { estimateTokenCount } from "tokenx";
 import * as z from "zod";
 import { setLocalKeys } from "../../memory/curate.ts";
 import type { StoredRecord } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
-import { join } from "node:path";
 import { putFile } from "../../memory/undo.ts";
 import { readText } from "../../project/files.ts";
 import { fingerprint } from "../../project/text.ts";
-import { dreamFolder } from "./state.ts";
 import { lastSaidAt } from "../../statements/reconcile.ts";
 import { sharedCount, subjectOf } from "../../text/likeness.ts";
 import type { Model, Question } from "../models/model.ts";
 import type { Noted } from "../operations.ts";
 import { knownSection, type Listed, latestStatements, listed } from "../reader/background.ts";
+import { dreamFolder } from "./state.ts";
 
 const MAX_RECORDS = 1_000;
 
@@ -32,7 +33,13 @@ Notes on one subject that each add something both stay.`;
 
 /** Holds a digest of the records that the last consolidation left. */
 const receiptFile = ({ project }: Store): string => join(dreamFolder(project), "consolidated");
-const digestOf = (notes: Listed): string => fingerprint([...notes.values()].map(({ id }) => id).sort().join());
+const digestOf = (notes: Listed): string =>
+  fingerprint(
+    [...notes.values()]
+      .map(({ id }) => id)
+      .sort()
+      .join(),
+  );
 
 /** Only what a model worded is listed: a person's words are theirs to tidy. */
 function notesFor(store: Store, model: Model): Listed {

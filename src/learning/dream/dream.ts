@@ -4,7 +4,7 @@ import type { Store } from "../../memory/store.ts";
 import { type FileChange, trackChanges } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
-import { ordersOf, proposeOrder } from "../../statements/from-orders.ts";
+import { proposePlainOrders } from "../../statements/from-orders.ts";
 import type { Skipped } from "../../transcripts/collect.ts";
 import { findSession } from "../../work/sessions.ts";
 import { listChanges, noteChange } from "../history.ts";
@@ -44,11 +44,6 @@ function tracked<Result>(run: Run, work: () => Result): Result {
   return result;
 }
 
-/** A session's own constraints bind nothing once it is over. */
-function standingRecords(store: Store): StoredRecord[] {
-  return latestStatements(store, -1).filter(({ extra }) => !extra.holds);
-}
-
 /** Does what needs no model with each trajectory, and passes it on. */
 function* extracted(run: Run, trajectories: Iterable<Trajectory>): Generator<Trajectory> {
   const { store } = run;
@@ -57,9 +52,7 @@ function* extracted(run: Run, trajectories: Iterable<Trajectory>): Generator<Tra
     run.given.set(key, extractionOf(trajectory, dreamFolder(store.project)));
     // The orders of a journalled session were kept when they were given.
     const turns = findSession(store, key) || session.task !== undefined ? [] : turnsToRead(trajectory);
-    for (const turn of turns) {
-      for (const order of ordersOf(turn)) tracked(run, () => proposeOrder(store, session.root, order, turn));
-    }
+    for (const turn of turns) tracked(run, () => proposePlainOrders(store, turn, session.root));
     yield trajectory;
   }
 }
@@ -94,7 +87,12 @@ async function consolidateWith(run: Run, model: Model): Promise<void> {
   }
 }
 
-async function readAll(run: Run, trajectories: Iterable<Trajectory>, models: Models, onRead: (done: number) => void): Promise<void> {
+async function readAll(
+  run: Run,
+  trajectories: Iterable<Trajectory>,
+  models: Models,
+  onRead: (done: number) => void,
+): Promise<void> {
   const reading = await readHistory(run.store, trajectories, models, onRead, run.changes);
   run.noted.push(...reading.noted);
   run.skipped.push(...reading.skipped);
@@ -119,7 +117,15 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
   if (dryRun) {
     let trajectories = plan?.given ?? 0;
     for (const _ of plan ? [] : history(run.skipped)) trajectories++;
-    return { ...about, trajectories, irrelevant: 0, requests: plan?.requests ?? [], changes: [], refused: [], skills: [] };
+    return {
+      ...about,
+      trajectories,
+      irrelevant: 0,
+      requests: plan?.requests ?? [],
+      changes: [],
+      refused: [],
+      skills: [],
+    };
   }
   if (plan?.estimate.calls && (await options.approve?.(plan.estimate)) === false) {
     throw new CarryoverError("REFUSED", "The dream was called off. Nothing was sent.");
@@ -128,7 +134,7 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
   const changesBefore = listChanges(store).length;
   try {
     if (out !== undefined) tracked(run, () => migrateItems(store));
-    const before = standingRecords(store);
+    const before = latestStatements(store);
     const trajectories = extracted(run, history(run.skipped));
     if (models) await readAll(run, trajectories, models, (done) => onProgress?.(done, plan?.sessions ?? 0));
     else for (const _ of trajectories) onProgress?.(run.given.size, 0);
@@ -137,9 +143,12 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
     const all = allExtractions(run);
     tracked(run, () => {
       run.noted.push(...contrastsAmong(all, before).map((proposal) => offer(store, proposal)));
-      saveDreamtSessions(store.project, all.map(({ key }) => key));
+      saveDreamtSessions(
+        store.project,
+        all.map(({ key }) => key),
+      );
     });
-    const [after, points] = [standingRecords(store), pointsOf(all)];
+    const [after, points] = [latestStatements(store), pointsOf(all)];
     const skills: SavedSkill[] =
       out === undefined ? saveTemplateSkills(store, points) : tracked(run, () => writeFolder(store, after, points));
     if (run.failure) {
@@ -152,7 +161,9 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
       refused: run.noted.filter(({ result }) => result === "refused"),
     };
   } finally {
-    const includes = listChanges(store).slice(changesBefore).map(({ id }) => id);
+    const includes = listChanges(store)
+      .slice(changesBefore)
+      .map(({ id }) => id);
     // A global record that was said again lies outside the project, and keeps its new quote.
     const { root, localDir } = store.project;
     const own = run.changes.filter(({ file }) => relativeTo(root, file) ?? relativeTo(localDir, file));

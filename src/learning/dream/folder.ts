@@ -34,7 +34,10 @@ const TITLES: [MemoryType, string][] = [
 const MAX = { inIndex: 25, inFile: 1_500, skills: 100, quoteCharacters: 300 };
 
 function refuse(file: string): never {
-  throw new CarryoverError("REFUSED", `${file} is not as the last dream left it. Move it away, or choose another folder.`);
+  throw new CarryoverError(
+    "REFUSED",
+    `${file} is not as the last dream left it. Move it away, or choose another folder.`,
+  );
 }
 
 /** The folder as a project, whose local store lies in the user's data folder. */
@@ -64,7 +67,11 @@ function detailOf(record: StoredRecord): string {
 
 const skillPath = (name: string): string => `skills/${name}/${SKILL_FILE}`;
 
-function filesOf(records: readonly StoredRecord[], points: readonly Point[], skills: SkillDraft[]): Map<string, string> {
+function filesOf(
+  records: readonly StoredRecord[],
+  points: readonly Point[],
+  skills: SkillDraft[],
+): Map<string, string> {
   const files = new Map(skills.map((skill) => [skillPath(skill.name), formatSkill(skill)]));
   const index = [`${OPENING} It is a record of what happened there; the task at hand comes first.`];
   for (const [type, title] of TITLES) {

@@ -17,7 +17,13 @@ export function memoryTypeOf({ kind, extra }: StoredRecord): MemoryType {
 /** How two lists of the records that stand differ. One that came and went within a dream is no change. */
 export function changesBetween(before: readonly StoredRecord[], after: readonly StoredRecord[]): DreamChange[] {
   const change = (op: DreamChange["op"], record: StoredRecord): DreamChange => {
-    return { op, id: record.id, type: memoryTypeOf(record), text: record.text, quote: record.quotes?.at(-1)?.text ?? "" };
+    return {
+      op,
+      id: record.id,
+      type: memoryTypeOf(record),
+      text: record.text,
+      quote: record.quotes?.at(-1)?.text ?? "",
+    };
   };
   const earlier = new Map(before.map((record) => [record.id, record]));
   const standing = new Set(after.map(({ id }) => id));
@@ -25,7 +31,8 @@ export function changesBetween(before: readonly StoredRecord[], after: readonly 
   const arrived = after.toReversed().flatMap((record): DreamChange | [] => {
     const old = earlier.get(record.id);
     const awaited = record.extra.review ? "a person accepts it" : "it is said again or accepted";
-    if (record.suggested) return old ? [] : { ...change("hold", record), reason: `Agents are told it once ${awaited}.` };
+    if (record.suggested)
+      return old ? [] : { ...change("hold", record), reason: `Agents are told it once ${awaited}.` };
     if (old && !old.suggested) return [];
     const replaced = record.supersedes.map((id) => gone.get(id)).find(Boolean);
     if (!replaced) return change("add", record);

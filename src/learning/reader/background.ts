@@ -12,6 +12,7 @@ import { relativeTo } from "../../project/paths.ts";
 import { recordsNear } from "../../statements/reconcile.ts";
 import type { Turn } from "../../statements/turns.ts";
 import { sharedCount, stemsOf } from "../../text/likeness.ts";
+import { isForOneWork } from "../../work/constraints.ts";
 import { quoted } from "./excerpt.ts";
 
 const LINE_CHARACTERS = 200;
@@ -47,16 +48,21 @@ export function listed(records: StoredRecord[], maxTokens: number): Listed {
 }
 
 /** The latest statements that hold or are suggested, newest first. */
-export function latestStatements(store: Store, limit: number): StoredRecord[] {
+export function latestStatements(store: Store, limit?: number): StoredRecord[] {
   const where = `kind in ('${STATEMENT_KINDS.join("','")}')`;
-  return [...selectRecords(store, where, [], limit)].filter((one) => !one.archived && !successorOf(store, one));
+  return [...selectRecords(store, where, [], limit)].filter(
+    (one) => !one.archived && !isForOneWork(one) && !successorOf(store, one),
+  );
 }
 
 /** The nearest first. The user's other statements fill the room that is left, as a repeat may share no word with one. */
 export function knownRecords(store: Store, turns: Turn[], maxTokens: number): Listed {
   const said = turns.map(({ text }) => text.slice(0, QUERY_CHARACTERS));
   const words = said.map(stemsOf);
-  const found = [...said.flatMap((text) => recordsNear(store, text)), ...latestStatements(store, MAX_LATEST_RECORDS)];
+  const found = [
+    ...said.flatMap((text) => recordsNear(store, text)).filter((one) => !isForOneWork(one)),
+    ...latestStatements(store, MAX_LATEST_RECORDS),
+  ];
   const ranked = [...new Map(found.map((record) => [record.id, record])).values()]
     .flatMap((record) => {
       const { text, quotes = [], basis } = record;
