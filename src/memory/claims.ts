@@ -11,7 +11,7 @@ export interface Claim {
 const NEGATION = /\b(?:never|not|no longer|cannot|avoid|(?:do|does|is|are|ca|wo|should|must)n['’]t)\b/gi;
 const CHOICE = /\b(?:use|prefer)s? (\S+?),? (?:not|never|instead of|over|rather than) (\S+)/i;
 const TOOL = /\b(?:use|prefer)s? (\S+) (?=(?:for|as|to) )/i;
-const AMOUNT = /(?<=\b(?:is|are|be|port|most|least|after|every|uses?|requires?|version) |= ?)v?(\d+(?:[.,]\d+)*)/i;
+const AMOUNT = /(?<=\b(?:is|are|be|at|port|most|least|after|every|uses?|requires?|version) |= ?)v?(\d+(?:[.,]\d+)*)/i;
 /** Search passes over these words, but "before a commit" is not "after a commit". */
 const BOUNDS = /\b(?:before|after|until|over|under|most|least|only|off)\b/gi;
 const REJECTED = /^Rejected: ([^\n,;:(]{1,60})/gm;
