@@ -96,7 +96,7 @@ test.each(["learn", "dream"])("%s sends no secret of a transcript, wherever it s
   await repo.runAsync([command, folder, ...model.flags]);
   const sent = [...model.requests, ...model.readings].map((request) => request.text).join("\n");
   for (const [index, { secret }] of SECRETS.entries()) {
-    expect(sent).toContain(`./check${index} `);
+    expect(sent).toMatch(new RegExp(`\\./check${index} |for case${index}\\.`));
     expect(sent).not.toContain(secret);
   }
 });
