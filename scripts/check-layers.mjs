@@ -19,6 +19,7 @@ const LAYERS = [
   "learning",
   "libraries",
   "context",
+  "review",
   "audit",
   "lifecycle",
   "setup",

@@ -34,6 +34,8 @@ import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memor
 import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
 import type { Store } from "./memory/store.ts";
 import { CarryoverError } from "./project/errors.ts";
+import { type Review, type ReviewOptions, review as reviewSuggestions } from "./review/review.ts";
+import type { Suggestion } from "./review/suggestion.ts";
 import { keepRemark } from "./statements/remarks/keep.ts";
 import { task as changeTask, type TaskOptions, type TaskResult } from "./work/task.ts";
 
@@ -59,6 +61,9 @@ export type {
   Remembered,
   RememberOptions,
   ResumeOptions,
+  Review,
+  ReviewOptions,
+  Suggestion,
   TaskOptions,
   TaskResult,
 };
@@ -109,6 +114,11 @@ export function task(options: TaskOptions & Where): Promise<TaskResult> {
 /** Saves a record, with the basis `claimed`. */
 export function remember(options: RememberOptions & Where): Promise<Remembered> {
   return inProject(options, (store) => rememberText(store, options, "claimed", folderOf(options)));
+}
+
+/** Accepts and rejects the suggestions that are named, then lists those that are left, the best first. */
+export function review(options: ReviewOptions & Where = {}): Promise<Review> {
+  return inProject(options, (store) => reviewSuggestions(store, options));
 }
 
 /** Searches memory, or lists the newest records. */

@@ -10,6 +10,21 @@ export async function confirm(message: string, suggested = false): Promise<boole
   return answer;
 }
 
+/** Waits for one of the keys, which are given with their meanings. Undefined after Ctrl-C or Escape. */
+export async function askKey(message: string, keys: Record<string, string>): Promise<string | undefined> {
+  const prompts = await import("@clack/prompts");
+  const options = Object.entries(keys).map(([value, label]) => ({ value, label }));
+  const answer = await prompts.selectKey({ message, options });
+  return prompts.isCancel(answer) ? undefined : answer;
+}
+
+/** Asks for a line of text. Undefined after Ctrl-C or Escape. */
+export async function askText(message: string, initialValue = ""): Promise<string | undefined> {
+  const prompts = await import("@clack/prompts");
+  const answer = await prompts.text({ message, initialValue: initialValue.replace(/\p{Cc}/gu, "") });
+  return prompts.isCancel(answer) ? undefined : answer.trim();
+}
+
 export type OnProgress = (done: number, total: number) => void;
 
 /** Runs long work with a progress bar on standard error. It redraws when told, so it also moves during blocking work. */

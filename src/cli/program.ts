@@ -10,7 +10,7 @@ export interface CommandModule {
 const GROUPS: Record<string, string[]> = {
   "Set up:": ["init", "status", "doctor", "uninstall"],
   "Work:": ["resume", "finalize", "task", "guard", "run", "map"],
-  "Memory:": ["remember", "recall", "show", "pin", "share", "forget", "prune"],
+  "Memory:": ["remember", "review", "recall", "show", "pin", "share", "forget", "prune"],
   "History:": ["log", "import", "export", "backtest"],
   "Learning:": ["learn", "dream", "skills", "bench"],
   "Inspect and share:": ["view", "report", "audit", "library"],

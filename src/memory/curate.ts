@@ -35,7 +35,11 @@ export function rewriteRecord(store: Store, record: StoredRecord, change: (text:
  * Sets keys in this clone's copy of a record, and removes those given as undefined. A person's comments and key
  * order stay, and the file in the working tree is left alone.
  */
-export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecord>): StoredRecord {
+export function setLocalKeys(
+  store: Store,
+  id: string,
+  keys: Partial<MemoryRecord> & { review?: string },
+): StoredRecord {
   for (const { place, file } of filesOf(store, id).filter(({ place }) => place.role === "local")) {
     const path = join(place.folder, file);
     putFile(store.project, path, withKeys(exactText(path) ?? "", keys));
@@ -48,7 +52,7 @@ export function setLocalKeys(store: Store, id: string, keys: Partial<MemoryRecor
 export function accept(store: Store, id: string): StoredRecord {
   const record = getRecord(store, id);
   if (record.suggested) ensureFile(store, record);
-  return record.suggested ? setLocalKeys(store, record.id, { suggested: undefined }) : record;
+  return record.suggested ? setLocalKeys(store, record.id, { suggested: undefined, review: undefined }) : record;
 }
 
 /** A pinned record comes first in every brief, and is never pruned. */

@@ -1,6 +1,6 @@
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Store } from "../memory/store.ts";
+import { appendLines } from "../memory/undo.ts";
 import { readText } from "../project/files.ts";
 import { localFolder } from "../project/project.ts";
 import { type Rule, versionOf } from "./rule.ts";
@@ -9,10 +9,7 @@ import { type Rule, versionOf } from "./rule.ts";
 const ACCEPTED_FILE = "accepted-rules";
 
 export function acceptRule(store: Store, rule: Rule): void {
-  appendFileSync(
-    join(localFolder(store.project), ACCEPTED_FILE),
-    `\n${versionOf(rule)} ${store.now().toISOString()}\n`,
-  );
+  appendLines(join(localFolder(store.project), ACCEPTED_FILE), [`${versionOf(rule)} ${store.now().toISOString()}`]);
 }
 
 /** When this user last accepted the rule as it stands. */

@@ -9,7 +9,7 @@ import { type OnlyAdvises, whyOnlyAdvises } from "./power.ts";
 import { type Proof, proofOf } from "./proof.ts";
 import { proveRules } from "./prove.ts";
 import { type Results, resultsOf } from "./results.ts";
-import { isRule } from "./rule.ts";
+import { isRule, type Rule } from "./rule.ts";
 
 export interface RuleAccount {
   stops: boolean;
@@ -48,27 +48,39 @@ function proofText({ stopped, actions }: Proof, timesSaid: number): string {
   return `${said}It would have stopped ${which}, out of ${actions.toLocaleString("en")}.`;
 }
 
-/** Undefined for a record that has no rule. It proves the rule first, so it is not for hooks. */
-export function accountOf(store: Store, record: StoredRecord): RuleAccount | undefined {
-  if (!isRule(record)) return undefined;
-  proveRules(store, [record]);
-  const proof = proofOf(store, record);
-  const onlyAdvises = whyOnlyAdvises(store, record);
+/** A rule's terms, and what it would have done to this clone's history. */
+export function proofLines(store: Store, record: Rule, proof: Proof | undefined = proofOf(store, record)): string[] {
   const timesSaid = record.quotes?.length ?? 0;
-  const results = { ...resultsOf(store, record.id), saidAgain: Math.max(0, timesSaid - 1) };
-  const canAccept = onlyAdvises?.code === "not-own" || onlyAdvises?.code === "overridden";
   const earlier = proof ? proof.stopped - proof.examples.length : 0;
-  const summary = [
+  return [
     `Rule: ${termsText(record.enforce)}.`,
     proof && proofText(proof, timesSaid),
     ...(proof?.examples ?? []).map(
       ({ at, what, session, step }) => `  ${dayOf(at)}  ${what}  (${session}, step ${step})`,
     ),
     earlier > 0 && `  and ${earlier} before those`,
+  ].filter((line) => typeof line === "string");
+}
+
+/** Whether the user's word is all that the rule lacks. */
+export function awaitsAcceptance(onlyAdvises: OnlyAdvises | undefined): boolean {
+  return onlyAdvises?.code === "not-own" || onlyAdvises?.code === "overridden";
+}
+
+/** Undefined for a record that has no rule. It proves the rule first, so it is not for hooks. */
+export function accountOf(store: Store, record: StoredRecord, { hint = true } = {}): RuleAccount | undefined {
+  if (!isRule(record)) return undefined;
+  proveRules(store, [record]);
+  const proof = proofOf(store, record);
+  const onlyAdvises = whyOnlyAdvises(store, record);
+  const timesSaid = record.quotes?.length ?? 0;
+  const results = { ...resultsOf(store, record.id), saidAgain: Math.max(0, timesSaid - 1) };
+  const summary = [
+    ...proofLines(store, record),
     onlyAdvises
       ? `It only advises, because ${onlyAdvises.reason}.`
       : "It stops such an action once; a retry goes through.",
-    canAccept && `To let it stop actions: carryover review --accept ${record.id}`,
+    hint && awaitsAcceptance(onlyAdvises) && `To let it stop actions: carryover review --accept ${record.id}`,
     results.fired > 0 &&
       `Fired ${results.fired}, followed ${results.followed}, overridden ${results.overridden}, said again ${results.saidAgain}.`,
   ].filter((line) => typeof line === "string");

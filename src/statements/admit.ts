@@ -10,6 +10,7 @@ import type { Store } from "../memory/store.ts";
 import { hazardsOfText, reasonsToReview } from "../safety/hazards.ts";
 import { ERASED } from "../text/phrases.ts";
 import { type Proposal, type Refusal, refusal } from "./proposal.ts";
+import { wasRejected } from "./rejected.ts";
 
 const MAX_STATEMENT_CHARACTERS = 1_000;
 
@@ -45,7 +46,11 @@ export function admit(store: Store, proposal: Proposal, record: MemoryRecord): R
   const hazards = hazardsOfText(`${text}\n${quote}`).filter(({ tag }) => basis !== "user" || tag === "secret");
   if (hazards.length > 0) return refusal("hazard", `it ${hazards.map(({ reason }) => reason).join(" and ")}`);
   const isSettled = wasForgotten(store, record, turn.at) || areWordsSettled(store, [text, quote], turn.at);
-  return isSettled ? refusal("settled") : undefined;
+  if (isSettled) return refusal("settled");
+  // Said for certain, it is the user's newest word, and no suggestion.
+  return record.suggested && !record.extra.holds && wasRejected(store, record, proposal.target)
+    ? refusal("rejected")
+    : undefined;
 }
 
 /** A proposer that rewords could attach anything to a true quote, so a hazard or address must be the user's too. */

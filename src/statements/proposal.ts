@@ -43,6 +43,7 @@ export const REFUSALS = {
   "quote-not-found": "the user did not write those words in that turn",
   hazard: "it is not safe to keep without a person's approval",
   settled: "the user has since forgotten, archived or reworded it",
+  rejected: "the user rejected it in review",
   outdated: "the user has spoken on it since",
   "no-target": "the record that it changes was not found",
   outranked: "only the user's words can change the user's record",

@@ -1,18 +1,17 @@
 import * as z from "zod";
-import { redact, redactionNotice } from "../../journal/redact.ts";
+import { redactionNotice } from "../../journal/redact.ts";
 import { describeRevived, forgetById } from "../../lifecycle/forget.ts";
 import { setArchived } from "../../memory/archive.ts";
 import { pin, rewriteRecord, share } from "../../memory/curate.ts";
+import { editText } from "../../memory/edit.ts";
+import { outdatedAnchors, withPresentHashes } from "../../memory/outdated.ts";
 import type { StoredRecord } from "../../memory/record.ts";
-import { MAX_RECORD_BYTES, parseRecord, splitFrontMatter } from "../../memory/record-format.ts";
 import { filesOf, getRecord, loadRecords, twinIds } from "../../memory/records.ts";
-import { publishable } from "../../memory/save.ts";
 import { successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
 import { keepRemark } from "../../statements/remarks/keep.ts";
-import { outdatedAnchors, withPresentHashes } from "./anchors.ts";
 import { type Made, requireUnchanged } from "./undo-stack.ts";
 
 export const RECORD_CHANGE = z.discriminatedUnion("action", [
@@ -52,24 +51,6 @@ function confirm(store: Store, record: StoredRecord): void {
   rewriteRecord(store, record, (source) => withPresentHashes(store, record, source));
 }
 
-function edit(store: Store, record: StoredRecord, text: string): void {
-  const body = (record.shared ? publishable(store.project, text) : redact(text)).replace(/\r\n?/g, "\n").trim();
-  if (!body) throw new CarryoverError("USAGE", "A record needs some text. To remove it, forget it.");
-  rewriteRecord(store, record, (source) => {
-    // The header is edited in place, which keeps a person's comments and key order.
-    const header = withPresentHashes(store, record, source.trimEnd().slice(0, -splitFrontMatter(source).body.length));
-    // The words are now a person's. A failure was observed however it is put.
-    const isRestated = body !== record.text && record.kind !== "failure";
-    const edited = `${isRestated ? header.replace(/^(basis[ \t]*:[ \t]*)\S+/im, "$1user") : header}${body}\n`;
-    if (Buffer.byteLength(edited) > MAX_RECORD_BYTES) {
-      throw new CarryoverError("TOO_LARGE", `A record holds at most ${MAX_RECORD_BYTES / 1024} KB. Split it up.`);
-    }
-    // Throws before a file is written that could not be read back.
-    parseRecord(edited, record.id);
-    return edited;
-  });
-}
-
 /** A twin that was left as it is would go on telling agents what the user has just corrected. */
 function withTwins(store: Store, record: StoredRecord): StoredRecord[] {
   const twins = [...loadRecords(store, twinIds(store, record))].filter(
@@ -83,7 +64,7 @@ function apply(store: Store, record: StoredRecord, change: RecordChange): void {
   if (action === "edit") requireUnchanged(record.text, change.was);
   const concernsTwins = action !== "pin" && action !== "share";
   for (const one of concernsTwins ? withTwins(store, record) : [record]) {
-    if (action === "edit") edit(store, one, change.text);
+    if (action === "edit") editText(store, one, change.text);
     else if (action === "confirm") confirm(store, one);
     else if (action === "pin" || action === "unpin") pin(store, one.id, action === "pin");
     else if (action === "archive" || action === "restore") setArchived(store, one.id, action === "archive");

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { anchorProblem, anchorTo, presentPath } from "../../memory/anchors.ts";
-import type { StoredRecord } from "../../memory/record.ts";
-import { anchorBase } from "../../memory/record-index.ts";
-import type { Store } from "../../memory/store.ts";
+import { anchorProblem, anchorTo, presentPath } from "./anchors.ts";
+import type { StoredRecord } from "./record.ts";
+import { anchorBase } from "./record-index.ts";
+import type { Store } from "./store.ts";
 
 interface Outdated {
   path: string;

@@ -1,0 +1,102 @@
+// Suggested records: agents are not told them until they are said again or kept.
+import { redactionNotice } from "../journal/redact.ts";
+import { accept, share } from "../memory/curate.ts";
+import { editText, makeGlobal } from "../memory/edit.ts";
+import type { MemoryRecord, Moment, StoredRecord } from "../memory/record.ts";
+import { loadRecords, recordsByKeys } from "../memory/records.ts";
+import { standingOf } from "../memory/state.ts";
+import type { Store } from "../memory/store.ts";
+import { shortPath } from "../project/paths.ts";
+import { oneLine } from "../project/text.ts";
+import { acceptRule } from "../rules/acceptance.ts";
+import { proofLines } from "../rules/account.ts";
+import { whyOnlyAdvises } from "../rules/power.ts";
+import { proveRules } from "../rules/prove.ts";
+import { isRule } from "../rules/rule.ts";
+import { reasonsToReview } from "../safety/hazards.ts";
+import { reject } from "../statements/rejected.ts";
+import { isForOneWork } from "../work/constraints.ts";
+import { type Choice, type Decision, type Pending, suggestionOf } from "./suggestion.ts";
+
+const TOLD: Record<Moment, string> = {
+  start: "at the start of each session",
+  commit: "before a commit",
+  push: "before a push",
+  pr: "before a pull request",
+  finish: "before they finish",
+  subject: "when its subject comes up",
+};
+
+export function toldWhen({ when = ["start", "subject"] }: Pick<MemoryRecord, "when">): string {
+  return `Agents are told it ${new Intl.ListFormat("en").format(when.map((moment) => TOLD[moment]))}.`;
+}
+
+/** What a rule does once the user has stood by it. Its proof may still hold it back. */
+export function acceptAsRule(store: Store, record: StoredRecord): string[] {
+  if (!isRule(record)) return [];
+  acceptRule(store, record);
+  proveRules(store, [record]);
+  const onlyAdvises = whyOnlyAdvises(store, record);
+  return [onlyAdvises ? `Its rule only advises, because ${onlyAdvises.reason}.` : "Its rule now stops an action once."];
+}
+
+export function decideOnRecord(store: Store, suggested: StoredRecord, decision: Decision): string[] {
+  const notes: (string | false | undefined)[] = [];
+  if (decision.choice === "reject") {
+    reject(store, suggested);
+    return [];
+  }
+  if (decision.choice === "reword") {
+    const { enforce } = editText(store, suggested, decision.text);
+    notes.push(redactionNotice(decision.text), suggested.enforce && !enforce && "Its rule went with the old wording.");
+  }
+  let record = accept(store, suggested.id);
+  if (decision.choice === "global") record = makeGlobal(store, record);
+  if (decision.choice === "share")
+    notes.push(...share(store, [record.id]).map(({ file }) => `Commit ${shortPath(file)}.`));
+  return [...notes.filter((note) => typeof note === "string"), ...acceptAsRule(store, record)];
+}
+
+/** A record about this project's files means nothing in another, and a global one is no team's. */
+export function choicesFor({ paths, scope }: Pick<StoredRecord, "paths" | "scope">): Choice[] {
+  if (scope === "global") return ["keep", "reword", "reject"];
+  return ["keep", "reword", "share", ...(paths.length === 0 ? (["global"] as const) : []), "reject"];
+}
+
+function whySuggested({ basis, source, extra, text, scope }: StoredRecord): string {
+  if (!extra.review) return "It may have been meant for one task, or a program may have sent it.";
+  const hazards = reasonsToReview(text);
+  if (hazards.length > 0) return `Read it with care: it ${hazards.join(" and ")}.`;
+  if (basis !== "user") return "An agent's finding, which may repeat text that it only read.";
+  const writer = source?.by === "agent" ? "An agent" : "A model";
+  const reach = scope === "global" ? ", for all your projects" : "";
+  return `${writer} put your words this way${reach}. Check that it is what you meant.`;
+}
+
+export function suggestedRecords(store: Store): StoredRecord[] {
+  return [...recordsByKeys(store, ["suggested"])].filter(
+    (record) =>
+      record.origin === "here" &&
+      !record.shared &&
+      !isForOneWork(record) &&
+      standingOf(store, record).state === "suggested",
+  );
+}
+
+export function pendingRecords(store: Store): Pending[] {
+  const records = suggestedRecords(store);
+  proveRules(store, records.filter(isRule));
+  return records.map((record) => {
+    const replaced = [...loadRecords(store, record.supersedes)].map(
+      ({ text }) => `It replaces "${oneLine(text, 200)}".`,
+    );
+    return {
+      ...suggestionOf(record),
+      why: whySuggested(record),
+      effect: [toldWhen(record), ...replaced].join(" "),
+      proof: isRule(record) ? proofLines(store, record) : undefined,
+      choices: choicesFor(record),
+      decide: (decision) => decideOnRecord(store, record, decision),
+    };
+  });
+}
