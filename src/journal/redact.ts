@@ -29,13 +29,14 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     ],
   },
   {
-    cue: /curl |mysql|sshpass |redis-cli |login |secret set |openssl |mongo|sqlcmd |sudo -S|chpasswd|SecureString/,
+    cue: /curl |mysql|sshpass |redis-cli |login |secret set |openssl |mongo|sqlcmd |sudo -S|chpasswd|SecureString|htpasswd |zip /,
     patterns: [
       /( (?:-u ?|--user )["']?[\w.@-]{1,60}:)(?![$\d]+\b)([^\s"'$]+)/g,
       /( -u ["']?)(\w{20,200})(?=:["' ])/g,
       /(\b(?:mysql\w{0,5} [^\n;&|]{0,120}?(?<= )-p|sshpass -p ?)["']?)([^\s"']+)/g,
       /(\b(?:redis-cli [^\n;&|]{0,120}?(?<= )-a|(?:(?:docker|podman|az|registry) login|mongo(?:sh|dump|restore)) [^\n;&|]{0,120}?(?<= )-p) ["']?)([^\s"']+)/g,
-      /(\bsqlcmd [^\n;&|]{0,120}?(?<= )-P ?["']?|ConvertTo-SecureString (?:-String )?["'])([^\s"']+)/g,
+      /(\bhtpasswd -\w{0,5}b\w{0,5} (?:[^\s;&|>]{1,200} ){1,2}["']?)([^\s"';&|>]+)(?=["']?(?:$|\n| ?[;&|>]))/g,
+      /(\b(?:sqlcmd|zip|unzip) [^\n;&|]{0,120}?(?<= )-P ?["']?|ConvertTo-SecureString (?:-String )?["'])([^\s"']+)/g,
       /(\bcurl [^\n;|]{0,200}?(?<= )(?:-b|--cookie) ["']?[\w.-]{1,60}=)([^\s"']+)/g,
       /(\blogin \S{1,100}\s{1,20}password )((?=[^\s\d]{0,40}\d)\S+)/g,
       /(\bsecret set \w{1,60} (?:--body|-b) ["']?| -pass(?:in|out)? pass:)([^\s"']+)/g,
@@ -48,10 +49,10 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
   },
   {
     // A database's address without a scheme, as Go's and Oracle's drivers take it.
-    cue: /@(?:tcp6?|unix)?\(|@[\w.-]{1,100}:\d|sqlplus /,
+    cue: /@(?:tcp6?|unix)?\(|@[\w.-]{1,100}:\d|sqlplus |jdbc:oracle/,
     patterns: [
       /((?<![\w.:/-])[\w.-]{1,60}:)(?!\/\/)([^\s"'`]{1,200})(?=@(?:(?:tcp6?|unix)?\([\w/[]|[\w.-]{1,100}:\d{2,5}\/))/g,
-      /(\bsqlplus (?:-\w+ )?\w{1,60}\/)([^\s@]{1,200})/g,
+      /(\b(?:sqlplus (?:-\w+ )?|jdbc:oracle:\w{1,8}:)\w{1,60}\/)([^\s@]{1,200})/g,
     ],
   },
   {

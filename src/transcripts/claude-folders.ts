@@ -2,6 +2,7 @@
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { listFolder, readBytes, readText } from "../project/files.ts";
+import { askGit } from "../project/git.ts";
 import { asString, parseObject } from "../project/json.ts";
 import { parseSettings } from "../project/jsonc.ts";
 import type { Candidate } from "./format.ts";
@@ -57,18 +58,27 @@ function ownersOf(folder: string, roots: string[]): string[] {
 }
 
 /** The folder that `autoMemoryDirectory` names, in the settings that count most. */
-function chosenFolder(root: string): string | undefined {
+function chosenFolder(root: string): { path: string; file: string } | undefined {
   const own = ["settings.local.json", "settings.json"].map((name) => join(root, ".claude", name));
-  const chosen = [...own, join(hostHome(), "settings.json")]
-    .map((file) => {
-      const text = readText(file);
-      return text?.includes("autoMemoryDirectory")
-        ? asString(parseSettings(text, file).autoMemoryDirectory)
-        : undefined;
-    })
-    .find(Boolean)
-    ?.replace(/^~(?=[\\/])/, () => homedir());
-  return chosen && isAbsolute(chosen) ? chosen : undefined;
+  for (const file of [...own, join(hostHome(), "settings.json")]) {
+    const text = readText(file);
+    const named = text?.includes("autoMemoryDirectory") && asString(parseSettings(text, file).autoMemoryDirectory);
+    if (!named) continue;
+    const path = named.replace(/^~(?=[\\/])/, () => homedir());
+    return isAbsolute(path) ? { path, file } : undefined;
+  }
+  return undefined;
+}
+
+/** The host follows a repository's settings only once its user trusts it. A clone could name another project's memory. */
+function chosenMemory(root: string): Candidate[] {
+  const chosen = chosenFolder(root);
+  if (!chosen) return [];
+  const isCommitted = askGit(root, ["ls-files", "--", chosen.file]);
+  const isUsedHere = (folder: string): boolean => foldersInTranscripts(folder, 1).some((cwd) => isInRoots(cwd, [root]));
+  const isTrusted = !isCommitted || findProjectFolders([root]).some(isUsedHere);
+  const doubt = isTrusted ? undefined : "Committed settings name it, and Claude Code has not been run here.";
+  return [{ path: chosen.path, doubt }];
 }
 
 export function findMemoryFolders(roots: string[]): Candidate[] {
@@ -79,5 +89,5 @@ export function findMemoryFolders(roots: string[]): Candidate[] {
     const other = owners.find((owner) => !isInRoots(owner, roots));
     return cwd ? [{ path, cwd, doubt: other && `Claude Code keeps the memory of ${other} there too.` }] : [];
   });
-  return [...usual, ...roots.flatMap((root) => chosenFolder(root) ?? []).map((path) => ({ path }))];
+  return [...usual, ...roots.flatMap(chosenMemory)];
 }

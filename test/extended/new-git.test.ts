@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { CHECKOUT, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 
@@ -13,13 +14,23 @@ function isNewEnough(program: string): boolean {
   return Number(version?.[1]) * 1000 + Number(version?.[2]) >= 2047;
 }
 
-const folders = [join(CHECKOUT, ".cache/git/bin"), ...(process.env.PATH ?? "").split(delimiter)];
-const newGit = folders.map((folder) => join(folder, "git")).find(isNewEnough);
+const FOLDER = join(CHECKOUT, ".cache/git");
+const OWN_GIT = join(FOLDER, "bin/git");
 
-if (!newGit || process.platform === "win32") {
-  console.warn("Skipping tests that need git 2.47 or later, on PATH or in .cache/git/bin: it is absent.");
-  test.skip("branches and libraries under the defaults of Git 3.0", () => {});
+/** Fails, and never skips, where git is too old and micromamba is absent. */
+async function findNewGit(): Promise<string> {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "git"));
+  const found = [OWN_GIT, ...onPath].find(isNewEnough);
+  if (found) return found;
+  const env = { HOME: process.env.CARRYOVER_TEST_INSTALL_HOME };
+  await execa("micromamba", ["create", "-y", "-p", FOLDER, "-c", "conda-forge", "git>=2.47"], { env });
+  return OWN_GIT;
+}
+
+if (process.platform === "win32") {
+  test.skip("branches and libraries under the defaults of Git 3.0, which are set by a shell script", () => {});
 } else {
+  const newGit = await findNewGit();
   const bin = scratchFolder();
   const options = SETTINGS.map((setting) => `-c ${setting}`).join(" ");
   writeFileSync(join(bin, "git"), `#!/bin/sh\nexec "${newGit}" ${options} "$@"\n`, { mode: 0o755 });

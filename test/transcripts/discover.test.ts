@@ -192,3 +192,12 @@ test("finds the memory of a long path, of a folder under any name, and in autoMe
   new Scratch(repo.home, "").write({ "notes/MEMORY.md": "Chosen" });
   expect(migrated(repo)).toEqual([".claude/projects/any-name/memory", "notes"].map((path) => join(repo.home, path)));
 });
+
+test("a clone's settings do not bring in another project's memory", () => {
+  const repo = createRepo({ ".claude/settings.json": '{ "autoMemoryDirectory": "~/bank" }' });
+  new Scratch(repo.home, "").write({ "bank/MEMORY.md": "Theirs" });
+  expect(JSON.parse(repo.run(["import", "--json"]).stdout)).toMatchObject({
+    migrated: [],
+    skipped: [{ reason: expect.stringContaining("Committed settings name it") }],
+  });
+});

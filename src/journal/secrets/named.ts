@@ -6,7 +6,7 @@ import { isStandIn, looksGenerated } from "./values.ts";
 // names for expressions and words, so the name, what joins it to the value, and the value all have a say.
 
 const MOST_NAME_CHARACTERS = 60;
-const CUE = /pass|pwd|_pw|secret|token|credential|key|auth|_salt/i;
+const CUE = /pass|pwd|_pw|secret|token|credential|key|auth|_salt|mnemonic|phrase/i;
 const JOINTS = [
   // A list of settings: `name: DB_PASSWORD`, then `value: …`.
   /["']?[,\s]\s{0,40}["']?value["']? ?[:=] ?/,
@@ -28,6 +28,7 @@ const BARE =
   /(?:\\ |[^\s"'`,;&<]|<(?![/\s])|['"](?=\w{1,40}(?:\s|$))|[,;&](?![\s"'`&]|$|[a-z][\w.-]{0,40}(?: \w{1,20})?=)){3,}/iy;
 /** A variable's bare value runs to the next space, whatever signs a generator put into it. */
 const VARIABLE_VALUE = /(?!\$|\S{0,200}(?:&&|;[a-z]{2,20} ))[^\s"'`<>]{2,200}[^\s"'`<>,;&\\](?=\r?$| )/my;
+const SHORT_WORD = /[a-z]{1,2}(?= [a-z]+ [a-z])/iy;
 /** A line break, after YAML's sign for a block or a shell's backslash, and the start of a line that holds one value. */
 const TO_NEXT_LINE =
   /(?:[|>][+-]?|\\)?[ \t]{0,8}\r?\n(?:\r?\n)?(?:```\n)?[+-]?[ \t]{0,40}(?=(?:(["'`])[^\n]{1,500}?\1[,;)]{0,2}|(?![\w.-]{1,60}=[^=\n]|[A-Z_\d]{1,60}=$)[^\s#]\S{3,500}(?<![:{]))[ \t\r\\]{0,8}$)/my;
@@ -72,13 +73,17 @@ function isSecret(pair: Pair): boolean {
   const isCall =
     (isPair && (!/[a-z]/.test(name) || /\b(?:put|set|add)\w*\(/.test(before))) ||
     (joint === "(" && /^(?:set|with)[A-Z_]/.test(name));
-  const isDeclared = joint === " " && (/\b(?:ENV|ARG|setx|setenv|set -\w+) $/.test(before) || name === "requirepass");
+  const isDeclared =
+    joint === " " &&
+    (/\b(?:ENV|ARG|setx|setenv|set -\w+|config(?:ure)? set) \S*$/.test(before) || name === "requirepass");
   const isElement = joint === ">" && before.endsWith("<");
   const assigns = /[:=]/.test(joint) || isElement || isCall || isDeclared;
   const isSetting =
     isFlag || (assigns && !/[a-z]/.test(name) && name + joint !== "PASS: ") || (before.endsWith(";") && joint === "=");
   const { sense, isLast = true } = senseOf(name, isSetting) ?? {};
-  if (!sense || isStandIn(value) || (!quoted && !isFlag && isCode(pair))) return false;
+  // Shell variables are written in one case, so `$ummerPass` is no reference to one.
+  const isMixedCase = joint === "=" && isSetting && /^\$[a-z]+[A-Z]\w*$/.test(value);
+  if (!sense || (isStandIn(value) && !isMixedCase) || (!quoted && !isFlag && isCode(pair))) return false;
   const isLiteral = quoted || isSetting || joint === "=" || isElement;
   const isGenerated = (length: number): boolean => value.length >= length && !/\s/.test(value) && looksGenerated(value);
   if (!assigns && !isFlag) {
@@ -116,16 +121,30 @@ function findValue(text: string, index: number, isVariable: boolean): { from: nu
   const from = index + (matchAt(TO_NEXT_LINE, text, index)?.[0].length ?? 0);
   const [, quote = "", inner] = matchAt(QUOTED, text, from) ?? [];
   if (inner) return { from: from + quote.length, to: from + quote.length + inner.length, quoted: true };
-  const bare = (isVariable && matchAt(VARIABLE_VALUE, text, from)) || matchAt(BARE, text, from);
+  const bare =
+    (isVariable && (matchAt(VARIABLE_VALUE, text, from) ?? matchAt(SHORT_WORD, text, from))) ||
+    matchAt(BARE, text, from);
   return { from, to: from + (bare?.[0].length ?? 0), quoted: false };
 }
 
-/** The end of a secret that has no quotes. A setting on a line of its own goes on to the end of that line. */
-function endOfBare(text: string, to: number, { name, joint, value, before }: Pair, isCommand: boolean): number {
+/** A setting on a line of its own goes on to the end of that line. */
+function furtherWords(text: string, to: number, { name, joint, before }: Pair, isCommand: boolean): string {
   const isOwnLine = /^[\s\d→+-]*(?:export |[\w.]+\.)?$/.test(before) && /[:=]/.test(joint);
   const more = isOwnLine && senseOf(name, true)?.sense !== "ambiguous" && matchAt(MORE_WORDS, text, to)?.[0];
   // To a shell, what follows `NAME=value` is the program.
-  if (more && !(joint === "=" && (isCommand || PROGRAM.test(more)))) return to + more.length;
+  return more && !(joint === "=" && (isCommand || PROGRAM.test(more))) ? more : "";
+}
+
+/** A passphrase may start with any word, such as "my" or "correct". A message about a password has more such words. */
+function isPassphrase({ name, joint, value }: Pair, more: string): boolean {
+  if (!more || !/^[a-z]+$/i.test(value) || senseOf(name, true)?.sense !== "password") return false;
+  const words = more.trim().split(" ");
+  if (joint === "=" && !/[a-z]/.test(name)) return true;
+  return words.length > 2 && words.every((word) => /^[a-z]+$/.test(word) && !isStandIn(word));
+}
+
+/** The end of a secret that has no quotes, before the brackets that close what it stands in. */
+function endOfBare(to: number, value: string): number {
   return /[({]/.test(value) ? to : to - (/[)}]{1,4}$/.exec(value.slice(-4))?.[0].length ?? 0);
 }
 
@@ -147,9 +166,10 @@ export function withoutNamedSecrets(text: string, isCommand: boolean): string {
     const before = text.slice(Math.max(0, start - MOST_NAME_CHARACTERS), start).replace(/^[\s\S]*\n/, "");
     const [after = ""] = text.slice(to, to + 4).split(/\r?\n/);
     const pair = { name, joint, value: text.slice(from, to), quoted, before, after };
-    if (isSecret(pair)) {
+    const more = quoted ? "" : furtherWords(text, to, pair, isCommand);
+    if (isSecret(pair) || isPassphrase(pair, more)) {
       kept += text.slice(keptTo, from) + MARK;
-      keptTo = quoted ? to : endOfBare(text, to, pair, isCommand);
+      keptTo = quoted || more ? to + more.length : endOfBare(to, pair.value);
       nameAndJoint.lastIndex = Math.max(to, keptTo);
     } else if (!quoted) {
       // Reading a long value again for each name in it would take quadratic time.

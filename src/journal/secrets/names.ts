@@ -18,7 +18,9 @@ export function wordsOfName(name: string): string[] {
 }
 
 function senseOfEnding(words: string, isSetting: boolean): Sense | undefined {
-  if (/(?:pass(?:word|wd|phrase|code)|(?:store|key|ssh|db|require)pass)$/.test(words)) return "password";
+  if (/(?:pass(?:word|wd|phrase|code)|(?:store|key|ssh|db|require)pass|(?:seed|recovery)_phrase)$/.test(words))
+    return "password";
+  if (isSetting && words.endsWith("mnemonic")) return "password";
   if (/(?:^|_)(?:pass|pwd?)$/.test(words)) return isSetting ? "password" : words === "pass" ? "key" : "ambiguous";
   if (/(?:secret|(?:api|access|account|private|secret|signing|encryption|master)_?key)$/.test(words)) return "secret";
   if (/(?:token|credentials?|(?:^|_)auth|_salt)$/.test(words)) return isSetting ? "secret" : "ambiguous";
