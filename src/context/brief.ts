@@ -9,6 +9,7 @@ import { remarkBrief } from "./sources/remarks.ts";
 import { skillBrief } from "./sources/skills.ts";
 import { warningBrief } from "./sources/warnings.ts";
 import { workBrief } from "./sources/work.ts";
+import { BRIEFED, hasHeard, lineId } from "./told.ts";
 
 const SOURCES: ((store: Store, request: BriefRequest) => Candidate[])[] = [
   workBrief,
@@ -40,6 +41,12 @@ export function composeBrief(
     ...SOURCES.flatMap((source) => source(store, { ...request, budgetTokens })),
     ...(partial ? [PARTIAL] : []),
   ];
+  const { listener, isResumed } = request;
+  if (isResumed && listener && hasHeard(store, listener, BRIEFED)) {
+    const all = fitLines(lines, budgetTokens, NOTE_FRAME).kept;
+    const news = all.filter(({ text }) => !hasHeard(store, listener, lineId(text)));
+    return { ...fitLines(news, budgetTokens, NOTE_FRAME), omitted: 0 };
+  }
   const listed = lines.filter(({ kind }) => KINDS_OF_LINE[kind].section === "knowledge");
   const unlisted = Math.max(0, countKnowledge(store) - listed.length);
   const frame = { ...NOTE_FRAME, more: (omitted: number) => `${omitted} more: carryover recall` };

@@ -54,6 +54,8 @@ export interface BriefRequest {
   /** What the agent is about to do, if that is known. */
   task?: string;
   listener?: Listener;
+  /** The listener's context still holds its own work and its earlier brief, so it needs only what is new. */
+  isResumed?: boolean;
   /** Default: the configured budget. */
   budgetTokens?: number;
   /** The tree now; absent when it could not be read. */

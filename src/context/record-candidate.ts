@@ -39,15 +39,21 @@ export function recordCandidate(store: Store, record: StoredRecord, standing: St
   const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
   const where = unnamed.length > 0 ? ` (${listSome(unnamed, 2)})` : "";
   const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
+  const timesSaid = new Set(record.quotes?.map(({ session }) => session)).size;
+  const isHabit = record.kind === "preference" && (timesSaid > 0 || record.when !== undefined);
   const known = provenance(record, standing);
   const branch = unmergedBranchOf(store, record);
   return {
     ...known,
-    tags: [...(known.tags ?? []), ...(branch ? [`from branch ${branch}, not merged here`] : [])],
+    tags: [
+      ...(timesSaid > 1 ? [`said ${timesSaid} times`] : []),
+      ...(known.tags ?? []),
+      ...(branch ? [`from branch ${branch}, not merged here`] : []),
+    ],
     kind: CANDIDATE_KIND[record.kind] ?? "note",
-    label: record.kind.replace(/^./, (letter) => letter.toUpperCase()),
+    label: isHabit ? "How they work" : record.kind.replace(/^./, (letter) => letter.toUpperCase()),
     body: `${text}${where}${rest}`,
     match,
-    results: { helped: timesUsed(store, record.id) },
+    results: { helped: timesUsed(store, record.id) + Math.max(0, timesSaid - 1) },
   };
 }

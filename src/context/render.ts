@@ -2,7 +2,7 @@ import { oneLine } from "../project/text.ts";
 import type { Candidate } from "./candidate.ts";
 import { KINDS_OF_LINE } from "./kinds.ts";
 
-const MAX_LINE_CHARACTERS = 700;
+const MAX_LINE_CHARACTERS = 1_400;
 
 function attributionOf({ kind, basis, tags = [], attribution }: Candidate): string {
   const goesWithoutSaying = KINDS_OF_LINE[kind].plain && basis === "observed" && tags.length === 0;

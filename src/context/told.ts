@@ -1,8 +1,14 @@
 import type { Digester, Store } from "../memory/store.ts";
+import { fingerprint } from "../project/text.ts";
 import type { Listener } from "./candidate.ts";
 
 /** Stands among the ids of a context that has had its brief. */
 export const BRIEFED = "(brief)";
+
+/** Stands for a line of a brief, word for word. */
+export function lineId(text: string): string {
+  return `line:${fingerprint(text)}`;
+}
 
 /** Tracks what each context has heard, and how often each record has been of use. */
 export const toldDigester: Digester = {
@@ -18,7 +24,8 @@ export const toldDigester: Digester = {
       if (event.kind === "compaction") db.run("delete from heard where session = ? and agent = ?", key, agent);
       if (event.kind !== "told") continue;
       for (const id of event.announced ?? []) db.run("insert or ignore into announced values (?)", id);
-      if (event.moment === "brief") db.run("insert or ignore into heard values (?, ?, ?)", key, agent, BRIEFED);
+      const ofBrief = event.moment === "brief" ? [BRIEFED, ...event.text.split("\n").map(lineId)] : [];
+      for (const id of ofBrief) db.run("insert or ignore into heard values (?, ?, ?)", key, agent, id);
       for (const id of event.ids) {
         db.run("insert or ignore into heard values (?, ?, ?)", key, agent, id);
         if (event.denied) db.run("insert or ignore into denied values (?, ?)", key, id);

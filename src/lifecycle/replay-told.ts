@@ -36,7 +36,7 @@ function play(store: Store, { read, session, tree, told, edited }: Player, event
   const { at } = event;
   // As a listener it stays imported: nothing on this machine says what held on that one.
   const listener = { key: read.key, session: read.session };
-  if (event.kind === "start" && event.branch) tree.checkOut(event.branch, at, { midSession: index > 0 });
+  if (event.kind === "start") tree.arrive(at, event.branch, index > 0);
   if (event.kind === "edit") {
     tree.edit(event.paths, at);
     for (const path of event.paths) edited.add(path);
@@ -57,9 +57,8 @@ function play(store: Store, { read, session, tree, told, edited }: Player, event
     if (note) observe(store, session, [note]);
     told.prompts.push({ text: event.text, note: note?.text ?? "" });
   }
-  // No transcript shows the commits that a person makes. A session that finished its last turn is taken to get one.
   const lastStep = isLast && read.events.findLast(({ kind }) => /^(?:turn-end|prompt|edit|command)$/.test(kind));
-  if (lastStep && lastStep.kind === "turn-end") tree.commit(at, edited);
+  if (lastStep && lastStep.kind === "turn-end") tree.leaveForPerson(edited);
 }
 
 /** Plays sessions in time order in a scratch repository, with their branches, commits and worktrees. */

@@ -7,6 +7,7 @@ import { askGit, git } from "../project/git.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { locateProject, type Project } from "../project/project.ts";
 import { branchExists, currentBranch } from "../project/refs.ts";
+import { isTrunk } from "../work/branches.ts";
 import { takeSnapshot } from "../work/tree.ts";
 
 /** Keeps the user's settings, hooks and own repository out of the replay, and dates git's reflogs by the history. */
@@ -26,12 +27,14 @@ function isInTree(path: string): boolean {
   return !isAbsolutePath(path) && !/(?:^|[\\/])(?:\.\.|\.git|git~1|\.carryover)[. ]*(?:[\\/:]|$)/i.test(path);
 }
 
+const UNKNOWN_WORK = "unknown-work";
 const COMMIT = ["commit", "-q", "--allow-empty", "--allow-empty-message", "-m", ""];
 
 /** A real git working tree that stands in for a recorded one. Its files hold only the time of their last edit. */
 export class ReplayedTree {
   readonly project: Project;
   readonly #uncommitted = new Set<string>();
+  readonly #leftForPerson = new Set<string>();
   #snapshot: TreeEvent["snapshot"];
   #editedAt = new Date(0).toISOString();
 
@@ -78,12 +81,27 @@ export class ReplayedTree {
     this.#git(at, COMMIT);
   }
 
-  /** Uncommitted edits go along only to a branch that is made for them, in the middle of a session. */
-  checkOut(branch: string, at: string, { midSession = false } = {}): void {
-    if (branch === currentBranch(this.project) || branch.startsWith("-")) return;
-    const exists = branchExists(this.project, branch);
-    if (exists || !midSession) this.commit(at);
-    this.#git(at, ["checkout", "-q", "--ignore-other-worktrees", ...(exists ? [branch, "--"] : ["-b", branch])]);
+  /**
+   * No transcript shows the commits that a person makes. The edits of a session that finished its last turn are taken to
+   * get one before the next session starts.
+   */
+  leaveForPerson(paths: Iterable<string>): void {
+    for (const path of paths) this.#leftForPerson.add(path);
+  }
+
+  /** A session starts, or moves to another branch. Edits go along to a new branch in mid-session, or from a trunk. */
+  arrive(at: string, branch: string | undefined, midSession: boolean): void {
+    const current = currentBranch(this.project);
+    const moves = branch !== undefined && branch !== current && !branch.startsWith("-");
+    const isNew = moves && !branchExists(this.project, branch);
+    if (moves && !(isNew && (midSession || isTrunk(current)))) this.commit(at);
+    if (moves)
+      this.#git(at, ["checkout", "-q", "--ignore-other-worktrees", ...(isNew ? ["-b", branch] : [branch, "--"])]);
+    if (midSession) return;
+    // What a branch that is new to the history holds is not known, so no earlier pass counts for it.
+    if (isNew) this.edit([UNKNOWN_WORK], at);
+    this.commit(at, [...this.#leftForPerson, UNKNOWN_WORK]);
+    this.#leftForPerson.clear();
   }
 
   /** What a hook would journal of the tree, but with the history's times in place of the files' own. */

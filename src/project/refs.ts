@@ -44,6 +44,11 @@ export function branchExists(project: Project, branch: string): boolean {
   );
 }
 
+/** The main worktree has no name. */
+export function worktreeExists(project: Project, name: string | undefined): boolean {
+  return !name || existsSync(commonFile(project, "worktrees", name));
+}
+
 function askReflog({ root }: Project, ref: string): Move[] {
   const args = ["log", "--walk-reflogs", `-${MOST_MOVES}`, "--no-show-signature", "--date=unix", "--format=%H %gd %gs"];
   const listing = askGit(root, [...args, ref, "--"], { timeoutMs: TIMEOUT_MS }) ?? "";

@@ -6,6 +6,7 @@ import { filesOfEpisode } from "./episode.ts";
 import type { PastEpisode } from "./episodes.ts";
 import type { Handoff } from "./handoffs.ts";
 import type { Task } from "./tasks.ts";
+import { changedPaths } from "./tree.ts";
 
 /** Says which work belongs to the checked-out branch: its own, and what was merged into it. */
 export interface Belonging {
@@ -20,6 +21,13 @@ export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
   const lineage = current === undefined ? undefined : lineageOf(project, current, tree.deadline);
   const isHere = (branch: string | undefined, since: string): boolean =>
     branch === undefined || branch === (current ?? "HEAD") || lineage?.absorbed(branch, since) === true;
+  // The person made this branch for the edits, and has committed them on it.
+  const wasCommittedHere = ({ lastSeen }: PastEpisode): boolean => {
+    const [head, dirty] = [lastSeen?.head, Object.keys(lastSeen?.dirty ?? {})];
+    if (!head || dirty.length === 0 || !tree.snapshot || head !== lineage?.createdFrom()) return false;
+    const changed = changedPaths(project, { head, dirty: {} }, tree.snapshot, tree.deadline);
+    return dirty.every((path) => changed?.includes(path));
+  };
   return {
     branch: current,
     task: ({ branch, created }) => isHere(branch, created),
@@ -39,8 +47,8 @@ export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
       if (branch === undefined ? origin === "imported" || (!current && isThisTree) : isHere(branch, startedAt))
         return true;
       // Uncommitted edits go along to a branch that is created for them.
-      const isCarried = isThisTree && filesOfEpisode(episode).some((path) => isUncommitted(tree, path));
-      return isCarried && lineage?.createdAfter(lastAt) === true;
+      if (!isThisTree || !lineage?.createdAfter(lastAt)) return false;
+      return filesOfEpisode(episode).some((path) => isUncommitted(tree, path)) || wasCommittedHere(episode);
     },
   };
 }

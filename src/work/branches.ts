@@ -21,6 +21,18 @@ export function placeOfWork(project: Project): string | undefined {
   return project.gitDir && (branchAtWork(project) ?? "HEAD");
 }
 
+/** On a trunk, one piece of work says little about the next. Any other branch is made for one. */
+export function isTrunk(branch: string | undefined): boolean {
+  return branch === undefined || /^(?:main|master|trunk|dev|develop|development|next|HEAD)$/.test(branch);
+}
+
+/** Whether the branch has had a commit after that time, when it stood on `head`. A reflog counts whole seconds. */
+export function hasMovedSince(project: Project, branch: string, time: string, head?: string): boolean {
+  return reflogOf(project, branch).some(
+    ({ message, timeMs, to }) => to !== head && message.startsWith("commit") && timeMs + 1000 > Date.parse(time),
+  );
+}
+
 const CHECKOUT = /^checkout: moving from (\S+) to (\S+)$/;
 
 /** The branch that was checked out at that time, if it has been left since. */
@@ -56,6 +68,8 @@ export interface Lineage {
   createdAfter(time: string): boolean;
   /** Whether this branch was created from that one after that time. */
   forkedFrom(branch: string, time: string): boolean;
+  /** The commit at which it was created. */
+  createdFrom(): string | undefined;
 }
 
 export function lineageOf(project: Project, current: string, deadline: Deadline): Lineage {
@@ -88,6 +102,7 @@ export function lineageOf(project: Project, current: string, deadline: Deadline)
         /from HEAD$/.test(creation?.message ?? "") && CHECKOUT.exec(arrival?.message ?? "")?.[1] === branch;
       return isFromHead || creation?.message.endsWith(` from ${branch}`) === true;
     },
+    createdFrom: () => moves().find((move) => move.message.startsWith("branch: Created"))?.to,
     createdAfter: (time) => moves().some((move) => move.message.startsWith("branch: Created") && isAfter(move, time)),
   };
 }

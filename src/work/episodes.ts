@@ -2,8 +2,10 @@ import type { Session } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { SqlValue } from "../project/sqlite.ts";
 import { constraintsGivenIn } from "./constraints.ts";
-import { type Episode, filesOfEpisode } from "./episode.ts";
+import { type Episode, filesOfEpisode, hasWork } from "./episode.ts";
 import type { Progress } from "./progress.ts";
+import { mainRequest, type Request, requestTakenUp, subjectOfFiles } from "./requests.ts";
+import { titleOf } from "./titles.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
 import { isInquiry } from "./words/prose.ts";
 
@@ -13,17 +15,23 @@ export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | 
   /** The words that its goal is about. */
   subject: string[];
   /** A request that the agent had begun on, without yet changing anything, when it was last heard from. */
-  asked?: string;
+  asked?: Request;
 }
 
 export const EPISODES_SCHEMA = `
-  create table episodes(session text, number integer, last_at text, branch text, subject text, json text,
+  create table episodes(session text, number integer, last_at text, branch text, subject text, json text, names text,
     primary key(session, number));
   create index episodes_by_time on episodes(last_at, subject);
   create index episodes_by_branch on episodes(branch, last_at)`;
 
 /** How far back similar work is looked for. */
-const MOST_COMPARED = 500;
+export const MOST_COMPARED = 500;
+
+/** A prompt with more telling words than this says more than what the work is. */
+const WORDS_OF_PLAIN_TITLE = 5;
+
+/** A session that changed nothing but ran this many commands has looked into something. */
+const COMMANDS_OF_INVESTIGATION = 5;
 
 interface Owner {
   key: string;
@@ -38,14 +46,16 @@ export function episodeKey({ session, number }: PastEpisode): string {
 
 export function pastEpisode({ key, session, progress }: Owner, episode: Episode = progress.episode): PastEpisode {
   const { host, origin, worktree } = session;
-  const asked = episode === progress.episode && progress.midTurn ? progress.request?.text : undefined;
-  const isUnstarted = filesOfEpisode(episode).length + episode.plan.length === 0;
-  const goal = (isUnstarted && progress.request?.text) || episode.goal;
+  const isCurrent = episode === progress.episode;
+  const unstarted = isCurrent && !hasWork(episode) ? requestTakenUp(progress.pending) : undefined;
+  const asked = isCurrent && progress.midTurn && !unstarted ? progress.pending.at(-1) : undefined;
+  const goal = unstarted?.line ?? episode.goal;
   return {
     ...episode,
     goal,
+    ...(unstarted && { requests: [unstarted], references: [...episode.references, ...progress.pendingReferences] }),
     subject: subjectOf(goal ?? ""),
-    asked: asked === goal ? undefined : asked,
+    asked: asked?.line === goal ? undefined : asked,
     session: key,
     host,
     origin,
@@ -53,14 +63,39 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
   };
 }
 
+/** What a prompt may call an episode by. */
+export interface Names {
+  /** The telling words of its title. */
+  words: string[];
+  /** Those that surely name its subject. A prompt also has words of the routine, such as "review" and "feedback". */
+  anchors: string[];
+  references: string[];
+  /** The failing test and the error that it left. */
+  errors: string[];
+}
+
+function namesOf(episode: PastEpisode): Names {
+  const { references, failing, goal } = episode;
+  const quoted = goal?.match(/\b[\w.]*(?:Error|Exception): .{12,60}/)?.[0];
+  const errors = [failing?.test, failing?.message, quoted].flatMap((text) => text ?? []);
+  const title = titleOf([episode]);
+  const words = subjectOf(title?.text ?? "");
+  const isPrompt = title?.basis === "user" && !mainRequest(episode.requests)?.isPlan;
+  const ofFiles = [...subjectOfFiles(filesOfEpisode(episode)), ...subjectOf(episode.branch ?? "")];
+  const isShort = words.length <= WORDS_OF_PLAIN_TITLE;
+  return { words, anchors: words.filter((word) => !isPrompt || isShort || ofFiles.includes(word)), references, errors };
+}
+
 /** Keeps an episode in which something was done, planned, claimed or ruled out. An answered question leaves none. */
 export function indexEpisode(store: Store, owner: Owner, episode: Episode): void {
   const past = pastEpisode(owner, episode);
-  const { goal, plan, claims, midTurn } = past;
+  const { goal, claims, midTurn } = past;
   const isInterrupted = midTurn && goal !== undefined && !isInquiry(goal) && owner.progress.commands > 0;
   const isWork =
-    filesOfEpisode(past).length + plan.length > 0 ||
+    hasWork(past) ||
+    past.blocker !== undefined ||
     isInterrupted ||
+    (goal !== undefined && owner.progress.commands >= COMMANDS_OF_INVESTIGATION) ||
     claims.some(({ supported }) => !supported) ||
     constraintsGivenIn(store, [owner.key], "work").length > 0;
   if (!isWork) {
@@ -68,8 +103,16 @@ export function indexEpisode(store: Store, owner: Owner, episode: Episode): void
     return;
   }
   store.db.run(
-    "insert or replace into episodes values (?, ?, ?, ?, ?, ?)",
-    ...[owner.key, past.number, past.lastAt, past.branch ?? null, past.subject.join(" "), JSON.stringify(past)],
+    "insert or replace into episodes values (?, ?, ?, ?, ?, ?, ?)",
+    ...[
+      owner.key,
+      past.number,
+      past.lastAt,
+      past.branch ?? null,
+      past.subject.join(" "),
+      JSON.stringify(past),
+      JSON.stringify(namesOf(past)),
+    ],
   );
 }
 

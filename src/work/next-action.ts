@@ -1,6 +1,6 @@
 import type { Basis } from "../memory/record.ts";
 import { oneLine } from "../project/text.ts";
-import { filesOfEpisode, openSteps } from "./episode.ts";
+import { filesOfEpisode, openSteps, writtenStepsLeft } from "./episode.ts";
 import { isClosed, type Thread } from "./threads.ts";
 
 export interface NextAction {
@@ -33,7 +33,9 @@ export function nextAction(thread: Thread): NextAction | undefined {
   if (!last) return written;
   const planned = inOrder(openSteps(last.plan));
   if (!written) {
-    const text = planned ?? last.next;
+    const left = inOrder(last.account?.left ?? []);
+    if (left) return { text: left, basis: "inferred" };
+    const text = planned ?? last.next ?? last.leftAtCompaction ?? inOrder(writtenStepsLeft(last));
     return text ? { text, basis: "claimed" } : undefined;
   }
   if (planned && planned !== written.text && last.lastAt > written.at) {

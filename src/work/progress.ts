@@ -1,15 +1,28 @@
-import { type RanCommand, readRun } from "../evidence/outcome.ts";
-import { headOf } from "../evidence/programs.ts";
-import type { CommandEvent, Event, PlanEvent, TreeEvent, TreeSnapshot } from "../journal/event.ts";
+import { type Run, readRun } from "../evidence/outcome.ts";
+import type {
+  AccountEvent,
+  CommandEvent,
+  EditEvent,
+  Event,
+  PlanEvent,
+  TreeEvent,
+  TreeSnapshot,
+} from "../journal/event.ts";
 import { isAbsolutePath } from "../project/paths.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
 import { isSupported, outdateRuns, tieRuns, withRun } from "./checks/ledger.ts";
 import { type CheckRun, runsIn } from "./checks/runs.ts";
 import { contractAmong, type Route } from "./contract.ts";
-import { type Episode, filesOfEpisode, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
+import { type Episode, filesOfEpisode, hasWork, newEpisode, openSteps, withFiles, withPlan } from "./episode.ts";
+import { commitsIn, pullRequestIn } from "./landmarks.ts";
+import { referencesIn, referencesInCommand } from "./references.ts";
+import { type Request, readRequest } from "./requests.ts";
+import { dropReverted, noteOutcome, noteRefusal, restoredBy, undoneBy } from "./setbacks.ts";
+import { takeUpRequest } from "./take-up.ts";
 import { claimsAmong } from "./words/claims.ts";
-import { followsUp, isAside, nextStepIn, requestOf } from "./words/goal.ts";
+import { nextStepIn, requestOf, subjectOf } from "./words/goal.ts";
+import { isDocument, leftIn, stepsOf } from "./words/outline.ts";
 import { sentencesOf } from "./words/prose.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
@@ -28,8 +41,11 @@ export interface Progress {
   closingWords?: string;
   next?: string;
   episode: Episode;
-  /** The latest request, until work on it shows whether it is a new goal. */
-  request?: { text: string; at: string };
+  /** What was asked since the agent last changed anything. Only work on it shows whether it is a new goal. */
+  pending: Request[];
+  pendingReferences: string[];
+  /** The last thing that the user said, or that the agent did after editing. It is the reason for a revert. */
+  lastWords?: string;
   /** The route that it was last given. */
   route?: Route;
   midTurn: boolean;
@@ -46,7 +62,7 @@ export interface Progress {
   unsettled: CommandEvent[];
 }
 
-const MOST = { unsettled: 10 };
+const MOST = { unsettled: 10, pending: 4, commits: 12, references: 8 };
 
 export function emptyProgress(at: string): Progress {
   const flags = {
@@ -57,46 +73,72 @@ export function emptyProgress(at: string): Progress {
     editedSinceSnapshot: false,
     committedSinceSnapshot: false,
   };
-  const lists = { edited: [], checks: [], unsettled: [] };
+  const lists = { edited: [], checks: [], unsettled: [], pending: [], pendingReferences: [] };
   return { startedAt: at, lastAt: at, commands: 0, episode: newEpisode(0, at), ...lists, ...flags };
-}
-
-/** Work has begun on the latest request: it builds on the goal, or opens a new episode. */
-function takeUpRequest(progress: Progress, isSameWork: boolean): Episode {
-  const { request, episode } = progress;
-  const hasWork = filesOfEpisode(episode).length + episode.plan.length > 0;
-  if (request && hasWork && (isSameWork || followsUp(request.text, episode.goal ?? ""))) {
-    episode.followUp = request.text;
-  } else if (request && hasWork) {
-    episode.midTurn = false;
-    progress.episode = { ...newEpisode(episode.number + 1, request.at, progress.branch), goal: request.text };
-  } else if (request) Object.assign(episode, { goal: request.text, startedAt: request.at });
-  progress.request = undefined;
-  return Object.assign(progress.episode, { lastAt: progress.lastAt, midTurn: progress.midTurn });
 }
 
 function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed"): void {
   const inside = paths.filter((path) => !isAbsolutePath(path) && !path.startsWith(`${TREE_FOLDER}/`));
   if (inside.length === 0) return;
-  const known = filesOfEpisode(progress.episode);
-  const episode = takeUpRequest(progress, !progress.episode.committed && inside.some((path) => known.includes(path)));
+  const episode = takeUpRequest(progress, { paths: inside });
+  const request = episode.requests.at(-1);
+  if (request && how === "edited") request.edits++;
+  if (episode.written) episode.written.begun = true;
   episode[how] = withFiles(episode[how], inside);
   progress.edited = withFiles(progress.edited, inside);
   progress.editedSinceSnapshot = true;
   if (how === "noticed") return;
   episode.committed = false;
-  Object.assign(episode, { closingWords: undefined, next: undefined });
+  Object.assign(episode, { closingWords: undefined, next: undefined, blocker: undefined });
+  if (episode.failing) episode.failing.isOutdated = true;
+  if (episode.account) Object.assign(episode.account, { done: "", left: [] });
   progress.editedAt = progress.lastAt;
   outdateRuns(progress.checks, inside, progress.lastAt);
 }
 
+function noteEdit(progress: Progress, event: EditEvent): void {
+  noteEdits(progress, event.paths, "edited");
+  dropReverted(progress.episode, undoneBy(progress.episode, event), progress.lastWords);
+  progress.actedSinceSnapshot = true;
+}
+
 function notePlan(progress: Progress, event: PlanEvent): void {
+  if (event.text) {
+    const heading = isDocument(event.text) ? requestOf(event.text) : undefined;
+    takeUpRequest(progress, {}).written = { heading, steps: stepsOf(event.text), begun: false };
+    return;
+  }
   const { plan } = progress.episode;
   const isSamePlan = event.partial
     ? openSteps(plan).length > 0
     : event.steps.some((step) => plan.some(({ text }) => text === step.text));
-  const episode = takeUpRequest(progress, isSamePlan);
+  const episode = takeUpRequest(progress, { isSamePlan });
   episode.plan = withPlan(episode.plan, event);
+}
+
+function noteLandmarks(progress: Progress, event: CommandEvent, run: Run): void {
+  const [subjects, pullRequest] = [commitsIn(event, run), pullRequestIn(event, run)];
+  const named = [...referencesInCommand(event.command), ...subjects.flatMap(referencesIn)];
+  noteReferences(progress, pullRequest?.number ? [...named, `#${pullRequest.number}`] : named);
+  if (subjects.length === 0 && !pullRequest) return;
+  const episode = takeUpRequest(progress, { isWrappingUp: true });
+  episode.pullRequest = pullRequest ?? episode.pullRequest;
+  if (subjects.length === 0) return;
+  const files = Object.keys(episode.uncommitted).length;
+  const ranHooks = /^\s*[^\s[]/.test(event.output);
+  episode.commits = [...episode.commits, ...subjects.map((subject) => ({ subject, files, ranHooks }))].slice(
+    -MOST.commits,
+  );
+  // Whoever commits takes the work as it stands, whatever failed before.
+  Object.assign(episode, { committed: true, uncommitted: {}, failing: undefined });
+  progress.committedSinceSnapshot = true;
+}
+
+function noteReferences(progress: Progress, references: string[]): void {
+  const { episode, pending } = progress;
+  const joined = (known: string[]): string[] => [...new Set([...known, ...references])].slice(0, MOST.references);
+  if (pending.length > 0) progress.pendingReferences = joined(progress.pendingReferences);
+  else episode.references = joined(episode.references);
 }
 
 function noteCommand(progress: Progress, event: CommandEvent, root: string): void {
@@ -110,13 +152,12 @@ function noteCommand(progress: Progress, event: CommandEvent, root: string): voi
   progress.actedSinceSnapshot = true;
 
   const result = readRun(event, root);
-  const commits = (command: RanCommand): boolean =>
-    command.outcome !== "failed" && /\bgit commit$/.test(headOf(command));
-  if (event.command.includes("commit") && event.status !== "rejected" && result.commands.some(commits)) {
-    progress.committedSinceSnapshot = true;
-    progress.episode.committed = true;
-  }
-  for (const run of runsIn(result, event, root)) {
+  noteLandmarks(progress, event, result);
+  dropReverted(progress.episode, restoredBy(progress.episode, result, root), progress.lastWords);
+  const runs = runsIn(result, event, root);
+  // What fails while a new request is being looked into says nothing of the work before it.
+  if (progress.pending.length === 0 || !progress.episode.committed) noteOutcome(progress.episode, result, runs);
+  for (const run of runs) {
     // A host may report a result only after later edits.
     const isOutdated = mayBeLate && run.at < (progress.editedAt ?? "");
     progress.checks = withRun(progress.checks, isOutdated ? { ...run, outdated: true } : run);
@@ -130,17 +171,18 @@ function keepClosingWords({ episode, closingWords, next }: Progress): void {
 
 function noteTurnEnd(progress: Progress, text: string, at: string): void {
   const { episode } = progress;
-  const sentences = sentencesOf(text);
+  // A table reports on many things, and its cells are no sentences.
+  const sentences = sentencesOf(text.replace(/^ *\|.*$/gm, ""));
   const made = claimsAmong(sentences).map((claim) => ({
     ...claim,
     at,
     supported: isSupported(progress.checks, claim),
   }));
   episode.claims = [...episode.claims.filter(({ kind }) => !made.some((claim) => claim.kind === kind)), ...made];
-  progress.closingWords = oneLine(sentences.filter((sentence) => !sentence.startsWith("|")).join(" "), 400);
+  progress.closingWords = oneLine(sentences.join(" "), 400);
   progress.next = nextStepIn(sentences);
   // The answer to a question on the side says nothing of where the work stands.
-  if (!progress.request) keepClosingWords(progress);
+  if (progress.pending.length === 0 || !hasWork(episode)) keepClosingWords(progress);
 }
 
 function noteTree(progress: Progress, event: TreeEvent): void {
@@ -155,6 +197,14 @@ function noteTree(progress: Progress, event: TreeEvent): void {
   const isHere =
     progress.editedSinceSnapshot || progress.committedSinceSnapshot || filesOfEpisode(episode).length === 0;
   if (isHere) episode.branch = event.branch;
+  const dirty = event.snapshot?.dirty;
+  if (isHere && dirty) {
+    const paths = filesOfEpisode(episode).filter((path) => Object.hasOwn(dirty, path));
+    episode.lastSeen = {
+      head: event.snapshot?.head,
+      dirty: Object.fromEntries(paths.map((path) => [path, dirty[path] ?? null])),
+    };
+  }
   progress.branch = event.branch;
   progress.snapshot = event.snapshot;
   progress.actedSinceSnapshot = false;
@@ -164,12 +214,27 @@ function noteTree(progress: Progress, event: TreeEvent): void {
 }
 
 function notePrompt(progress: Progress, prompt: string, at: string): void {
-  const text = requestOf(prompt);
-  const { request } = progress;
-  if (text && !(request && isAside(text, request.text))) progress.request = { text, at };
-  progress.goal ??= text;
+  const request = readRequest(prompt, at);
+  if (request)
+    progress.pending = [...progress.pending, request].filter(
+      (_, index, all) => index === 0 || index >= all.length - MOST.pending,
+    );
+  noteReferences(progress, referencesIn(prompt));
+  progress.goal ??= request?.line;
+  progress.lastWords = oneLine(prompt);
   progress.midTurn = true;
   if (!progress.actedSinceSnapshot) progress.turnBeganAt = at;
+}
+
+/** The reader tells of the session's main work. What it says is left is about the last, which may be other work. */
+function noteAccount(progress: Progress, { title, asked, done, rejected, left }: AccountEvent): void {
+  if (!title) return;
+  const episode = hasWork(progress.episode) ? progress.episode : takeUpRequest(progress, {});
+  const own = subjectOf(episode.goal ?? "");
+  const isMain = episode.number === 0 || subjectOf(`${title} ${asked}`).some((word) => own.includes(word));
+  episode.account = isMain
+    ? { title, asked, done, rejected, left }
+    : { title: "", asked: "", done: "", rejected: [], left };
 }
 
 function fold(progress: Progress, event: Event, root: string): void {
@@ -181,12 +246,22 @@ function fold(progress: Progress, event: Event, root: string): void {
     case "prompt":
       notePrompt(progress, event.text, event.at);
       break;
+    case "feedback":
+      noteRefusal(takeUpRequest(progress, { paths: event.paths }), event);
+      break;
     case "command":
       noteCommand(progress, event, root);
       break;
     case "edit":
-      noteEdits(progress, event.paths, "edited");
-      progress.actedSinceSnapshot = true;
+      noteEdit(progress, event);
+      break;
+    case "message":
+      if (!event.agent && progress.editedSinceSnapshot) progress.lastWords = oneLine(event.text);
+      break;
+    case "summary":
+      if (event.of === "compaction") progress.episode.leftAtCompaction = leftIn(event.text);
+      // The host titles a session by how it began.
+      else if (progress.episode.number === 0) progress.episode.hostTitle = oneLine(event.text, 120);
       break;
     // A subagent's plan and closing words are about its own errand.
     case "plan":
@@ -195,6 +270,8 @@ function fold(progress: Progress, event: Event, root: string): void {
     case "turn-end":
       if (event.agent) break;
       progress.midTurn = false;
+      progress.episode.leftAtCompaction = undefined;
+      if (progress.episode.written?.begun) progress.episode.written.steps = [];
       if (event.text) noteTurnEnd(progress, event.text, event.at);
       break;
     case "tree":
@@ -207,6 +284,7 @@ function fold(progress: Progress, event: Event, root: string): void {
 export function advance(progress: Progress, event: Event, root: string): void {
   const contract = event.kind === "told" && contractAmong(event.ids);
   if (contract) progress.route = { contract, at: event.at };
+  if (event.kind === "account") noteAccount(progress, event);
   if (event.kind === "told" || event.kind === "probe" || event.kind === "account") return;
   if (event.kind !== "tree") {
     progress.ended = event.kind === "end";
@@ -215,7 +293,7 @@ export function advance(progress: Progress, event: Event, root: string): void {
   }
   fold(progress, event, root);
   const { episode } = progress;
-  if (progress.request && filesOfEpisode(episode).length > 0) return;
+  if (progress.pending.length > 0 && filesOfEpisode(episode).length > 0) return;
   episode.midTurn = progress.midTurn;
   if (event.kind === "command" || event.kind === "turn-end") episode.lastAt = progress.lastAt;
   episode.passed = progress.checks

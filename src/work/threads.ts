@@ -3,11 +3,13 @@ import { DAY_MS } from "../project/dates.ts";
 import { type Belonging, belongingOf } from "./belonging.ts";
 import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { type Constraint, constraintsGivenIn } from "./constraints.ts";
-import { filesOfEpisode, openSteps } from "./episode.ts";
+import { filesOfEpisode, hasUncommittedEdits, hasWork, openSteps, writtenStepsLeft } from "./episode.ts";
 import { episodeKey, type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
 import { type Handoff, recentHandoffs } from "./handoffs.ts";
 import { findSession } from "./sessions.ts";
+import { dropReverted } from "./setbacks.ts";
 import { findTask, isOpen, readTasks, type Task } from "./tasks.ts";
+import { titleOf } from "./titles.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
 
 /** One line of work, from whichever sources tell of it. */
@@ -27,7 +29,7 @@ const MOST = { tasks: 30, closedTasks: 3, episodes: 12, fromOtherBranches: 8 };
 const LAPSE_DAYS = { session: 14, handoff: 45 };
 
 export function goalOf({ task, handoff, episodes }: Thread): string | undefined {
-  return task?.goal ?? handoff?.goal ?? episodes.find(({ goal }) => goal)?.goal;
+  return task?.goal ?? handoff?.goal ?? titleOf(episodes)?.text;
 }
 
 /** The files that its sessions changed. */
@@ -36,7 +38,7 @@ export function editedIn({ episodes }: Thread): string[] {
 }
 
 export function hasUncommitted(thread: Thread, tree: TreeNow): boolean {
-  return editedIn(thread).some((path) => isUncommitted(tree, path));
+  return thread.episodes.some((episode) => hasUncommittedEdits(episode, tree.snapshot));
 }
 
 /** Whether someone has closed its task, here or in the clone that its handoff came from. */
@@ -88,6 +90,18 @@ function withoutOthersEdits(episode: PastEpisode, all: readonly PastEpisode[]): 
   return { ...episode, noticed: episode.noticed.filter((path) => !others.some(({ edited }) => edited.includes(path))) };
 }
 
+/** Edits that are gone from a tree that has had no commit since were undone by hand. */
+function withoutUndoneEdits(episode: PastEpisode, worktree: string, tree: TreeNow): PastEpisode {
+  const { lastSeen } = episode;
+  if (!lastSeen?.head || lastSeen.head !== tree.snapshot?.head || (episode.worktree ?? "") !== worktree) return episode;
+  const left = { ...episode };
+  dropReverted(
+    left,
+    Object.keys(lastSeen.dirty).filter((path) => !isUncommitted(tree, path)),
+  );
+  return left;
+}
+
 /** Work that was finished and committed is history: a later request about the same thing is new work. */
 function isConcluded(thread: Thread, tree: TreeNow): boolean {
   const last = thread.episodes.at(-1);
@@ -104,6 +118,10 @@ function threadFor(episode: PastEpisode, all: readonly Thread[], tree: TreeNow):
     all.find(({ handoff }) => handoff?.episodes.includes(episodeKey(episode))) ??
     threads.find(({ task }) => task && task.created >= startedAt && task.created <= lastAt);
   if (own) return own;
+  const sharesReference = ({ episodes }: Thread): boolean =>
+    episodes.some(({ references }) => references.some((one) => episode.references.includes(one)));
+  const named = threads.find(sharesReference);
+  if (named) return named;
   if (goal) return threads.find((thread) => isAbout(thread, episode.subject) && !isConcluded(thread, tree));
 
   // Told only to continue, an agent takes up what was open.
@@ -129,13 +147,18 @@ export function latestFirst(a: { lastAt: string }, b: { lastAt: string }): numbe
   return a.lastAt < b.lastAt ? 1 : a.lastAt > b.lastAt ? -1 : 0;
 }
 
+/** Whether it stopped short. The reader's word on that outranks the signs, unless the session went on after it. */
+export function leavesWork(episode: PastEpisode): boolean {
+  const { midTurn, plan, next, failing, blocker, account, committed } = episode;
+  if (account?.done || account?.left.length) return account.left.length > 0;
+  const hasSteps = openSteps(plan).length + writtenStepsLeft(episode).length > 0;
+  return (midTurn && !committed) || hasSteps || Boolean(next || (failing && !failing.isOutdated) || blocker);
+}
+
 function isUnfinished({ task, handoff, episodes }: Thread, mayLinger: (episode: PastEpisode) => boolean): boolean {
   if (task) return task.status === "active" || task.status === "blocked";
   const last = episodes.at(-1);
-  const isLeft =
-    last !== undefined &&
-    (last.midTurn || openSteps(last.plan).length > 0 || last.next !== undefined) &&
-    mayLinger(last);
+  const isLeft = last !== undefined && leavesWork(last) && mayLinger(last);
   if (!handoff || (last && last.startedAt > handoff.created && last.committed)) return isLeft;
   return (
     isOpen(handoff) &&
@@ -174,13 +197,13 @@ function episodesHere(store: Store, belongs: Belonging, own: PastEpisode | undef
     ...selectEpisodes(store, "branch is ?", [branch], MOST.episodes),
     ...selectEpisodes(store, "branch is not ?", [branch], MOST.fromOtherBranches),
   ].filter((episode) => (!own || episodeKey(episode) !== episodeKey(own)) && belongs.episode(episode));
-  const hasBegun = own && (own.goal || filesOfEpisode(own).length + own.plan.length > 0);
+  const hasBegun = own && (own.goal || hasWork(own));
   return [...others, ...(hasBegun ? [own] : [])].sort(latestFirst).reverse();
 }
 
 /** A session that changed and planned nothing does not displace work that did, nor does a paused task. */
 function rankOf({ task, handoff, episodes, open }: Thread): number {
-  const isThin = !task && !handoff && episodes.every((one) => filesOfEpisode(one).length + one.plan.length === 0);
+  const isThin = !task && !handoff && !episodes.some(hasWork);
   return task?.status === "paused" ? 0 : isThin ? 1 : open ? 3 : 2;
 }
 
@@ -209,7 +232,7 @@ export function workHere(store: Store, tree: TreeNow, sessionKey?: string, { own
   for (const episode of episodes.filter((one) => one === own || !hasLapsed(one.lastAt, LAPSE_DAYS.session))) {
     const thread = threadFor(episode, threads, tree) ?? { episodes: [], lastAt: "", open: false };
     if (!threads.includes(thread)) threads.push(thread);
-    thread.episodes.push(withoutOthersEdits(episode, episodes));
+    thread.episodes.push(withoutOthersEdits(withoutUndoneEdits(episode, store.project.worktree, tree), episodes));
     if (episode.lastAt > thread.lastAt) thread.lastAt = episode.lastAt;
   }
   const ownThread = ownIsPast
@@ -218,7 +241,7 @@ export function workHere(store: Store, tree: TreeNow, sessionKey?: string, { own
 
   // An interrupted session is open while it is the latest, or while its edits are uncommitted.
   const mayLinger = (episode: PastEpisode): boolean =>
-    Date.parse(episode.lastAt) >= newest || filesOfEpisode(episode).some((path) => isUncommitted(tree, path));
+    Date.parse(episode.lastAt) >= newest || hasUncommittedEdits(episode, tree.snapshot);
   for (const thread of threads) thread.open = isUnfinished(thread, mayLinger);
   threads.sort(
     (a, b) => Number(b === ownThread) - Number(a === ownThread) || rankOf(b) - rankOf(a) || latestFirst(a, b),

@@ -88,10 +88,15 @@ test("a linked worktree has its own work, and finalize writes there", async () =
   const linked = new Scratch(`${scratchFolder()}/linked`);
   repo.git("worktree", "add", "-q", "-b", "login", linked.root);
   const session = new Session(linked);
-  expect(session.brief).toBe("");
+  expect(session.brief.split("\n").slice(1, -1)).toEqual([`Open in other worktrees: ${GOAL} (branch main)`]);
   session.asked("Rate-limit the login form").edits("src/auth/login.js");
   expect((await finalized(linked, { next: "Add a lockout" })).file).toContain(linked.root);
-  expect(await briefOf(repo)).not.toMatch(/login|lockout/);
+  expect((await briefOf(repo)).match(/.*(?:login|lockout).*/g)).toEqual([
+    "Open in other worktrees: Rate-limit the login form (branch login)",
+  ]);
+  session.says();
+  linked.commit();
+  expect(await briefOf(repo)).not.toContain("login");
 });
 
 test("work on a detached HEAD is found there, and only there", async () => {

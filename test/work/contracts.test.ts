@@ -38,10 +38,11 @@ test("finalize names each departure from the route that resume gave, and still w
   expect((await finalized(repo, { summary: "Translated the checkout page" })).gaps.join()).not.toMatch(/scope|first/);
 });
 
-test("a prompt gets the route once, and work that follows it has no gaps", async () => {
+test("only `resume TASK` gives a route, and work that follows it has no gaps", async () => {
   const repo = fixCart(shop());
   const session = new Session(repo);
-  expect(session.hear("Cart totals are wrong with discounts")).toContain(ROUTE);
+  expect(session.hear("Cart totals are wrong with discounts")).not.toContain("Route");
+  expect(await briefOf(repo, "Cart totals are wrong with discounts")).toContain(ROUTE);
   session.reads("src/cart.js");
   session.edits("test/cart.test.js");
   expect(session.hear("The cart totals need a negative case too")).toBe("");

@@ -148,7 +148,7 @@ test("one ordinary task costs under 1,500 tokens, and the finalize reply under 1
   );
 
   expect(repo.read("AGENTS.md")).toContain("carryover");
-  expect(reply).toMatch(/unproven.*outside the scope.*first action/s);
+  expect(reply).toMatch(/unproven.*validation not observed/s);
   expect(countTokens(reply)).toBeLessThan(100);
   expect(total).toBeLessThan(1_500);
 });

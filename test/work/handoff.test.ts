@@ -275,7 +275,7 @@ test('work that "continue" carried on keeps its goal once both sessions are comm
   new Session(repo).asked("Fix the cart totals").edits("src/cart.js").says();
   new Session(repo).asked("continue").edits("test/cart.test.js").says();
   repo.commit();
-  expect(await briefOf(repo)).toMatch(/Last work: Fix the cart totals.*\nEdited: src\/cart.js, test\/cart.test.js/);
+  expect(await briefOf(repo)).toMatch(/Last work: Fix the cart totals.*; edited src\/cart.js, test\/cart.test.js/);
 });
 
 test("open work with no goal is named by its files", async () => {

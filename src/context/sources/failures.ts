@@ -17,7 +17,7 @@ import {
 } from "../../failures/records.ts";
 import { fixFor, withCurrentFix } from "../../failures/remedy.ts";
 import { failuresByKeys } from "../../failures/tables.ts";
-import { briefRank, isBeingRepaired, isKnownBad, isProven, isTrap, ONE_OFF } from "../../failures/traps.ts";
+import { isBeingRepaired, isKnownBad, isProven, isTrap } from "../../failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, subjectOf, warningsOf } from "../../failures/wording.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../../memory/record.ts";
@@ -36,7 +36,9 @@ export interface FailureCandidate extends Candidate {
   fix?: string;
 }
 
-const MOST = { likely: 5, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
+const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
+
+const BRIEFS_PER_SESSION = 3;
 
 /** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
 const FRAME_TOKENS = { guard: 35, failure: 16 };
@@ -89,9 +91,9 @@ function recordLines(store: Store, records: Iterable<StoredRecord>, label: strin
   });
 }
 
-/** Another tool's note that something once failed, with no fix, is for search and not for every session. */
+/** A note that something once failed, with no way round it, is for search and the guard. A person's own words may hold one. */
 function isHearsay(record: StoredRecord): boolean {
-  return record.triggers.some((trigger) => trigger.startsWith("migrated:")) && !fixOf(record) && !record.pinned;
+  return record.triggers.length > 0 && !fixOf(record) && !record.pinned && !isReworded(record);
 }
 
 /** What a person has written in its record, which stands in place of the ledger's account and fix. */
@@ -107,16 +109,28 @@ function briefLine(store: Store, failure: Failure): Candidate {
   return { ...candidateOf(failure, record, text), kind, label };
 }
 
+function hasWorkingForm({ fix }: Failure): boolean {
+  return fix?.kind === "command" || fix?.kind === "setup";
+}
+
+/** A failure stays in the brief for a few sessions for each session that met it. */
+function hasFaded({ db }: Store, { lastAt, sessions }: Failure): boolean {
+  const sql = "select 1 from sessions where last_at > ? and progress ->> 'commands' > 0 limit 1 offset ?";
+  return db.get(sql, lastAt, sessions * BRIEFS_PER_SESSION) !== undefined;
+}
+
+/** Only what can be done another way is worth a line before anything has run. The guard has the rest. */
 export function failureBrief(store: Store, { listener }: BriefRequest): Candidate[] {
-  const listed: Failure[] = [];
+  const listed: Candidate[] = [];
   for (const failure of eachLikelyFailure(store, MOST.candidates)) {
-    if (canBite(store, failure, listener?.session)) listed.push(failure);
-    const oneOffs = listed.filter((other) => briefRank(other) === ONE_OFF);
-    if (listed.length === MOST.likely || oneOffs.length === MOST.oneOffs) break;
+    if (hasWorkingForm(failure) && !hasFaded(store, failure) && canBite(store, failure, listener?.session))
+      listed.push(briefLine(store, failure));
+    if (listed.length === MOST.inBrief) break;
   }
   const usable = [...savedFailureRecords(store, MOST.candidates)].filter((record) => !isHearsay(record));
-  const records = recordLines(store, usable, "Avoid", 320);
-  return [...listed.map((failure) => briefLine(store, failure)), ...records.slice(0, MOST.records)];
+  const records = recordLines(store, usable, "Avoid", 320).filter(({ id }) => !listed.some((line) => line.id === id));
+  const others = [...listed, ...records.filter(({ pinned }) => !pinned)];
+  return [...records.filter(({ pinned }) => pinned), ...others.slice(0, MOST.inBrief)];
 }
 
 /** The traps of the tools and scripts that a prompt names. */

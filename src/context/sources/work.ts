@@ -1,7 +1,6 @@
 import { isPassive } from "../../evidence/programs.ts";
 import type { Store } from "../../memory/store.ts";
 import { deadlineIn } from "../../project/deadline.ts";
-import { count } from "../../project/text.ts";
 import { entryPoints } from "../../repo-map/entry-points.ts";
 import type { Action } from "../../rules/action.ts";
 import { pathsRuledOutBy } from "../../statements/from-orders.ts";
@@ -11,17 +10,17 @@ import { type Contract, contractId } from "../../work/contract.ts";
 import { ownConstraints } from "../../work/in-force.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
-import { isOpen } from "../../work/tasks.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
 import { requestOf, subjectOf } from "../../work/words/goal.ts";
 import { isInquiry } from "../../work/words/prose.ts";
 import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
-import { checkLines, doubtLine } from "./work/check-lines.ts";
+import { workAtHand } from "./work/at-hand.ts";
+import { doubtLine } from "./work/check-lines.ts";
 import { constraintLine, constraintsOnAction, constraintsOnPaths } from "./work/constraint-lines.ts";
+import { namedWork } from "./work/found-lines.ts";
 import { lockFileBrief, lockFileLines } from "./work/lock-file-lines.ts";
-import { otherWorkLine, threadLines } from "./work/thread-lines.ts";
+import { otherWorkLine } from "./work/thread-lines.ts";
 
-const MOST_OTHERS = 4;
 const GIT_DEADLINE_MS = 300;
 
 function routeLine(contract: Contract): Candidate {
@@ -56,54 +55,27 @@ function routeLines(store: Store, task: string, thread: Thread | undefined): Can
 }
 
 export function workBrief(store: Store, request: BriefRequest): Candidate[] {
-  const own = request.listener && findSession(store, request.listener.key);
-  // Some hosts report the first prompt before they ask for the brief, or at the same time. It is no news to its session.
-  const { threads: all, elsewhere } = workHere(store, request, own?.key, { ownIsPast: own?.progress.begun });
-  const threads = all.filter(({ task, handoff, episodes }) => (task && isOpen(task)) || handoff || episodes.length > 0);
-  const asked = request.task && requestOf(request.task);
-  const subject = subjectOf(asked || "");
-  const isWanted = (one: Thread): boolean => (asked ? isAbout(one, subject) : one.task?.status !== "paused");
-  const thread = threads.find(isWanted);
-  const isRecent = (one: Thread): boolean =>
-    !one.task && (hasUncommitted(one, request) || (one.handoff !== undefined && threads.indexOf(one) <= MOST_OTHERS));
-  const others = threads.filter(
-    (one) => one !== thread && (one.open || one.task?.status === "paused" || (isWanted(one) && isRecent(one))),
-  );
-  const shown = others.slice(0, MOST_OTHERS);
-  const more = [
-    others.length > shown.length && `${others.length - shown.length} more on this branch`,
-    elsewhere.length > 0 && `${count(elsewhere.length, "task")} on other branches (carryover task list)`,
-  ].filter(Boolean);
-
-  const lines: Candidate[] = [
-    ...(thread ? threadLines(thread, request) : []),
-    ...shown.map((one) => otherWorkLine(one, Boolean(asked) && !isWanted(one))),
-    ...checkLines(store, validations(store, request), [...new Set([thread ?? threads[0] ?? [], shown].flat())], thread),
-    ...constraintLines(store, request, thread),
-    ...lockFileBrief(store),
-    ...(more.length > 0
-      ? [{ kind: "pointer", label: "Other work", body: more.join("; "), basis: "observed" } as const]
-      : []),
-  ];
-  return asked ? [...lines, ...routeLines(store, request.task ?? asked, thread)] : lines;
+  const { task } = request;
+  const { thread, lines } = workAtHand(store, request);
+  const route = task && requestOf(task) && !request.listener ? routeLines(store, task, thread) : [];
+  return [...lines, ...constraintLines(store, request, thread), ...lockFileBrief(store), ...route];
 }
 
-/** Earlier work that the prompt takes up, and the route that such work has followed. */
+/** Earlier work that the prompt takes up. Shared words count only until the session has work of its own. */
 export function workForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
+  const own = listener && findSession(store, listener.key)?.progress;
+  const isOpening = !own || (own.edited.length === 0 && own.pending.length <= 1);
+  const named = namedWork(store, prompt, listener, isOpening);
   const asked = requestOf(prompt);
-  if (!asked || isInquiry(asked)) return [];
+  if (!asked || isInquiry(asked)) return named;
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
-  const subject = subjectOf(asked);
-  const thread = threads.find((one) => isAbout(one, subject));
+  const thread = threads.find((one) => isAbout(one, subjectOf(asked)));
   // A session needs no reminder of its own work.
-  if (thread?.episodes.some((episode) => episode.session === listener?.key && editedIn(thread).length > 0)) return [];
+  const isOwn = thread?.episodes.some(({ session }) => session === listener?.key && editedIn(thread).length > 0);
   const isOthers = thread?.task || thread?.handoff || thread?.episodes.some(({ session }) => session !== listener?.key);
-  const contract = routeFor(store, prompt, { thread, ruledOut: pathsRuledOutBy(store, prompt) });
-  return [
-    ...(thread?.open && isOthers ? [otherWorkLine(thread, false)] : []),
-    ...(thread && isOthers ? constraintsOf(store, thread).map(constraintLine) : []),
-    ...(contract ? [routeLine(contract)] : []),
-  ];
+  if (!thread || isOwn || !isOthers) return named;
+  const isWritten = thread.open && (thread.task || thread.handoff);
+  return [...(isWritten ? [otherWorkLine(thread, false)] : named), ...constraintsOf(store, thread).map(constraintLine)];
 }
 
 export function workForCommand(store: Store, action: Action, listener?: Listener): Candidate[] {

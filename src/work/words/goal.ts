@@ -2,7 +2,6 @@ import { oneLine } from "../../project/text.ts";
 import { stem } from "../../text/stem.ts";
 import { keywords } from "../../text/terms.ts";
 import { openingOf } from "./opening.ts";
-import { isInquiry } from "./prose.ts";
 
 /** Words of any request, whatever it is about: assent, steering and the commonest verbs. */
 const EMPTY_WORDS = new Set(
@@ -13,21 +12,9 @@ const EMPTY_WORDS = new Set(
   commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use using
   run check look see need want like think know get give take work working task plan following new code file files src
   bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead
+  confirm confirmed approve approved minor major issues item items again also well sorry maybe wait
   weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`.split(/\s+/),
 );
-
-const OPENS_FOLLOW_UP =
-  /^(?:(?:yes|yeah|ok|okay|great|good|no|hm+)\W+)?(?:also|and|but|then|again|actually|still|that|it|don'?t|do not|can you also)\b/i;
-
-const COURTESY = /^(?:(?:yes|yeah|ok|okay|great|good|thanks|no|now|please|let'?s|(?:can|could) (?:you|we))\W+){0,4}/i;
-
-/** Requests that mean nothing without the work before them. */
-const LEANS_ON_EARLIER = [
-  /^(?:commit|push)(?:$|,| (?:and|it|this|that|everything|all|(?:the |these |your )?changes)\b)/i,
-  /^\w+ (?:it|this|that|them|these|those|the same)(?:[.?!,]|$| (?:in|to|for|again|now|please|and)\b)/i,
-  /^(?:add|write|update) (?:an? |some |more |the )?(?:\w+ )?@?(?:tests?|docs|readme|changelog)(?:\.md)?(?:[.?!]?$| (?:for|with|about) (?:it|this|that|these|those|the new)\b)/i,
-  /\b(?:as well|too)[.?!]?$/i,
-];
 
 function wordsOf(text: string): string[] {
   // Typographic marks would send plain English down the slower path for other scripts.
@@ -40,7 +27,7 @@ export function stemsOf(text: string): string[] {
 
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {
-  const words = wordsOf(text.slice(0, 400)).filter((word) => !EMPTY_WORDS.has(word));
+  const words = wordsOf(text.slice(0, 400).replace(/\bhttps?:\/\/\S+/g, "")).filter((word) => !EMPTY_WORDS.has(word));
   return [...new Set(words.map(stem))];
 }
 
@@ -48,9 +35,12 @@ export function subjectOf(text: string): string[] {
 export function requestOf(prompt: string): string | undefined {
   const opening = openingOf(prompt.slice(0, 8_000));
   const title = [opening, prompt]
-    .map((text) => oneLine(text.replace(/^#+ /, ""), 160))
+    .map((text) => oneLine(text.replace(/^#+ (?:plan ?: )?/i, ""), 160))
     .find((text) => subjectOf(text).length > 0);
-  return title ?? (/^(?:please )?(?:fix|add|implement|update|remove) /i.test(opening) ? oneLine(opening) : undefined);
+  return (
+    title ??
+    (/https?:\/\/|#\d|^(?:please )?(?:fix|add|implement|update|remove) /i.test(opening) ? oneLine(opening) : undefined)
+  );
 }
 
 /** Whether two subjects are the same work. One shared word is enough only when it is all that one of them says. */
@@ -58,23 +48,6 @@ export function sharesSubject(a: readonly string[], b: readonly string[]): boole
   const shared = a.filter((word) => b.includes(word)).length;
   const smaller = Math.min(a.length, b.length);
   return shared > 0 && (shared === smaller || (shared >= 2 && shared * 3 > smaller));
-}
-
-function opensFollowUp(request: string): boolean {
-  const bare = request.replace(COURTESY, "");
-  return OPENS_FOLLOW_UP.test(request) || LEANS_ON_EARLIER.some((pattern) => pattern.test(bare));
-}
-
-/** Whether words that come between a request and the work on it leave that request standing. */
-export function isAside(text: string, request: string): boolean {
-  // Leaving plan mode sends "Implement the plan", which says less than the question that the plan answers.
-  if (subjectOf(text).length === 0) return true;
-  return !isInquiry(request) && (isInquiry(text) || opensFollowUp(text));
-}
-
-/** Whether a request builds on the goal, as opposed to replacing it. */
-export function followsUp(request: string, goal: string): boolean {
-  return opensFollowUp(request) || sharesSubject(subjectOf(request), subjectOf(goal));
 }
 
 const NEXT_STEP =

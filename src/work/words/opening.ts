@@ -12,6 +12,20 @@ const ROLE = /^(?:you(?: are|'re) an?|your name is|act as) [^.!]*[.!]?$/i;
 const BRIEFING = /^(?:you(?: are|'re| will)|your name is|act as)\b/i;
 const BREAKS_OFF = /(?:[:,]|\b(?:a|the|at|in|on|of|to|for|from|with|and|or))$/;
 
+/** A line that a program printed: a stack frame, a log entry, a shell prompt, or part of a diff or a drawing. */
+const PRINTED =
+  /^(?:Traceback \(|File ".*", line \d|at \S.*:\d+\)?$|\[?\d{4}-\d\d-\d\d[T ]\d|\[?\d\d:\d\d:\d\d|[$+>|•\u2300-\u2bff] |[{}^~]|```)/;
+const ERROR = /^[\w.]*(?:Error|Exception)\b.*:/;
+
+/** A paste is named by the words that the user put after it, or else by its error. */
+function openingOfPaste(prompt: string): string | undefined {
+  const lines = prompt.trimEnd().split("\n");
+  const last = lines.at(-1) ?? "";
+  const error = lines.map((line) => line.trim()).findLast((line) => ERROR.test(line));
+  const isTyped = /^\p{L}/u.test(last) && !PRINTED.test(last) && !ERROR.test(last) && lines.length > 1;
+  return [isTyped && last, error].filter(Boolean).join(" ") || undefined;
+}
+
 function labelOf(line: string): string | undefined {
   return LABEL.exec(line)?.[1]?.toLowerCase().replace(/s$/, "");
 }
@@ -36,5 +50,6 @@ export function openingOf(prompt: string): string {
   const lines = all.slice(errandIn(all));
   const at = lines.findIndex((line, index) => isTelling(line, lines[index + 1]));
   const [first = "", second = ""] = lines.slice(Math.max(0, at));
-  return BREAKS_OFF.test(first) ? `${first} ${second}` : first;
+  if (PRINTED.test(first)) return openingOfPaste(prompt) ?? first;
+  return BREAKS_OFF.test(first) ? `${first} ${(PRINTED.test(second) && openingOfPaste(prompt)) || second}` : first;
 }

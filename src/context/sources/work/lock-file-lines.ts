@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { installs } from "../../../evidence/checks.ts";
 import { familyOf, membersOf } from "../../../evidence/families.ts";
 import { SCRIPT_RUNNERS, subcommandsOf } from "../../../evidence/programs.ts";
@@ -6,11 +8,31 @@ import { recordsByKeys } from "../../../memory/records.ts";
 import { isInForce, standingOf } from "../../../memory/state.ts";
 import type { Store } from "../../../memory/store.ts";
 import { isAbsolutePath } from "../../../project/paths.ts";
+import { filesOfEpisode } from "../../../work/episode.ts";
+import { selectEpisodes } from "../../../work/episodes.ts";
 import { type Locked, lockedManagers, lockedTestRunner } from "../../../work/lock-files.ts";
 import type { Candidate } from "../../candidate.ts";
 
 /** What an agent reaches for when nothing tells it otherwise. */
 const HABIT: Partial<Record<Locked["family"], string>> = { node: "npm", python: "pip" };
+
+const SOURCE_FILES: Partial<Record<Locked["family"], RegExp>> = {
+  node: /\.(?:[cm]?[jt]sx?|vue|svelte)$/,
+  python: /\.py$/,
+};
+const OTHER_MANIFESTS = [
+  "go.mod",
+  "Cargo.toml",
+  "pom.xml",
+  "build.gradle",
+  "build.gradle.kts",
+  "mix.exs",
+  "Gemfile",
+  "composer.json",
+  "Package.swift",
+  "CMakeLists.txt",
+];
+const EPISODES_READ = 8;
 
 function lockedLine({ use, file }: Locked, not: string): Candidate {
   const body = `use \`${use}\`, not \`${not}\``;
@@ -34,10 +56,20 @@ function isSettled(store: Store, tool: string): boolean {
   });
 }
 
+/** A Go project may have a lock file for its website. The latest edits show the language, or else its manifest does. */
+function isWorkedIn(store: Store, { family }: Locked): boolean {
+  const edited = selectEpisodes(store, "true", [], EPISODES_READ).flatMap(filesOfEpisode);
+  const isOwn = (path: string): boolean => SOURCE_FILES[family]?.test(path) ?? true;
+  if (edited.some(isOwn)) return true;
+  return !OTHER_MANIFESTS.some((name) => existsSync(join(store.project.root, name)));
+}
+
 export function lockFileBrief(store: Store): Candidate[] {
   return lockedManagers(store.project).flatMap((locked) => {
     const habit = HABIT[locked.family];
-    return habit && habit !== locked.use && !isSettled(store, habit) ? lockedLine(locked, habit) : [];
+    return habit && habit !== locked.use && isWorkedIn(store, locked) && !isSettled(store, habit)
+      ? lockedLine(locked, habit)
+      : [];
   });
 }
 

@@ -5,7 +5,9 @@ import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
 import { filesSummary } from "../../../work/handoffs.ts";
 import { nextAction } from "../../../work/next-action.ts";
+import { mainRequest } from "../../../work/requests.ts";
 import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
+import { mainEpisode, titleOf } from "../../../work/titles.ts";
 import type { Candidate } from "../../candidate.ts";
 import type { CandidateKind } from "../../kinds.ts";
 
@@ -17,27 +19,32 @@ function writtenSummary({ handoff }: Thread): string | undefined {
   return handoff && handoff.summary !== filesSummary(handoff.files) ? handoff.summary : undefined;
 }
 
-function titleOf(thread: Thread): string {
-  return oneLine(goalOf(thread) ?? writtenSummary(thread) ?? "work with no stated goal", 240);
+export function nameOf(thread: Thread, length = 240): string {
+  const files = editedIn(thread);
+  const unnamed = files.length > 0 ? `edits to ${listSome(files, 3)}` : "work with no stated goal";
+  return oneLine(goalOf(thread) ?? writtenSummary(thread) ?? unnamed, length);
 }
 
 /** Work that a brief has described is not described again when a prompt names it. */
-function idOf(thread: Thread): string {
-  return `work:${fingerprint(titleOf(thread) + (thread.task?.id ?? thread.handoff?.id ?? thread.episodes[0]?.session))}`;
+export function idOf({ task, handoff, episodes }: Thread): string {
+  const last = episodes.at(-1);
+  return `work:${fingerprint(task?.id ?? (last ? `${last.session}/${last.number}` : (handoff?.id ?? "")))}`;
 }
 
 function basisOf({ task, handoff, episodes }: Thread): Basis {
   if (task || handoff?.goal) return task?.basis ?? handoff?.basis ?? "claimed";
-  return episodes.some(({ goal }) => goal) ? "user" : (handoff?.basis ?? "observed");
+  return titleOf(episodes)?.basis ?? handoff?.basis ?? "observed";
 }
 
-/** "(branch cart-qty, Codex, 2026-03-04)". */
+/** "(branch cart-qty, PR #212, Codex, 2026-03-04)". */
 function whereAndWhen({ task, handoff, episodes, lastAt }: Thread): string {
   const last = episodes.at(-1);
   const branch = last?.branch ?? task?.branch ?? handoff?.branch;
   const host = last?.host ?? handoff?.host;
-  const parts = [task && `task ${task.id}`, branch && `branch ${branch}`, host && hostTitle(host), dayOf(lastAt)];
-  const known = [...parts, !last && handoff?.origin === "team" && "from the team"].filter(Boolean);
+  const number = episodes.findLast(({ pullRequest }) => pullRequest?.number)?.pullRequest?.number;
+  const parts = [task && `task ${task.id}`, branch && `branch ${branch}`, number && `PR #${number}`];
+  const isTeams = !last && handoff?.origin === "team";
+  const known = [...parts, host && hostTitle(host), dayOf(lastAt), isTeams && "from the team"].filter(Boolean);
   return known.length > 0 ? ` (${known.join(", ")})` : "";
 }
 
@@ -55,10 +62,39 @@ function summaryOf(thread: Thread): string | undefined {
 
 /** Without a text there is no line. */
 function labelled(kind: CandidateKind, label: string, text: string | undefined, basis: Basis): Candidate[] {
-  return text ? [{ kind, label, body: oneLine(text, 600), basis }] : [];
+  return text ? [{ kind, label, body: text, basis }] : [];
 }
 
-/** All that is known about the work at hand. */
+/** The main request in full, then the latest. Those in between are corrections and additions, so they follow the first. */
+function requestLines(thread: Thread): Candidate[] {
+  const { episodes } = thread;
+  const main = mainEpisode(episodes);
+  const first = main && mainRequest(main.requests);
+  const all = [...episodes.flatMap(({ requests }) => requests), episodes.at(-1)?.asked ?? []].flat();
+  const later = all.slice(first ? all.indexOf(first) + 1 : 0).filter(({ line }) => line !== first?.line);
+  const between = later.slice(-3, -1).map(({ line }) => line);
+  const latest = later.at(-1);
+  const isTitle = first?.whole === nameOf(thread);
+  const asked = [isTitle ? [] : (first?.whole ?? []), between].flat().filter(Boolean).join(" Then: ");
+  return [
+    ...(main?.account?.asked
+      ? labelled("progress", "Asked", main.account.asked, "inferred")
+      : labelled("progress", "Asked", asked, "user")),
+    ...labelled(
+      "progress",
+      "Latest request",
+      latest && oneLine(latest.isPlan ? `${latest.line}: ${latest.whole}` : latest.whole, 500),
+      "user",
+    ),
+  ];
+}
+
+/** What the reader says was turned down covers the refusals and reverts that were seen. */
+function rejectedIn({ episodes }: Thread): string[] {
+  return episodes.flatMap(({ account, rejected }) => (account?.rejected.length ? account.rejected : rejected));
+}
+
+/** All that a successor needs of work that is not finished. */
 export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
   const { task, handoff, episodes } = thread;
   const last = episodes.at(-1);
@@ -67,17 +103,20 @@ export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
   const next = nextAction(thread);
   const edited = editedIn(thread);
   const listed = new Set([...(task?.files ?? []), ...(handoff?.files ?? [])].filter((path) => !edited.includes(path)));
-  const request = last?.asked ?? last?.followUp ?? (episodes.length > 1 ? last?.goal : undefined);
-  const done = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
-  const said = (last?.session !== handoff?.session && last?.closingWords) || "";
-  const title = labelled("work", labelOf(thread, tree), titleOf(thread) + whereAndWhen(thread), basisOf(thread));
+  const steps = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
+  const said = (last?.session !== handoff?.session && !last?.account?.done && last?.closingWords) || "";
+  const isRead = episodes.some(({ account }) => account?.rejected.length);
+  const title = labelled("work", labelOf(thread, tree), nameOf(thread) + whereAndWhen(thread), basisOf(thread));
   return [
     title.map((line) => ({ ...line, id: idOf(thread) })),
-    labelled("progress", "Latest request", request === goalOf(thread) ? undefined : request, "user"),
-    labelled("progress", "Handoff", summaryOf(thread), handoff?.basis ?? noted),
+    requestLines(thread),
+    labelled("progress", "Handoff", oneLine(summaryOf(thread) ?? "", 600), handoff?.basis ?? noted),
+    labelled("progress", "Done", last?.account?.done, "inferred"),
     labelled("progress", "Edited", listSome(edited, 8), "observed"),
     labelled("progress", "Files", listSome([...listed], 8), noted),
-    labelled("aside", "Steps done", done.slice(-4).join("; "), "claimed"),
+    labelled("aside", "Steps done", next && steps.slice(-4).join("; "), "claimed"),
+    labelled("progress", "Rejected", rejectedIn(thread).slice(-3).join("; "), isRead ? "inferred" : "observed"),
+    labelled("progress", "Blocked by", last?.blocker, "observed"),
     labelled("progress", "Hypothesis", notes?.hypothesis, noted),
     labelled("progress", "Ruled out", notes?.discarded.slice(-5).join("; "), noted),
     labelled("progress", "Risks", notes?.risks.slice(-4).join("; "), noted),
@@ -87,28 +126,28 @@ export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
   ].flat();
 }
 
-/** Other work, in one line. What has nothing to do with the request is only named. */
-export function otherWorkLine(thread: Thread, isUnrelated: boolean): Candidate {
-  const label = thread.task?.status === "paused" ? "Paused" : thread.open ? "Also open" : "Also recent";
-  const summary = summaryOf(thread);
-  const next = nextAction(thread);
-  const files = editedIn(thread);
+/** A piece of work in one line. */
+export function workLine(thread: Thread, label: string, more: readonly string[] = []): Candidate {
+  const summary = summaryOf(thread) ?? thread.episodes.at(-1)?.account?.done;
+  const next = thread.open || thread.task ? nextAction(thread) : undefined;
+  const files = goalOf(thread) || writtenSummary(thread) ? editedIn(thread) : [];
+  const rejected = rejectedIn(thread).at(-1);
+  const said = thread.episodes.at(-1)?.closingWords;
   const details = [
-    summary && oneLine(summary, 120),
+    summary && oneLine(summary, 160),
     next && `next: ${oneLine(next.text, 160)}`,
     files.length > 0 && `edited ${listSome(files, 3)}`,
+    !summary && editedIn(thread).length === 0 && said && `last said: ${oneLine(said, 200)}`,
+    rejected && `rejected: ${rejected}`,
   ];
-  const isNameless = !goalOf(thread) && !writtenSummary(thread) && files.length > 0;
-  const name = isNameless ? `edits to ${listSome(files, 3)}` : oneLine(titleOf(thread), 100);
-  const body = isUnrelated
-    ? name
-    : [`${oneLine(titleOf(thread), 120)}${whereAndWhen(thread)}`, ...details].filter(Boolean).join("; ");
-  return {
-    kind: "other-work",
-    label: isUnrelated ? `${label}, apart from this request` : label,
-    body,
-    basis: basisOf(thread),
-    at: thread.lastAt,
-    id: isUnrelated ? undefined : idOf(thread),
-  };
+  const body = [nameOf(thread, 160) + whereAndWhen(thread), ...details, ...more].filter(Boolean).join("; ");
+  return { kind: "other-work", label, body, basis: basisOf(thread), at: thread.lastAt, id: idOf(thread) };
+}
+
+/** Work other than that at hand. What has nothing to do with the request is only named. */
+export function otherWorkLine(thread: Thread, isUnrelated: boolean): Candidate {
+  const label = thread.task?.status === "paused" ? "Paused" : thread.open ? "Also open" : "Also recent";
+  const line = workLine(thread, label);
+  if (!isUnrelated) return line;
+  return { ...line, label: `${label}, apart from this request`, body: nameOf(thread, 100), id: undefined };
 }

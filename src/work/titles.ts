@@ -1,0 +1,45 @@
+import type { Basis } from "../memory/record.ts";
+import type { Episode } from "./episode.ts";
+import { bestOf, mainRequest } from "./requests.ts";
+import { subjectOf } from "./words/goal.ts";
+
+export interface Title {
+  text: string;
+  basis: Basis;
+}
+
+/** "wip" and "fix tests" name nothing. */
+const WORDS_TO_NAME_WORK = 2;
+
+function titled(text: string | undefined, basis: Basis): Title | undefined {
+  return text && subjectOf(text).length >= WORDS_TO_NAME_WORK ? { text, basis } : undefined;
+}
+
+function sizeOf({ requests }: Episode): number {
+  return requests.reduce((sum, { edits }) => sum + edits, 0);
+}
+
+/** The episode that did most of the work. The first one set it up, so it wins unless another did far more. */
+export function mainEpisode<T extends Episode>(episodes: readonly T[]): T | undefined {
+  const asked = episodes.filter(({ goal }) => goal);
+  return bestOf(asked, (episode, index) => (sizeOf(episode) + 1) * (index === 0 ? 4 : 1)) ?? episodes[0];
+}
+
+/** The best name for the work of these episodes. Whatever was written to name it comes before any request. */
+export function titleOf(episodes: readonly Episode[]): Title | undefined {
+  const main = mainEpisode(episodes);
+  if (!main) return undefined;
+  const request = mainRequest(main.requests);
+  const commits = episodes.flatMap((episode) => episode.commits).filter(({ subject }) => titled(subject, "observed"));
+  const commit = titled(bestOf(commits.toReversed(), ({ files }) => files)?.subject, "observed");
+  return (
+    titled(main.account?.title, "inferred") ??
+    titled(episodes.findLast(({ pullRequest }) => pullRequest?.title)?.pullRequest?.title, "observed") ??
+    // A commit on the way names only a part of what is still going on.
+    (episodes.at(-1)?.committed ? commit : undefined) ??
+    titled(main.written?.heading, "claimed") ??
+    titled(request?.isPlan ? request.line : undefined, "user") ??
+    titled(main.hostTitle, "inferred") ??
+    (request || main.goal ? { text: request?.line ?? main.goal ?? "", basis: "user" } : commit)
+  );
+}
