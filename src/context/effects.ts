@@ -100,7 +100,8 @@ function noteTold({ db }: Store, key: string, step: number, event: ToldEvent & {
     "insert into told_costs values (?1, ?2, 1, ?3) on conflict do update set notes = notes + 1, tokens = tokens + ?3",
     ...[key, moment, tokens],
   );
-  if (moment !== "guard" || !command) return;
+  // A rule keeps its own results, and a habit names no command that could be watched for.
+  if (moment !== "guard" || !command || event.rules || event.terms?.length === 0) return;
   // Journals of the first release kept a warning's terms only as the code spans of its text.
   const terms = event.terms ?? text.split("`").filter((_, index) => index % 2 === 1);
   db.run(

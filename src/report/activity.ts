@@ -2,6 +2,7 @@ import type { Sequel } from "../context/effects.ts";
 import { isForgotten } from "../failures/tables.ts";
 import type { ToldEvent } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
+import { allRepeats } from "../rules/repeats.ts";
 import { NOT_A_ROUTE } from "../work/sessions.ts";
 
 // Figures for all sessions, read from the index and never from the journals.
@@ -21,6 +22,9 @@ export interface Activity {
   /** The different failures that it met, and those of them that an earlier session had met. */
   failures: number;
   repeats: number;
+  /** The user's turns that said again what an earlier session had kept, and those for which the agent had been told it. */
+  saidAgain: number;
+  saidAgainThoughTold: number;
   /** How often it was told something. */
   notes: number;
   /** Estimated. */
@@ -31,13 +35,18 @@ export interface Warning {
   session: string;
   step: number;
   at: string;
+  /** For a rule about edits or finishing, what the agent was about to do. */
   command: string;
   text: string;
+  /** It came from a rule, and not from an earlier failure. */
+  byRule: boolean;
   /** The command was stopped, and not only commented on. */
   denied: boolean;
   sequel: Sequel;
   /** The agent ran into the failure all the same. */
   hit: boolean;
+  /** The agent went ahead as it had planned, whatever it did afterwards. */
+  ignored: boolean;
 }
 
 /** One aggregated row is several times cheaper than thousands of small ones. */
@@ -62,6 +71,20 @@ function addFailures(store: Store, sessions: Map<string, Activity>): void {
   }
 }
 
+function addRepeats(store: Store, sessions: Map<string, Activity>): void {
+  const turns = new Map<string, { session: string; wasTold: boolean }>();
+  for (const { session, at, wasTold } of allRepeats(store)) {
+    const turn = `${session} ${at}`;
+    turns.set(turn, { session, wasTold: wasTold || turns.get(turn)?.wasTold === true });
+  }
+  for (const { session: key, wasTold } of turns.values()) {
+    const session = sessions.get(key);
+    if (!session) continue;
+    session.saidAgain++;
+    if (wasTold) session.saidAgainThoughTold++;
+  }
+}
+
 /** Every session, oldest first. */
 export function listActivity(store: Store): Activity[] {
   const rows = store.db.all<Activity>(`
@@ -69,13 +92,12 @@ export function listActivity(store: Store): Activity[] {
       session ->> 'origin' = 'imported' imported, progress ->> 'startedAt' startedAt, last_at lastAt,
       progress ->> 'commands' commands, json_array_length(progress, '$.edited') edited
     from sessions where ${NOT_A_ROUTE} order by startedAt, key`);
+  const none = { failures: 0, repeats: 0, saidAgain: 0, saidAgainThoughTold: 0, notes: 0 };
   const sessions = new Map<string, Activity>(
-    rows.map((row) => [
-      row.session,
-      { ...row, imported: Boolean(row.imported), failures: 0, repeats: 0, notes: 0, tokens: {} },
-    ]),
+    rows.map((row) => [row.session, { ...row, ...none, imported: Boolean(row.imported), tokens: {} }]),
   );
   addFailures(store, sessions);
+  addRepeats(store, sessions);
   const costs = tuples<[string, Moment, number, number]>(store, "session, moment, notes, tokens", "told_costs");
   for (const [key, moment, notes, tokens] of costs) {
     const session = sessions.get(key);
@@ -86,9 +108,19 @@ export function listActivity(store: Store): Activity[] {
   return [...sessions.values()];
 }
 
-/** The warnings given before commands, the latest first. */
+/** The warnings about commands that had failed, and the stops by rules. The latest come first. */
 export function listWarnings(store: Store): Warning[] {
-  return store.db
-    .all<Warning>("select session, step, at, command, text, denied, sequel, hit from warnings order by at desc")
-    .map((row) => ({ ...row, denied: Boolean(row.denied), hit: Boolean(row.hit) }));
+  const sql = `
+    select session, step, at, command, text, false byRule, denied, sequel, hit, hit or sequel = 'passed' ignored from warnings
+    union all
+    select session, step, at, action, text, true, true, iif(min(result = 'followed'), 'followed', 'unknown'), false,
+      max(result = 'overridden') from firings where result != 'advised' group by session, step
+    order by at desc`;
+  return store.db.all<Warning>(sql).map((row) => ({
+    ...row,
+    byRule: Boolean(row.byRule),
+    denied: Boolean(row.denied),
+    hit: Boolean(row.hit),
+    ignored: Boolean(row.ignored),
+  }));
 }

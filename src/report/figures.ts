@@ -3,14 +3,19 @@ import type { Activity, Moment, Warning } from "./activity.ts";
 
 /** Counted in the journals and in the ledger of model calls. */
 export interface Observed {
+  /** The user's turns that said again what an earlier session had kept, and those for which the agent had been told it. */
+  saidAgain: number;
+  saidAgainThoughTold: number;
   sessions: number;
   commands: number;
   /** Each failure counts once for each session that met it. */
   failures: number;
   repeats: number;
   warnings: number;
-  /** Warnings after which the working command passed. */
+  /** Warnings after which the working command passed, or the rule was kept. */
   followed: number;
+  /** Warnings after which the agent went ahead as it had planned. It may have come round later. */
+  ignored: number;
   /** Warnings about a command that was run all the same, and passed. */
   passedAnyway: number;
   /** Briefs and notes given to agents. */
@@ -39,7 +44,7 @@ function sum(amounts: number[]): number {
 }
 
 export function figuresOf(sessions: Activity[], warnings: Warning[], spend: Spend[] = spendByDay()): Figures {
-  const total = (key: "commands" | "failures" | "repeats" | "notes"): number => sum(sessions.map((one) => one[key]));
+  const total = (key: keyof Observed & keyof Activity): number => sum(sessions.map((one) => one[key]));
   const followed = warnings.filter(({ sequel }) => sequel === "followed");
   const tokensByMoment: Record<string, number> = {};
   for (const [moment, tokens] of sessions.flatMap((session) => Object.entries(session.tokens))) {
@@ -47,12 +52,15 @@ export function figuresOf(sessions: Activity[], warnings: Warning[], spend: Spen
   }
   return {
     observed: {
+      saidAgain: total("saidAgain"),
+      saidAgainThoughTold: total("saidAgainThoughTold"),
       sessions: sessions.length,
       commands: total("commands"),
       failures: total("failures"),
       repeats: total("repeats"),
       warnings: warnings.length,
       followed: followed.length,
+      ignored: warnings.filter(({ ignored }) => ignored).length,
       passedAnyway: warnings.filter(({ sequel }) => sequel === "passed").length,
       notes: total("notes"),
       modelCalls: sum(spend.map(({ calls }) => calls)),
@@ -61,7 +69,7 @@ export function figuresOf(sessions: Activity[], warnings: Warning[], spend: Spen
       tokensTold: sum(Object.values(tokensByMoment)),
       tokensByMoment,
       modelTokens: sum(spend.map(({ tokens }) => tokens)),
-      failuresAvoided: followed.filter(({ denied, hit }) => denied && !hit).length,
+      failuresAvoided: followed.filter(({ denied, hit, byRule }) => denied && !hit && !byRule).length,
     },
   };
 }

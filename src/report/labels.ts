@@ -1,16 +1,18 @@
-import type { Sequel } from "../context/effects.ts";
-import type { Moment } from "./activity.ts";
+import type { Moment, Warning } from "./activity.ts";
 import type { Estimated, Observed } from "./figures.ts";
 
 // The report and the viewer's page call things by the same names.
 
 export const OBSERVED_LABELS: Record<keyof Observed, string> = {
+  saidAgain: "Times that you repeated yourself",
+  saidAgainThoughTold: "Of those, after the agent had been told",
   sessions: "Sessions",
   commands: "Commands",
   failures: "Failures, each counted once per session",
   repeats: "Failures that an earlier session had met",
-  warnings: "Warnings before a command",
-  followed: "Warnings followed by the working command",
+  warnings: "Warnings and stops",
+  followed: "Warnings followed, at once or later",
+  ignored: "Warnings ignored",
   passedAnyway: "Warnings about a command that then passed",
   notes: "Briefs and notes given",
   modelCalls: "Model calls, in all your repositories",
@@ -26,12 +28,16 @@ export const ESTIMATE_METHOD =
   "Tokens are estimated from the text, except where a model's provider reported them. A run counts as avoided " +
   "when it was stopped and the working command passed in its place.";
 
-export const SEQUEL_LABELS: Record<Sequel, string> = {
-  followed: "the working command passed",
-  failed: "run anyway, and failed",
-  passed: "run anyway, and passed",
-  unknown: "the working command was not seen to pass",
-};
+export const REPEAT_METHOD =
+  "A turn counts when it says again what Carryover had kept from an earlier session. Without a model, only plain " +
+  "orders and requests in much the same words are recognised.";
+
+/** What came of a warning. */
+export function sequelText({ byRule, sequel, ignored }: Warning): string {
+  if (byRule) return ignored ? "ignored" : sequel === "followed" ? "the rule was kept" : "no result yet";
+  if (!ignored) return `the working command ${sequel === "followed" ? "passed" : "was not seen to pass"}`;
+  return `ignored, and it ${sequel === "passed" ? "passed" : "failed"}${sequel === "followed" ? "; then the working command passed" : ""}`;
+}
 
 export const MOMENT_LABELS: Record<Moment, string> = {
   brief: "Brief",

@@ -1,7 +1,7 @@
 import { dayOf } from "../project/dates.ts";
 import { count, listSome, oneLine } from "../project/text.ts";
 import type { BranchReport, MemoryChange } from "./branch.ts";
-import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, SEQUEL_LABELS } from "./labels.ts";
+import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, REPEAT_METHOD, sequelText } from "./labels.ts";
 import { workDiagram } from "./mermaid.ts";
 import type { Report } from "./report.ts";
 import type { OpenWork } from "./work.ts";
@@ -42,14 +42,27 @@ function learnedSection({ byKind, records, failures, skills }: Report["learned"]
   return { title: "What was learned", note: kept.length > 0 ? `Kept: ${kept.join(", ")}.` : nothing, items };
 }
 
+function repetitionSection({ repetition: { weeks, most } }: Report): Section {
+  return {
+    title: "How often you repeated yourself",
+    note: REPEAT_METHOD,
+    items: most.map(({ text, times }) => `said ${count(times, "time")}: ${oneLine(text, TEXT_LENGTH)}`),
+    figures: weeks.map(({ from, saidAgain, sessions }) => [
+      `Week of ${from}`,
+      `${saidAgain} in ${count(sessions, "session")}`,
+    ]),
+  };
+}
+
 function warningSection({ warnings, observed }: Report): Section {
   const shown = warnings.length < observed.warnings ? ` The latest ${warnings.length}:` : "";
-  const note = `${observed.followed} of ${observed.warnings} followed by the working command.${shown}`;
+  const note = `${observed.followed} of ${observed.warnings} followed, ${observed.ignored} ignored at first.${shown}`;
   return {
     title: "Warnings",
     note: warnings.length > 0 ? note : "No agent has been warned before a command yet.",
-    items: warnings.map(({ at, command, denied, sequel }) => {
-      return `${dayOf(at)} ${denied ? "stopped" : "advised against"} \`${oneLine(command, 80)}\`: ${SEQUEL_LABELS[sequel]}`;
+    items: warnings.map((warning) => {
+      const { at, command, denied } = warning;
+      return `${dayOf(at)} ${denied ? "stopped" : "advised against"} \`${oneLine(command, 80)}\`: ${sequelText(warning)}`;
     }),
   };
 }
@@ -72,7 +85,7 @@ function workSection({ work }: Report): Section {
 }
 
 export function outlineOf(report: Report): Outline {
-  const { sessions, failures, repeats, modelCalls } = report.observed;
+  const { sessions, saidAgain, failures, repeats, modelCalls } = report.observed;
   const counted: Section[] = [
     { title: "Observed", figures: labelled(OBSERVED_LABELS, report.observed) },
     { title: "Estimated", note: ESTIMATE_METHOD, figures: labelled(ESTIMATED_LABELS, report.estimated) },
@@ -84,8 +97,8 @@ export function outlineOf(report: Report): Outline {
   }
   return {
     title,
-    summary: `${count(sessions, "session")} met ${count(failures, "failure")}, ${repeats} of them seen before.`,
-    sections: [learned, warningSection(report), work, ...counted],
+    summary: `In ${count(sessions, "session")}, you repeated yourself ${count(saidAgain, "time")}. Agents met ${count(failures, "failure")}, ${repeats} of them seen before.`,
+    sections: [repetitionSection(report), learned, warningSection(report), work, ...counted],
   };
 }
 

@@ -11,9 +11,11 @@ import type { Store } from "../memory/store.ts";
 import { oneLine } from "../project/text.ts";
 import { listActivity, listWarnings, type Warning } from "./activity.ts";
 import { type Figures, figuresOf } from "./figures.ts";
+import { type Repetition, repetitionOf } from "./repetition.ts";
 import { type WorkInProgress, workInProgress } from "./work.ts";
 
 export interface Report extends Figures {
+  repetition: Repetition;
   learned: {
     /** Records that are not archived. A failure counts only once it has a file. */
     byKind: Partial<Record<Kind, number>>;
@@ -53,9 +55,10 @@ function newestRecords(store: Store): Report["learned"]["records"] {
 
 /** What was learned, what came of the warnings, what it all cost, and what is being worked on. */
 export function report(store: Store): Report {
-  const warnings = listWarnings(store);
+  const [sessions, warnings] = [listActivity(store), listWarnings(store)];
   return {
-    ...figuresOf(listActivity(store), warnings),
+    repetition: repetitionOf(store, sessions),
+    ...figuresOf(sessions, warnings),
     learned: {
       byKind: countByKind(store),
       records: newestRecords(store),

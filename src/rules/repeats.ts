@@ -1,9 +1,9 @@
 import type { StoredRecord } from "../memory/record.ts";
-import { selectRecords } from "../memory/records.ts";
+import { selectRecords, UNREPLACED } from "../memory/records.ts";
 import type { Store } from "../memory/store.ts";
 import { readSteps } from "../work/session-lookup.ts";
 
-/** The user said again what a record already held. */
+/** The user said again what a record held from an earlier session. */
 export interface Repeat {
   id: string;
   session: string;
@@ -13,7 +13,8 @@ export interface Repeat {
 }
 
 export function repeatsOf(store: Store, { id, quotes = [] }: StoredRecord): Repeat[] {
-  return quotes.slice(1).map(({ session, at }) => ({
+  const later = quotes.filter(({ session }) => session !== quotes[0]?.session);
+  return later.map(({ session, at }) => ({
     id,
     session,
     at,
@@ -23,7 +24,13 @@ export function repeatsOf(store: Store, { id, quotes = [] }: StoredRecord): Repe
   }));
 }
 
-/** The records that the user has said more than once. */
+const SAID_TWICE = "json_array_length(json, '$.quotes') > 1";
+
+/** The records that the user has said more than once, less those that were replaced. */
 export function repeatedRecords(store: Store): StoredRecord[] {
-  return [...selectRecords(store, "json_array_length(json, '$.quotes') > 1")];
+  return [...selectRecords(store, `${SAID_TWICE} and ${UNREPLACED}`)];
+}
+
+export function allRepeats(store: Store): Repeat[] {
+  return [...selectRecords(store, SAID_TWICE)].flatMap((record) => repeatsOf(store, record));
 }

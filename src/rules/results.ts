@@ -30,10 +30,12 @@ function resultAfter(event: Event, enforce: Enforce, root: string): Result | und
   return action.finishes ? "followed" : undefined;
 }
 
-function noteFirings({ db }: Store, key: string, step: number, { rules = [], denied, at }: ToldEvent): void {
-  for (const { id, version, enforce } of rules) {
-    const values = [key, step, id, version, at, JSON.stringify(enforce), denied ? "open" : "advised"];
-    db.run("insert or replace into firings values (?, ?, ?, ?, ?, ?, ?)", ...values);
+function noteFirings({ db }: Store, key: string, step: number, event: ToldEvent): void {
+  const { rules = [], denied, at, command, text } = event;
+  for (const { id, version, enforce, occasions } of rules) {
+    const action = command ?? (event.moment === "send-back" ? "finishing" : (occasions[0] ?? ""));
+    const values = [key, step, id, version, at, JSON.stringify(enforce), denied ? "open" : "advised", action, text];
+    db.run("insert or replace into firings values (?, ?, ?, ?, ?, ?, ?, ?, ?)", ...values);
   }
 }
 
@@ -59,7 +61,8 @@ function digest(store: Store, { key, session, steps }: Batch): void {
 export const resultsDigester: Digester = {
   schema: `
     create table firings(
-      session text, step integer, id text, version text, at text, enforce text, result text, unique(session, step, id));
+      session text, step integer, id text, version text, at text, enforce text, result text, action text,
+      text text, unique(session, step, id));
     create index firings_by_rule on firings(id, at)`,
   digest,
 };

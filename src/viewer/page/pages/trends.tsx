@@ -1,14 +1,19 @@
 import type { JSX } from "preact";
-import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, SEQUEL_LABELS } from "../../../report/labels.ts";
+import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, REPEAT_METHOD, sequelText } from "../../../report/labels.ts";
 import type { Period, TrendsView } from "../../views/trends.ts";
 import { dayAndClock } from "../format.ts";
 import { Badge, series } from "../parts/badges.tsx";
 import { Await, Empty, Header, Row, Section } from "../parts/layout.tsx";
 import { type Column, Plot } from "../parts/plot.tsx";
+import { Prose } from "../parts/text.tsx";
 import { href } from "../route.ts";
 import { useView } from "../server.ts";
 
 const SERIES = {
+  said: [
+    { name: "The agent had been told", colour: "var(--bad)" },
+    { name: "It had not", colour: "var(--warn)" },
+  ],
   failures: [
     { name: "Seen in an earlier session", colour: "var(--bad)" },
     { name: "New", colour: "var(--faint)" },
@@ -20,7 +25,10 @@ const SERIES = {
   spend: [{ name: "Tokens", colour: series(4) }],
 };
 
-const TONES = { followed: "good", failed: "bad", passed: "warn", unknown: undefined } as const;
+function toneOf({ ignored, sequel }: TrendsView["warnings"][number]): "good" | "warn" | "bad" | undefined {
+  if (ignored) return sequel === "passed" ? "warn" : "bad";
+  return sequel === "followed" ? "good" : undefined;
+}
 
 function columnsOf(periods: Period[], ...keys: Exclude<keyof Period, "from" | "session" | "imported">[]): Column[] {
   const hasLive = periods.some(({ imported }) => !imported);
@@ -49,14 +57,14 @@ function Warnings({ warnings }: Pick<TrendsView, "warnings">): JSX.Element {
   return (
     <Section title="Latest warnings">
       <ul class="list card">
-        {warnings.map(({ session, step, at, command, denied, sequel }) => (
+        {warnings.map((warning) => (
           <Row
-            key={`${session} ${step}`}
-            to={href("sessions", session, { step })}
-            meta={`${denied ? "Stopped" : "Advised against"}, ${dayAndClock(at)}`}
-            end={<Badge tone={TONES[sequel]}>{SEQUEL_LABELS[sequel]}</Badge>}
+            key={`${warning.session} ${warning.step}`}
+            to={href("sessions", warning.session, { step: warning.step })}
+            meta={`${warning.denied ? "Stopped" : "Advised against"}, ${dayAndClock(warning.at)}`}
+            end={<Badge tone={toneOf(warning)}>{sequelText(warning)}</Badge>}
           >
-            <span class="mono clipped">{command}</span>
+            <span class="mono clipped">{warning.command}</span>
           </Row>
         ))}
       </ul>
@@ -64,7 +72,24 @@ function Warnings({ warnings }: Pick<TrendsView, "warnings">): JSX.Element {
   );
 }
 
-function Trends({ view: { periods, spend, warnings, observed, estimated } }: { view: TrendsView }): JSX.Element {
+function MostRepeated({ mostRepeated }: Pick<TrendsView, "mostRepeated">): JSX.Element {
+  return (
+    <Section title="What you said most often">
+      <ul class="list card">
+        {mostRepeated.map(({ id, text, times }) => (
+          <Row key={id} to={href("memory", id)} end={<Badge>{times} times</Badge>}>
+            <span class="clipped">
+              <Prose text={text} />
+            </span>
+          </Row>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function Trends({ view }: { view: TrendsView }): JSX.Element {
+  const { periods, mostRepeated, spend, warnings, observed, estimated } = view;
   if (periods.length === 0) {
     return <Empty title="Nothing to plot yet">Trends need sessions. `carryover import` adds the past ones.</Empty>;
   }
@@ -73,6 +98,14 @@ function Trends({ view: { periods, spend, warnings, observed, estimated } }: { v
   const each = size > 1 ? `Each column is the mean of up to ${size} sessions.` : "Each column is one session.";
   return (
     <>
+      <Section title="How often you repeated yourself" note={`${REPEAT_METHOD} ${each}`}>
+        <Plot
+          shading="Imported from transcripts"
+          series={SERIES.said}
+          columns={columnsOf(periods, "saidThoughTold", "saidUntold")}
+        />
+      </Section>
+      {mostRepeated.length > 0 && <MostRepeated mostRepeated={mostRepeated} />}
       <Section title="Repeated failures per session" note={`Observed. ${each}`}>
         <Plot
           shading="Imported from transcripts"
@@ -111,7 +144,7 @@ function Trends({ view: { periods, spend, warnings, observed, estimated } }: { v
 export function TrendsPage(): JSX.Element {
   return (
     <>
-      <Header title="Trends">Whether agents repeat their mistakes, and what memory costs.</Header>
+      <Header title="Trends">Whether you repeat yourself, whether agents repeat their mistakes, and what memory costs.</Header>
       <Await loaded={useView<TrendsView>("trends")}>{(view) => <Trends view={view} />}</Await>
     </>
   );
