@@ -71,7 +71,8 @@ export function eventText(event: Event): string | undefined {
   }
 }
 
-function* stepsOf(store: Store, sessions: SessionState[], search = ""): Generator<LoggedStep> {
+/** The steps that hold all the words of `search`. */
+export function* stepsOf(store: Store, sessions: SessionState[], search = ""): Generator<LoggedStep> {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   for (const { key } of sessions) {
     for (const { number, event } of readSteps(store, key)) {

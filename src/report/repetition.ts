@@ -27,6 +27,7 @@ export function repetitionOf(store: Store, sessions: readonly Activity[]): Repet
     weeks.set(from, { from, sessions: week.sessions + 1, saidAgain: week.saidAgain + saidAgain });
   }
   const most = repeatedRecords(store)
+    .filter(({ archived }) => !archived)
     .map(({ id, text, quotes = [] }) => ({ id, text, times: quotes.length }))
     .sort((a, b) => b.times - a.times);
   return { weeks: [...weeks.values()].slice(-MOST.weeks), most: most.slice(0, MOST.records) };

@@ -5,6 +5,7 @@ import { withStore } from "../lifecycle/open.ts";
 import { BASES, KINDS } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError, type ErrorCode, messageOf } from "../project/errors.ts";
+import { shapeProblems } from "../project/shape-problems.ts";
 import { changeRecord, forgetInPage, keepInPage, RECORD_CHANGE } from "./changes/records.ts";
 import { changeSkill, SKILL_CHANGE } from "./changes/skills.ts";
 import { UndoStack } from "./changes/undo-stack.ts";
@@ -14,6 +15,7 @@ import { nowView } from "./views/now.ts";
 import { projectView } from "./views/project.ts";
 import { remarksView } from "./views/remarks.ts";
 import { replayView } from "./views/replay.ts";
+import { searchView } from "./views/search.ts";
 import { sessionsView } from "./views/sessions.ts";
 import { skillsView, skillView } from "./views/skills.ts";
 import { trendsView } from "./views/trends.ts";
@@ -23,15 +25,15 @@ const STATUS_OF_CODE: Partial<Record<ErrorCode, 404 | 409 | 413>> = { NOT_FOUND:
 
 const text = z.string().max(2_000).optional();
 const whole = z.coerce.number().int().positive().max(1_000_000);
-const list = z.object({ q: text, limit: whole.default(50) });
+// A pasted command may be long.
+const list = z.object({ q: z.string().max(10_000).optional(), limit: whole.default(50) });
 const oneOf = <const Names extends readonly string[]>(names: Names) => z.enum(names).optional();
 
 const QUERIES = {
   now: z.object({ task: text, budget: whole.optional() }),
   sessions: list.extend({ host: text, branch: text }),
   replay: z.object({ step: whole.optional(), only: oneOf(["failures", "edits", "told"]) }),
-  // A pasted command may be long.
-  failures: list.extend({ q: z.string().max(10_000).optional(), only: oneOf(["open", "resolved", "repeated"]) }),
+  failures: list.extend({ only: oneOf(["open", "resolved", "repeated"]) }),
   memory: list.extend({
     kind: oneOf(KINDS),
     basis: oneOf(BASES),
@@ -40,8 +42,11 @@ const QUERIES = {
   }),
 };
 
+const FIELD_NAMES = { q: "The search", task: "The task", budget: "The budget", step: "The step", text: "The text" };
+
 function answerError(error: Error, context: Context): Response {
-  if (error instanceof z.ZodError) return context.json({ error: z.prettifyError(error) }, 400);
+  if (error instanceof z.ZodError)
+    return context.json({ error: shapeProblems(error, "The request", FIELD_NAMES) }, 400);
   const status = error instanceof CarryoverError ? (STATUS_OF_CODE[error.code] ?? 400) : 500;
   return context.json({ error: messageOf(error) }, status);
 }
@@ -70,6 +75,7 @@ export function createApi(cwd: string): Hono {
   read("/now", (store, query) => nowView(store, QUERIES.now.parse(query)));
   read("/sessions", (store, query) => sessionsView(store, QUERIES.sessions.parse(query)));
   read("/sessions/:id", (store, query, id) => replayView(store, id, QUERIES.replay.parse(query)));
+  read("/search", (store, query) => searchView(store, QUERIES.sessions.parse(query)));
   read("/failures", (store, query) => failuresView(store, QUERIES.failures.parse(query)));
   read("/failures/:id", (store, _, id) => failureView(store, id));
   read("/memory", (store, query) => memoryView(store, QUERIES.memory.parse(query)));

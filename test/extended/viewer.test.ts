@@ -16,7 +16,7 @@ afterAll(() => browser.close());
 async function open(repo: Scratch) {
   const { url, stop } = await runView(repo);
   const page = await browser.newPage();
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
@@ -41,6 +41,28 @@ test("a double click acts once", async () => {
   const { post } = await clientOf(url);
   expect((await post("undo")).message).toContain("Undone: Pinned");
   await expect(post("undo")).rejects.toThrow("Nothing is left");
+});
+
+test("one search finds failures and steps, and Back returns to the same place", async () => {
+  const repo = createRepo({ "package.json": "{}" });
+  const session = playHistory(repo);
+  for (let index = 0; index < 40; index++)
+    session.pass(`cat notes-${index}.txt`, `first line\nthe zebra is number ${index}`);
+  const { page, go, faults } = await open(repo);
+  await go("sessions?q=npx+tsc");
+  await page.getByRole("heading", { name: "Failures" }).waitFor();
+  await page.getByRole("searchbox").fill("zebra");
+  const row = page.getByRole("link", { name: "the zebra is number 35" });
+  await row.scrollIntoViewIfNeeded();
+  const position = await page.evaluate("scrollY");
+  expect(position).toBeGreaterThan(500);
+  await row.click();
+  await page.locator("pre.command", { hasText: "notes-35" }).waitFor();
+  await page.goBack();
+  await page.waitForFunction((wanted) => document.querySelector("input[type=search]") && scrollY === wanted, position);
+  await page.getByRole("searchbox").fill("giraffe");
+  await page.getByText("Nothing matches").waitFor();
+  expect(faults).toEqual([]);
 });
 
 test("markup in a record, command, error, prompt, branch or skill is displayed, and never run", async () => {

@@ -5,6 +5,7 @@ import { report } from "../../src/report/report.ts";
 import { task } from "../../src/work/task.ts";
 import { learn, MISSING_SCRIPT, Session } from "../failures/session.ts";
 import { eventsOf } from "../support/journals.ts";
+import { LiveSession } from "../support/live-session.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";
 import { addSkill, playHistory } from "../viewer/history.ts";
@@ -37,6 +38,8 @@ test("it counts what followed each warning, and keeps estimates apart", async ()
   const result = await withStore(repo.root, report);
   const told = eventsOf(repo, "generic", "told").map((event: any) => event.tokens);
   expect(result.observed).toMatchObject({ sessions: 7, repeats: 2, warnings: 6, followed: 2, passedAnyway: 1 });
+  expect(result.warnings.map(({ ignored }) => ignored).reverse()).toEqual([false, true, true, false, false, true]);
+  expect(repo.cli("report")).toContain("ignored, and it failed; then the working command passed");
   expect(result.observed).toMatchObject({ notes: told.length, modelCalls: 2 });
   expect(result.estimated).toMatchObject({
     tokensTold: told.reduce((sum, tokens) => sum + tokens),
@@ -71,9 +74,37 @@ test("the command says what was learned and what is in progress, in three format
     skills: [{ name: "release" }],
   });
   expect(work.open).toContainEqual(expect.objectContaining({ goal: "Add coupons", next: "Write the test" }));
-  expect(repo.cli("report")).toMatch(/1 of 1 followed by the working command.*\nObserved\n.*\nEstimated\n/s);
+  expect(repo.cli("report")).toMatch(/1 of 1 followed, 0 ignored.*\nObserved\n.*\nEstimated\n/s);
   expect(repo.cli("report", "--markdown")).toMatch(/```mermaid\nflowchart LR\n.*work\d\["Add coupons"\]/s);
   expect(repo.run(["report", "--markdown", "--json"]).status).toBe(2);
+});
+
+test("it leads with how often the user repeated themselves, and says what came of each rule's stop", async () => {
+  const repo = createRepo({ "lint.sh": "true\n" });
+  const first = new LiveSession(repo);
+  first.prompt("Never squash the vendor commits.");
+  first.prompt("Never squash the vendor commits!");
+  const second = new LiveSession(repo);
+  second.start();
+  second.prompt("Never squash the vendor commits.");
+  await keep(repo, "Lint first.", { enforce: { passes: "sh lint.sh", before: "commit" } });
+  await keep(repo, "Leave the schema alone.", { enforce: { edit: "schema.sql" } });
+  expect(second.write("schema.sql", "a").deny).toBeDefined();
+  second.write("schema.sql", "a");
+  expect(second.run("git commit -m a").deny).toBeDefined();
+  second.run("sh lint.sh", { really: true });
+  second.run("git commit -m a");
+  second.stop();
+
+  const { observed, repetition, warnings } = repo.json("report");
+  expect(observed).toMatchObject({ saidAgain: 1, saidAgainThoughTold: 1, warnings: 2, followed: 1, ignored: 1 });
+  expect(repetition).toMatchObject({ weeks: [{ sessions: 2, saidAgain: 1 }], most: [{ times: 3 }] });
+  expect(new Date(repetition.weeks[0].from).getUTCDay()).toBe(1);
+  expect(warnings).toMatchObject([
+    { command: "git commit -m a", sequel: "followed", ignored: false },
+    { command: expect.stringContaining("schema.sql"), ignored: true },
+  ]);
+  expect(repo.cli("report").split("\n").slice(0, 3).join("\n")).toContain("you repeated yourself 1 time");
 });
 
 test("an empty project is told how to begin", () => {

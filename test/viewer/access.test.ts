@@ -49,7 +49,10 @@ test("the page may load only itself, and is neither cached nor named to others",
 
 test("a bad request gets an answer that names the cause", async () => {
   const { get, post } = clientOf(viewer.url);
-  await expect(get("memory?kind=poem")).rejects.toThrow(/^400 .*kind/s);
+  await expect(get("memory?kind=poem")).rejects.toThrow(/^400 "kind" must be one of: fact, .*\.$/);
+  await expect(get("now?budget=0")).rejects.toThrow("400 The budget must be more than 0.");
+  await expect(get("now?budget=1.5")).rejects.toThrow("400 The budget must be a whole number.");
+  await expect(get(`search?q=${"a".repeat(10_001)}`)).rejects.toThrow("The search must be at most 10,000 characters.");
   await expect(get("memory/0000000000")).rejects.toThrow(/^404 No record/);
   await expect(get("sessions/..%2F..%2Fconfig")).rejects.toThrow(/^404 There is no session/);
   await expect(post(`memory/${id}`)).rejects.toThrow(/^400/);

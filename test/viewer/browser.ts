@@ -20,5 +20,5 @@ export function launchChromium(): Promise<Browser> {
 export async function visit(page: Page, url: string, path: string): Promise<void> {
   await page.goto("about:blank");
   await page.goto(`${url}#/${path}`);
-  await page.waitForSelector(LOADED);
+  await page.waitForSelector(LOADED, { state: "attached" });
 }

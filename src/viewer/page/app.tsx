@@ -15,6 +15,7 @@ interface Notice extends Done {
 }
 
 const NOTICE_MS = 10_000;
+const SEARCH_FIELD = "input[type=search]";
 
 function Page({ route }: { route: Route }): JSX.Element {
   const page = PAGES.find(({ name }) => name === route.page);
@@ -75,7 +76,7 @@ export function App(): JSX.Element {
     ...Object.fromEntries(PAGES.map(({ name }, index) => [index + 1, () => location.assign(href(name))])),
     j: () => moveFocus(1),
     k: () => moveFocus(-1),
-    "/": () => focusOn("input[type=search]"),
+    "/": () => (document.querySelector(SEARCH_FIELD) ? focusOn(SEARCH_FIELD) : location.assign(href("sessions"))),
     u: undo,
     Escape: () => setNotice(undefined),
   });

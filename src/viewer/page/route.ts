@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { noteScroll } from "./scroll.ts";
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -35,7 +36,10 @@ export function setQuery(changes: Query): void {
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
-    const follow = (): void => setRoute(currentRoute());
+    const follow = (): void => {
+      noteScroll();
+      setRoute(currentRoute());
+    };
     addEventListener("hashchange", follow);
     follow();
     return () => removeEventListener("hashchange", follow);

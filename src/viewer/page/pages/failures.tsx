@@ -20,7 +20,7 @@ export function FailureBadges({ failure: { status, trap, flaky, setAside } }: { 
   );
 }
 
-function FailureRow({ failure }: { failure: ListedFailure }): JSX.Element {
+export function FailureRow({ failure }: { failure: ListedFailure }): JSX.Element {
   const { id, subject, error, fix, occurrences, sessions, lastAt } = failure;
   const meta = (
     <>

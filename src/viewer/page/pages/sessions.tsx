@@ -6,6 +6,7 @@ import { clock, day, figure, grouped, plural, times } from "../format.ts";
 import { Badge, colourOfHost, Host } from "../parts/badges.tsx";
 import { Field, isFiltered, rowsWanted, Select, ShowMore } from "../parts/filters.tsx";
 import { Await, Empty, Header, NoMatch, Row, Section } from "../parts/layout.tsx";
+import { SearchResults } from "../parts/search-results.tsx";
 import { Prose } from "../parts/text.tsx";
 import { type Span, Timeline } from "../parts/timeline.tsx";
 import { href, type ListProps, pathOf } from "../route.ts";
@@ -67,8 +68,8 @@ function SessionRow({ session }: { session: Activity }): JSX.Element {
   );
 }
 
-function Sessions({ view, query }: ListProps & { view: SessionsView }): JSX.Element {
-  if (view.matching === 0 && isFiltered(query)) return <NoMatch />;
+function Sessions({ view, query }: ListProps & { view: SessionsView }): JSX.Element | null {
+  if (view.matching === 0 && isFiltered(query)) return query.q?.trim() ? null : <NoMatch />;
   if (view.matching === 0) {
     return (
       <Empty title="No sessions yet">
@@ -101,11 +102,12 @@ export function SessionsPage({ query }: ListProps): JSX.Element {
     <>
       <Header title="Sessions">What every agent did here, on every branch.</Header>
       <div class="filters">
-        <Field query={query} name="q" label="Search goals" />
+        <Field query={query} name="q" label="Search sessions, commands, output and failures" />
         <Select query={query} name="host" label="Agent" options={hosts} titleOf={hostTitle} />
         <Select query={query} name="branch" label="Branch" options={branches} titleOf={String} />
       </div>
       <Await loaded={loaded}>{(view) => <Sessions view={view} query={query} />}</Await>
+      {query.q?.trim() && <SearchResults query={query} isAlone={loaded.view?.matching === 0} />}
     </>
   );
 }

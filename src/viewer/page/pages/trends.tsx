@@ -1,5 +1,12 @@
 import type { JSX } from "preact";
-import { ESTIMATE_METHOD, ESTIMATED_LABELS, labelled, OBSERVED_LABELS, REPEAT_METHOD, sequelText } from "../../../report/labels.ts";
+import {
+  ESTIMATE_METHOD,
+  ESTIMATED_LABELS,
+  labelled,
+  OBSERVED_LABELS,
+  REPEAT_METHOD,
+  sequelText,
+} from "../../../report/labels.ts";
 import type { Period, TrendsView } from "../../views/trends.ts";
 import { dayAndClock } from "../format.ts";
 import { Badge, series } from "../parts/badges.tsx";
@@ -77,7 +84,7 @@ function MostRepeated({ mostRepeated }: Pick<TrendsView, "mostRepeated">): JSX.E
     <Section title="What you said most often">
       <ul class="list card">
         {mostRepeated.map(({ id, text, times }) => (
-          <Row key={id} to={href("memory", id)} end={<Badge>{times} times</Badge>}>
+          <Row key={id} to={href("memory", id)} end={<Badge>{`${times} times`}</Badge>}>
             <span class="clipped">
               <Prose text={text} />
             </span>
@@ -144,7 +151,9 @@ function Trends({ view }: { view: TrendsView }): JSX.Element {
 export function TrendsPage(): JSX.Element {
   return (
     <>
-      <Header title="Trends">Whether you repeat yourself, whether agents repeat their mistakes, and what memory costs.</Header>
+      <Header title="Trends">
+        Whether you repeat yourself, whether agents repeat their mistakes, and what memory costs.
+      </Header>
       <Await loaded={useView<TrendsView>("trends")}>{(view) => <Trends view={view} />}</Await>
     </>
   );

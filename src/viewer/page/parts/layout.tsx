@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { capitalised } from "../format.ts";
 import { href } from "../route.ts";
+import { restoreScroll } from "../scroll.ts";
 import type { Loaded } from "../server.ts";
 import { Prose } from "./text.tsx";
 
@@ -67,6 +68,10 @@ export function NoMatch(): JSX.Element {
 /** Shows a view once it has come, or why it has not. */
 export function Await<View>(props: { loaded: Loaded<View>; children(view: View): ComponentChildren }): JSX.Element {
   const { view, error, busy } = props.loaded;
+  const hasCome = view !== undefined;
+  useEffect(() => {
+    if (hasCome) restoreScroll();
+  }, [hasCome]);
   return (
     <div class="loaded" aria-busy={busy}>
       {error && <Empty title={view ? "This may be out of date" : "This cannot be shown"}>{error}</Empty>}
