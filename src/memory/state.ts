@@ -1,5 +1,6 @@
 import { oneLine } from "../project/text.ts";
 import { anchorProblem } from "./anchors.ts";
+import { lapseOf } from "./citation.ts";
 import { claimsOf } from "./claims.ts";
 import type { State, StoredRecord } from "./record.ts";
 import { loadRecords, recordsByKeys, twinIds } from "./records.ts";
@@ -81,6 +82,8 @@ function isChallenged(store: Store, { id, twinKey }: StoredRecord): boolean {
 /** Whether a record still holds. */
 export function standingOf(store: Store, record: StoredRecord): Standing {
   if (record.archived) return { state: "archived" };
+  const lapse = lapseOf(store, record);
+  if (lapse) return { state: "archived", reason: lapse };
   const challenged = record.contradicts !== undefined || isChallenged(store, record);
   const successor = challenged && successorOf(store, record);
   if (successor) return { state: "superseded", reason: `${successor.id} replaced it` };

@@ -54,6 +54,8 @@ export function proofLines(store: Store, record: Rule, proof: Proof | undefined 
   const earlier = proof ? proof.stopped - proof.examples.length : 0;
   return [
     `Rule: ${termsText(record.enforce)}.`,
+    typeof record.extra.cites === "string" &&
+      `It comes from a line of ${record.extra.cites}, and lapses when that line goes.`,
     proof && proofText(proof, timesSaid),
     ...(proof?.examples ?? []).map(
       ({ at, what, session, step }) => `  ${dayOf(at)}  ${what}  (${session}, step ${step})`,

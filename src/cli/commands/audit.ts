@@ -1,12 +1,15 @@
 import type { Command } from "commander";
 import { type HostCost, percent } from "../../audit/costs.ts";
+import type { ModelOptions } from "../../learning/operations.ts";
 import { type Audit, audit } from "../../lifecycle/audit.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { count, oneLine } from "../../project/text.ts";
+import { termsText } from "../../rules/account.ts";
+import { withModelOptions } from "../learning.ts";
 import { type JsonFlag, reporting } from "../options.ts";
 import { print, table } from "../output.ts";
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, ModelOptions {
   check?: boolean;
   diff?: boolean;
   apply?: boolean;
@@ -43,7 +46,24 @@ function listed(heading: string, lines: string[]): string {
   return [heading, ...[...lines.slice(0, MOST_LISTED), ...rest].map((line) => `  ${line}`)].join("\n");
 }
 
-function readable({ findings, hosts, moves }: Audit, applied: boolean): string {
+function offerLines({ offers, refused }: Audit, { model }: Flags): string {
+  if (offers.length + refused.length === 0) {
+    return model
+      ? "No further rule can be checked by a program."
+      : "To find the rules that could be enforced: carryover audit --model auto";
+  }
+  return listed(`${count(offers.length, "rule")} could be enforced. To accept one: carryover review --accept ID`, [
+    ...offers.map(({ id, file, line, enforce, broken, actions }) => {
+      const history = `broken by ${broken} of ${count(actions, "past action")}`;
+      return `${file}:${line} [${id}] ${termsText(enforce)} (${history})`;
+    }),
+    ...refused.map(({ file, line, reason }) => `${file}:${line} Refused: ${reason}`),
+  ]);
+}
+
+function readable(result: Audit, flags: Flags): string {
+  const { findings, hosts, moves } = result;
+  const applied = flags.apply === true;
   if (hosts.length + findings.length === 0) return "No agent loads any instruction file here.";
   const sections = count(moves.length, "section");
   const offer = `${sections} could load only when needed. --diff shows the change, and --apply makes it:`;
@@ -52,6 +72,7 @@ function readable({ findings, hosts, moves }: Audit, applied: boolean): string {
       findings.length > 0 ? `${count(findings.length, "finding")}:` : "No findings.",
       findings.map(({ file, line, rule, message }) => `${file}:${line} [${rule}] ${message}`),
     ),
+    offerLines(result, flags),
     hosts.length > 0 &&
       table([["Loaded at every start", "Lines", "Tokens", "Window"], ...foldAlike(hosts).flatMap(costRows)]),
     (moves.length > 0 || applied) &&
@@ -65,15 +86,16 @@ function readable({ findings, hosts, moves }: Audit, applied: boolean): string {
 }
 
 export function define(command: Command): void {
-  reporting(command, "Show what instruction files cost, and what is wrong with them", "audit", "audit --check")
+  const summary = "Show what instruction files cost, and what is wrong with them";
+  withModelOptions(reporting(command, summary, "audit", "audit --check", "audit --model auto"))
     .option("--check", "exit 1 if there is any finding")
     .option("--diff", "print only the proposed moves, as a patch")
     .option("--apply", "make the proposed moves")
     .action(async (flags: Flags) => {
-      const result = await withStore(undefined, (store) => audit(store, { apply: flags.apply }));
+      const result = await withStore(undefined, (store) => audit(store, flags));
       // A patch must keep its carriage returns, which `print` would remove.
       if (flags.diff && !flags.json && !process.stdout.isTTY) process.stdout.write(result.diff);
-      else print(flags, result, () => (flags.diff ? result.diff : readable(result, flags.apply === true)));
+      else print(flags, result, () => (flags.diff ? result.diff : readable(result, flags)));
       if (flags.check && result.findings.length > 0) process.exitCode = 1;
     });
 }

@@ -9,6 +9,9 @@ import type { Question } from "../models/model.ts";
 const text = z.string().catch("");
 const texts = z.array(z.string()).catch([]);
 
+/** Strict providers need one shape for all four forms, so a rule is asked for as JSON text. Some models send an object. */
+export const ENFORCE_TEXT = z.preprocess((value) => (isObject(value) ? JSON.stringify(value) : value), text);
+
 /** The quote comes first, so that a model rewords what it has found, and does not seek words for what it has written. */
 const STATEMENT = z.object({
   step: STEP_NUMBER.catch(0),
@@ -20,7 +23,7 @@ const STATEMENT = z.object({
   kind: z.enum(["preference", "constraint", "decision", "fact"]).catch("preference"),
   when: z.enum(MOMENTS).catch("subject"),
   paths: texts,
-  enforce: z.preprocess((value) => (isObject(value) ? JSON.stringify(value) : value), text),
+  enforce: ENFORCE_TEXT,
 });
 
 const FINDING = z.object({ steps: z.array(STEP_NUMBER).catch([]), text });
