@@ -114,3 +114,9 @@ for (const series of new Set(entries.map((entry) => entry.series))) {
   }
 }
 console.log(table([["project", "label", "rule", "actions", "matches", "stops", "found only by search"], ...rows]));
+
+const { lasting } = JSON.parse(readFileSync(join(SHARED, "corpus/said.json"), "utf8"));
+const inexpressible = (lasting as { text: string }[]).flatMap(({ text }, label) =>
+  entries.some((entry) => entry.label === label) ? [] : `  ${label}  ${text}`,
+);
+if (values.read) console.log(["\nStatements that the four forms cannot express:", ...inexpressible].join("\n"));

@@ -78,3 +78,15 @@ test("backtest says what to do when there is nothing to replay", () => {
     expect(stderr).toContain(paths[0] ?? "No transcripts");
   }
 });
+
+test("it lists the calls that each rule would have stopped, once in each session", () => {
+  const repo = createRepo();
+  const { id } = repo.json("remember", "Read the plan first", "--enforce", '{"command": "terraform apply"}');
+  const calls: Call[] = [
+    [1, "git commit -m 'terraform apply'"],
+    [2, "cd infra && terraform apply"],
+    [3, "cd infra && terraform apply"],
+  ];
+  repo.write({ "past/a.jsonl": transcript("a", calls), "past/b.jsonl": transcript("b", [[9, "terraform apply"]]) });
+  expect(repo.json("backtest", "past").rules).toMatchObject([{ id, fired: ["a-2", "b-9"] }]);
+});

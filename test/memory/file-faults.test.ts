@@ -30,7 +30,7 @@ test.each([FACTS, ".carryover/memory", ".carryover"])(
 test("a folder in the config's place is named", async () => {
   const repo = createRepo({}, { initialised: false });
   mkdirSync(repo.path(".carryover/config.json"), { recursive: true });
-  await expect(texts(repo)).rejects.toThrow(/config\.json is a folder/);
+  expect(repo.cli("resume")).toMatch(/config\.json is a folder/);
 });
 
 test("a folder of code that became a file makes its records stale, and stops nothing", async () => {
