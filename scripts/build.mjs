@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { lazyModules } from "./lazy-modules.mjs";
 
 const shared = {
   bundle: true,
@@ -14,14 +13,13 @@ const shared = {
   logLevel: "warning",
   // jsonc-parser's CommonJS entry cannot be bundled.
   mainFields: ["module", "main"],
-  external: ["@photostructure/sqlite"],
 };
 const commonJs = { ...shared, format: "cjs", define: { "import.meta.dirname": "__dirname" } };
 
 /** Libraries that few calls need. Each is its own file, which a script loads on first use. */
-const DEFERRED = ["yaml", "atomically"];
+const DEFERRED = ["yaml", "smol-toml", "atomically"];
 
-/** A bundle for src/start/bundle.ts, which runs it as a script and reads it as Latin-1, the faster encoding. */
+/** A bundle for src/start/bundle.ts, which runs it as a script. */
 async function buildScript(name, entry) {
   const outfile = `dist/${name}.cjs`;
   const result = await build({
@@ -29,14 +27,11 @@ async function buildScript(name, entry) {
     entryPoints: [entry],
     outfile,
     alias: Object.fromEntries(DEFERRED.map((library) => [library, `./lazy-${library}.cjs`])),
-    external: [...shared.external, "./lazy-*"],
-    plugins: [lazyModules],
+    external: ["./lazy-*"],
     supported: { "dynamic-import": false },
     banner: { js: "(function(module,require,__dirname){" },
     footer: { js: "})" },
   });
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(outfile, readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, escaped));
   // A test reads this, to keep heavy libraries off the hot path.
   mkdirSync(".cache", { recursive: true });
   writeFileSync(`.cache/${name}-inputs.json`, JSON.stringify(Object.keys(result.metafile.outputs[outfile].inputs)));

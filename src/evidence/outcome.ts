@@ -2,7 +2,6 @@ import type { CommandEvent } from "../journal/event.ts";
 import { type Blame, findBlame } from "./blame.ts";
 import { purposeOf } from "./checks.ts";
 import { endsInError, findComplainer, findFailedWrapper, narrowSuspects } from "./culprit.ts";
-import { lentRun } from "./lent-runs.ts";
 import { cutsEnd, isBenignExit, isPassive, isSearch } from "./programs.ts";
 import type { SimpleCommand } from "./shell/command.ts";
 import { expectsFailure, parseCommand } from "./shell/parse.ts";
@@ -169,7 +168,7 @@ const judged = new WeakMap<CommandEvent, { root?: string; run: Run }>();
 export function readRun(event: CommandEvent, root?: string): Run {
   const known = judged.get(event);
   if (known && (root === undefined || known.root === root)) return known.run;
-  const run = lentRun(event, root) ?? judge(event, root);
+  const run = judge(event, root);
   judged.set(event, { root, run });
   return run;
 }

@@ -1,4 +1,4 @@
-import { writeSync } from "node:fs";
+import type { HookCall } from "../hosts/adapter.ts";
 import { ADAPTERS } from "../hosts/adapters.ts";
 import { isEcho } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
@@ -14,8 +14,20 @@ function asciiJson(reply: JsonObject): string {
   return escapedJson(reply, /[\u0080-\uffff]/g);
 }
 
-/** Answers one hook call, and returns its kind. Calls of one kind run much the same code. */
-export function answer(host: string, eventName: string | undefined, input: Buffer): string {
+export interface Answer {
+  /** What to print for the host. */
+  lines: string[];
+  /** Calls of one kind run much the same code. */
+  kind: string;
+}
+
+/** Answers one hook call, and never throws. A call that `accepts` turns down is left untouched, with the kind "declined". */
+export function answer(
+  host: string,
+  eventName: string | undefined,
+  input: Buffer,
+  accepts: (call: HookCall) => boolean = () => true,
+): Answer {
   let troubled: Project | undefined;
   try {
     const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
@@ -24,18 +36,20 @@ export function answer(host: string, eventName: string | undefined, input: Buffe
     const payload = parseObject(input.toString().trim());
     if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
     const call = adapter.parse(payload, eventName);
+    if (call && !accepts(call)) return { lines: [], kind: "declined" };
     const project = call && projectOf(call);
     troubled = project;
-    if (!call || !project || isEcho(project, host, call)) return "ignored";
+    if (!call || !project || isEcho(project, host, call)) return { lines: [], kind: "ignored" };
     const said = inTurn(project, call, () => respond(project, withRealPaths(project, call)));
     const reply = adapter.render(said, payload, eventName);
     const noticeLine = said.notice && adapter.noticeLine?.(said.notice, payload);
-    if (noticeLine) writeSync(1, `${asciiJson(noticeLine)}\n`);
-    if (reply) writeSync(1, `${asciiJson(reply)}\n`);
-    return [host, call.moment.kind, call.events[0]?.kind, reply && "speaking"].join(" ");
+    return {
+      lines: [noticeLine, reply].flatMap((line) => (line ? asciiJson(line) : [])),
+      kind: [host, call.moment.kind, call.events[0]?.kind, reply && "speaking"].join(" "),
+    };
   } catch (error) {
     troubled ??= projectAt(process.cwd());
     if (troubled) noteTrouble(troubled, `hook ${host}`, error);
-    return "trouble";
+    return { lines: [], kind: "trouble" };
   }
 }

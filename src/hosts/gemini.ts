@@ -71,7 +71,9 @@ export const gemini: HostAdapter = {
   parse(payload) {
     const origin = originOf("gemini", payload.session_id, payload.cwd);
     const reading = read(payload, origin);
-    return reading && { ...origin, ...reading };
+    // Tools that run side by side can share a millisecond.
+    const occasion = [payload.hook_event_name, payload.timestamp, JSON.stringify(payload.tool_input)].join();
+    return reading && { ...origin, ...reading, occasion };
   },
 
   render({ context, deny, sendBack, notice }, payload) {

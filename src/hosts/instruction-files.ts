@@ -1,9 +1,8 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { type HostName, hostTitle } from "./names.ts";
+import { hostTitle } from "./names.ts";
+import { USER_FOLDERS } from "./user-folders.ts";
 import { geminiContextNames } from "./wiring/gemini.ts";
 import { firstExisting } from "./wiring/host-files.ts";
-import { PROFILES } from "./wiring/profiles.ts";
 
 /** A file, or a folder of files, that a host reads when it starts in a project's root. */
 export interface InstructionSource {
@@ -56,8 +55,8 @@ const cursorRule: ScopedRule = (name, glob) => ({
 
 const pathRules = (path: string): InstructionSource => ({ path, suffix: ".md", isDeferred: ({ paths }) => !!paths });
 
-function inUserFolder(host: HostName, name: string): string {
-  return join(PROFILES[host].userFolder?.() ?? homedir(), name);
+function inUserFolder(host: keyof typeof USER_FOLDERS, name: string): string {
+  return join(USER_FOLDERS[host](), name);
 }
 
 function claudeCode(root: string): Loading {

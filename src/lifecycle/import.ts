@@ -140,7 +140,7 @@ async function importTranscripts(
       for (const { session, events: batch } of batchesOf(entries)) {
         // A transcript that never says where it ran is taken to have run here.
         const root = session.root || project.root;
-        if (!dryRun) queue.preview(appendEvents(project, { ...session, root }, batch), root);
+        if (!dryRun) appendEvents(project, { ...session, root }, batch);
         keys.add(sessionKey(session));
         events += batch.length;
       }

@@ -24,7 +24,7 @@ import { syncRecords } from "../memory/record-sync.ts";
 import type { Store } from "../memory/store.ts";
 import { isDueAgain, startWorker } from "../project/background.ts";
 import { checkLocalFormat } from "../project/config.ts";
-import { type Deadline, deadlineIn, workLimit } from "../project/deadline.ts";
+import { deadlineIn, workLimit } from "../project/deadline.ts";
 import { isLocked } from "../project/lock.ts";
 import type { Project } from "../project/project.ts";
 import { currentBranch } from "../project/refs.ts";
@@ -32,7 +32,7 @@ import { askForProof, isProofDue } from "../rules/proof.ts";
 import { checkpoint } from "../work/checkpoint.ts";
 import { awaitsSnapshot, runsIn } from "../work/checks/runs.ts";
 import { findSession } from "../work/sessions.ts";
-import { takeSnapshot } from "../work/tree.ts";
+import { closeTurn } from "./close-turn.ts";
 import { catchUpWith, digestAll, digestRecent, digestSession, hasCaughtUp, observe } from "./digest.ts";
 import { indexFileOf, openStore } from "./open.ts";
 import { sweep } from "./sweep.ts";
@@ -73,13 +73,6 @@ function brief(store: Store, listener: Listener, task?: string): Told {
   if (!listener.agent) queueDeadSessions(store);
   const request = { task, listener, snapshot, deadline, isBehind: !hasAllJournals };
   return toldEvent(store, listener, "brief", composeBrief(store, request, { partial }));
-}
-
-function closeTurn(store: Store, { key, session }: Listener, deadline: Deadline): void {
-  collectInbox(store.project);
-  const progress = findSession(store, key)?.progress;
-  if (!progress?.actedSinceSnapshot) return;
-  observe(store, session, [checkpoint(store.project, progress, takeSnapshot(store.project, deadline), deadline)]);
 }
 
 function speak(store: Store, listener: Listener, call: HookCall, failure: CommandEvent | undefined): Reply {

@@ -17,10 +17,23 @@ interface ToolDefinition<Shape extends z.ZodRawShape> {
   run(store: Store, input: z.infer<z.ZodObject<Shape>>): string | Promise<string>;
 }
 
+/** Some clients send every argument as text: "5" for a number, '["a.js"]' for a list. */
+function fromText(value: unknown, schema: z.core.$ZodType | undefined): unknown {
+  if (typeof value !== "string" || !schema || z.safeParse(schema, value).success) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
 /** Some models fill every argument, with null, "", 0 or [] for those that they do not mean to use. */
-function withoutBlanks(values: unknown): unknown {
-  const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.some(Boolean) : Boolean(value));
-  return isObject(values) ? Object.fromEntries(Object.entries(values).filter(([, value]) => isGiven(value))) : values;
+const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.some(Boolean) : Boolean(value));
+
+function asMeant(values: unknown, shape: z.ZodRawShape): unknown {
+  if (!isObject(values)) return values;
+  const entries = Object.entries(values).map(([name, value]) => [name, fromText(value, shape[name])]);
+  return Object.fromEntries(entries.filter(([, value]) => isGiven(value)));
 }
 
 /** The tool list sits in the agent's window all session, so it carries no keyword that does not help a model to call it. */
@@ -45,7 +58,11 @@ export function defineTool<Shape extends z.ZodRawShape>({
     register(server) {
       server.registerTool(
         name,
-        { description, inputSchema: compact(z.preprocess(withoutBlanks, z.strictObject(input))), annotations },
+        {
+          description,
+          inputSchema: compact(z.preprocess((values) => asMeant(values, input), z.strictObject(input))),
+          annotations,
+        },
         async (values) => {
           const text = await withStore(undefined, (store) => run(store, values as z.infer<z.ZodObject<Shape>>));
           return { content: [{ type: "text", text }] };

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { messageOf } from "../project/errors.ts";
 import { pause } from "../project/pause.ts";
 import { Database } from "../project/sqlite.ts";
@@ -47,8 +47,7 @@ function connect(file: string, schema: string, busyMs: number): Database {
   }
 }
 
-/** Opens the index. One that is damaged, or that another version made, is replaced by an empty one. */
-export function openDatabase(file: string, schema: string, busyMs: number): Database {
+function connectOrReplace(file: string, schema: string, busyMs: number): Database {
   try {
     return connect(file, schema, busyMs);
   } catch (error) {
@@ -56,6 +55,30 @@ export function openDatabase(file: string, schema: string, busyMs: number): Data
     removeDatabase(file);
     return connect(file, schema, busyMs);
   }
+}
+
+let kept: { db?: Database; identity?: string } | undefined;
+
+/** For a thread that answers thousands of hooks. The binding frees a closed connection too late to open one for each. */
+export function keepDatabaseOpen(): void {
+  kept ??= {};
+}
+
+/** Changes when the file is deleted or replaced. */
+const identityOf = (file: string): string => `${file} ${statSync(file, { throwIfNoEntry: false })?.ino}`;
+
+/** Opens the index. One that is damaged, or that another version made, is replaced by an empty one. */
+export function openDatabase(file: string, schema: string, busyMs: number): Database {
+  if (kept?.db && kept.identity === identityOf(file)) return kept.db;
+  const db = connectOrReplace(file, schema, busyMs);
+  if (!kept) return db;
+  if (kept.db) {
+    kept.db.staysOpen = false;
+    kept.db.close();
+  }
+  db.staysOpen = true;
+  kept = { db, identity: identityOf(file) };
+  return db;
 }
 
 /** The search model's vectors stay. They depend on nothing but a record's text, and take long to make. */

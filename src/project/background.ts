@@ -5,11 +5,11 @@ import { distFile } from "../installation.ts";
 import { localFolder, type Project } from "./project.ts";
 
 /** Starts `<name>.worker.ts` as a short-lived process in the project's root, and does not wait for it. */
-export function startWorker(project: Project, name: string): void {
+export function startWorker(project: Project, name: string, ...args: string[]): void {
   // The launcher sets this variable aside, since it triples a hook's start-up. A worker may need it to reach a model.
   const env = { NODE_EXTRA_CA_CERTS: process.env.CARRYOVER_EXTRA_CA_CERTS, ...process.env };
   const options = { cwd: project.root, env, detached: true, stdio: "ignore", windowsHide: true } as const;
-  spawn(process.execPath, [distFile(`${name}.worker.js`)], options)
+  spawn(process.execPath, [distFile(`${name}.worker.js`), ...args], options)
     // The work is still queued, and the next command picks it up.
     .on("error", () => {})
     .unref();

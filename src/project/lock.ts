@@ -7,13 +7,17 @@ import { localFolder, type Project } from "./project.ts";
 /** Process ids are reused, so a lock this old is abandoned whatever its id says. */
 const ABANDONED_AFTER_MS = 6 * 3600_000;
 
-function isHeld(file: string): boolean {
+export function isRunning(pid: number): boolean {
   try {
-    process.kill(Number(readText(file)), 0);
-    return Date.now() - statSync(file).mtimeMs < ABANDONED_AFTER_MS;
+    return process.kill(pid, 0);
   } catch (error) {
     return codeOf(error) === "EPERM";
   }
+}
+
+function isHeld(file: string): boolean {
+  const takenAt = statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+  return takenAt !== undefined && Date.now() - takenAt < ABANDONED_AFTER_MS && isRunning(Number(readText(file)));
 }
 
 /** Not `rmSync`, whose first use costs a hook a millisecond. */

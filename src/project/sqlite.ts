@@ -1,9 +1,29 @@
 import { statSync } from "node:fs";
-import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { join } from "node:path";
+import type { DatabaseSync, DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
+import loadBinary from "node-gyp-build";
+import { PACKAGE_ROOT } from "../installation.ts";
+import { CarryoverError, messageOf } from "./errors.ts";
 
 export type SqlValue = string | number | Uint8Array | null;
 
 const MOST_LOG_BYTES = 256 * 1024;
+
+let binding: { DatabaseSync: typeof DatabaseSync } | undefined;
+
+/** Only the package's binary is used. It is loaded on first use, so that commands which need no index work without it. */
+function loadBinding(): NonNullable<typeof binding> {
+  try {
+    return loadBinary(join(PACKAGE_ROOT, "node_modules", "@photostructure", "sqlite")) as NonNullable<typeof binding>;
+  } catch (error) {
+    const cause = messageOf(error).split("\n", 1)[0];
+    const needs = "It needs x64 or arm64, and on Linux musl or glibc 2.29 or later (Debian 11, Ubuntu 20.04, RHEL 9)";
+    throw new CarryoverError(
+      "REFUSED",
+      `SQLite's binary cannot load. ${needs}. If this machine has that, install Carryover again. The cause: ${cause}`,
+    );
+  }
+}
 
 /** A SQLite database. This is the only file that knows the SQLite binding. */
 export class Database {
@@ -11,9 +31,12 @@ export class Database {
   readonly #statements = new Map<string, StatementSyncInstance>();
   readonly #log: string | undefined;
   #inTransaction = false;
+  /** Makes `close` keep the connection, for its next user. */
+  staysOpen = false;
 
   constructor(file: string, { readOnly = false, busyMs = 30_000 } = {}) {
-    this.#connection = new DatabaseSync(file, { readOnly, timeout: busyMs });
+    binding ??= loadBinding();
+    this.#connection = new binding.DatabaseSync(file, { readOnly, timeout: busyMs });
     this.#log = readOnly ? undefined : `${file}-wal`;
   }
 
@@ -73,6 +96,6 @@ export class Database {
 
   close(): void {
     this.#emptyLog();
-    this.#connection.close();
+    if (!this.staysOpen) this.#connection.close();
   }
 }

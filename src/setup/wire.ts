@@ -35,8 +35,11 @@ export interface WireReport {
 const NONE_FOUND =
   "No coding agent was found, so no hooks were installed. Run `carryover init` again once you have one, or name it with --host.";
 
-function owedApprovals(project: Project, host: HostName): string[] {
-  return PROFILES[host].approvals(project).flatMap(({ what, granted }) => (granted ? [] : what));
+function owedApprovals(project: Project, host: HostName, toChange: readonly FileReport[]): string[] {
+  return PROFILES[host]
+    .approvals(project)
+    .filter(({ granted, covers }) => !granted || toChange.some(({ file }) => file === covers))
+    .map(({ what }) => what);
 }
 
 function checkPlace({ root, localDir, writableDir }: Project): void {
@@ -82,9 +85,10 @@ export function wire(
     carryOut(project, { ...ledger, hosts: [...new Set([...ledger.hosts, ...hosts])] }, changes);
     linkSkills(project);
   }
+  const changed = changes.filter(isReal).map(reportOf);
   return {
-    hosts: hosts.map((name) => ({ name, approvals: owedApprovals(project, name) })),
-    files: changes.filter(isReal).map(reportOf),
+    hosts: hosts.map((name) => ({ name, approvals: owedApprovals(project, name, dryRun ? changed : []) })),
+    files: changed,
     problems,
     notes: [...(named.length === 0 && hosts.includes("generic") ? [NONE_FOUND] : []), ...advice(project, files, team)],
   };

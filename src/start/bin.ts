@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // Node's ES module loader alone takes longer than a hook or an everyday command, so those two have bundles of their own.
+import { writeSync } from "node:fs";
 import type * as everyday from "../cli/everyday.ts";
 import { readInput } from "../hook/input.ts";
 import type * as hook from "../hook/main.ts";
@@ -24,7 +25,9 @@ function runHook(host: string, eventName: string | undefined): void {
   readInput((input) => {
     try {
       const { exports, keepCompiled } = loadBundle<typeof hook>("hook", eventName ?? peekEventName(input));
-      keepCompiled(exports.answer(host, eventName, input));
+      const { lines, kind } = exports.answer(host, eventName, input);
+      for (const line of lines) writeSync(1, `${line}\n`);
+      keepCompiled(kind);
     } finally {
       process.exit(0);
     }

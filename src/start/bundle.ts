@@ -1,34 +1,20 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { distFile, PACKAGE_ROOT } from "../installation.ts";
+import { distFile } from "../installation.ts";
 import { userDataFolder } from "../project/user-folders.ts";
 
 /** A hash of the bundles, set by the build. */
 declare const BUILD: string;
 
-const SQLITE = "@photostructure/sqlite";
-
 /** Modules that cost milliseconds to load, and that many calls never touch. */
-const DEFERRED = /^(?:node:(?:child_process|crypto|os)|@photostructure\/sqlite|\.\/lazy-)/;
+const DEFERRED = /^(?:node:(?:child_process|crypto|os)|\.\/lazy-)/;
 
 function ignoringErrors<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch {
     return undefined;
-  }
-}
-
-/** The package takes ten times longer to choose its binary than the binary takes to load, so the usual one is tried first. */
-function loadSqlite(): unknown {
-  const binary = { exports: {} };
-  const folder = join(PACKAGE_ROOT, "node_modules", SQLITE, "prebuilds", `${process.platform}-${process.arch}`);
-  try {
-    process.dlopen(binary, join(folder, "@photostructure+sqlite.glibc.node"));
-    return binary.exports;
-  } catch {
-    return require(SQLITE);
   }
 }
 
@@ -39,7 +25,7 @@ function load(id: string): unknown {
     {},
     {
       get(_target, name) {
-        loaded ??= id === SQLITE ? loadSqlite() : require(id);
+        loaded ??= require(id);
         return loaded?.[name];
       },
     },
@@ -89,7 +75,7 @@ export function loadBundle<Exports>(name: string, use: string): Bundle<Exports> 
   const label = [BUILD, process.version, process.arch, name, use.replace(/\W/g, "").slice(0, 40)].join("-");
   const cacheFile = join(userDataFolder(), "cache", `${label}.bin`);
   const { kinds, cachedData } = readCache(cacheFile);
-  const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
+  const script = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
   const bundle = { exports: {} as Exports };
   script.runInThisContext()(bundle, requireOnUse, dirname(filename));
   return {

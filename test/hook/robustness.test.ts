@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { deadlineIn, workLimit } from "../../src/project/deadline.ts";
 import { Agent } from "../support/agent.ts";
+import { eventsOf } from "../support/journals.ts";
 import { BIN, CHECKOUT, cleanEnv, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";
 
@@ -42,9 +43,24 @@ test.each([".git/carryover/journal", ".git/carryover"])(
 test("a broken config is named, and events are still journalled", () => {
   const repo = createRepo({ ".carryover/config.json": '{\n"guard": oops }' });
   new Agent(repo).prompt("Rewrite the parser");
-  expect(repo.run(["resume"])).toMatchObject({ status: 1, stderr: expect.stringContaining("config.json:2") });
+  expect(repo.run(["resume"])).toMatchObject({ status: 0, stdout: expect.stringContaining("config.json:2") });
   repo.write({ ".carryover/config.json": "\uFEFF{}\r\n" });
   expect(repo.cli("log")).toContain("Rewrite the parser");
+});
+
+test("where SQLite's binary cannot load, commands and doctor say why, and hooks still journal", () => {
+  const repo = createRepo();
+  const copy = new Scratch(scratchFolder());
+  for (const name of ["dist", "package.json"]) {
+    cpSync(join(CHECKOUT, name), copy.path(name), { recursive: true, filter: (path) => !path.endsWith(".wasm") });
+  }
+  copy.write({ [`node_modules/@photostructure/sqlite/prebuilds/${process.platform}-${process.arch}/sqlite.node`]: "" });
+  const options = { cwd: repo.root, env: cleanEnv(repo.home), input: start(repo), encoding: "utf8" } as const;
+  const run = (...args: string[]) => spawnSync(process.execPath, [copy.path("dist/carryover.cjs"), ...args], options);
+  expect(run("hook", "claude-code")).toMatchObject(SILENT);
+  expect(eventsOf(repo, "claude-code", "start")).toHaveLength(1);
+  expect(run("resume")).toMatchObject({ status: 1, stderr: expect.stringContaining("glibc 2.29") });
+  expect(run("doctor")).toMatchObject({ status: 1, stdout: expect.stringMatching(/error +store .*glibc 2\.29/) });
 });
 
 test("a payload with a byte-order mark and CRLF is read", async () => {
@@ -117,7 +133,7 @@ test("the hook's bundle holds no heavy library", () => {
   const libraries = new Set(
     inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []),
   );
-  expect([...libraries].sort()).toEqual(["jsonc-parser", "picomatch", "porter2", "tokenx", "unbash"]);
+  expect([...libraries].sort()).toEqual(["jsonc-parser", "node-gyp-build", "picomatch", "porter2", "tokenx", "unbash"]);
 });
 
 test("the tests' slow clock is the one that deadlines read", () => {
@@ -141,12 +157,10 @@ test.skipIf(process.platform === "win32")("a hook gives up on a git that hangs, 
   });
 });
 
-test("no child process opens a console window on Windows, but the user's own command in `run`", () => {
+test("no child process opens a console window on Windows", () => {
   const sources = new Scratch(join(CHECKOUT, "src"));
   const starters = readdirSync(sources.root, { recursive: true, encoding: "utf8" }).filter(
     (file) => file.endsWith(".ts") && /\b(?:spawn|execFile)(?:Sync)?\(/.test(sources.read(file)),
   );
-  expect(starters.filter((file) => !sources.read(file).includes("windowsHide: true"))).toEqual([
-    join("lifecycle", "run.ts"),
-  ]);
+  expect(starters.filter((file) => !sources.read(file).includes("windowsHide: true"))).toEqual([]);
 });

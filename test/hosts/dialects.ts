@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync } from "node:fs";
+import { expect } from "vitest";
 import type { HostName } from "../../src/hosts/names.ts";
 
 /** A payload, and the event that the hook line names. */
@@ -28,12 +29,16 @@ export interface Dialect {
   denial(text: unknown): object;
 }
 
+/** The line that the person is shown. */
+const STOPPED = expect.stringContaining("stopped the agent once");
+
 const nested = {
   context: (additionalContext: unknown, { hook_event_name }: any) => ({
     hookSpecificOutput: { hookEventName: hook_event_name, additionalContext },
   }),
   denial: (permissionDecisionReason: unknown) => ({
     hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason },
+    systemMessage: STOPPED,
   }),
 };
 
@@ -142,7 +147,7 @@ function gemini(place: Place): Dialect {
     stop: (prompt_response) => [event("AfterAgent", { prompt_response })],
     end: () => event("SessionEnd"),
     context: nested.context,
-    denial: (reason) => ({ decision: "deny", reason }),
+    denial: (reason) => ({ decision: "deny", reason, systemMessage: STOPPED }),
   };
 }
 
@@ -193,7 +198,7 @@ function generic(place: Place): Dialect {
     stop: (text) => [event("turn-end", { text })],
     end: () => event("end"),
     context: (context) => ({ context }),
-    denial: (deny) => ({ deny }),
+    denial: (deny) => ({ deny, notice: STOPPED }),
   };
 }
 

@@ -55,6 +55,14 @@ test("an argument that a model left blank counts as left out", async () => {
   );
 });
 
+test("numbers, lists and flags that a client sends as text are understood, and text stays text", async () => {
+  expect(await call("recall", { query: "cents", limit: "5", all: "false" })).toBe(
+    await call("recall", { query: "cents", limit: 5 }),
+  );
+  const [id] = /[0-9a-f]{10}/.exec(await call("remember", { text: '["EUR"]', paths: '["src/cart.ts"]' }))!;
+  expect(await call("recall", { id })).toMatch(/\["EUR"\].*About: src\/cart\.ts/s);
+});
+
 test("remember names the record that it contradicts, and its advice settles that", async () => {
   const [old] = /[0-9a-f]{10}/.exec(await call("remember", { text: "The API port is 8080" }))!;
   expect(await call("remember", { text: "The API port is 9090" })).toContain(`${old} says "The API port is 8080"`);

@@ -1,21 +1,22 @@
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { eventsOf } from "../support/journals.ts";
 import { BIN, cleanEnv, PACKAGE, Scratch, scratchFolder } from "../support/scratch.ts";
 import { trustInCodex } from "./support/codex-trust.ts";
 import { DRIVERS, REAL_HOSTS } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
+import { startModel } from "./support/model.ts";
 import { notesIn, session, shop, told } from "./support/session.ts";
 
 const FACT = "The ledger rounds half to even";
 const script = { prompt: "Look around", steps: [{ shell: "echo $((6 * 7))x" }] };
 
 /** The PATH of a user who has installed the command. */
-function withCommand(): Record<string, string> {
+function withCommand(name = "carryover", program = BIN): Record<string, string> {
   const folder = scratchFolder();
-  symlinkSync(BIN, join(folder, "carryover"));
+  symlinkSync(program, join(folder, name));
   return { PATH: folder + delimiter + process.env.PATH };
 }
 
@@ -31,31 +32,48 @@ describe.each(["claude-code", "codex"] as const)("%s", (name) => {
     }
     expect(eventsOf(repo, name, "command")).toMatchObject([{ status: "ok" }, { status: "ok" }]);
   });
+});
 
-  test("the plugin briefs, observes and brings its skill, and nothing counts twice beside the wiring of init", async () => {
-    const program = await installed(name);
-    const commands = { "claude-code": "install", codex: "add" };
+const fromMarketplace = (verb: string): string[][] => [
+  ["plugin", "marketplace", "add", PACKAGE],
+  ["plugin", verb, "carryover@carryover"],
+];
+
+/** The commands that docs/hosts.md gives. */
+const PLUGIN_COMMANDS = {
+  "claude-code": fromMarketplace("install"),
+  codex: fromMarketplace("add"),
+  copilot: fromMarketplace("install"),
+  gemini: [["extensions", "install", join(PACKAGE, "plugin/gemini"), "--consent"]],
+};
+
+test.each(["claude-code", "codex", "copilot", "gemini"] as const)(
+  "the plugin for %s briefs, observes and brings its skill and server, and nothing counts twice beside the wiring of init",
+  async (name) => {
+    const program = [...(name === "gemini" ? [await installed("node22")] : []), await installed(name)];
     for (const wired of [[], [name]]) {
       const repo = shop(wired);
       repo.cli("remember", FACT);
       mkdirSync(join(repo.home, ".codex"));
-      const options = {
-        cwd: repo.root,
-        env: { ...cleanEnv(repo.home), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
-        extendEnv: false,
-      };
-      await execa(program, ["plugin", "marketplace", "add", PACKAGE], options);
-      await execa(program, ["plugin", commands[name], "carryover@carryover"], options);
+      // It writes the settings that turn telemetry off. Codex's would give its approvals too early.
+      const model = await startModel(() => undefined);
+      onTestFinished(() => void model.close());
+      const launch = { url: model.url, home: repo.home, root: repo.root, prompt: "", resume: false };
+      const { env } = name === "codex" ? { env: {} } : await DRIVERS[name].launch(launch);
+      const options = { cwd: repo.root, env: { ...cleanEnv(repo.home), ...env }, extendEnv: false, input: "" };
+      for (const args of PLUGIN_COMMANDS[name]) await execa(program[0]!, [...program.slice(1), ...args], options);
 
       // Codex keeps its trust in a plugin's hooks in another form than `trustInCodex` writes.
       const args = name === "codex" ? ["--dangerously-bypass-hook-trust"] : [];
       const { main } = await session(repo, name, { ...script, args, env: withCommand() });
       expect(notesIn(main[1]).filter((note) => note.includes(FACT))).toHaveLength(1);
       expect(main[1]).toContain("carryover-recall-and-handoff");
+      if (name === "copilot" || name === "gemini") expect(main[1]).toMatch(/carryover[-_]remember/);
       expect(eventsOf(repo, name, "command")).toHaveLength(1);
+      if (wired.length === 0) expect(repo.run(["doctor"]).stdout).toContain("The plugin is on.");
     }
-  });
-});
+  },
+);
 
 test.each(REAL_HOSTS)(
   "team wiring in %s works for its author, and is silent for a teammate without Carryover",
@@ -84,6 +102,21 @@ test("doctor follows Codex from untrusted and silent to trusted and firing", asy
     { message: "Trusted." },
     { message: expect.stringContaining("last fired") },
   ]);
+});
+
+test("when init --team changes Codex's hooks, init and doctor name the approval that is owed again", async () => {
+  const repo = shop(["codex"]);
+  await trustInCodex(repo.home, repo.root);
+  const env = withCommand("codex", await installed("codex"));
+  const json = (...args: string[]) => JSON.parse(repo.run([...args, "--json"], { env }).stdout);
+  const approvals = (...flags: string[]) => json("init", "--host", "codex", ...flags).hosts[0].approvals;
+  const owed = [expect.stringContaining("Hooks need review")];
+  expect([approvals(), approvals("--team", "--dry-run"), approvals("--team")]).toEqual([[], owed, owed]);
+  // The files' times now suggest that all is well, so only Codex's own answer can tell.
+  appendFileSync(join(repo.home, ".codex/config.toml"), "\n");
+  expect(json("doctor").findings).toContainEqual(
+    expect.objectContaining({ message: "The hooks have changed since they were trusted." }),
+  );
 });
 
 test("Codex still runs the hooks that it trusted after a switch of Node, and carries on when we are gone", async () => {

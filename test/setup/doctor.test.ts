@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { noteTrouble } from "../../src/journal/troubles.ts";
@@ -120,6 +120,41 @@ test("hooks that are wired, but neither trusted nor firing, are reported until t
   new Scratch(process.env.HOME ?? "").write({ ".codex/config.toml": trust });
   deliver("codex", [{ session_id: "one", cwd: repo.root, hook_event_name: "SessionStart" }]);
   expect(await faults()).toMatchObject([{ remedy: expect.stringContaining("Hooks need review") }]);
+});
+
+test("wiring of the first release is no error, and --fix upgrades it and names the approval that Codex then needs", async () => {
+  const repo = createRepo();
+  const project = locateProject(repo.root);
+  const home = new Scratch(scratchFolder());
+  vi.stubEnv("HOME", home.root).stubEnv("USERPROFILE", home.root);
+  wire(project, { hosts: ["claude-code", "codex"], team: true });
+  const files = [".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json"];
+  const hooksIn = (file: string) => JSON.parse(repo.read(file)).hooks;
+  const current = files.map(hooksIn);
+  for (const file of files) {
+    const { PostCompact: _, ...hooks } = hooksIn(file);
+    hooks.PreToolUse[0].matcher = "Bash";
+    repo.write({ [file]: JSON.stringify({ hooks }) });
+  }
+  const states = Object.keys(current[2]).map((event) => {
+    const key = `${repo.path(".codex/hooks.json")}:${event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()}:0:0`;
+    return `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "sha256:0"\n`;
+  });
+  home.write({ ".codex/config.toml": states.join("") });
+  utimesSync(home.path(".codex/config.toml"), 2, 2);
+  utimesSync(repo.path(".codex/hooks.json"), 1, 1);
+
+  const found = await doctor(project);
+  expect(found.ok).toBe(true);
+  expect(found.findings.filter(({ message }) => message.includes("are out of date"))).toHaveLength(3);
+  const { findings } = await doctor(project, { fix: true });
+  expect(files.map(hooksIn)).toEqual(current);
+  expect(findings).toContainEqual(
+    expect.objectContaining({
+      message: "The hooks have changed since they were trusted.",
+      remedy: expect.stringContaining("Hooks need review"),
+    }),
+  );
 });
 
 test("--fix restores the launcher, the hooks and the index, and leaves a broken record to its owner", async () => {

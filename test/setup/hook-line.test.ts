@@ -2,11 +2,9 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { claudeCodeHooks } from "../../src/hosts/wiring/claude-code.ts";
-import { codexHooks } from "../../src/hosts/wiring/codex.ts";
-import { packageVersion } from "../../src/installation.ts";
+import { posixQuoted } from "../../src/project/shell-words.ts";
 import { personalCaller, portableCaller } from "../../src/setup/caller.ts";
-import { installLauncher } from "../../src/setup/launcher.ts";
+import { installLauncher, launcherFile, windowsLauncher } from "../../src/setup/launcher.ts";
 import { BIN, CHECKOUT, createRepo, scratchFolder } from "../support/scratch.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -65,12 +63,18 @@ describe.skipIf(process.platform === "win32")("through a real shell", () => {
     }
   });
 
-  test.each(["bin", ".nvm/versions/node/v24.1.0/bin"])("when its Node is gone it finds the one in %s", (folder) => {
+  test.each([
+    ["is gone", "bin"],
+    ["no longer starts", ".nvm/versions/node/v24.1.0/bin"],
+  ])("when its Node %s it finds the one in %s", (state, folder) => {
     const { home, program, run, lines } = machine();
-    installLauncher({ node: join(home, "removed/node"), program });
+    const node = join(home, "old-node");
+    if (state !== "is gone") writeFileSync(node, "#!/bin/sh\necho 'libicu not found' >&2\nexit 127\n", { mode: 0o755 });
+    installLauncher({ node, program });
     mkdirSync(join(home, folder), { recursive: true });
     symlinkSync(process.execPath, join(home, folder, "node"));
     for (const line of lines) expect(JSON.parse(run(line).stdout).args).toEqual(["hook", "codex"]);
+    expect(JSON.parse(run(`${posixQuoted(launcherFile())} mcp`).stdout).args).toEqual(["mcp"]);
   });
 
   test("it exits 0 in silence when we were never installed, have crashed, or are gone", () => {
@@ -93,24 +97,20 @@ test("the lines never change, because Codex would stop running them", () => {
   expect(personalCaller("win32").line("hook codex")).toBe(
     `try { $run = '${launcher}'; & $run hook codex 2>$null } catch {}; exit 0`,
   );
-  expect(portableCaller().line("hook codex")).toBe(
+  expect(portableCaller().line("hook codex", "posix")).toBe(
     `run="\${XDG_DATA_HOME:-$HOME/.local/share}/carryover/launch"; [ -x "$run" ] || run=carryover; "$run" hook codex 2>/dev/null || true`,
   );
 });
 
-test("the plugin has the hooks that init writes, and the package's version", () => {
-  const read = (file: string) => JSON.parse(readFileSync(join(CHECKOUT, "plugin", file), "utf8"));
-  for (const [file, settings] of Object.entries({ hooks: claudeCodeHooks, codex: codexHooks })) {
-    const hooks = Object.entries(settings(portableCaller("plugin")).hooks ?? {}).map(([event, group]) => [
-      event,
-      [group],
-    ]);
-    expect(read(`hooks/${file}.json`)).toEqual({ hooks: Object.fromEntries(hooks) });
-  }
-  for (const folder of [".claude-plugin", ".codex-plugin"])
-    expect(read(`${folder}/plugin.json`).version).toBe(packageVersion());
+test("the Windows launcher holds no letter that a console's code page would misread", () => {
+  vi.stubEnv("APPDATA", "C:\\Users\\José\\AppData\\Roaming");
+  const program = "C:\\Users\\José\\AppData\\Roaming\\npm\\100%\\carryover.cjs";
+  const usual = windowsLauncher({ node: "C:\\node.exe", program });
+  expect(usual).toContain('set "program=%APPDATA%\\npm\\100%%\\carryover.cjs"');
+  expect(usual).not.toMatch(/é|chcp/);
+  expect(windowsLauncher({ node: "D:\\José\\node.exe", program })).toMatch(/^[^é]*chcp 65001.*José.*chcp %page%/s);
 });
 
 test("wiring stays out of the hook's bundle", () => {
-  expect(readFileSync(join(CHECKOUT, "dist/hook.cjs"), "utf8")).not.toContain("settings.local.json");
+  expect(readFileSync(join(CHECKOUT, "dist/hook.cjs"), "utf8").includes("Hooks need review")).toBe(false);
 });

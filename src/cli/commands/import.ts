@@ -3,7 +3,6 @@ import { type ImportReport, importHistory } from "../../lifecycle/import.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { count } from "../../project/text.ts";
-import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { withProgress } from "../interaction.ts";
 import { type JsonFlag, reporting } from "../options.ts";
@@ -27,7 +26,6 @@ export function define(command: Command): void {
     .option("--dry-run", "read and count, and change nothing")
     .action(async (paths: string[], flags: JsonFlag & { dryRun?: boolean }) => {
       const { dryRun } = flags;
-      tuneForOnePass();
       const report = await withStore(undefined, (store) =>
         withProgress("Importing", (onProgress) => importHistory(store, { paths, dryRun, onProgress })),
       );

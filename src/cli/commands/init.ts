@@ -17,7 +17,6 @@ import { locateProject } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
-import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { confirm, withProgress } from "../interaction.ts";
 import { describeEstimate, notedLines } from "../learning.ts";
@@ -70,7 +69,6 @@ function conversation({ yes, json }: Flags): Conversation {
 
 /** What is learned stays local until the user has seen it, so `--yes` does not share it. */
 async function learnFromHistory(store: Store, talk: Conversation): Promise<ImportReport> {
-  tuneForOnePass();
   const report = await withProgress("Reading past sessions", (onProgress) => importHistory(store, { onProgress }));
   warnOfSkipped(report);
   talk.say(`\n${describeImport(report)}`);

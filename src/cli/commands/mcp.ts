@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { startRelay } from "../../hook/relay.ts";
 import { described } from "../options.ts";
 
 export function define(command: Command): void {
@@ -10,5 +11,6 @@ export function define(command: Command): void {
         import("../../mcp/server.ts"),
       ]);
       serveStdio(() => createServer({ readOnly }));
+      if (!readOnly) startRelay();
     });
 }

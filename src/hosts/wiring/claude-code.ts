@@ -3,6 +3,7 @@ import { readText } from "../../project/files.ts";
 import { asObject, asStrings } from "../../project/json.ts";
 import type { Project } from "../../project/project.ts";
 import { hostFolder } from "../../transcripts/homes.ts";
+import { USER_FOLDERS } from "../user-folders.ts";
 import { findSetting, firstExisting, hooksSwitch, isWithin, mainRoot, peekSettings } from "./host-files.ts";
 import {
   type Caller,
@@ -15,14 +16,14 @@ import {
   TIMEOUT_SECONDS,
 } from "./profile.ts";
 
-const SHELL_TOOLS = "Bash|PowerShell";
+const SHELL_TOOLS = "Bash|PowerShell|Monitor";
 const GUARDED_TOOLS = `${SHELL_TOOLS}|Edit|MultiEdit|Write|NotebookEdit`;
 const OBSERVED_TOOLS = `${GUARDED_TOOLS}|Read|TodoWrite|TaskCreate|TaskUpdate|AskUserQuestion|ExitPlanMode`;
 const PERSONAL_SETTINGS = ".claude/settings.local.json";
 const TEAM_SETTINGS = ".claude/settings.json";
 const PERSONAL_INSTRUCTIONS = "CLAUDE.local.md";
 
-const userFolder = (): string => hostFolder("CLAUDE_CONFIG_DIR", ".claude");
+const userFolder = USER_FOLDERS["claude-code"];
 
 /** The one that wins comes first. */
 function settingsFiles(project: Project): string[] {
@@ -34,8 +35,8 @@ function settingsFiles(project: Project): string[] {
 }
 
 export function claudeCodeHooks(caller: Caller): Settings {
-  // On Windows too, Claude Code runs hooks in Git's bash.
-  const handler = { command: caller.line("hook claude-code", "posix"), timeout: TIMEOUT_SECONDS };
+  // On Windows, Copilot runs these lines too, in PowerShell. So does Claude Code where it finds no Git Bash.
+  const handler = { command: caller.line("hook claude-code", "either"), timeout: TIMEOUT_SECONDS };
   return {
     hooks: {
       SessionStart: hookGroup(handler),
@@ -90,7 +91,7 @@ export const claudeCodeProfile: HostProfile = {
         granted: known.some((state) => state.hasTrustDialogAccepted === true),
       },
       {
-        lack: "The MCP server is not approved. Hooks work without it.",
+        lack: "The MCP server is not approved. Hooks work without it, but more slowly.",
         what: `Say yes when it asks about the MCP server "${SERVER_NAME}" (the preselected answer is no).`,
         granted: settings.some(
           (state) =>

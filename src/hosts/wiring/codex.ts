@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { asArray, asObject, type JsonObject } from "../../project/json.ts";
-import { hostFolder } from "../../transcripts/homes.ts";
+import { asObject } from "../../project/json.ts";
+import { USER_FOLDERS } from "../user-folders.ts";
+import { hookTrust } from "./codex-trust.ts";
 import { findSetting, firstExisting, hooksSwitch, mainRoot, peekSettings } from "./host-files.ts";
 import {
   type Caller,
@@ -11,7 +12,6 @@ import {
   serverCommand,
   TIMEOUT_SECONDS,
 } from "./profile.ts";
-import { isOurHook } from "./recognise.ts";
 
 const HOOKS_FILE = ".codex/hooks.json";
 const CONFIG_FILE = ".codex/config.toml";
@@ -23,7 +23,7 @@ only if that worktree has a .codex folder, and git checks out no empty folder.
 /** Codex allows no more for the hooks that run as it closes. */
 const CLOSING_TIMEOUT_SECONDS = 3;
 
-const userFolder = (): string => hostFolder("CODEX_HOME", ".codex");
+const userFolder = USER_FOLDERS.codex;
 const userConfig = (): string => join(userFolder(), "config.toml");
 
 /** Codex switches a hook off when its definition changes. Add events if need be, but leave these as they are. */
@@ -46,18 +46,6 @@ export function codexHooks(caller: Caller): Settings {
       SessionEnd: hookGroup(closing),
     },
   };
-}
-
-/** The names under which Codex files its trust in our hooks: the file, the event and the hook's position. */
-function trustKeys(file: string): string[] {
-  return Object.entries(asObject(peekSettings(file).hooks)).flatMap(([event, groups]) => {
-    const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
-    return asArray(groups).flatMap((group, groupIndex) =>
-      asArray(asObject(group).hooks).flatMap((handler, index) =>
-        isOurHook(handler) ? `${file}:${name}:${groupIndex}:${index}` : [],
-      ),
-    );
-  });
 }
 
 export const codexProfile: HostProfile = {
@@ -84,8 +72,8 @@ export const codexProfile: HostProfile = {
   approvals(project) {
     const root = mainRoot(project);
     const config = peekSettings(userConfig());
-    const stateOf = (key: string): JsonObject => asObject(asObject(asObject(config.hooks).state)[key]);
-    const states = trustKeys(join(root, HOOKS_FILE)).map(stateOf);
+    const hooksFile = join(root, HOOKS_FILE);
+    const trust = hookTrust(project.root, hooksFile, userConfig());
     return [
       ...hooksSwitch([join(project.root, CONFIG_FILE), userConfig()], "features.hooks", false),
       {
@@ -94,9 +82,10 @@ export const codexProfile: HostProfile = {
         granted: asObject(asObject(config.projects)[root]).trust_level === "trusted",
       },
       {
-        lack: "The hooks are not trusted.",
+        lack: trust === "changed" ? "The hooks have changed since they were trusted." : "The hooks are not trusted.",
         what: 'Trust Carryover\'s hooks at "Hooks need review", or with /hooks. Until then Codex skips them in silence.',
-        granted: states.length > 0 && states.every((state) => state.trusted_hash && state.enabled !== false),
+        granted: trust === "trusted",
+        covers: hooksFile,
       },
     ];
   },

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { asStrings, type JsonObject } from "../../project/json.ts";
-import { hostFolder } from "../../transcripts/homes.ts";
-import { firstExisting, isWithin, peekSettings } from "./host-files.ts";
-import { type Caller, type HostProfile, MCP_JSON, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
+import { USER_FOLDERS } from "../user-folders.ts";
+import { findSetting, firstExisting, isWithin, peekSettings } from "./host-files.ts";
+import { type Caller, type HostProfile, MCP_JSON, PLUGIN_ID, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
 
 const GUARDED_TOOLS = "bash|powershell|edit|create|apply_patch|str_replace_editor";
 const OBSERVED_TOOLS = `${GUARDED_TOOLS}|read_bash|read_powershell|view|update_todo`;
 
-const userFolder = (): string => hostFolder("COPILOT_HOME", ".copilot");
+const userFolder = USER_FOLDERS.copilot;
 
-function hooks(caller: Caller): Settings {
+export function copilotHooks(caller: Caller): Settings {
   // The payload does not name its event, so the command line does.
   const on = (event: string, matcher?: string): [string, JsonObject] => [
     event,
@@ -44,7 +44,7 @@ export const copilotProfile: HostProfile = {
   // It reads all of these, so one that another host needs will do.
   instructionFile: (root) =>
     firstExisting(root, ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]) ?? "AGENTS.md",
-  files: [{ path: ".github/hooks/carryover.json", addition: hooks }, MCP_JSON],
+  files: [{ path: ".github/hooks/carryover.json", addition: copilotHooks }, MCP_JSON],
 
   approvals({ root }) {
     const trusted = asStrings(peekSettings(join(userFolder(), "config.json")).trustedFolders);
@@ -56,4 +56,6 @@ export const copilotProfile: HostProfile = {
       },
     ];
   },
+
+  hasPlugin: () => findSetting([join(userFolder(), "settings.json")], `enabledPlugins.${PLUGIN_ID}`)?.value === true,
 };

@@ -1,5 +1,4 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { USER_FOLDERS } from "../user-folders.ts";
 import { type Caller, type HostProfile, MCP_JSON, type Settings, TIMEOUT_SECONDS } from "./profile.ts";
 
 function hooks(caller: Caller): Settings {
@@ -24,7 +23,7 @@ function hooks(caller: Caller): Settings {
 
 export const cursorProfile: HostProfile = {
   programs: ["cursor", "cursor-agent"],
-  userFolder: () => join(homedir(), ".cursor"),
+  userFolder: USER_FOLDERS.cursor,
   markers: [".cursor", ".cursorrules"],
   skillFolder: ".agents/skills",
   instructionFile: () => "AGENTS.md",

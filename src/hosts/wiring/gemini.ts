@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { asStrings } from "../../project/json.ts";
-import { hostFolder } from "../../transcripts/homes.ts";
+import { USER_FOLDERS } from "../user-folders.ts";
 import { findSetting, firstExisting, hooksSwitch, isWithin, peekSettings } from "./host-files.ts";
 import {
   type Caller,
@@ -14,7 +15,7 @@ import {
 
 const SETTINGS = ".gemini/settings.json";
 
-const userFolder = (): string => join(hostFolder("GEMINI_CLI_HOME"), ".gemini");
+const userFolder = USER_FOLDERS.gemini;
 
 /** The one that wins comes first. */
 const settingsFiles = (root: string): string[] => [join(root, SETTINGS), join(userFolder(), "settings.json")];
@@ -27,7 +28,7 @@ export function geminiContextNames(root: string): [string, ...string[]] {
   return [first, ...others];
 }
 
-function settings(caller: Caller): Settings {
+export function geminiSettings(caller: Caller): Settings {
   const handler = { name: SERVER_NAME, command: caller.line("hook gemini"), timeout: TIMEOUT_SECONDS * 1000 };
   return {
     hooks: {
@@ -53,7 +54,7 @@ export const geminiProfile: HostProfile = {
     return firstExisting(root, names) ?? names[0];
   },
 
-  files: [{ path: SETTINGS, addition: settings }],
+  files: [{ path: SETTINGS, addition: geminiSettings }],
 
   approvals({ root }) {
     const rules = Object.entries(peekSettings(join(userFolder(), "trustedFolders.json")));
@@ -68,4 +69,6 @@ export const geminiProfile: HostProfile = {
       },
     ];
   },
+
+  hasPlugin: () => existsSync(join(userFolder(), "extensions", SERVER_NAME)),
 };

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { distFile } from "../../installation.ts";
-import { hostFolder } from "../../transcripts/homes.ts";
+import { USER_FOLDERS } from "../user-folders.ts";
 import { firstExisting } from "./host-files.ts";
 import type { Addition, Caller, HostProfile } from "./profile.ts";
 
@@ -19,7 +18,7 @@ function plugin(caller: Caller): Addition {
 
 export const opencodeProfile: HostProfile = {
   programs: ["opencode"],
-  userFolder: () => join(hostFolder("XDG_CONFIG_HOME", ".config"), "opencode"),
+  userFolder: USER_FOLDERS.opencode,
   markers: [".opencode", "opencode.json", "opencode.jsonc"],
   skillFolder: ".agents/skills",
   // Version 1 reads CLAUDE.md only while there is no AGENTS.md.

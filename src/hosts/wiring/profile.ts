@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../project/json.ts";
 import type { Project } from "../../project/project.ts";
 
-export type Shell = "posix" | "powershell";
+/** `either` is for a line that one host runs in a POSIX shell and another, or the same on Windows, in PowerShell. */
+export type Shell = "posix" | "powershell" | "either";
 
 /** How one settings file starts Carryover. */
 export interface Caller {
@@ -50,6 +51,8 @@ export interface Approval {
   what: string;
   /** Undefined when the host's settings do not show it. */
   granted: boolean | undefined;
+  /** A file whose change makes it owed again. */
+  covers?: string;
 }
 
 /** Everything that set-up needs to know about a host. */

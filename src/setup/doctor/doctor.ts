@@ -61,12 +61,12 @@ export async function doctor(project: Project, { fix: mayFix = false } = {}): Pr
   };
   const index = checkIndex(project).map(settle);
   const checks = await withStore(project.root, (store) => [
-    ...checkHosts(project, store),
+    ...checkHosts(project, store, settle),
     ...checkConfig(store),
     ...checkStore(store),
     ...checkSearch(store),
   ]).catch((error): Check[] => [
-    ...checkHosts(project, undefined),
+    ...checkHosts(project, undefined, settle),
     {
       subject: "store",
       status: "error",

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import type { WiredFile } from "../../hosts/wiring/profile.ts";
 import { PROFILES, pluginHosts, wiredHosts } from "../../hosts/wiring/profiles.ts";
@@ -8,13 +9,14 @@ import type { Store } from "../../memory/store.ts";
 import { isInitialised } from "../../project/config.ts";
 import { dayOf } from "../../project/dates.ts";
 import { readText } from "../../project/files.ts";
-import { relativeTo } from "../../project/paths.ts";
+import { asObject } from "../../project/json.ts";
+import { relativeTo, toSlashes } from "../../project/paths.ts";
 import { isOnPath } from "../../project/program.ts";
 import type { Project } from "../../project/project.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { NOT_ON_PATH } from "../advice.ts";
 import { portableCaller } from "../caller.ts";
-import { adding, carryOut, isReal, type Plan, plan, type Target } from "../changes.ts";
+import { adding, type Change, carryOut, isReal, type Plan, plan, type Target } from "../changes.ts";
 import { detectHosts } from "../detect.ts";
 import { installLauncher, isLauncherCurrent, launcherFile } from "../launcher.ts";
 import { ledgerKey, readLedger } from "../ledger.ts";
@@ -25,7 +27,10 @@ function checkLauncher(): Check {
   const subject = "launcher";
   if (isLauncherCurrent()) return { subject, status: "ok", message: "Hooks start this installation." };
   const fault: Pick<Check, "status" | "message"> = existsSync(launcherFile())
-    ? { status: "warning", message: `${launcherFile()} starts another installation of Carryover or Node.` }
+    ? {
+        status: "warning",
+        message: `${launcherFile()} is out of date, or starts another installation of Carryover or Node.`,
+      }
     : { status: "error", message: `${launcherFile()} is missing, so personal hooks do nothing.` };
   return { subject, ...fault, remedy: FIX, fix: () => installLauncher() };
 }
@@ -49,20 +54,43 @@ function teamTargets(project: Project, host: HostName): Target[] {
     .map((file) => targetAt(project.root, file.path, settingsEdit(project.root, file, portableCaller("team"))));
 }
 
+/** Events that the first release did not wire. Hooks that lack only these still work. */
+const LATER_EVENTS = ["PostCompact"];
+
+/** Whether a file has the hooks that an earlier version wrote: they are all there, and start the same launcher. */
+function isOlderWiring({ before = "", after = "" }: Change): boolean {
+  const eventsIn = (text: string): string[] =>
+    Object.entries(asObject(asObject(parseJsonc(text)).hooks)).flatMap(([event, entries]) =>
+      namesLauncher(JSON.stringify(entries)) && !LATER_EVENTS.includes(event) ? event : [],
+    );
+  const isPersonal = (text: string): boolean => text.includes(JSON.stringify(toSlashes(launcherFile())).slice(1, -1));
+  const wired = eventsIn(before);
+  return (
+    namesLauncher(before) &&
+    isPersonal(before) === isPersonal(after) &&
+    eventsIn(after).every((event) => wired.includes(event))
+  );
+}
+
 /** Compares the host's files with what `init` would write now. */
 function checkWiring(project: Project, host: HostName): Check[] {
   const planFor = (targets: Target[]): Plan => plan(project, readLedger(project), targets, adding);
 
-  /** `--fix` leaves what is committed to `init`, which `instead` then names. */
+  /** `--fix` upgrades any wiring. What someone removed from a committed file is left to `init`, which `instead` names. */
   function compare(targets: Target[], status: Check["status"], what: string, instead?: string): Check[] {
     const { changes, problems } = planFor(targets);
     const remedy = `Mend the file. ${runInit(host)}`;
     const broken = problems.map(({ message }): Check => ({ subject: host, status: "error", message, remedy }));
-    const behind = changes.filter(isReal).map(({ file }) => relativeTo(project.root, file) ?? file);
+    const behind = changes.filter(isReal);
     if (behind.length === 0) return broken;
-    const message = `${what} missing or out of date in ${behind.join(", ")}.`;
+    const files = behind.map(({ file }) => relativeTo(project.root, file) ?? file).join(", ");
     // Planned anew, since another repair may have changed a file that they share.
     const fix = (): void => carryOut(project, readLedger(project), planFor(targets).changes);
+    if (behind.every(isOlderWiring)) {
+      const message = `${what} out of date in ${files}.`;
+      return [...broken, { subject: host, status: "warning", message, remedy: FIX, fix }];
+    }
+    const message = `${what} missing or out of date in ${files}.`;
     return [...broken, { subject: host, status, message, ...(instead ? { remedy: instead } : { remedy: FIX, fix }) }];
   }
 
@@ -107,8 +135,11 @@ function checkFiring(store: Store, host: HostName): Check[] {
   return [{ subject: host, status: "warning", message: "Hooks have never fired here.", remedy }];
 }
 
-/** Without a store, whether hooks have fired cannot be told. */
-export function checkHosts(project: Project, store: Store | undefined): Check[] {
+/**
+ * Without a store, whether hooks have fired cannot be told. Wiring goes through `repair` before trust is looked at,
+ * since a repair can cost a hook its approval.
+ */
+export function checkHosts(project: Project, store: Store | undefined, repair: (check: Check) => Check): Check[] {
   const expected = new Set([...readLedger(project).hosts, ...wiredHosts(project)]);
   const plugins = pluginHosts(project);
   if (expected.size + plugins.length === 0) {
@@ -118,7 +149,8 @@ export function checkHosts(project: Project, store: Store | undefined): Check[] 
   const found = detectHosts(project);
   const checks = HOST_NAMES.flatMap((host): Check[] => {
     const firing = (): Check[] => (store ? checkFiring(store, host) : []);
-    if (expected.has(host)) return [...checkWiring(project, host), ...checkTrust(project, host), ...firing()];
+    if (expected.has(host))
+      return [...checkWiring(project, host).map(repair), ...checkTrust(project, host), ...firing()];
     if (plugins.includes(host)) return [{ subject: host, status: "ok", message: "The plugin is on." }, ...firing()];
     const remedy = runInit(host);
     return found.includes(host) ? [{ subject: host, status: "warning", message: "Found, but not wired.", remedy }] : [];

@@ -35,7 +35,8 @@ export function claudeFailure(text: string): Result {
 export function claudeSuccess(output: string, response: unknown): Result {
   const details = asObject(response);
   const handle =
-    asString(details.backgroundTaskId) ??
+    asString(details.backgroundTaskId ?? details.taskId) ??
+    /^Monitor started \(task ([\w-]+)/.exec(output)?.[1] ??
     /^Command (?:running in|was manually|did not complete)[^\n]{0,120}?\bID: ([\w-]+)/.exec(output)?.[1];
   if (handle) return { status: "unknown", output: "", handle };
   if (details.interrupted === true) return { status: "interrupted", output };

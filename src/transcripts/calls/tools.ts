@@ -102,6 +102,8 @@ const TOOLS: [names: string[], decode: Decoder][] = [
   [["runcommand", "runcommands", "runshellcommand", "runinterminal", "runterminalcmd", "runterminalcommand"], shell],
   [["shell", "localshell", "shellcommand", "execcommand", "container.exec"], patchingShell],
   [["powershell"], powerShell],
+  // It may watch a socket instead, so a call without a command is no failed attempt at one.
+  [["monitor"], (input) => shell(input)],
   [["applypatch", "patch"], patch],
   [["edit", "multiedit", "notebookedit", "editfile", "inserteditintofile"], edit],
   [["replace", "strreplace", "searchreplace", "replaceinfile", "replacestringinfile"], edit],

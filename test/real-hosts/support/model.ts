@@ -25,7 +25,9 @@ function stringsIn(value: unknown): string[] {
 }
 
 /** A model on loopback that speaks whichever protocol it is asked in. With no answer, it drops the connection. */
-export async function startModel(answer: (request: ModelRequest) => Answer | undefined): Promise<ScriptedModel> {
+export async function startModel(
+  answer: (request: ModelRequest) => Promise<Answer | undefined> | Answer | undefined,
+): Promise<ScriptedModel> {
   const requests: ModelRequest[] = [];
   const server = createServer(async (incoming, response) => {
     const path = incoming.url?.split("?")[0] ?? "";
@@ -35,7 +37,7 @@ export async function startModel(answer: (request: ModelRequest) => Answer | und
 
     const request = { headers: incoming.headers, body, text: stringsIn(body).join("\n") };
     requests.push(request);
-    const reply = answer(request);
+    const reply = await answer(request);
     if (!reply) return void response.destroy();
     const wire = encode(
       { ...reply, inputTokens: reply.inputTokens ?? 100 },

@@ -35,6 +35,8 @@ export interface Script {
   resume?: boolean;
   args?: string[];
   env?: Record<string, string>;
+  /** Awaited before each step is played. */
+  beforeStep?: () => Promise<void>;
 }
 
 /** The text of each request that the model received. Request N is the one that step N answered. */
@@ -73,7 +75,7 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
     return "call" in step ? step : void kill();
   }
 
-  const model = await startModel((request) => {
+  const model = await startModel(async (request) => {
     if (driver.isAside(request)) {
       heard.asides.push(request.text);
       return { text: SUMMARY };
@@ -82,6 +84,7 @@ export async function session(repo: Scratch, name: RealHost, script: Script): Pr
     const theirs = withoutNotes(request.text);
     const isSubagent = request.headers["x-openai-subagent"] || (theirs.includes(DELEGATED) && !theirs.includes(prompt));
     (isSubagent ? heard.subagent : heard.main).push(request.text);
+    await script.beforeStep?.();
     return play(nextOf(isSubagent ? subagentSteps : mainSteps, request.text));
   });
 
