@@ -34,6 +34,7 @@ import { awaitsSnapshot, runsIn } from "../work/checks/runs.ts";
 import { findSession } from "../work/sessions.ts";
 import { closeTurn } from "./close-turn.ts";
 import { catchUpWith, digestAll, digestRecent, digestSession, hasCaughtUp, observe } from "./digest.ts";
+import { pickUpHostNotes } from "./host-notes.ts";
 import { indexFileOf, openStore } from "./open.ts";
 import { sweep } from "./sweep.ts";
 import { isQuiet, plannedCommand, plannedEdits, touched } from "./tool-call.ts";
@@ -66,6 +67,7 @@ function catchUpInTime(store: Store): { partial: boolean; hasAllJournals: boolea
 
 function brief(store: Store, listener: Listener, task?: string): Told {
   const { project } = store;
+  if (!listener.agent) pickUpHostNotes(project, { wait: true });
   const { partial, hasAllJournals } = catchUpInTime(store);
   const deadline = deadlineIn(ALLOWED.tree);
   const snapshot = sweep(store, deadline);
@@ -118,6 +120,7 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
     closeTurn(store, listener, deadlineIn(ALLOWED.tree));
   if (moment.kind === "turn-end" && moment.maySendBack) say(stopOnFinish(store, listener));
   if ((moment.kind === "brief" || moment.kind === "prompt") && !listener.agent) say(savedNotice(store));
+  if (isOver) pickUpHostNotes(store.project, { wait: false });
   if (moment.kind === "end") sessionOver(store, listener.key);
 
   const text = (wanted: (told: ToldEvent) => boolean): string | undefined =>

@@ -1,4 +1,5 @@
 // Where Claude Code keeps a repository's transcripts and auto-memory.
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { listFolder, readBytes, readText } from "../project/files.ts";
@@ -73,7 +74,7 @@ function chosenFolder(root: string): { path: string; file: string } | undefined 
 /** The host follows a repository's settings only once its user trusts it. A clone could name another project's memory. */
 function chosenMemory(root: string): Candidate[] {
   const chosen = chosenFolder(root);
-  if (!chosen) return [];
+  if (!chosen || !existsSync(join(chosen.path, "MEMORY.md"))) return [];
   const isCommitted = askGit(root, ["ls-files", "--", chosen.file]);
   const isUsedHere = (folder: string): boolean => foldersInTranscripts(folder, 1).some((cwd) => isInRoots(cwd, [root]));
   const isTrusted = !isCommitted || findProjectFolders([root]).some(isUsedHere);
@@ -90,4 +91,10 @@ export function findMemoryFolders(roots: string[]): Candidate[] {
     return cwd ? [{ path, cwd, doubt: other && `Claude Code keeps the memory of ${other} there too.` }] : [];
   });
   return [...usual, ...roots.flatMap(chosenMemory)];
+}
+
+/** Where the host writes notes now, found without reading a transcript. Another project may share one of them. */
+export function likelyMemoryFolders(roots: string[]): Candidate[] {
+  const usual = (root: string): string => join(hostHome(), "projects", claudeName(root), "memory");
+  return roots.map((root) => ({ path: chosenFolder(root)?.path ?? usual(root) }));
 }

@@ -5,6 +5,7 @@ import { listFolder } from "../project/files.ts";
 import type { Candidate } from "./format.ts";
 import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
 import type { MemoryFormat } from "./memories/memory-format.ts";
+import type { Checkout } from "./reading.ts";
 import { fileSource, type Source, sourceName } from "./source.ts";
 import { type Bookmark, Transcript } from "./transcript.ts";
 import { isHarborTrial } from "./trial.ts";
@@ -13,6 +14,8 @@ export interface Skipped {
   path: string;
   reason: string;
 }
+
+export type IsOurs = (folder: string, checkout?: Checkout) => boolean;
 
 const OTHER_FOLDERS = new Set([".git", "node_modules", "tool-results"]);
 const TRANSCRIPT_NAME = /\.(?:jsonl?|ndjson|traj|zst)$/i;
@@ -24,15 +27,15 @@ const TRAJECTORY = /^trajectory(?:\.cont-\d+)?\.json$/;
 export class Collection {
   readonly skipped: Skipped[] = [];
   readonly memories = new Map<string, MemoryFormat>();
+  readonly roots: string[];
   readonly #sources = new Map<string, Source>();
   /** Files that nobody named and that do not look like transcripts. They are read if they prove to be. */
   readonly #incidental = new Set<string>();
-  readonly #roots: string[];
-  readonly #isOurs: ((folder: string) => boolean) | undefined;
+  readonly #isOurs: IsOurs | undefined;
 
   /** `isOurs` is for discovery, which looks where hosts keep the sessions of every project. */
-  constructor(roots: string[], isOurs?: (folder: string) => boolean) {
-    this.#roots = roots;
+  constructor(roots: string[], isOurs?: IsOurs) {
+    this.roots = roots;
     this.#isOurs = isOurs;
   }
 
@@ -118,14 +121,15 @@ export class Collection {
   /** Undefined when the source is no transcript, or is another project's. */
   open(source: Source, earlier?: Bookmark): Transcript | undefined {
     if (source.cwd && this.#isOurs?.(source.cwd) === false) return undefined;
-    const transcript = this.attempt(source.path, () => new Transcript(source, this.#roots, earlier));
+    const transcript = this.attempt(source.path, () => new Transcript(source, this.roots, earlier));
     const next = transcript?.continuation;
     if (next && existsSync(next)) {
       if (!this.#sources.has(resolve(next))) this.add({ path: next });
       const following = this.#sources.get(resolve(next));
       if (following) following.head ??= source.head ?? source.path;
     }
-    return this.#isOurs?.(transcript?.opening?.session.root ?? "") === false ? undefined : transcript;
+    const opening = transcript?.opening;
+    return this.#isOurs?.(opening?.session.root ?? "", opening?.checkout) === false ? undefined : transcript;
   }
 }
 

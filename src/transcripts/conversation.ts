@@ -5,7 +5,7 @@ import { type Answer, isStartedByProgram, usersWords } from "./calls/authorship.
 import { LEARNER_MARK, withoutInjected } from "./calls/injected.ts";
 import { isUnique } from "./identity.ts";
 import { placeOf } from "./place.ts";
-import { type Entry, type PastPrompt, type Reading, timeOf } from "./reading.ts";
+import { type Checkout, type Entry, type PastPrompt, type Reading, timeOf } from "./reading.ts";
 
 /** What is known about a transcript from outside it. */
 export interface Setting {
@@ -39,6 +39,8 @@ export class Conversation {
   readonly setting: Setting;
   /** Carryover wrote the transcript from a journal, and kept its ids and its times. */
   isExport = false;
+  /** Set by a format whose header records it. */
+  checkout: Checkout | undefined;
   protected readonly state: Reading;
   #seen: Set<string>;
   readonly #entries: Entry[] = [];

@@ -15,7 +15,8 @@ import { openHands } from "./formats/openhands.ts";
 import { pi } from "./formats/pi.ts";
 import { sweAgent } from "./formats/swe-agent.ts";
 import { aictx } from "./memories/aictx.ts";
-import { claudeMemory } from "./memories/claude-memory.ts";
+import { codexMemory } from "./memories/codex-memory.ts";
+import { claudeMemory, geminiMemory } from "./memories/indexed-notes.ts";
 import { memoryBank } from "./memories/memory-bank.ts";
 import type { MemoryFormat } from "./memories/memory-format.ts";
 
@@ -39,4 +40,4 @@ export const FORMATS: Format[] = [
   chat,
 ];
 
-export const MEMORY_FORMATS: MemoryFormat[] = [aictx, memoryBank, claudeMemory];
+export const MEMORY_FORMATS: MemoryFormat[] = [aictx, memoryBank, codexMemory, geminiMemory, claudeMemory];

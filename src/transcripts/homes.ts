@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, parse } from "node:path";
-import { listFolder } from "../project/files.ts";
+import { listFolder, readText } from "../project/files.ts";
 import { relativeTo } from "../project/paths.ts";
 
 /** Hosts cut a long name short, and end it with a hash. */
@@ -11,6 +11,11 @@ const KEPT_LETTERS = 150;
 export function hostFolder(variable: string, ...usual: string[]): string {
   return process.env[variable] || join(homedir(), ...usual);
 }
+
+export const geminiProjectsFolder = (): string => join(hostFolder("GEMINI_CLI_HOME"), ".gemini", "tmp");
+
+/** The project that one of Gemini CLI's folders is for. */
+export const geminiRootOf = (folder: string): string | undefined => readText(join(folder, ".project_root"))?.trim();
 
 function lettersOf(text: string): string {
   return text

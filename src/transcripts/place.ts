@@ -3,7 +3,8 @@ import type { Session } from "../journal/event.ts";
 import { relativeTo } from "../project/paths.ts";
 import { locateProject } from "../project/project.ts";
 
-const NESTED_WORKTREE = /^.*[\\/](?:\.claude[\\/]|\.)worktrees[\\/][^\\/]+/;
+/** The places in which hosts make worktrees. */
+const NESTED_WORKTREE = /^.*[\\/](?:(?:\.claude[\\/]|\.)worktrees|\.codex[\\/]worktrees[\\/][^\\/]+)[\\/][^\\/]+/;
 
 function platformOf(cwd: string): string | undefined {
   if (/^(?:[a-z]:[\\/]|\\\\)/i.test(cwd)) return "win32";

@@ -10,6 +10,12 @@ export interface Entry {
   undated?: boolean;
 }
 
+/** What git said of a session's folder, which may have been removed since. */
+export interface Checkout {
+  commit?: string;
+  remote?: string;
+}
+
 /** A call that has no result yet. */
 export interface OpenCall {
   id: string;

@@ -4,7 +4,7 @@ import type { Setting } from "./conversation.ts";
 import type { Format } from "./format.ts";
 import { FORMATS, MEMORY_FORMATS } from "./formats.ts";
 import { contentId } from "./identity.ts";
-import { type Counts, type Entry, isUndated, newReading, type Reading } from "./reading.ts";
+import { type Checkout, type Counts, type Entry, isUndated, newReading, type Reading } from "./reading.ts";
 import { Recorder } from "./recorder.ts";
 import { markAt, type Portion, type Source } from "./source.ts";
 import { beginsWith, extend, newStory, type Story } from "./story.ts";
@@ -60,7 +60,7 @@ export class Transcript {
   /** The file in which its session goes on. */
   readonly continuation: string | undefined;
   /** Its first event, and the id of the session that it says it was forked from. Absent when it holds no event. */
-  readonly opening: (Entry & { parent?: string; isExport: boolean }) | undefined;
+  readonly opening: (Entry & { parent?: string; isExport: boolean; checkout?: Checkout }) | undefined;
   /**
    * Present when the source has only grown since the earlier import. One without times is read again from its start,
    * since nothing else tells a command that it repeats from the one that is journalled.
@@ -88,7 +88,9 @@ export class Transcript {
     }
     const log = this.#recorder();
     const first = this.#read(log, fromStart()).next();
-    this.opening = first.done ? undefined : { ...first.value, parent: log.parent, isExport: log.isExport };
+    this.opening = first.done
+      ? undefined
+      : { ...first.value, parent: log.parent, isExport: log.isExport, checkout: log.checkout };
   }
 
   /** Not in the constructor, where its function would keep the parsed document alive until the import ends. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { Database } from "../../src/project/sqlite.ts";
 import { findMemoryFolders } from "../../src/transcripts/claude-folders.ts";
@@ -87,6 +87,23 @@ test("finds this repository's sessions for every host, in subfolders and worktre
   expect(report.migrated).toHaveLength(3);
   const edited = new Set(journalled(repo).flatMap((event) => (event.kind === "edit" ? event.paths : [])));
   expect([...edited].sort()).toEqual(["src/cart.js", "web/src/cart.js"]);
+});
+
+test("a worktree that Codex has removed is known by its commit or its remote", () => {
+  const repo = createRepo();
+  repo.git("remote", "add", "origin", "git@example.com:shop.git");
+  const checkouts = {
+    commit: { commit_hash: repo.git("rev-parse", "HEAD").trim() },
+    remote: { commit_hash: "1".repeat(40), repository_url: "git@example.com:shop.git" },
+    other: { commit_hash: "2".repeat(40), repository_url: "git@example.com:other/shop.git" },
+  };
+  for (const [id, git] of Object.entries(checkouts)) {
+    const [header, ...rest] = codexStory(id, join(repo.home, ".codex/worktrees", id, "shop/web")) as any[];
+    const text = jsonLines([{ ...header, payload: { ...header.payload, git } }, ...rest]);
+    new Scratch(repo.home, "").write({ [`.codex/sessions/${id}.jsonl`]: text.replace(/"c(\d)"/g, `"${id}$1"`) });
+  }
+  expect(repo.json("import").files.map(({ path }: any) => basename(path))).toEqual(["commit.jsonl", "remote.jsonl"]);
+  expect(journalled(repo)).toContainEqual(expect.objectContaining({ kind: "edit", paths: ["web/src/cart.js"] }));
 });
 
 test("follows a host's variable to its folder, and says so when there is nothing", () => {

@@ -22,7 +22,9 @@ function openSession(meta: JsonObject, log: Recorder): void {
   const { subagent } = asObject(meta.source);
   const parent = asString(meta.parent_thread_id ?? asObject(asObject(subagent).thread_spawn).parent_thread_id);
   const id = subagent || parent ? (asString(meta.session_id) ?? parent ?? own) : own;
-  log.open({ host: "codex", id, cwd: asString(meta.cwd), branch: asString(asObject(meta.git).branch) });
+  const git = asObject(meta.git);
+  log.open({ host: "codex", id, cwd: asString(meta.cwd), branch: asString(git.branch) });
+  log.checkout = { commit: asString(git.commit_hash), remote: asString(git.repository_url) };
   log.actAs(subagent || parent ? own : undefined);
   log.copies(asString(meta.forked_from_id));
   log.startedBy(meta.source);

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
-import { listFolder, readText } from "../../project/files.ts";
+import { listFolder } from "../../project/files.ts";
 import { asArray, asNumber, asObject, asString, asStrings, type JsonObject } from "../../project/json.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import type { Result } from "../calls/call.ts";
@@ -8,7 +8,7 @@ import { textOf } from "../calls/content.ts";
 import { geminiShellResult } from "../calls/gemini.ts";
 import { describeAttempt } from "../calls/tools.ts";
 import type { Format } from "../format.ts";
-import { hostFolder } from "../homes.ts";
+import { geminiProjectsFolder, geminiRootOf } from "../homes.ts";
 import type { Recorder } from "../recorder.ts";
 
 /** Compaction writes the messages that it keeps again, under new ids, all at once. */
@@ -16,10 +16,6 @@ const COPYING_MS = 1000;
 
 function hashOf(path: string): string {
   return createHash("sha256").update(path).digest("hex");
-}
-
-function projectRootIn(folder: string): string | undefined {
-  return readText(join(folder, ".project_root"))?.trim();
 }
 
 /** A transcript names its project only by a hash, so the folders above a path that it mentions are tried. */
@@ -34,7 +30,7 @@ function readHeader(header: JsonObject, log: Recorder): void {
   const folder = dirname(log.setting.file);
   const isSubagent = header.kind === "subagent";
   const isNested = isSubagent && basename(dirname(folder)) === "chats";
-  const cwd = projectRootIn(join(folder, isNested ? "../.." : ".."));
+  const cwd = geminiRootOf(join(folder, isNested ? "../.." : ".."));
   log.time(header.startTime);
   log.open({ host: "gemini", id: isNested ? basename(folder) : own, cwd });
   log.actAs(isSubagent ? own : undefined);
@@ -108,10 +104,10 @@ export const gemini: Format = {
   },
 
   discover(roots) {
-    const projects = join(hostFolder("GEMINI_CLI_HOME"), ".gemini", "tmp");
+    const projects = geminiProjectsFolder();
     return listFolder(projects).flatMap((name) => {
       // Early versions named the folder by the hash.
-      const cwd = projectRootIn(join(projects, name)) ?? roots.find((root) => hashOf(root) === name);
+      const cwd = geminiRootOf(join(projects, name)) ?? roots.find((root) => hashOf(root) === name);
       return cwd ? { path: join(projects, name, "chats"), cwd } : [];
     });
   },

@@ -22,11 +22,14 @@ export interface Note {
 export interface MemoryFormat {
   name: string;
   title: string;
+  /** The host whose agent keeps it. Such a memory is followed as it changes. */
+  host?: string;
   /** `names` are the folder's entries, in lower case. */
   recognises(names: string[], folder: string): boolean;
   /** The files to read, so that a broken one costs only itself. */
   files(folder: string): string[];
-  read(file: string): Note[];
+  /** `roots` are the working trees, for a file that holds notes on other projects too. */
+  read(file: string, roots: string[]): Note[];
   /** Where the tool would keep the memory of these working trees. */
   discover(roots: string[]): Candidate[];
 }
