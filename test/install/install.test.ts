@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { execaSync } from "execa";
-import { beforeAll, expect, test } from "vitest";
+import { execa, execaSync } from "execa";
+import { beforeAll, describe, expect, test } from "vitest";
+import { installed } from "../real-hosts/support/install.ts";
 import { CHECKOUT, cleanEnv, createRepo, scratchFolder } from "../support/scratch.ts";
 
-// Both checks start from the committed tree, as a user's would.
+// Every check starts from the committed tree, as a user's would.
 const clone = join(scratchFolder(), "clone");
 const home = process.env.CARRYOVER_TEST_INSTALL_HOME;
 const npm = (cwd: string, ...args: string[]) =>
@@ -61,8 +62,23 @@ test("the packed package works with install scripts off, as a command and as a t
   expect(run("use.js")).toBe("Prices are in cents 6\n");
 });
 
-test("the package installs from a git URL", () => {
-  const prefix = scratchFolder();
-  npm(prefix, "install", "--global", "--prefix", prefix, `git+${pathToFileURL(clone)}`);
-  expectWorking(prefix);
+describe.skipIf(process.platform === "win32").each(["npm10", "npm11", "npm12"] as const)("with %s", (version) => {
+  test.each([
+    ["a clone", "npm install && npm install -g ."],
+    ["a git URL", "npm install -g --allow-git=all git+"],
+  ])("the README's command installs from %s", async (source, command) => {
+    expect(readFileSync(join(CHECKOUT, "README.md"), "utf8")).toContain(command);
+    const [tools, prefix, cwd] = [scratchFolder(), scratchFolder(), scratchFolder()];
+    symlinkSync(await installed(version), join(tools, "npm"));
+    // npm 12 needs a later Node than Carryover does.
+    if (version === "npm12") symlinkSync(await installed("node22"), join(tools, "node"));
+    const isClone = source === "a clone";
+    if (isClone) execFileSync("git", ["clone", "-q", CHECKOUT, cwd]);
+    const env = { HOME: home, PATH: tools + delimiter + process.env.PATH, npm_config_prefix: prefix };
+    const line = isClone ? command : command + pathToFileURL(clone);
+    // Without the variables of the npm that is running the tests.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cache)$)/.test(name));
+    await execa("sh", ["-c", line], { cwd, env: { ...Object.fromEntries(inherited), ...env }, extendEnv: false });
+    expectWorking(prefix);
+  });
 });

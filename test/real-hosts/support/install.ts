@@ -15,6 +15,9 @@ const PACKAGES = {
   opencode: ["opencode-ai@1.19.5", `opencode-${PLATFORM}/bin/opencode`],
   opencode2: ["@opencode/cli@2.2.5", `@opencode/cli-${PLATFORM}/bin/opencode`],
   node22: [`${NODE}@22.24.0`, `${NODE}/bin/node`],
+  npm10: ["npm@10.9.11", "npm/bin/npm-cli.js"],
+  npm11: ["npm@11.21.3", "npm/bin/npm-cli.js"],
+  npm12: ["npm@12.2.3", "npm/bin/npm-cli.js"],
 } as const;
 
 export type Installable = keyof typeof PACKAGES;
