@@ -1,5 +1,6 @@
 import type { Event, Session } from "../../src/journal/event.ts";
 import { appendEvents } from "../../src/journal/journal.ts";
+import type { Kind, MemoryRecord } from "../../src/memory/record.ts";
 import { formatRecord } from "../../src/memory/record-format.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { fingerprint } from "../../src/project/text.ts";
@@ -54,6 +55,11 @@ function sessionEvents(index: number, total: number): Event[] {
   ];
 }
 
+export function recordOf(kind: Kind, text: string): MemoryRecord {
+  const id = fingerprint(text).slice(0, 10);
+  return { id, kind, text, basis: "user", paths: [], supersedes: [], pinned: false, triggers: [], extra: {} };
+}
+
 /** A committed repository with this many records and source files, and as many known failures as records. */
 export function createFixture({ records, files }: Size): { repo: Scratch; trap: string } {
   const repo = createRepo({ "package.json": "{}" });
@@ -62,22 +68,10 @@ export function createFixture({ records, files }: Size): { repo: Scratch; trap: 
     Object.fromEntries(Array.from({ length: files }, (_, n) => [sourceFile(n), `export const value = ${n % 100};\n`])),
   );
   for (const [index, { kind, text }] of distractors(records).entries()) {
-    const id = fingerprint(text).slice(0, 10);
     const created = new Date(Date.now() - index * 3_600_000).toISOString();
     const paths = index % 10 === 0 ? [{ path: sourceFile(index % files) }] : [];
-    const record = {
-      id,
-      kind,
-      text,
-      created,
-      paths,
-      basis: "user" as const,
-      supersedes: [],
-      pinned: false,
-      triggers: [],
-      extra: {},
-    };
-    repo.write({ [`.carryover/memory/${kind}s/${id}.md`]: formatRecord(record) });
+    const record = { ...recordOf(kind, text), created, paths };
+    repo.write({ [`.carryover/memory/${kind}s/${record.id}.md`]: formatRecord(record) });
   }
   repo.commit();
 

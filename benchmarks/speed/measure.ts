@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder } from "../../src/project/files.ts";
 import { pause } from "../../src/project/pause.ts";
 import { BIN, cleanEnv, type Scratch } from "../../test/support/scratch.ts";
 
@@ -38,9 +39,10 @@ function timed(nodeArgs: string[], { repo, input }: Omit<Call, "args">): { ms: n
 }
 
 /** A hook may leave work to a background process, which must not compete with the next measurement. */
-function waitForWorkers(repo: Scratch): void {
+export function waitForWorkers(repo: Scratch): void {
   pause(150);
-  while (existsSync(repo.path(".git/carryover/locks/catch-up"))) pause(20);
+  while (listFolder(repo.path(".git/carryover/locks")).some((name) => /^(?:catch-up$|checkpoint-)/.test(name)))
+    pause(20);
 }
 
 function peakMegabytes(call: Call): number {
@@ -53,7 +55,9 @@ function peakMegabytes(call: Call): number {
   return Number(readFileSync(result, "utf8")) / 1024;
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
+export const emptyNodeMs = (repo: Scratch): number => timed(["-e", "0"], { repo }).ms;
+
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
 /** Times the case and `node -e 0` in turn, so that both meet the same machine. */
 export function measure({ name, prepare, prints }: Case, rounds: number): Measured {

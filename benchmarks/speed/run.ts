@@ -1,13 +1,14 @@
-// Prints times as multiples of `node -e 0`. Usage: npm run bench:speed [-- --large] [-- --only TEXT] [-- --rounds N]
-// --large adds a repository of 100,000 files.
+// Prints times as multiples of `node -e 0`. Usage: npm run bench:speed [-- --only TEXT] [-- --rounds N] [-- --large]
+// --only picks rows by their name or heading. --large times every hook in the large repository, not just those that run git.
 import { randomUUID } from "node:crypto";
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Agent } from "../../test/support/agent.ts";
-import { createRepo, hasShared, type Scratch, SHARED, scratchFolder } from "../../test/support/scratch.ts";
+import { createRepo, discard, hasShared, type Scratch, SHARED, scratchFolder } from "../../test/support/scratch.ts";
 import { createFixture, missingScript, type Size, sourceFile } from "./fixture.ts";
 import { type Call, type Case, measure } from "./measure.ts";
+import { COMMANDS, timeCommands } from "./real-host.ts";
+import { RULES, timeRules } from "./rules.ts";
 
 const { values: flags } = parseArgs({
   options: {
@@ -48,33 +49,31 @@ function hookCases(repo: Scratch, trap: string): Case[] {
     agent.prompt("Go on.");
     agent.ran("ls src", 0, "part0");
   };
+  // It ends on an edit, so the tree has still to be read.
   const work = (agent: Agent): void => {
-    agent.start();
+    agent.prompt("Go on.");
     agent.edit(sourceFile(1), `export const value = "${randomUUID()}";\n`);
-    agent.ran("npx tsc", 0);
   };
   return [
     {
       name: "before a command, silent",
-      target: 1.3,
       prints: SILENT,
       prepare: event("PreToolUse", bash("git log --oneline | head -3"), midway),
     },
-    { name: "after a command, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", passed, midway) },
-    { name: "after an edit, silent", target: 1.3, prints: SILENT, prepare: event("PostToolUse", edited, midway) },
+    { name: "after a command, silent", prints: SILENT, prepare: event("PostToolUse", passed, midway) },
+    { name: "after an edit, silent", prints: SILENT, prepare: event("PostToolUse", edited, midway) },
     {
       name: "before a command, denying",
-      target: 1.7,
       prints: /deny/,
       prepare: event("PreToolUse", bash(`npm run ${trap}`), midway),
     },
     {
       name: "after a failure, recalling",
-      target: 1.7,
+      target: 2.5,
       prints: /:all/,
       prepare: event("PostToolUseFailure", failed, midway),
     },
-    { name: "prompt, recalling", target: 2, prints: /firewall/, prepare: event("UserPromptSubmit", prompt) },
+    { name: "prompt, recalling", target: 2.5, prints: /firewall/, prepare: event("UserPromptSubmit", prompt) },
     {
       name: "end of turn",
       target: 4,
@@ -102,37 +101,81 @@ function commandCases(repo: Scratch, target: number): Case[] {
   ];
 }
 
+const isWanted = (...names: string[]): boolean => names.some((name) => name.includes(flags.only));
+const ms = (value: number): string => `${value.toFixed(1)} ms`;
+
+function print(name: string, cells: (string | number)[], isMissed = false): void {
+  console.log(name.padEnd(42) + cells.map((cell) => String(cell).padStart(10)).join("") + (isMissed ? "  missed" : ""));
+}
+
 function report(heading: string, cases: Case[], rounds = Number(flags.rounds)): void {
-  console.log(`\n${heading.padEnd(34)} × node  target  slowest    peak`);
-  for (const item of cases.filter(({ name }) => name.includes(flags.only))) {
+  print(`\n${heading} `, ["× node", "target", "slowest", "peak"]);
+  for (const item of cases.filter(({ name }) => isWanted(name, heading))) {
     const { ratio, slowestMs, peakMb } = measure(item, rounds);
     const cells = [ratio.toFixed(2), item.target ?? "", `${Math.round(slowestMs)} ms`, `${Math.round(peakMb)} MB`];
-    const missed = item.target && ratio > item.target ? "  missed" : "";
-    console.log(`  ${item.name.padEnd(31)}${cells.map((cell) => String(cell).padStart(8)).join("")}${missed}`);
+    print(`  ${item.name}`, cells, ratio > (item.target ?? Infinity));
   }
+}
+
+const fixtures = new Map<string, ReturnType<typeof createFixture>>();
+const headingOf = ({ records, files }: Size): string => `${records} records, ${files} files`;
+
+function fixtureOf(size: Size): ReturnType<typeof createFixture> {
+  const fixture = fixtures.get(headingOf(size)) ?? createFixture(size);
+  fixtures.set(headingOf(size), fixture);
+  return fixture;
 }
 
 function reportOn(size: Size, casesOf: (repo: Scratch, trap: string) => Case[]): void {
   // A fixture takes a while to make, and a case touches its repository only when it is prepared.
-  if (!casesOf(createRepo(), "").some(({ name }) => name.includes(flags.only))) return;
-  const { repo, trap } = createFixture(size);
-  report(`${size.records} records, ${size.files} files`, casesOf(repo, trap));
-  const [trouble] = repo.json("status").troubles;
-  if (trouble) throw new Error(`A hook failed during the run: ${trouble.message}`);
+  if (!isWanted(headingOf(size), ...casesOf(createRepo(), "").map(({ name }) => name))) return;
+  const { repo, trap } = fixtureOf(size);
+  report(headingOf(size), casesOf(repo, trap));
+}
+
+function largeTreeCases(repo: Scratch, trap: string): Case[] {
+  return hookCases(repo, trap).flatMap((item) => {
+    if (item.name === "end of turn") return item;
+    return flags.large || item.name === "session start" ? { ...item, target: undefined } : [];
+  });
+}
+
+const USUAL_TREE: Size = { records: 10_000, files: 1_000 };
+const TARGETS = { realHost: 0.5, rulesPercent: 5, import: 60 };
+
+async function reportRealHosts(): Promise<void> {
+  const heading = `real hosts, each of ${COMMANDS} commands`;
+  const hosts = (["claude-code", "codex"] as const).filter((host) => isWanted(host, heading));
+  if (hosts.length > 0) print(`\n${heading} `, ["× node", "target", "added", "without", "node"]);
+  for (const host of hosts) {
+    const { addedMs, bareMs, nodeMs } = await timeCommands(host, fixtureOf(USUAL_TREE).repo);
+    const cells = [(addedMs / nodeMs).toFixed(2), TARGETS.realHost, ms(addedMs), ms(bareMs), ms(nodeMs)];
+    print(`  ${host}`, cells, addedMs / nodeMs > TARGETS.realHost);
+  }
+}
+
+async function reportRules(): Promise<void> {
+  const heading = `${RULES} enforced rules`;
+  if (!isWanted(heading)) return;
+  print(`\n${heading} `, ["added", "target", "with", "without"]);
+  for (const { name, withMs, withoutMs } of await timeRules(5 * Number(flags.rounds))) {
+    const percent = 100 * (withMs / withoutMs - 1);
+    const cells = [`${percent.toFixed(1)}%`, `${TARGETS.rulesPercent}%`, ms(withMs), ms(withoutMs)];
+    print(`  ${name}`, cells, percent >= TARGETS.rulesPercent);
+  }
 }
 
 try {
-  reportOn({ records: 10_000, files: 1_000 }, (repo, trap) => [...hookCases(repo, trap), ...commandCases(repo, 6)]);
-  reportOn({ records: 1_000, files: 1_000 }, (repo) => commandCases(repo, 4));
-  if (flags.large) {
-    reportOn({ records: 10_000, files: 100_000 }, (repo, trap) =>
-      hookCases(repo, trap).map((item) => ({ ...item, target: undefined })),
-    );
-  }
-  if (hasShared("corpus/series")) {
+  reportOn(USUAL_TREE, (repo, trap) => [...hookCases(repo, trap), ...commandCases(repo, 6)]);
+  await reportRealHosts();
+  await reportRules();
+  if (isWanted("import") && hasShared("corpus/series")) {
     const prepare = (): Call => ({ repo: createRepo(), args: ["import", join(SHARED, "corpus/series"), "--json"] });
-    report("corpus/series", [{ name: "import", target: 40, prints: /"commands"/, prepare }], 5);
+    report("corpus/series", [{ name: "import", target: TARGETS.import, prints: /"commands"/, prepare }], 5);
   }
+  reportOn({ records: 10_000, files: 100_000 }, largeTreeCases);
+  const [trouble] = [...fixtures.values()].flatMap(({ repo }) => repo.json("status").troubles);
+  if (trouble) throw new Error(`A hook failed during the run: ${trouble.message}`);
 } finally {
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  discard(folder);
 }

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
+import { runLine } from "../../test/support/relay.ts";
 import { BIN, cleanEnv, type Scratch } from "../../test/support/scratch.ts";
 
 const OWN_TIME = join(import.meta.dirname, "own-time.cjs");
@@ -18,6 +19,12 @@ export interface WriteOptions {
   killAfterMs?: number;
   /** Extra arguments for Node. */
   nodeArgs?: string[];
+}
+
+async function runTimedLine(repo: Scratch, line: string, input: string) {
+  const started = performance.now();
+  const ran = await runLine(repo, line, input);
+  return { ...ran, ownMs: performance.now() - started };
 }
 
 /** Makes writes through the real doors, notes which were acknowledged, and checks that each of those survives. */
@@ -66,12 +73,12 @@ export class Ledger {
     return status ? stderr : undefined;
   }
 
-  /** Sends one of the events that carry text. With `acknowledges` off, exit 0 promises nothing. */
+  /** Sends one of the events that carry text. With `acknowledges` off, exit 0 promises nothing. `line` is a host's hook line. */
   async hook(
     repo: Scratch,
     session: string,
     turn: number,
-    options: WriteOptions & { acknowledges?: boolean } = {},
+    options: WriteOptions & { acknowledges?: boolean; line?: string } = {},
   ): Promise<void> {
     const mark = this.nextMark();
     const bash = { tool_name: "Bash", tool_input: { command: `./${mark}` }, tool_use_id: mark };
@@ -84,7 +91,9 @@ export class Ledger {
     ];
     const input = JSON.stringify({ session_id: session, cwd: repo.root, ...payloads[turn % payloads.length] });
     const nodeArgs = ["--require", OWN_TIME, ...(options.nodeArgs ?? [])];
-    const { status, stderr, ownMs } = await this.#run(repo, ["hook", "claude-code"], input, { ...options, nodeArgs });
+    const { status, stderr, ownMs } = options.line
+      ? await runTimedLine(repo, options.line, input)
+      : await this.#run(repo, ["hook", "claude-code"], input, { ...options, nodeArgs });
     this.slowestHookMs = Math.max(this.slowestHookMs, ownMs);
     if (status || stderr) this.problems.push(`A hook exited ${status}: ${stderr}`);
     if (status === 0 && input.includes(mark) && options.acknowledges !== false) this.events.push(mark);

@@ -1,4 +1,4 @@
-// Checks that no acknowledged write is ever lost. Usage: npm run stress [-- --short] [-- --seed N]
+// Checks that no acknowledged write is ever lost. Usage: npm run stress [-- --short] [-- --seed N] [-- --only TEXT]
 import { parseArgs } from "node:util";
 import { discard, scratchFolder } from "../../test/support/scratch.ts";
 import { Ledger, seededRandom } from "./ledger.ts";
@@ -8,6 +8,7 @@ import {
   damagedIndex,
   fullDisk,
   jumpingClock,
+  killedServer,
   oversizedLine,
   randomKills,
 } from "./scenarios.ts";
@@ -15,6 +16,7 @@ import {
 const SCENARIOS = {
   "32 writers": concurrentWriters,
   "random kills": randomKills,
+  "killed server": killedServer,
   "damaged index": damagedIndex,
   "oversized line": oversizedLine,
   "cut journal": cutJournal,
@@ -26,13 +28,18 @@ const SCENARIOS = {
 const HOOK_DEADLINE_MS = 10_000;
 
 const { values: flags } = parseArgs({
-  options: { short: { type: "boolean", default: false }, seed: { type: "string", default: "1" } },
+  options: {
+    short: { type: "boolean", default: false },
+    seed: { type: "string", default: "1" },
+    only: { type: "string", default: "" },
+  },
 });
 const folder = scratchFolder();
 process.env.CARRYOVER_TEST_FOLDER = folder;
 
 try {
   for (const [name, scenario] of Object.entries(SCENARIOS)) {
+    if (!name.includes(flags.only)) continue;
     const ledger = new Ledger();
     const repo = await scenario({ ledger, random: seededRandom(Number(flags.seed)), short: flags.short });
     if (typeof repo === "string") {

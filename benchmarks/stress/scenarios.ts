@@ -21,6 +21,7 @@ import { parseObject } from "../../src/project/json.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { Agent } from "../../test/support/agent.ts";
 import { connectMcp } from "../../test/support/mcp.ts";
+import { countNodeStarts, hookLineOf, startServer } from "../../test/support/relay.ts";
 import { createRepo, Scratch, scratchFolder } from "../../test/support/scratch.ts";
 import type { Ledger } from "./ledger.ts";
 
@@ -92,6 +93,35 @@ export const randomKills: Scenario = async ({ ledger, random, short }) => {
       door === "hook" ? await ledger.hook(repo, "session", turn, options) : await ledger.remember(repo, options);
     if (error) ledger.problems.push(error);
     windows[door] *= ledger.kills > killsBefore ? 1.15 : 0.85;
+  }
+  await mustRemember(ledger, repo);
+  return repo;
+};
+
+/** Hooks go through the launcher to the host's MCP server, which is killed in the midst of answering, and started again. */
+export const killedServer: Scenario = async ({ ledger, random, short }) => {
+  if (process.platform === "win32") return "no server answers hooks on Windows";
+  const repo = createRepo();
+  repo.cli("init", "--host", "claude-code", "--no-import");
+  const [line, nodeStarts] = [hookLineOf(repo), countNodeStarts(repo)];
+  let hooks = 0;
+  for (; ledger.kills < (short ? 5 : 50); ledger.kills++) {
+    const server = await startServer(repo);
+    let isKilled = false;
+    // Only prompts and tools, which the server takes. The last of each writer finds it dead.
+    const send = (): Promise<void> => ledger.hook(repo, "session", 1 + (hooks++ % 3), { line });
+    await send();
+    const writers = Array.from({ length: 3 }, async () => {
+      while (!isKilled) await send();
+      await send();
+    });
+    await sleep(300 * random());
+    await server.kill();
+    isKilled = true;
+    await Promise.all(writers);
+  }
+  if (nodeStarts() === 0 || nodeStarts() >= hooks) {
+    ledger.problems.push(`Node answered ${nodeStarts()} of ${hooks} hooks, so one of the two paths was not tried.`);
   }
   await mustRemember(ledger, repo);
   return repo;
