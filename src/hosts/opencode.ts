@@ -3,9 +3,9 @@ import { exited } from "../transcripts/calls/call.ts";
 import { describeCall } from "../transcripts/calls/tools.ts";
 import type { HostAdapter } from "./adapter.ts";
 import { plainReply, readPlainEvent } from "./generic.ts";
-import { afterTool, beforeTool, type Origin, originOf, prompted, type Reading, turnEnded } from "./reading.ts";
+import { afterTool, beforeTool, OBSERVE, type Origin, originOf, prompted, type Reading, turnEnded } from "./reading.ts";
 
-// The payloads come from wiring/opencode-plugin.ts: the generic event, and two more that leave tools to be read here.
+// The payloads come from wiring/opencode-plugin.ts: the generic event, and a few more that are read here.
 
 /** `opencode run "two words"` keeps the quotes. */
 function unquoted(text: string): string {
@@ -17,6 +17,10 @@ function read(payload: JsonObject, origin: Origin): Reading | undefined {
   switch (payload.event) {
     case "prompt":
       return prompted(origin, unquoted(asString(payload.text) ?? ""));
+    case "rewind": {
+      const [since, at] = [asString(payload.since), asString(payload.until)];
+      return since && at && !origin.agent ? { events: [{ kind: "rewind", at, since }], moment: OBSERVE } : undefined;
+    }
     case "before-tool":
       return beforeTool(origin, call, payload.input);
     case "after-tool": {

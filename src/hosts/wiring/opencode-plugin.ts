@@ -43,6 +43,8 @@ function bridge(
   const briefs = new Map<string, Promise<Reply>>();
   const closingWords = new Map<string, string>();
   const running = new Map<string, { advice?: string; since: number }>();
+  const promptTimes = new Map<string, string>();
+  const undone = new Map<string, { since?: string; until: string }>();
   let lastTurnEnd: Promise<unknown> = Promise.resolve();
 
   /** A subagent is a session of its own here, and its work belongs to the one that the user started. */
@@ -77,8 +79,18 @@ function bridge(
     compacted: (id: string) => briefs.set(id, send(id, "compaction")),
     said: (id: string, text: string) => closingWords.set(id, text),
 
-    async prompt(id: string, text: string): Promise<string | undefined> {
+    /** An undo can be redone until the next prompt, which makes it final. */
+    undoing: (id: string, messageId: string) =>
+      undone.set(id, { since: promptTimes.get(messageId), until: new Date().toISOString() }),
+    async undoIsFinal(id: string): Promise<void> {
+      const stretch = undone.get(id);
+      undone.delete(id);
+      if (stretch?.since) await send(id, "rewind", stretch);
+    },
+
+    async prompt(id: string, messageId: string, text: string): Promise<string | undefined> {
       await brief(id);
+      promptTimes.set(messageId, new Date().toISOString());
       return (await send(id, "prompt", { text })).context;
     },
 
@@ -128,7 +140,7 @@ async function version1({ directory, client }: Native): Promise<object> {
     },
     async "chat.message"({ sessionID }: Native, { message, parts }: Native) {
       const typed = parts.filter((part: Native) => part.type === "text" && !part.synthetic);
-      const text = await carryover.prompt(sessionID, typed.map((part: Native) => part.text).join("\n"));
+      const text = await carryover.prompt(sessionID, message.id, typed.map((part: Native) => part.text).join("\n"));
       // A part without all three ids fails the whole prompt.
       const ids = { id: `${parts.at(-1)?.id ?? "prt_"}c`, sessionID, messageID: message.id };
       if (text) parts.push({ ...ids, type: "text", text, synthetic: true });
@@ -143,8 +155,12 @@ async function version1({ directory, client }: Native): Promise<object> {
     "experimental.text.complete": async ({ sessionID }: Native, { text }: Native) =>
       void carryover.said(sessionID, text),
     async event({ event }: Native) {
-      if (event.type === "session.compacted") carryover.compacted(event.properties.sessionID);
-      if (event.type === "session.idle") await carryover.idle(event.properties.sessionID);
+      const { sessionID, info } = event.properties ?? {};
+      if (event.type === "session.compacted") carryover.compacted(sessionID);
+      if (event.type === "session.idle") await carryover.idle(sessionID);
+      if (event.type === "session.updated" && info?.revert && !info.revert.partID)
+        carryover.undoing(info.id, info.revert.messageID);
+      if (event.type === "message.removed") await carryover.undoIsFinal(sessionID);
     },
     dispose: carryover.close,
   };
@@ -160,8 +176,8 @@ async function version2({ session, tool, event, location }: Native): Promise<(()
     const text = await carryover.brief(request.sessionID);
     if (text) request.system.push({ type: "text", text });
   });
-  await session.hook("prompt", async ({ sessionID, prompt }: Native) => {
-    const text = await carryover.prompt(sessionID, prompt.text);
+  await session.hook("prompt", async ({ sessionID, messageID, prompt }: Native) => {
+    const text = await carryover.prompt(sessionID, messageID, prompt.text);
     if (text) prompt.text += `\n\n${text}`;
   });
   await session.hook("experimental.idle", async ({ sessionID }: Native) => void (await carryover.idle(sessionID)));
@@ -179,6 +195,8 @@ async function version2({ session, tool, event, location }: Native): Promise<(()
       if (where?.directory !== location.directory) continue;
       if (type === "session.text.ended") carryover.said(data.sessionID, data.text);
       if (type === "session.compaction.ended") carryover.compacted(data.sessionID);
+      if (type === "session.revert.staged") carryover.undoing(data.sessionID, data.revert.messageID);
+      if (type === "session.revert.committed") carryover.undoIsFinal(data.sessionID);
     }
   }
   // The stream breaks when the host shuts down.
