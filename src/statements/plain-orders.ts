@@ -2,7 +2,7 @@
 // left to the reader. The manual prints this table, in docs/say-it-once.md.
 import type { CommandRule } from "../memory/enforce.ts";
 import { toolChoicesIn } from "../memory/tool-choice.ts";
-import { sentencesOf, withoutQuotations } from "../work/words/prose.ts";
+import { sentencesOf, withoutQuotations } from "../text/prose.ts";
 
 export type Form =
   "remember" | "protect" | "hold-back" | "standing" | "choice" | "stop" | "allow" | "return" | "change";

@@ -1,13 +1,13 @@
 import type { Session } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { SqlValue } from "../project/sqlite.ts";
+import { isInquiry } from "../text/prose.ts";
 import { constraintsGivenIn } from "./constraints.ts";
 import { type Episode, filesOfEpisode, hasWork } from "./episode.ts";
 import type { Progress } from "./progress.ts";
 import { mainRequest, type Request, requestTakenUp, subjectOfFiles } from "./requests.ts";
 import { titleOf } from "./titles.ts";
 import { sharesSubject, subjectOf } from "./words/goal.ts";
-import { isInquiry } from "./words/prose.ts";
 
 /** An episode with what it takes from its session. */
 export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | "worktree"> {

@@ -11,6 +11,7 @@ import type {
 import { isAbsolutePath } from "../project/paths.ts";
 import { TREE_FOLDER } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
+import { sentencesOf } from "../text/prose.ts";
 import { isSupported, outdateRuns, tieRuns, withRun } from "./checks/ledger.ts";
 import { type CheckRun, runsIn } from "./checks/runs.ts";
 import { contractAmong, type Route } from "./contract.ts";
@@ -23,7 +24,6 @@ import { takeUpRequest } from "./take-up.ts";
 import { claimsAmong } from "./words/claims.ts";
 import { nextStepIn, requestOf, subjectOf } from "./words/goal.ts";
 import { isDocument, leftIn, stepsOf } from "./words/outline.ts";
-import { sentencesOf } from "./words/prose.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
 export interface Progress {

@@ -1,8 +1,8 @@
 // Which of the things that the user asked names a piece of work, and which only steer it.
 import { posix } from "node:path";
+import { isInquiry } from "../text/prose.ts";
 import { requestOf, subjectOf } from "./words/goal.ts";
 import { gistOf, isDocument, stepsOf, type WrittenStep } from "./words/outline.ts";
-import { isInquiry } from "./words/prose.ts";
 
 export interface Request {
   /** What it asks for, in a line. */

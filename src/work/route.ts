@@ -4,6 +4,7 @@ import { redact } from "../journal/redact.ts";
 import { anchorBase } from "../memory/record-index.ts";
 import type { Store } from "../memory/store.ts";
 import { relativeTo } from "../project/paths.ts";
+import { pathsIn } from "../text/prose.ts";
 import { validationFor } from "./checks/history.ts";
 import { forbids } from "./constraints.ts";
 import type { Contract } from "./contract.ts";
@@ -11,7 +12,6 @@ import { filesOfEpisode } from "./episode.ts";
 import { similarEpisodes } from "./episodes.ts";
 import { constraintsOf, editedIn, type Thread } from "./threads.ts";
 import { subjectOf } from "./words/goal.ts";
-import { pathsIn } from "./words/prose.ts";
 
 const MOST = { episodes: 6, files: 12, scope: 5, requestCharacters: 2_000 };
 

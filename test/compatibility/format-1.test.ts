@@ -87,6 +87,8 @@ test("what the user said, forgot and reworded under the first release stays as t
   };
   expectAsLeft();
   expectUnchanged(repo.path(".git/carryover"), sample);
+  repo.cli("dream", "--model", "none");
+  expectAsLeft();
 
   const next = new LiveSession(repo);
   const commands = ["npm install", "npx jest", "npx vitest", "pip install httpx"];

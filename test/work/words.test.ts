@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { sentencesOf } from "../../src/text/prose.ts";
 import { claimsIn } from "../../src/work/words/claims.ts";
 import { nextStepIn, requestOf } from "../../src/work/words/goal.ts";
-import { sentencesOf } from "../../src/work/words/prose.ts";
 
 test.each([
   ["All tests pass.", ["all test"]],

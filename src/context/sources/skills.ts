@@ -10,10 +10,11 @@ import {
   stepsOf,
 } from "../../learning/skills/match.ts";
 import { isBorrowed, type Skill, type SkillBasis, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../../learning/skills/skill.ts";
-import { codeSpans, sharedCount, subjectOf } from "../../learning/wording.ts";
 import type { Basis } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
 import { oneLine } from "../../project/text.ts";
+import { codeSpans } from "../../text/code-spans.ts";
+import { sharedCount, subjectOf } from "../../text/likeness.ts";
 import { findSession } from "../../work/sessions.ts";
 import type { BriefRequest, Candidate } from "../candidate.ts";
 

@@ -5,14 +5,15 @@ import { redact } from "../../journal/redact.ts";
 import type { Store } from "../../memory/store.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { oneLine } from "../../project/text.ts";
+import { visibleText } from "../../safety/hazards.ts";
+import { squeeze } from "../../text/code-spans.ts";
+import { likeness } from "../../text/likeness.ts";
 import { selectSessions } from "../../work/sessions.ts";
 import { activeSkills } from "../skills/catalog.ts";
-import { visibleText } from "../skills/hazards.ts";
 import { skillsMatchingFailure, skillsMatchingPrompt } from "../skills/match.ts";
 import { isSkillName, type SkillDraft } from "../skills/skill.ts";
 import { fromJournals } from "../sources.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
-import { likeness, squeeze, subjectOf } from "../wording.ts";
 import { placeIn, shell } from "./place.ts";
 
 export interface Finding {
@@ -25,9 +26,7 @@ const MOST = { description: 1_024, bodyTokens: 5_000, likeness: 0.9, otherSessio
 export function checkForm(store: Store, { name, description, body }: SkillDraft): Finding {
   const text = `${description}\n${body}`.replaceAll("\r", "");
   const twin = activeSkills(store).find(
-    (other) =>
-      other.name !== name &&
-      likeness(subjectOf(`${other.description}\n${other.body}`), subjectOf(text)) >= MOST.likeness,
+    (other) => other.name !== name && likeness(`${other.description}\n${other.body}`, text) >= MOST.likeness,
   );
   const faults = [
     !isSkillName(name) && "Its name must be up to 64 lower-case letters, digits and single hyphens.",

@@ -6,13 +6,13 @@ import { exactText } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { withoutLinks } from "../../project/project.ts";
+import { reasonsToReview, visibleText } from "../../safety/hazards.ts";
 import { patchOf } from "../../text/patch.ts";
 import { applyChange, type Change, listChanges, standingChanges, undoInHistory, type Writes } from "../history.ts";
 import type { SavedSkill } from "../operations.ts";
 import { findSkill, getSkill } from "./catalog.ts";
 import { REASON_FILE, type Shelf, SKILL_FILE, skillFile } from "./folders.ts";
 import { formatSkill, isAsLearned } from "./format.ts";
-import { hazardsOf, visibleText } from "./hazards.ts";
 import { linkSkills } from "./links.ts";
 import { mergeSkills } from "./merge.ts";
 import { isBorrowed, type Skill, type SkillDraft, type Trust } from "./skill.ts";
@@ -80,7 +80,10 @@ function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefine
     "was retired before": findSkill(store, draft.name, "retired"),
     "waits because reviewSkills is on": store.config.reviewSkills,
   };
-  return [...hazardsOf(added.join("\n")), ...Object.entries(reasons).flatMap(([text, holds]) => (holds ? text : []))];
+  return [
+    ...reasonsToReview(added.join("\n")),
+    ...Object.entries(reasons).flatMap(([text, holds]) => (holds ? text : [])),
+  ];
 }
 
 function rewriteMetadata(

@@ -4,7 +4,7 @@ import type { Step } from "../../journal/event.ts";
 import type { Store } from "../../memory/store.ts";
 import { isAbsolutePath } from "../../project/paths.ts";
 import { oneLine } from "../../project/text.ts";
-import { sentencesOf } from "../../work/words/prose.ts";
+import { sentencesOf } from "../../text/prose.ts";
 import { SLASH_COMMAND } from "../plain-orders.ts";
 import type { Turn } from "../turns.ts";
 import { remarkId, saveRemark } from "./table.ts";

@@ -1,6 +1,6 @@
 import type { Purpose } from "../../evidence/checks.ts";
 import { oneLine } from "../../project/text.ts";
-import { isQuestion, sentencesOf, withoutQuotations } from "./prose.ts";
+import { isQuestion, sentencesOf, withoutQuotations } from "../../text/prose.ts";
 
 /** An agent's word that a check succeeds. */
 export interface Claim {

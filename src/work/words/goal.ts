@@ -21,10 +21,6 @@ function wordsOf(text: string): string[] {
   return keywords(text.replace(/[\u2010-\u2bff]/g, " ")).filter((word) => !/^(?:\d\d?|[a-z])$/.test(word));
 }
 
-export function stemsOf(text: string): string[] {
-  return [...new Set(wordsOf(text).map(stem))];
-}
-
 /** The words that say what a text is about. */
 export function subjectOf(text: string): string[] {
   const words = wordsOf(text.slice(0, 400).replace(/\bhttps?:\/\/\S+/g, "")).filter((word) => !EMPTY_WORDS.has(word));

@@ -1,6 +1,6 @@
 // The shape of a request or a plan in Markdown: its heading, its listed items and its sections.
 import { oneLine } from "../../project/text.ts";
-import { pathsIn } from "./prose.ts";
+import { pathsIn } from "../../text/prose.ts";
 
 const MAX_STEPS = 12;
 const ITEM = /^(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] )?/;
