@@ -34,11 +34,14 @@ for (const corrected of [false, true]) {
   const labels = readLabels({ corrected });
   const rows = groups.map(([name, calls]) => [name, ...Object.values(figuresOf(calls, labels)).map(show)]);
   console.log(`\nAgainst the labels ${corrected ? "with corrections.json" : "as published"} (model-labelled)`);
-  console.log(table([["", "guard spoke", "warnings right", "repeats caught", "with a fix", "hidden seen"], ...rows]));
+  console.log(
+    table([["", "guard spoke", "stops right", "with advice", "repeats caught", "with a fix", "hidden seen"], ...rows]),
+  );
   console.log(`Sessions in which \`rtk bun\` failed and was warned of: ${show(dominantTrapSessions(all, labels))}`);
 }
 
-for (const { name, sessions, records } of projects) {
+for (const { name, sessions, records, found } of projects) {
   console.log([`\n${name}: ${records.length} project records from ${sessions} sessions`, ...records].join("\n  "));
+  console.log(`  Failed commands that the viewer finds as they ran: ${show(found)}`);
 }
 if (values.sample) writeFileSync(values.sample, `${JSON.stringify(sample(items), null, 2)}\n`);

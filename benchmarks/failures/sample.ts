@@ -8,7 +8,7 @@ import type { Store } from "../../src/memory/store.ts";
 import { clipMiddle, fingerprint } from "../../src/project/text.ts";
 import type { Project } from "./score.ts";
 
-/** One thing that an agent would have been told, with what a judge needs to say whether it was right. */
+/** A stop or a recalled fix, with what a judge needs to say whether it was right. */
 export interface Item {
   project: string;
   callId?: string;
@@ -50,7 +50,7 @@ export function itemsOf({ name, calls }: Project, store: Store): Item[] {
     const { event, warning, recall, fix } = call;
     const record = findRecord(store, (recall ?? warning)?.id ?? "");
     const trap = record ? failureIdOf(record) : (recall ?? warning)?.id;
-    if (!trap) return [];
+    if (!trap || !(warning || fix)) return [];
     const events = eventsOf(call.session);
     const index = events.findLastIndex((other) => other.kind === "command" && other.callId === event.callId);
     return [

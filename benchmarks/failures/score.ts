@@ -4,6 +4,7 @@ import { savedFailureRecords } from "../../src/failures/records.ts";
 import { type Replayed, replay, withThrowawayStore } from "../../src/lifecycle/replay.ts";
 import type { Store } from "../../src/memory/store.ts";
 import { readTranscripts } from "../../src/transcripts/read.ts";
+import { failuresView } from "../../src/viewer/views/failures.ts";
 import { SHARED } from "../../test/support/scratch.ts";
 
 export interface Labels {
@@ -17,6 +18,8 @@ export interface Project {
   sessions: number;
   calls: Replayed[];
   records: string[];
+  /** Failed command lines that find a failure when pasted into the viewer's search. */
+  found: Share;
 }
 
 /** A count, and the count that it is a part of. */
@@ -25,8 +28,10 @@ export type Share = [part: number, whole: number];
 export interface Figures {
   /** Commands before which the guard spoke, to stop them or to advise. */
   spoke: Share;
-  /** Warnings before a command that failed. */
+  /** Stops before a command that failed. */
   right: Share;
+  /** Stops that say what to do instead. */
+  advised: Share;
   /** Repeats that were warned of or recognised, and those of them that came with a fix. */
   repeats: Share;
   withFix: Share;
@@ -55,7 +60,10 @@ export function replayCorpus(inspect?: (project: Project, store: Store) => void)
     return withThrowawayStore((store) => {
       const calls = replay(store, sessions);
       const records = [...savedFailureRecords(store, -1)].map((record) => record.text);
-      const project = { name, sessions: sessions.length, calls, records };
+      const failed = calls.filter(({ outcome }) => outcome === "failed");
+      const finding = failed.filter(({ event }) => failuresView(store, { q: event.command, limit: 0 }).matching > 0);
+      const found: Share = [finding.length, failed.length];
+      const project = { name, sessions: sessions.length, calls, records, found };
       inspect?.(project, store);
       return project;
     });
@@ -74,13 +82,12 @@ export function figuresOf(calls: Replayed[], labels: Labels): Figures {
     whole.length,
   ];
   const repeats = calls.filter(labelled(labels.repeats));
+  const stops = calls.filter(({ warning }) => warning);
   const caught = ({ warning, recall }: Replayed) => warning ?? recall;
   return {
     spoke: share(calls, ({ spoke }) => spoke),
-    right: share(
-      calls.filter(({ warning }) => warning),
-      labelled(labels.failed),
-    ),
+    right: share(stops, labelled(labels.failed)),
+    advised: share(stops, ({ warning }) => warning?.fix),
     repeats: share(repeats, caught),
     withFix: share(repeats.filter(caught), ({ fix }) => fix),
     hidden: share(calls.filter(labelled(labels.hidden)), ({ outcome }) => outcome === "failed"),

@@ -4,6 +4,9 @@ import { KINDS_OF_LINE, SECTIONS, type Section } from "./kinds.ts";
 import { type Ranked, rank } from "./rank.ts";
 import { render } from "./render.ts";
 
+/** A stop costs the agent a whole step, so it may spend this many times the guard's budget to say all of its reasons. */
+export const STOP_BUDGETS = 4;
+
 /** Claude Code and Codex pass on only a part of a hook's text beyond about 10,000 characters or bytes. */
 const MAX_BYTES = 9_000;
 

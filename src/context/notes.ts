@@ -10,7 +10,7 @@ import {
   adviceOnPrompt,
   type Touched,
 } from "./advice.ts";
-import { type Fitted, type Frame, fitLines } from "./budget.ts";
+import { type Fitted, type Frame, fitLines, STOP_BUDGETS } from "./budget.ts";
 import type { Candidate, Listener, PlannedCommand } from "./candidate.ts";
 import { noticeOf, type Told } from "./notices.ts";
 import { hasHeard, wasDenied } from "./told.ts";
@@ -22,9 +22,6 @@ const stopFrame = (what: string): Frame => ({
   open: `Stopped once by Carryover; the same ${what} will go through if you retry.`,
   close: "",
 });
-
-/** A stop costs the agent a whole step, so it may spend this many times the guard's budget to say all of its reasons. */
-const STOP_BUDGETS = 4;
 
 type Moment = Exclude<ToldEvent["moment"], "brief" | "send-back">;
 

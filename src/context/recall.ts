@@ -79,8 +79,9 @@ export interface RecallResult {
 export function describeRecord(store: Store, record: StoredRecord, standing = standingOf(store, record)): Recalled {
   const { id, kind, text, basis, scope, origin, pinned, created, file, when, enforce } = record;
   const paths = record.paths.map((anchor) => presentPath(store, anchor));
-  const facts = kind === "failure" ? failureFacts(store, record) : {};
-  const { state, reason } = standing;
+  const { lapse, ...facts }: Partial<FailureFacts> = kind === "failure" ? failureFacts(store, record) : {};
+  const { state, reason }: Standing =
+    lapse && standing.state === "current" ? { state: "stale", reason: lapse } : standing;
   return { id, kind, text, basis, state, reason, ...facts, scope, origin, pinned, created, paths, file, when, enforce };
 }
 

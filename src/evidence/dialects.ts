@@ -37,6 +37,7 @@ const DIALECTS: readonly Dialect[] = [
     word: "NAME=value command",
     isIn: ({ shell, text }) => shell !== undefined && /^\w+=/.test(text),
     isRefused: (message) => /'\w+=[^']*' is not recognized/.test(message),
+    advice: "set the variable first, as in `$env:NAME='value'; command`",
   },
   {
     word: "==",

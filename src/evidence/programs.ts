@@ -44,6 +44,11 @@ export function isSearch({ program }: Invocation): boolean {
   return SEARCHERS.has(program.toLowerCase());
 }
 
+/** It only asks whether a file is there, or what it holds. That it is not there is an answer. */
+export function isProbe(command: Invocation): boolean {
+  return isSystemTool(command) && isPassive(command) && !isSearch(command);
+}
+
 /** It is a `head` that was given more lines than it let through, or may have been. */
 export function cutsEnd({ program, args }: Invocation, output: string): boolean {
   return program === "head" && output.trimEnd().split("\n").length >= Number(/\d+/.exec(args.join(" ")) ?? 10);

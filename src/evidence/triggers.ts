@@ -109,14 +109,21 @@ function mayTakeValue(word: string): boolean {
   return isFlag(word) && !/=|^(?:-q|--(?:quiet|lib|release|workspace|all[\w-]*))$/.test(word);
 }
 
-/** Operands after the first, by their place: a command that takes no second one refuses any. */
-function surplusTriggers(command: SimpleCommand): Trigger[] {
+/** The words that a subcommand knows by their place, and not by a flag before them. */
+export function placedOperandsOf(command: SimpleCommand): string[] {
   const subcommands = subcommandsOf(command);
   if (subcommands.length === 0 || subcommands.includes("run") || runsElsewhere(command)) return [];
   const end = command.args.indexOf("--");
   return command.args
     .slice(0, end < 0 ? MOST_ARGUMENTS : end)
-    .filter((word, index, args) => !isFlag(word) && !mayTakeValue(args[index - 1] ?? "") && !subcommands.includes(word))
+    .filter(
+      (word, index, args) => !isFlag(word) && !mayTakeValue(args[index - 1] ?? "") && !subcommands.includes(word),
+    );
+}
+
+/** Operands after the first, by their place: a command that takes no second one refuses any. */
+function surplusTriggers(command: SimpleCommand): Trigger[] {
+  return placedOperandsOf(command)
     .slice(1, 4)
     .map((word, index) => ({ role: "surplus", word, key: `surplus:${headOf(command)} ${index + 2}` }));
 }

@@ -22,8 +22,6 @@ export interface Failure {
   /** Marks of the working form: a command that has one does not bring the failure on. */
   unless: string[];
   reach?: Reach;
-  /** The trigger keys and marks of the working form's commands, by which it may itself become a trap. */
-  fixExposures?: { keys: string[]; marks: string[] }[];
   /** When the fix was last seen to work. */
   fixedAt?: string;
   /** What was last tried and did not help. */
@@ -67,8 +65,6 @@ export interface Recognition {
   failure: Failure;
   /** The error of this run by which it was recognised. Absent when the output names no cause, and only the command is known. */
   problem?: Problem;
-  /** The command of this run that failed. */
-  command: string;
   /** How many other sessions met it. */
   sessions: number;
   /** What ended that error. */

@@ -15,8 +15,11 @@ function leanFix(fix: Fix, { command, trigger }: Story): Fix {
   if (fix.kind === "setup")
     return { ...fix, steps: fix.steps.map((step) => leanLine(step, () => true, command.shell)) };
   const isDifference: Needs = (word) => !LAUNCH_ROLES.includes(trigger.role) && !command.args.includes(word);
-  const swap = fix.partly && fix.swap ? { ...fix.swap, to: withoutVariableValues(fix.swap.to) } : undefined;
-  return { ...fix, command: leanLine(fix.command, isDifference, command.shell), swap };
+  // What stands beside a refused flag may be a secret value.
+  const hasValues = trigger.role === "flag" && !/^(?:-[\w-]+(?: |$)| )*$/.test(`${fix.swap?.from} ${fix.swap?.to}`);
+  const swap =
+    fix.partly && fix.swap && !hasValues ? { ...fix.swap, to: withoutVariableValues(fix.swap.to) } : undefined;
+  return { ...fix, command: leanLine(fix.command, isDifference, command.shell), swap, inPlaceOf: undefined };
 }
 
 /** An error often repeats what its command was given. */

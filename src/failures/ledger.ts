@@ -4,12 +4,13 @@ import type { Finding, Fixes } from "../evidence/episodes/follow.ts";
 import type { Sighting } from "../evidence/episodes/sighting.ts";
 import { marksOf } from "../evidence/episodes/workaround.ts";
 import { complaintOf, isSameError } from "../evidence/signature.ts";
+import { faultsCode } from "../evidence/toolchains/problem.ts";
 import type { Batch, Store } from "../memory/store.ts";
 import { pathsDownTo } from "../project/paths.ts";
+import { hasHazard, hazardsOfText } from "../safety/hazards.ts";
 import type { Failure, FailureEvent } from "./failure.ts";
 import { isExemptFrom } from "./reach.ts";
 import { recordOf } from "./records.ts";
-import { exposuresOfFix } from "./remedy.ts";
 import { failureSeenAs, failuresByKeys, isForgotten, saveFailure, searchedLine, wordingKey } from "./tables.ts";
 import type { Watch } from "./watch.ts";
 
@@ -62,16 +63,19 @@ function isWorkingFormOf(failure: Failure, { command, escalated }: Sighting): bo
 export function recordFailure(entry: Entry, finding: Finding & { kind: "failed" }, line: string): void {
   const { store, batch, at } = entry;
   const { sighting, flaky, made } = finding;
-  const { command, problem, trigger, beside } = sighting;
+  const { command, trigger, beside } = sighting;
   if (isForgotten(store, sighting.id)) return;
   const { host, platform, worktree } = batch.session;
   const source = { host, session: batch.session.id, step: `${entry.step}` };
   const known: Failure = failureSeenAs(store, sighting.id) ??
     twinOf(store, sighting) ?? {
-      ...{ id: sighting.id, command, problem, trigger, source, beside, status: "open", unless: [], flaky: false },
-      ...{ occurrences: 0, sessions: 0, firstAt: at, lastAt: at },
+      ...{ id: sighting.id, command, problem: sighting.problem, trigger, source, beside, status: "open" },
+      ...{ unless: [], flaky: false, occurrences: 0, sessions: 0, firstAt: at, lastAt: at },
     };
   const { id } = known;
+  // A filter can cut off the lines that show an error to be a compiler's.
+  const problem =
+    faultsCode(known.problem.kind) && sighting.problem.kind === "other" ? known.problem : sighting.problem;
   const sql = "select 1 from failure_history where failure = ? and session = ? and what = 'failed'";
   const attempt = finding.attempt && isAttempt(finding.attempt, known) ? finding.attempt : undefined;
   const failure: Failure = {
@@ -97,7 +101,7 @@ export function recordFailure(entry: Entry, finding: Finding & { kind: "failed" 
     };
     if (at >= known.lastAt) failure.status = "open";
     if (at >= (known.fixedAt ?? "") && isWorkingFormOf(known, sighting)) {
-      Object.assign(failure, { fix: undefined, fixExposures: undefined, unless: [] });
+      Object.assign(failure, { fix: undefined, unless: [] });
       failure.streak.workedAround = false;
     }
   }
@@ -138,24 +142,29 @@ function isMoreUseful({ fix: known, problem }: Failure, newer: Fix): boolean {
   );
 }
 
+/** A file that the agent read may have dictated a step. One that could do harm is not passed on, whatever followed it. */
+function isSafeToTell(fix: Fix | undefined): fix is Fix {
+  if (fix?.kind !== "setup") return fix !== undefined;
+  const hazards = fix.steps.flatMap((step) => hazardsOfText(`\`${step}\``));
+  return !hasHazard(hazards, "runs-download", "credentials", "publishes");
+}
+
 export function recordFixes({ store, batch }: Entry, sighted: string, fixes: Fixes): void {
   const id = failureSeenAs(store, sighted)?.id ?? sighted;
   const sql = "update failure_errors set fix = ? where signature = ? and session = ? and failure = ?";
   for (const [signature, fix] of Object.entries(fixes))
-    if (fix) store.db.run(sql, JSON.stringify(fix), signature, batch.key, id);
+    if (isSafeToTell(fix)) store.db.run(sql, JSON.stringify(fix), signature, batch.key, id);
 }
 
 export function recordEnd(
   entry: Entry,
-  { id, fix, fixes = {}, made, unless, reach, flaky }: Finding & { kind: "ended" },
+  { id, fix: seen, fixes = {}, made, unless, reach, flaky }: Finding & { kind: "ended" },
 ): void {
   const failure = failureSeenAs(entry.store, id);
   if (!failure) return;
+  const fix = isSafeToTell(seen) ? seen : undefined;
   const keepsFix = !fix || isMoreUseful(failure, fix);
-  if (!keepsFix) {
-    Object.assign(failure, { fix, fixedAt: entry.at, unless: unless ?? [], reach });
-    failure.fixExposures = exposuresOfFix(failure, entry.batch.session.root);
-  }
+  if (!keepsFix) Object.assign(failure, { fix, fixedAt: entry.at, unless: unless ?? [], reach });
   if (fix?.kind === "command") Object.assign(failure, { flaky: false, fixedAt: entry.at });
   if (flaky || failure.flaky) markFlaky(failure);
   recordFixes(entry, id, fixes);

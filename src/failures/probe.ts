@@ -1,19 +1,24 @@
-import { statSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { purposeOf } from "../evidence/checks.ts";
 import { readRun } from "../evidence/outcome.ts";
-import type { SimpleCommand } from "../evidence/shell/command.ts";
-import type { Trigger } from "../evidence/triggers.ts";
+import { isOutside } from "../evidence/shell/parse.ts";
+import { selectorsOf } from "../evidence/whole-command.ts";
 import type { CommandEvent, Session } from "../journal/event.ts";
 import { appendEvents } from "../journal/journal.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { decodeText, readBytes } from "../project/files.ts";
+import { askGit } from "../project/git.ts";
 import { asObject, parseObject } from "../project/json.ts";
+import { pathsDownTo } from "../project/paths.ts";
 import type { Failure } from "./failure.ts";
+import { hasChanged, packageFoldersOf, placesOf } from "./installed.ts";
 import { isOfOtherSandbox } from "./reach.ts";
 import { isAboutMachine, isTrap } from "./traps.ts";
 
 const LARGEST_MANIFEST = 256 * 1024;
+export const GIT_TIMEOUT_MS = 400;
 const EVER = "1970-01-01T00:00:00.000Z";
 
 /** Where each runner keeps its scripts. The others read package.json. */
@@ -24,15 +29,6 @@ const MANIFESTS: Record<string, string[] | undefined> = {
   mise: ["mise.toml", ".mise.toml"],
   composer: ["composer.json"],
 };
-
-/** A file that was already there when the command failed cannot be what it lacked. */
-function hasAppeared(file: string, since: string): boolean {
-  try {
-    return statSync(file).ctimeMs > Date.parse(since);
-  } catch {
-    return false;
-  }
-}
 
 /** The files in which a runner keeps its scripts. */
 export function manifestsOf(program: string): string[] {
@@ -47,26 +43,46 @@ export function definesScript(file: string, name: string): boolean {
   );
 }
 
-/** Looks at this machine to see whether what a command lacked has turned up since it last failed. */
-function isCauseGone(
-  root: string,
-  trigger: Trigger,
-  { folder, program }: Pick<SimpleCommand, "folder" | "program">,
-  since: string,
-): boolean {
-  if (trigger.needs) return hasAppeared(resolve(root, trigger.needs), since);
-  if (trigger.role === "ignored") return hasAppeared(resolve(root, ".gitignore"), since);
-  if (trigger.role === "script") {
-    const files = manifestsOf(program).map((name) => resolve(root, folder, name));
-    return files.some((file) => hasAppeared(file, since) && definesScript(file, trigger.word));
+/** The nearest file in which a runner that is started in this folder looks for its scripts. */
+function scriptsFileOf(root: string, folder: string, program: string): string | undefined {
+  const folders = MANIFESTS[program] || isOutside(folder) ? [folder] : [...pathsDownTo(folder).reverse(), "."];
+  return folders.flatMap((one) => manifestsOf(program).map((name) => resolve(root, one, name))).find(existsSync);
+}
+
+function hasBranch(root: string, name: string): boolean {
+  const refs = [`refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/*/${name}`];
+  return Boolean(askGit(root, ["for-each-ref", "--count=1", ...refs], { timeoutMs: GIT_TIMEOUT_MS }));
+}
+
+/** Looks at this machine to see whether what a command lacked has turned up since a given time. */
+function hasTurnedUp(root: string, { trigger, command }: Pick<Failure, "trigger" | "command">, since: string): boolean {
+  const { role, word, key, needs } = trigger;
+  if (needs) return hasChanged(resolve(root, needs), since);
+  if (role === "ignored") return hasChanged(resolve(root, ".gitignore"), since);
+  if (role === "script") {
+    const file = selectorsOf(command).length === 0 && scriptsFileOf(root, command.folder, command.program);
+    return Boolean(file && hasChanged(file, since) && definesScript(file, word));
   }
-  if (trigger.role !== "program") return false;
-  const isLaunched = trigger.key.includes(" ");
-  const folders = isLaunched
-    ? ["node_modules/.bin", ".venv/bin", ".venv/Scripts"].map((bin) => resolve(root, folder, bin))
-    : (process.env.PATH ?? "").split(delimiter);
-  const extensions = process.platform === "win32" ? [".exe", ".cmd", ".bat"] : [""];
-  return folders.some((bin) => extensions.some((extension) => hasAppeared(join(bin, trigger.word + extension), since)));
+  return role === "program" && placesOf(root, command, word, key.includes(" ")).some((file) => hasChanged(file, since));
+}
+
+/** Whether the cause is absent here and now, though it may stand in another worktree or come back with a branch. */
+function isAbsentHere(root: string, failure: Failure): boolean {
+  const { trigger, problem, command, lastAt } = failure;
+  if (trigger.role === "branch") return hasBranch(root, trigger.key.slice("branch:".length));
+  // The hook's PATH may hold a program that the agent's shell does not find.
+  const isInTree = trigger.role !== "program" || trigger.needs !== undefined || trigger.key.includes(" ");
+  if (isInTree && problem.kind.startsWith("missing-") && hasTurnedUp(root, failure, EVER)) return true;
+  // A newer version may know the word, and so may a plug-in or another manifest.
+  const isOfWord = /^(?:flag|value|subcommand|surplus)$/.test(trigger.role);
+  const isOfPackages = problem.kind === "missing-module" || (isOfWord && purposeOf(command) !== undefined);
+  const files = [
+    ...(isOfWord || isOfPackages ? placesOf(root, command, command.program, command.wrappers.length > 0) : []),
+    ...(isOfPackages ? packageFoldersOf(root, command) : []),
+    ...(trigger.role === "value" && isOfPackages ? [resolve(root, command.folder, "Cargo.toml")] : []),
+    ...(trigger.role === "module" ? [resolve(root, command.folder, `${trigger.word}.py`)] : []),
+  ];
+  return files.some((file) => hasChanged(file, lastAt));
 }
 
 /**
@@ -77,7 +93,7 @@ export function noteOffPath(store: Store, event: CommandEvent, session: Session)
   if (session.origin !== "live") return;
   const { blame } = readRun(event, session.root);
   if (blame?.problem.kind !== "missing-command" || blame.trigger.key !== `program:${blame.trigger.word}`) return;
-  if (isCauseGone(store.project.root, blame.trigger, blame.command, EVER)) return;
+  if (hasTurnedUp(store.project.root, blame, EVER)) return;
   const at = store.now().toISOString();
   appendEvents(store.project, session, [{ kind: "probe", at, subject: blame.trigger.key, exists: false }]);
 }
@@ -87,7 +103,8 @@ export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boo
   return triggers.some((key) => {
     const [, folder, program, word] = /^script:([^:]+):(\w+) ([\w:-]+)$/.exec(key) ?? [];
     if (!folder || !program || !word) return false;
-    return isCauseGone(root, { role: "script", word, key }, { folder, program }, EVER);
+    const file = scriptsFileOf(root, folder, program);
+    return file !== undefined && definesScript(file, word);
   });
 }
 
@@ -96,13 +113,17 @@ export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boo
  * journalled, which retires its trap. A replayed session ran on a machine that we cannot look at.
  */
 export function canBite(store: Store, failure: Failure, session?: Session): boolean {
-  const { trigger, command, lastAt, wasOffPath } = failure;
+  const { trigger, lastAt, wasOffPath } = failure;
   const platform = session ? session.platform : process.platform;
   if (platform && failure.platform && platform !== failure.platform && isAboutMachine(failure)) return false;
   if (session && isOfOtherSandbox(failure, session)) return false;
   if (session?.origin === "imported" || !isTrap(failure)) return true;
-  if (!isCauseGone(store.project.root, trigger, command, wasOffPath ? EVER : lastAt)) return true;
+  const { root, worktree } = store.project;
+  if (!hasTurnedUp(root, failure, wasOffPath ? EVER : lastAt)) return !isAbsentHere(root, failure);
   const at = store.now().toISOString();
-  if (session) appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);
+  // What one worktree has gained, the one where it failed may still lack.
+  const isGoneForAll = (failure.worktree ?? "") === worktree || trigger.key === `program:${trigger.word}`;
+  if (session && isGoneForAll)
+    appendEvents(store.project, session, [{ kind: "probe", at, subject: trigger.key, exists: true }]);
   return false;
 }

@@ -1,4 +1,5 @@
 import { covers } from "../evidence/checks.ts";
+import type { Fix } from "../evidence/episodes/fix.ts";
 import { type Sighting, sightingOf } from "../evidence/episodes/sighting.ts";
 import { marksOf } from "../evidence/episodes/workaround.ts";
 import { readRun } from "../evidence/outcome.ts";
@@ -8,14 +9,13 @@ import { faultsCode } from "../evidence/toolchains/problem.ts";
 import type { CommandEvent } from "../journal/event.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
+import { fixFor } from "./adapt.ts";
 import type { Failure, Recognition } from "./failure.ts";
 import { isHeeded } from "./list.ts";
 import { isExemptFrom } from "./reach.ts";
 import { savedRecordOf } from "./records.ts";
-import { fixFor, withCurrentFix } from "./remedy.ts";
-import { failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
-
-type Match = Omit<Recognition, "command">;
+import { hasItsTools, withCurrentFix } from "./remedy.ts";
+import { failureSeenAs, failuresByKeys, findFailure, isNoise, passKey, setUpKey } from "./tables.ts";
 
 interface ErrorRow {
   session: string;
@@ -27,14 +27,14 @@ interface ErrorRow {
 
 const MOST_SIGHTINGS = 200;
 
-function withSessions(store: Store, known: Failure, key: string): Match {
+function withSessions(store: Store, known: Failure, key: string): Recognition {
   const failure = withCurrentFix(store, known);
   const sql = "select 1 from failure_history where failure = ? and session = ? and what = 'failed'";
   return { failure, fix: failure.fix, sessions: failure.sessions - (store.db.get(sql, failure.id, key) ? 1 : 0) };
 }
 
 /** A test is known by its name. Of its earlier failures, those that made the same complaint, or else the nearest. */
-function failingAlike(rows: ErrorRow[], problem: Problem): { rows: ErrorRow[]; complaint?: Match["complaint"] } {
+function failingAlike(rows: ErrorRow[], problem: Problem): { rows: ErrorRow[]; complaint?: Recognition["complaint"] } {
   if (problem.failingTests.length === 0) return { rows };
   const now = complaintOf(problem);
   const same = rows.filter(({ complaint }) => complaint === (now ?? null));
@@ -44,7 +44,7 @@ function failingAlike(rows: ErrorRow[], problem: Problem): { rows: ErrorRow[]; c
 }
 
 /** The same error, from whichever command. A fix made in the same file is the likeliest to fit. */
-function byError(store: Store, signature: string, problem: Problem, key: string): Match | undefined {
+function byError(store: Store, signature: string, problem: Problem, key: string): Recognition | undefined {
   const sql = `select * from (select * from failure_errors where signature = ? and session != ? limit ${MOST_SIGHTINGS})
     order by fix is null, file is not ?, at desc`;
   const { rows, complaint } = failingAlike(store.db.all<ErrorRow>(sql, signature, key, problem.file ?? null), problem);
@@ -54,7 +54,8 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
   // The variable, approval or launcher that got one command past its surroundings is the best lead for another.
   const carriesOver = failure.unless.length > 0 || /^missing-(?:module|command)$/.test(problem.kind);
   const condition = carriesOver && !faultsCode(problem.kind) ? withCurrentFix(store, failure).fix : undefined;
-  const fix = best.fix ? JSON.parse(best.fix) : condition;
+  const seen: Fix | undefined = best.fix ? JSON.parse(best.fix) : undefined;
+  const fix = seen && hasItsTools(store, seen, failure) ? seen : condition;
   // A test is known by its name. Another error whose place was cut off may be in any file.
   const isInSameFile = problem.file ? best.file === problem.file : problem.failingTests.length > 0;
   const elsewhere = fix?.kind === "edit" && !isInSameFile ? best.file : undefined;
@@ -69,7 +70,7 @@ function byError(store: Store, signature: string, problem: Problem, key: string)
 }
 
 /** When the output names no cause: what this check usually needs, or what it has been failing with since before. */
-function byCommand(store: Store, { id, command, trigger }: Sighting, key: string): Match[] {
+function byCommand(store: Store, { id, command, trigger }: Sighting, key: string): Recognition[] {
   const same = findFailure(store, id);
   if (same?.fix?.kind === "command") return [withSessions(store, same, key)];
   const usual = failuresByKeys(store, [setUpKey(trigger)])
@@ -88,10 +89,10 @@ function sessionsWith(store: Store, { id, problem }: Sighting, key: string): num
   return store.db.get<{ count: number }>(sql, signatureOf(problem), id, key)?.count ?? 0;
 }
 
-function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
+function matchesOf(store: Store, sighting: Sighting, key: string): Recognition[] {
   const { id, problem, errors, trigger } = sighting;
   if (!namesCause(problem) && Object.keys(errors).length === 0) return byCommand(store, sighting, key);
-  const known = findFailure(store, id);
+  const known = failureSeenAs(store, id);
   const same = known && namesCause(problem) ? [{ ...withSessions(store, known, key), problem }] : [];
   // Two commands can draw one complaint for different reasons: an unknown `-n` is one tool's, not all tools'.
   if (trigger.role === "flag" || trigger.role === "subcommand")
@@ -104,7 +105,7 @@ function matchesOf(store: Store, sighting: Sighting, key: string): Match[] {
 }
 
 /** Whether what ended the error then bears on this run. */
-function fitsNow({ failure, fix, complaint, elsewhere }: Match, output: string, marks: string[]): boolean {
+function fitsNow({ failure, fix, complaint, elsewhere }: Recognition, output: string, marks: string[]): boolean {
   if (fix?.kind === "command") return !isExemptFrom(failure, marks);
   if (fix?.kind === "setup") return !fix.about || output.includes(fix.about);
   if (!fix || fix.unsure || complaint) return false;
@@ -136,7 +137,7 @@ export function recognise(
         ? others.some(({ kind }) => kind !== "format")
         : best.fix?.kind === "edit" && others.length > 0;
     const isUnsolved = matches.every(({ failure }) => !failure.fix);
-    return { ...best, isUnsolved, fix: fixFor(sighting.command, best.fix), command: sighting.command.text, isPartial };
+    return { ...best, isUnsolved, fix: fixFor(sighting.command, best.fix, best.failure.trigger, root), isPartial };
   }
   const record = savedRecordOf(store, sighting.id);
   return record?.origin === "here" ? undefined : record;

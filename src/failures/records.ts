@@ -14,6 +14,7 @@ import { asString, asStrings } from "../project/json.ts";
 import { localFolder } from "../project/project.ts";
 import type { Failure } from "./failure.ts";
 import { leanMarks, leanStory } from "./lean-story.ts";
+import { type Lapse, lapseOfSentence, withCurrentFix } from "./remedy.ts";
 import { failureKey, findFailure } from "./tables.ts";
 import { isTrap, isWorthSharing } from "./traps.ts";
 import { describeFailure, describeFix } from "./wording.ts";
@@ -37,19 +38,35 @@ function draftOf(failure: Failure): NewRecord {
   };
 }
 
+/** Why what a record recommends no longer holds. What a person wrote is theirs to change. */
+export function lapseOfRecord(store: Store, record: StoredRecord): Lapse | undefined {
+  if (record.kind !== "failure" || isReworded(record)) return undefined;
+  return lapseOfSentence(store, record.text, record.applies?.folder);
+}
+
+/** Whether a record's advice has lapsed for everyone, and a session has since found another way. */
+function isOvertaken(store: Store, record: StoredRecord, { fixedAt = "" }: Failure): boolean {
+  return fixedAt > (record.created ?? "") && lapseOfRecord(store, record)?.isLocal === false;
+}
+
 function saveOnce(store: Store, failure: Failure, session: Session): void {
   const { project } = store;
   const { id, trigger } = failure;
-  if ([project.localDir, project.writableDir].some((dir) => existsSync(join(dir, SAVED_FOLDER, id)))) return;
-  if (savedRecordOf(store, id)) return;
-  writeFileSync(join(localFolder(project, SAVED_FOLDER), id), "");
+  const lapsed = savedRecordOf(store, id);
+  const name = lapsed ? `${id}-after-${lapsed.id}` : id;
+  if ([project.localDir, project.writableDir].some((dir) => existsSync(join(dir, SAVED_FOLDER, name)))) return;
+  if (lapsed && !isOvertaken(store, lapsed, failure)) return;
+  // Old sessions may be imported long after their advice has lapsed.
+  if (withCurrentFix(store, failure).fix !== failure.fix) return;
+  writeFileSync(join(localFolder(project, SAVED_FOLDER), name), "");
   const triggers = [failureKey(id), ...(isTrap(failure) && !failure.reach ? [trigger.key] : [])];
   const lean = leanStory(failure);
   const fix = lean.fix && describeFix(lean.fix);
   const unless = leanMarks(failure.unless, fix ?? "");
   const extra = { ...(fix && { fix }), ...(unless.length > 0 && { unless }) };
   const share = session.origin === "live" && isInitialised(project);
-  saveRecord(store, { ...draftOf(lean), triggers, extra }, { scope: "project", share });
+  const succession = lapsed && { supersedes: [lapsed.id], created: failure.fixedAt };
+  saveRecord(store, { ...draftOf(lean), triggers, extra, ...succession }, { scope: "project", share });
 }
 
 /** The record with a file that stands for a failure, ours or a teammate's. */

@@ -3,9 +3,11 @@ import { ESCALATED, looksElsewhere } from "../evidence/episodes/workaround.ts";
 import {
   headOf,
   isInterpreter,
+  isProbe,
   isSystemTool,
   isWidelyKnown,
   launchOf,
+  NETWORK_CLIENTS,
   operandsOf,
   SCRIPT_RUNNERS,
 } from "../evidence/programs.ts";
@@ -56,6 +58,7 @@ export function isTrap({ streak, trigger, problem, command, unless, beside }: Fa
   // Files outside the project come and go unseen, as do generated ones.
   if (isOutside(trigger.needs ?? (trigger.role === "glob" ? trigger.word : ""))) return false;
   if (trigger.role === "path" && GENERATED.test(trigger.needs ?? "")) return false;
+  if (isProbe(command) && /^(?:path:|glob:(?!in ))/.test(trigger.key)) return false;
   if (trigger.role !== "command") return true;
   if (command.program === "git" && unless.some((mark) => mark.startsWith("GIT_"))) return true;
   if (command.folder === UNKNOWN_FOLDER || problem.kind === "repository") return false;
@@ -126,7 +129,7 @@ function isSandboxInDoubt({ fix, problem, retiredAt, command }: Failure): boolea
   return problem.kind === "summary" || (retiredAt !== undefined && purposeOf(command) !== undefined);
 }
 
-/** Sure enough to stop a command: a working form was seen, or it keeps failing and has never worked in between. */
+/** Sure enough to warn of: a working form was seen, or it keeps failing and has never worked in between. */
 export function isProven(failure: Failure): boolean {
   const { streak, trigger } = failure;
   if (!streak || !isTrap(failure)) return false;
@@ -135,6 +138,13 @@ export function isProven(failure: Failure): boolean {
     return isSelfEvident(failure) || (isBeyondRepair(failure) ? streak.occurrences : streak.sessions) > 1;
   const isInDoubt = leavesInstalled(failure) || (trigger.role === "command" && mayBeLuck(failure));
   return !isInDoubt || streak.occurrences > 1;
+}
+
+/** A person can end it unseen, by logging in, changing networks or making a label on the server. */
+export function isOutOfSight({ problem, trigger, command, fix }: Failure): boolean {
+  if (fix?.kind === "command" && fix.escalated) return false;
+  if (problem.kind === "auth" || problem.kind === "network") return true;
+  return trigger.role === "value" && NETWORK_CLIENTS.has(command.program) && !problem.message.startsWith("Unknown");
 }
 
 /** A session that has just met a failure, and found no way round it, runs the command again to try its repair. */

@@ -4,7 +4,7 @@ import { CarryoverError } from "../project/errors.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 import { findSession, selectSessions } from "../work/sessions.ts";
 import { exclusively } from "./exclusive.ts";
-import { retireHarmfulSkills } from "./gate/retirement.ts";
+import { dropLapsedAdvice, retireHarmfulSkills } from "./gate/retirement.ts";
 import { hasFailed } from "./lessons/struggle.ts";
 import { teach } from "./lessons/teach.ts";
 import { isModelFailure, type Models, openModels } from "./models/model.ts";
@@ -116,7 +116,7 @@ async function run(store: Store, options: LearnOptions, sessions: Sessions): Pro
   const { dryRun } = options;
   // Naming a model is consent for this run.
   const readsEach = options.model !== undefined || !readsOnlyBadSessions(store.project);
-  const retired = dryRun ? [] : retireHarmfulSkills(store);
+  const retired = dryRun ? [] : [...retireHarmfulSkills(store), ...dropLapsedAdvice(store)];
   const result: LearnResult = { model: models?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
   const report = (session: LearnedSession): void => {
     result.sessions.push(session);

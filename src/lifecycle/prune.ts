@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { lastUsed } from "../context/told.ts";
+import { lapseOfRecord } from "../failures/records.ts";
 import { JOURNAL_FOLDER, journalFile, listJournals } from "../journal/journal.ts";
 import { setArchived } from "../memory/archive.ts";
 import { BASES, type StoredRecord } from "../memory/record.ts";
@@ -53,6 +54,8 @@ function reasonToArchive(
   // One project cannot tell what the others use.
   if (record.scope === "global") return undefined;
   if (fileDeleted) return `stale: ${reason}`;
+  const lapse = lapseOfRecord(store, record);
+  if (lapse && !lapse.isLocal) return `its advice has lapsed: ${lapse.reason}`;
   const lastSign = lastUsed(store, record.id) ?? record.created;
   const idle = lastSign ? daysSince(store, Date.parse(lastSign)) : 0;
   if (state === "stale" && idle >= IDLE_DAYS.stale) return `stale (${reason}) and unused for ${idle} days`;

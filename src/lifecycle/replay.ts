@@ -19,8 +19,8 @@ export interface Replayed {
   event: CommandEvent;
   outcome: Outcome;
   hidden: boolean;
-  /** The guard said something before it, if only to advise. */
-  spoke: boolean;
+  /** What the guard said before it, if only to advise. */
+  spoke?: string;
   /** The guard's denial. */
   warning?: { id?: string; text: string; fix?: string };
   /** What was known of its failure. A context is told that only once, but it is recognised every time. */
@@ -61,13 +61,13 @@ function worded(candidate: FailureCandidate): FailureCandidate & { text: string 
 
 function guard(store: Store, listener: Listener, event: CommandEvent): Pick<Replayed, "spoke" | "warning"> {
   // A call that the host cancelled before it began reaches no hook.
-  if (event.status === "not-run") return { spoke: false };
+  if (event.status === "not-run") return {};
   const told = noteOnCommand(store, listener, event);
-  if (!told) return { spoke: false };
+  if (!told) return {};
   // The guard also enforces the user's rules, which have no trap behind them.
   const trap = failureGuard(store, event, listener).find(({ id }) => id && told.ids.includes(id));
   observe(store, listener.session, [told]);
-  return { spoke: true, warning: told.denied ? (trap ? worded(trap) : { text: told.text }) : undefined };
+  return { spoke: told.text, warning: told.denied ? (trap ? worded(trap) : { text: told.text }) : undefined };
 }
 
 /** The events of all sessions in the order of their times, each with its index in its session. */

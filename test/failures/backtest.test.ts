@@ -29,7 +29,7 @@ function transcript(sessionId: string, calls: Call[]): string {
 }
 
 test("backtest tells what would have been caught, from only what came before, and changes nothing", () => {
-  const [repo, history] = [createRepo(), new Scratch(scratchFolder())];
+  const [repo, history] = [createRepo({}, { initialised: false }), new Scratch(scratchFolder())];
   history.write({
     "a.jsonl": transcript("a", [
       [0, "touch ran"],

@@ -13,14 +13,14 @@ test("a defect stops no command, and its fix is recalled when the error returns"
   const first = new Session(repo);
   expect(first.fail("npx tsc", TYPE_ERROR)).toBe("");
   first.edit("src/other.ts").fail("npx tsc", TYPE_ERROR);
-  first.edit("src/cart.ts", "-item.qty\n+item.quantity").pass("npx tsc");
+  first.edit("src/cart.ts", "-return item.qty\n+return item.quantity").pass("npx tsc");
   expect(await failures(repo)).toMatchObject([{ status: "resolved", attempt: { paths: ["src/other.ts"] } }]);
 
   const second = new Session(repo);
   expect(second.brief()).not.toContain("Avoid");
   expect(second.before("npx tsc")).toEqual({});
   const heard = second.fail("npm run build", TYPE_ERROR.replace("(3,7)", "(41,2)"));
-  expect(heard).toContain("that time fixed by editing src/cart.ts (- item.qty + item.quantity)");
+  expect(heard).toContain("that time fixed by editing src/cart.ts (- return item.qty + return item.quantity)");
   expect(heard).not.toContain("other.ts");
 });
 
@@ -68,6 +68,21 @@ test.each([
   session.fail(second, other);
   session.edit("src/cart.rs").pass(second.split(" | ")[0]);
   expect(await failures(repo)).toMatchObject([{ sessions: 2, status: "resolved", fix: { paths: ["src/cart.rs"] } }]);
+});
+
+test("a lint that each session filters in its own way is one failure", async () => {
+  const repo = createRepo();
+  const [cut = ""] = BORROW.split("\n");
+  for (const output of [CLIPPY, cut, BORROW]) new Session(repo).fail("cargo clippy", output);
+  expect(await failures(repo)).toMatchObject([{ sessions: 3 }]);
+});
+
+test("a conflict is not fixed by the edit that ended a later one", async () => {
+  const repo = createRepo();
+  const session = new Session(repo);
+  session.fail("git rebase --continue", "CONFLICT (content): Merge conflict in Cargo.lock");
+  session.edit("src/cart.rs").pass("git rebase --continue");
+  expect((await failures(repo)).map(({ status, fix }) => [status, fix])).toEqual([["resolved", undefined]]);
 });
 
 test("tests of one name in two packages are two failures", async () => {

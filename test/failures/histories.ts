@@ -13,6 +13,7 @@ import type { ReadSession } from "../../src/transcripts/read.ts";
 //   edit path           with its diff indented below
 //   user                the user takes a turn
 //   > stop: text        the command above is stopped with these words. No other command may be stopped
+//   > advise: text      it goes ahead, with these words of advice
 //   > recall: text      its failure is recognised with these words
 //   > never: text       neither says this
 
@@ -20,6 +21,7 @@ const FOLDER = join(import.meta.dirname, "../fixtures/histories");
 
 export interface Expected {
   stop?: string;
+  advise?: string;
   recall?: string;
   never: string[];
 }
@@ -50,7 +52,7 @@ function parseHistory(text: string): History {
     const body = rest.map((indented) => indented.slice(2).replace(/^\.$/, "")).join("\n");
     const at = new Date(Date.UTC(2026, 0, 1, 9, index)).toISOString();
     const events = sessions.at(-1) as Event[];
-    const [, claim, words = ""] = /^> (stop|recall|never): (.*)/.exec(line) ?? [];
+    const [, claim, words = ""] = /^> (stop|advise|recall|never): (.*)/.exec(line) ?? [];
     const last = [...expected.values()].at(-1) as Expected;
     if (claim === "never") last.never.push(words);
     else if (claim) Object.assign(last, { [claim]: words });

@@ -21,7 +21,7 @@ test("a killed session's trap is briefed, denied once with the working form, and
 
   const second = new Agent(repo);
   expect(second.start()).toMatch(/Avoid: `npm test` fails \(.*Missing script.*\); `node --test` works \[observed\]/);
-  expect(second.before("npm run test 2>&1 | tail")).toMatch(/`node --test` works.*\n.*retry/);
+  expect(second.before("npm run test 2>&1 | tail")).toMatch(/retry.*\n.*`node --test` works/);
   expect(second.before("npm run test 2>&1 | tail")).toBe("");
 });
 
@@ -75,7 +75,7 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     'Unknown JSON field: "checks"',
     "gh pr view --json title",
     "gh pr view 3 --json checks,url",
-    "gh pr view --json title",
+    "use `gh pr view 3 --json url`",
     ["gh pr view --json url"],
   ],
   [
@@ -110,9 +110,9 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "cd web && git add web/a.ts",
     "fatal: pathspec 'web/a.ts' did not match any files",
     "cd web && git add a.ts",
-    "cd web && cat web/b.ts",
-    "give paths from web/",
-    ["cat web/b.ts", "cd web && cat b.ts"],
+    "cd web && git add web/b.ts",
+    "give paths from web/, where the shell is already: `git add b.ts`",
+    ["git add web/b.ts", "cd web && git add b.ts", "cd web && cat web/b.ts"],
   ],
   [
     "a missing module",
@@ -133,21 +133,12 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     ["python3 -c 'import json'"],
   ],
   [
-    "a missing path",
-    "rg total src test",
-    "rg: test: No such file or directory (os error 2)",
-    "rg total src",
-    "grep -rn price lib test",
-    "it works without `test`",
-    ["rg test src", "mkdir test && rg x test"],
-  ],
-  [
     "a pattern that the shell takes",
     "grep -r x --include=*.ts .",
     "zsh: no matches found: --include=*.ts",
     "grep -r x --include='*.ts' .",
     "grep -r y --include=*.py .",
-    "--include='*.ts'",
+    "quote it: `grep -r y --include='*.py' .`",
     ["grep -r y --include='*.py' .", "ls *.ts"],
   ],
   [
@@ -192,7 +183,7 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "fatal: ambiguous argument 'master...HEAD': unknown revision or path not in the working tree.",
     "git diff main...HEAD",
     "git log master..HEAD",
-    "`git diff main...HEAD` works",
+    "use `git log main..HEAD`",
     ["git checkout -b master", "git diff origin/master", "git branch master && git log master", "git log main"],
   ],
   [
@@ -201,7 +192,7 @@ const KINDS: [string, string, string, string, string, string, string[]][] = [
     "error: unexpected argument 'price' found",
     "cargo test total",
     "cargo test tax refund",
-    "`cargo test total` works",
+    "give it one at a time: `cargo test tax`, then the same for `refund`",
     ["cargo test price", "cargo test -p shop tax", "cargo test -- tax refund"],
   ],
   [
@@ -319,11 +310,11 @@ test("a missing branch is no trap once it is made", () => {
   expect(new Session(repo).before("git switch develop")).toEqual({});
 });
 
-test("an error that blames no word and has no working form stops only the same command", () => {
+test("an error that blames no word and has no working form only advises, and only on the same command", () => {
   const repo = createRepo();
   for (const _ of [1, 2]) new Session(repo).fail("shipit push cart", "error: the image is too large");
   expect(new Session(repo).before("shipit push web")).toEqual({});
-  expect(new Session(repo).before("shipit push cart").deny).toContain("too large");
+  expect(new Session(repo).before("shipit push cart")).toEqual({ context: expect.stringContaining("too large") });
 });
 
 test.each([
@@ -404,14 +395,14 @@ test.skipIf(process.platform === "win32")("a trap retires when the PATH comes to
   const repo = createRepo({ "env/bin/shoptool": "" });
   tick();
   new Session(repo).fail("shoptool sync", "bash: shoptool: command not found");
-  const denial = (): string | undefined => {
+  const warning = (): string | undefined => {
     const session = new Session(repo);
     session.brief();
-    return session.before("shoptool sync").deny;
+    return session.before("shoptool sync").context;
   };
-  expect(denial()).toContain("command not found");
+  expect(warning()).toContain("command not found");
   vi.stubEnv("PATH", `${repo.path("env/bin")}${delimiter}${process.env.PATH}`);
-  expect(denial()).toBeUndefined();
+  expect(warning()).toBeUndefined();
 });
 
 test("a trap retires when a session installs its tool", () => {

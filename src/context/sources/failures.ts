@@ -1,6 +1,6 @@
 import { shortText } from "../../evidence/episodes/sighting.ts";
-import { applySwap } from "../../evidence/episodes/swap.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
+import { fixFor } from "../../failures/adapt.ts";
 import type { Failure } from "../../failures/failure.ts";
 import { eachLikelyFailure, isHeeded } from "../../failures/list.ts";
 import { canBite, isRecordCauseGone, noteOffPath } from "../../failures/probe.ts";
@@ -12,12 +12,13 @@ import {
   isExempt,
   isOutweighed,
   isReworded,
+  lapseOfRecord,
   savedFailureRecords,
   savedRecordOf,
 } from "../../failures/records.ts";
-import { fixFor, withCurrentFix } from "../../failures/remedy.ts";
+import { withCurrentFix } from "../../failures/remedy.ts";
 import { failuresByKeys } from "../../failures/tables.ts";
-import { isBeingRepaired, isKnownBad, isProven, isTrap } from "../../failures/traps.ts";
+import { isBeingRepaired, isKnownBad, isOutOfSight, isProven, isTrap } from "../../failures/traps.ts";
 import { describeFailure, describeFix, describeRecognition, subjectOf, warningsOf } from "../../failures/wording.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import type { StoredRecord } from "../../memory/record.ts";
@@ -25,9 +26,9 @@ import { recordsByTriggers } from "../../memory/records.ts";
 import { isInForce, standingOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { DAY_MS } from "../../project/dates.ts";
-import { oneLine } from "../../project/text.ts";
+import { clipMiddle, oneLine } from "../../project/text.ts";
 import { codeSpans } from "../../text/code-spans.ts";
-import { countTokens } from "../budget.ts";
+import { countTokens, STOP_BUDGETS } from "../budget.ts";
 import type { BriefRequest, Candidate, Listener, PlannedCommand } from "../candidate.ts";
 import { provenance } from "../record-candidate.ts";
 
@@ -41,7 +42,7 @@ const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharact
 const BRIEFS_PER_SESSION = 3;
 
 /** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
-const FRAME_TOKENS = { guard: 35, failure: 16 };
+const FRAME_TOKENS = { stop: 35, guard: 20, failure: 16 };
 
 /** A trap that has not been seen to fail for this long only advises. */
 const FRESH_DAYS = 30;
@@ -54,11 +55,11 @@ function candidateOf(failure: Failure, record: StoredRecord | undefined, body: s
 }
 
 /** The words that a warning blames, then those that it offers instead. */
-function termsOf(failure: Failure, atHand: string): string[] {
+function termsOf(failure: Failure): string[] {
   const { fix } = failure;
   if (fix?.kind !== "command") return [subjectOf(failure), ...(fix?.kind === "setup" ? fix.steps : [])];
-  const { command, without, swap } = fix;
-  const offered = [command, without, swap && applySwap(atHand, swap), swap?.to, swap?.from];
+  const { command, without, adapted, swap } = fix;
+  const offered = [command, without, adapted, swap?.to, swap?.from];
   return [subjectOf(failure), ...offered.flatMap((words) => words || [])];
 }
 
@@ -69,8 +70,11 @@ function rootOf(store: Store, listener?: Listener): string {
 
 /** The first of the texts that fits, since a line that does not fit is not said at all. */
 function fitting(store: Store, moment: keyof typeof FRAME_TOKENS, texts: string[]): string {
-  const room = store.config.budgets[moment] - FRAME_TOKENS[moment];
-  return texts.find((text) => countTokens(text) <= room) ?? oneLine(texts.at(-1) ?? "", Math.max(room * 2, 20));
+  const { budgets } = store.config;
+  const room = (moment === "stop" ? STOP_BUDGETS * budgets.guard : budgets[moment]) - FRAME_TOKENS[moment];
+  // The advice comes last, so a text that is too long loses its middle.
+  const clipped = oneLine(clipMiddle(texts.at(-1) ?? "", Math.max(room * 2, 20)));
+  return texts.find((text) => countTokens(text) <= room) ?? clipped;
 }
 
 /** Lines from records, which only advise. Twins from two clones came from one failure, and fold into one line. */
@@ -82,7 +86,7 @@ function recordLines(store: Store, records: Iterable<StoredRecord>, label: strin
     if (record.kind !== "failure" || isElsewhere || names.some((name) => seen.has(name))) return [];
     if (isOutweighed(store, record) || isRecordCauseGone(store.project.root, record)) return [];
     const standing = standingOf(store, record);
-    if (!isInForce(standing)) return [];
+    if (!isInForce(standing) || lapseOfRecord(store, record)) return [];
     for (const name of names) seen.add(name);
     const body = oneLine(record.text, length);
     return [
@@ -152,11 +156,17 @@ export function failuresForPrompt(store: Store, prompt: string, listener?: Liste
     .map((failure) => briefLine(store, failure));
 }
 
+/** A stop costs the agent a step, so it must be true now and say what to do instead. Anything less only advises. */
+function mayStop(store: Store, failure: Failure, isInOwnWords: boolean): boolean {
+  const { fix, lastAt } = failure;
+  const hasAdvice = isInOwnWords || fix?.kind === "setup" || (fix?.kind === "command" && !fix.isExample);
+  return hasAdvice && !isOutOfSight(failure) && store.now().getTime() - Date.parse(lastAt) < FRESH_DAYS * DAY_MS;
+}
+
 function guardLines(store: Store, { command, triggers, marks }: Exposure, listener?: Listener): FailureCandidate[] {
   const keys = triggers.map((trigger) => trigger.key);
   const traps = failuresByKeys(store, keys)
     .map((failure) => withCurrentFix(store, failure))
-    .map((failure) => ({ ...failure, fix: fixFor(command, failure.fix) }))
     .filter((failure) => isProven(failure) && reaches(failure, command) && walksInto(failure, command, marks))
     .filter((failure) => !isBeingRepaired(failure, listener?.key))
     .filter((failure) => isHeeded(store, failure) && canBite(store, failure, listener?.session));
@@ -164,15 +174,21 @@ function guardLines(store: Store, { command, triggers, marks }: Exposure, listen
     const records = [...recordsByTriggers(store, keys, MOST.records)].filter((record) => !isExempt(record, marks));
     return recordLines(store, records, "Avoid", 170);
   }
-  const atHand = shortText(command, rootOf(store, listener));
-  return traps.map((failure) => {
+  const root = rootOf(store, listener);
+  const atHand = { ...command, text: shortText(command, root) };
+  return traps.map((known) => {
+    const failure = { ...known, fix: fixFor(atHand, known.fix, known.trigger, root) };
     const record = savedRecordOf(store, failure.id);
     const reworded = rewordingOf(record);
-    const accounts = reworded ? [reworded] : warningsOf(failure, atHand);
-    const fix = failure.fix && !reworded ? describeFix(failure.fix, atHand) : undefined;
-    const line = candidateOf(failure, record, fitting(store, "guard", accounts));
-    const deny = store.now().getTime() - Date.parse(failure.lastAt) < FRESH_DAYS * DAY_MS;
-    const terms = reworded ? codeSpans(reworded) : termsOf(failure, atHand);
+    const deny = mayStop(store, failure, reworded !== undefined);
+    const accounts = reworded ? [reworded] : warningsOf(failure);
+    const fix = failure.fix && !reworded ? describeFix(failure.fix, true) : undefined;
+    const line = candidateOf(
+      failure,
+      record,
+      fitting(store, deny && store.config.guard !== "warn" ? "stop" : "guard", accounts),
+    );
+    const terms = reworded ? codeSpans(reworded) : termsOf(failure);
     return { ...line, label: "", attribution: reworded && "", match: failure.fix ? 1 : 0.8, fix, terms, deny };
   });
 }
@@ -189,11 +205,11 @@ export function failureRecall(store: Store, event: CommandEvent, listener?: List
   const known = recognise(store, event, listener?.key ?? "", rootOf(store, listener));
   if (!known) return [];
   if (!("failure" in known)) return recordLines(store, [known], "Seen before", 280);
-  const { failure, fix, command } = known;
+  const { failure, fix } = known;
   const record = savedRecordOf(store, failure.id);
   const reworded = rewordingOf(record);
   const texts = reworded ? [`Seen before: ${reworded}`] : [90, 30].map((length) => describeRecognition(known, length));
-  const told = fix && !reworded && !failure.flaky ? describeFix(fix, command) : undefined;
+  const told = fix && !reworded && !failure.flaky ? describeFix(fix, true) : undefined;
   return [
     {
       ...candidateOf(failure, record, fitting(store, "failure", texts)),

@@ -2,6 +2,7 @@ import { savedFailureRecords } from "../../failures/records.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import { FAILURES_TO_WARN, readFailures } from "../../learning/queue.ts";
 import { activeSkills } from "../../learning/skills/catalog.ts";
+import { withoutLapsedAdvice } from "../../learning/skills/lapsed.ts";
 import {
   MOST_PUSHED,
   skillId,
@@ -26,7 +27,9 @@ const MOST_CHARACTERS = { trigger: 100, steps: 260 };
 
 /** The hosts list a person's own skills themselves. We push what was learned, and what they cannot see. */
 function pushable(store: Store): Skill[] {
-  return activeSkills(store).filter((skill) => skill.authorship !== "hand-written" || !skill.shared);
+  return activeSkills(store)
+    .filter((skill) => skill.authorship !== "hand-written" || !skill.shared)
+    .flatMap((skill) => withoutLapsedAdvice(store, skill) ?? []);
 }
 
 /** A template skill gathers separate points on one topic, so those nearest to the moment come first. */

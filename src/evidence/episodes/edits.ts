@@ -37,13 +37,15 @@ export function isAimedAt(problem: Problem, path: string): boolean {
 /** Which of the edits between a failure and a pass were its fix. */
 export function editsFor(problem: Problem, edits: Edits[]): Edits | undefined {
   if (problem.kind === "test" && RAN_OUT_OF_TIME.test(problem.message.toLowerCase())) return undefined;
-  const all = [...new Set(edits.flatMap(({ paths }) => paths))];
+  // A rebase goes on to other conflicts before it passes, so only an edit to the file in conflict is this one's fix.
+  const mayBeFix = (path: string): boolean => problem.kind !== "repository" || problem.message.includes(path);
+  const all = [...new Set(edits.flatMap(({ paths }) => paths))].filter(mayBeFix);
   const code = all.filter((path) => !PROSE.test(path) || isPlaceOf(problem, path));
   const tied = code.filter((path) => isAimedAt(problem, path));
   // An edit to the test, beside edits to other code, may be the smaller part of the fix.
   const isOnlyTheTest = problem.kind === "test" && tied.every((path) => /[Tt]est|[Ss]pec/.test(path));
   const paths = tied.length > 0 && !isOnlyTheTest ? tied : code.length > 0 ? code : all;
-  if (paths.length > MOST_PATHS) return undefined;
+  if (paths.length === 0 || paths.length > MOST_PATHS) return undefined;
   const [only, ...others] = edits.filter((edit) => edit.paths.some((path) => paths.includes(path)));
   const diff = others.length === 0 && only?.paths.length === 1 ? only.diff : undefined;
   return { kind: "edit", paths, diff, unsure: (paths !== tied && paths.length > 1) || undefined };

@@ -30,6 +30,12 @@ export interface WorkingForm {
   advice?: string;
   /** The path that it does without. */
   without?: string;
+  /** The command that had failed. */
+  inPlaceOf?: string;
+  /** The command at hand, rewritten in this form. */
+  adapted?: string;
+  /** It was given other files or filters than the command at hand, and cannot be rewritten for these. */
+  isExample?: boolean;
 }
 
 /** Commands after which the same command passed. */

@@ -13,6 +13,8 @@ export interface CommandLine {
   shell?: "powershell";
   /** Present when the beginning was seen. Without it, `cwd` may be the folder that the line ended in. */
   beganAt?: string;
+  /** Absent while the line has not run. */
+  output?: string;
 }
 
 /** What is read of one line. They bound the time that any command can cost. */
@@ -70,14 +72,20 @@ const parsed = new Recent<readonly SimpleCommand[]>(MOST.remembered);
 
 /** The simple commands of a line, in order. With the root, absolute folders inside the project become relative. */
 export function parseCommand(line: CommandLine, root?: string): SimpleCommand[] {
-  const key = [root, line.cwd ?? ".", line.shell, !line.beganAt, line.command.slice(0, MOST.characters)].join("\0");
-  return [...parsed.get(key, () => readLine(line, root))];
+  const isStart = startsInCwd(line);
+  const key = [root, line.cwd ?? ".", line.shell, isStart, line.command.slice(0, MOST.characters)].join("\0");
+  return [...parsed.get(key, () => readLine(line, isStart, root))];
 }
 
-function readLine(line: CommandLine, root?: string): SimpleCommand[] {
-  const { cwd = ".", beganAt } = line;
+/** A line that has not run, or whose `cd` was refused, has not left the folder that it starts in. */
+function startsInCwd({ beganAt, output }: CommandLine): boolean {
+  return beganAt !== undefined || output === undefined || /\bcd:/.test(output.slice(0, 100));
+}
+
+function readLine(line: CommandLine, isStart: boolean, root?: string): SimpleCommand[] {
+  const { cwd = "." } = line;
   const pieces = piecesOf(line, WHOLE_LINE, 0);
-  if (beganAt || cwd === ".") return follow(pieces, cwd, root).commands;
+  if (isStart || cwd === ".") return follow(pieces, cwd, root).commands;
   // Some hosts report the folder that a line ended in. If the line's own moves lead there, they are taken off.
   const { commands, end } = follow(pieces, ".", root);
   if (end === cwd) return commands;

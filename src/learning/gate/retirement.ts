@@ -1,8 +1,9 @@
 import type { Store } from "../../memory/store.ts";
 import { listChanges } from "../history.ts";
 import { activeSkills } from "../skills/catalog.ts";
-import type { Skill } from "../skills/skill.ts";
-import { retireSkill } from "../skills/store.ts";
+import { ADVICE_LAPSED, withoutLapsedAdvice } from "../skills/lapsed.ts";
+import { isBorrowed, type Skill } from "../skills/skill.ts";
+import { retireSkill, saveSkill } from "../skills/store.ts";
 import { type Ending, endingsFor } from "./in-use.ts";
 import { bettingVerdict, type Score, type Verdict } from "./statistics.ts";
 
@@ -39,6 +40,18 @@ export function retireIfOurs(store: Store, skill: Skill, reason: string): boolea
   // The first call drops only the revision, where one is waiting.
   if (retireSkill(store, skill.name, reason).status !== "retired") retireSkill(store, skill.name, reason);
   return true;
+}
+
+/** Takes advice that has lapsed for the whole team out of the learned skills. Returns those that had no other. */
+export function dropLapsedAdvice(store: Store): { name: string; reason: string }[] {
+  return activeSkills(store).flatMap((skill) => {
+    if (isBorrowed(skill)) return [];
+    const left = withoutLapsedAdvice(store, skill, ({ isLocal }) => !isLocal || !skill.shared);
+    if (left && left !== skill) saveSkill(store, left, { personal: !skill.shared });
+    // A teammate's skill lapses with the same manifest.
+    const isRetired = !left && retireIfOurs(store, { ...skill, origin: "here" }, ADVICE_LAPSED);
+    return isRetired ? { name: skill.name, reason: ADVICE_LAPSED } : [];
+  });
 }
 
 /** Takes out of use each learned skill after which sessions clearly end worse. */

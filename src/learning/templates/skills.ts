@@ -1,3 +1,4 @@
+import { lapseOfSentence } from "../../failures/remedy.ts";
 import { failureKey } from "../../failures/tables.ts";
 import { forgottenIds } from "../../memory/forgotten.ts";
 import type { Store } from "../../memory/store.ts";
@@ -7,6 +8,7 @@ import { codeSpans } from "../../text/code-spans.ts";
 import { isTaught } from "../lessons/twins.ts";
 import type { SavedSkill } from "../operations.ts";
 import { findSkill, listSkills } from "../skills/catalog.ts";
+import { ADVICE_LAPSED } from "../skills/lapsed.ts";
 import { stepsOf } from "../skills/match.ts";
 import { nameFor } from "../skills/naming.ts";
 import { MOST_SOURCES, type SkillDraft, TEMPLATE_AUTHOR } from "../skills/skill.ts";
@@ -80,7 +82,8 @@ export function isHarmless(point: Point): boolean {
 
 function saveTopic(store: Store, occasion: string, points: Point[]): SavedSkill[] {
   const name = nameFor(occasion);
-  if (findSkill(store, name, "retired")) return [];
+  const retired = findSkill(store, name, "retired");
+  if (retired && retired.reason !== ADVICE_LAPSED) return [];
   const earlier = findSkill(store, name, "active");
   const isOurs = earlier?.author === TEMPLATE_AUTHOR && earlier.authorship === "learned";
   // A lesson that a model wrote under this name is not a list to add to.
@@ -102,6 +105,7 @@ export function saveTemplateSkills(store: Store, points: readonly Point[]): Save
   const [skills, forgotten] = [listSkills(store), forgottenIds(store)];
   const wanted = points
     .filter(({ id }) => !forgotten.has(id) && !forgotten.has(failureKey(id)))
+    .filter(({ text }) => !lapseOfSentence(store, text))
     .filter(({ isOver, symptom, remedy }) => isOver || !isTaught(skills, symptom, remedy));
   return [...byTopic(wanted)]
     .flatMap(([occasion, ofTopic]) => saveTopic(store, occasion, ofTopic))
