@@ -1,6 +1,6 @@
 import type { ImportedFile, ImportReport } from "../lifecycle/import.ts";
 import { shortPath } from "../project/paths.ts";
-import { count, oneLine } from "../project/text.ts";
+import { count, listSome, oneLine } from "../project/text.ts";
 import { table } from "./output.ts";
 
 const MOST_LEARNED = 5;
@@ -42,6 +42,11 @@ export function describeImport(report: ImportReport, { dryRun = false } = {}): s
     ...(files.length > 0 ? [headline, formatRows(files)] : []),
     ...files.flatMap(({ path, lostLines }) =>
       lostLines ? `Left out ${count(lostLines, "damaged line")} of ${shortPath(path)}.` : [],
+    ),
+    ...files.flatMap(({ path, unknownTools }) =>
+      unknownTools
+        ? `Did not understand the calls of ${oneLine(listSome(unknownTools, 5))} in ${shortPath(path)}.`
+        : [],
     ),
     ...migrated.map(
       ({ path, notes, added }) => `${copied} ${added} of the ${count(notes, "note")} in ${shortPath(path)}, as claims.`,

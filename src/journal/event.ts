@@ -136,6 +136,8 @@ export interface EndEvent extends EventBase {
 export interface RewardEvent extends EventBase {
   kind: "reward";
   reward: number;
+  /** The harness stopped the agent at its time limit. */
+  timedOut?: boolean;
 }
 
 /** The content of a working tree: a commit, and the blob id of each path that differs from it (null if deleted). */

@@ -18,8 +18,7 @@ import {
 /** The reader's request and answer for a usual session, as `npm run bench:said` measures them. */
 const USUAL_SESSION_TOKENS = 2_500;
 
-const TEMPLATE_TERMS =
-  "When a session ends, proven traps and repeated procedures become skills. No model is called, so it costs nothing.";
+const TEMPLATE_TERMS = "When a session ends, proven traps become skills. No model is called, so it costs nothing.";
 
 export interface LearningOffer {
   /** Already on for this repository. */
@@ -42,7 +41,7 @@ function costOf({ label, provider, endpoint }: ModelChoice): string {
 function termsOf(reader: string, choices: ModelChoice[], { dailyCalls, dailyTokens }: LearningSettings): string {
   return [
     `After each session, ${reader} reads what you said, with secrets removed, and keeps what you should not have to say again. ` +
-      "That is one call, and one more to write a skill if the session went badly.",
+      "That is one call, and one more to write a skill if the session went badly or a request keeps coming back.",
     ...choices.map((choice) => `  ${costOf(choice)}`),
     `The cap is ${dailyCalls} calls and ${dailyTokens} tokens a day.`,
   ].join("\n");

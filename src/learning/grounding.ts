@@ -120,7 +120,7 @@ export function comesFromReading(order: string, { done, read }: Ground): boolean
 const QUOTED_WORDS = 7;
 
 /** Whether a text repeats the user's own words, which never go into the tree unasked. */
-export function quotesUser(text: string, trajectory: Trajectory): boolean {
-  const said = plainWords(userWordsOf(trajectory).reduce((all, event) => `${all} ${event.text}`, ""));
+export function quotesUser(text: string, usersWords: readonly string[]): boolean {
+  const said = plainWords(usersWords.join(" "));
   return phrasesOf(text.replace(/`[^`\n]+`/g, " … "), QUOTED_WORDS).some((phrase) => said.includes(phrase));
 }

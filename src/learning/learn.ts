@@ -5,22 +5,29 @@ import type { Skipped } from "../transcripts/collect.ts";
 import { findSession, selectSessions } from "../work/sessions.ts";
 import { exclusively } from "./exclusive.ts";
 import { dropLapsedAdvice, retireHarmfulSkills } from "./gate/retirement.ts";
+import { type Peers, peersAmong } from "./lessons/peers.ts";
 import { hasFailed } from "./lessons/struggle.ts";
 import { teach } from "./lessons/teach.ts";
 import { isModelFailure, type Models, openModels } from "./models/model.ts";
 import type { LearnedSession, LearnOptions, LearnResult, Noted } from "./operations.ts";
 import { clearFailures, dequeue, enqueue, noteFailure, queued } from "./queue.ts";
 import { hasUsersWords, plannedReading, readSession } from "./reader/read.ts";
+import { mendPlainRoutines } from "./routines/offers.ts";
+import { type Request, requestsIn } from "./routines/requests.ts";
+import { latestRequests } from "./routines/skill.ts";
+import { writeRoutines } from "./routines/write.ts";
 import { readsOnlyBadSessions } from "./settings.ts";
 import { withoutSettled } from "./settled.ts";
 import { fromJournals, fromSources, fromTranscripts } from "./sources.ts";
 import { type Habits, habitsOf } from "./templates/habits.ts";
 import { pointsOf } from "./templates/points.ts";
 import { saveTemplateSkills } from "./templates/skills.ts";
-import type { Trajectory } from "./trajectory.ts";
+import { type Trajectory, verdictOf } from "./trajectory.ts";
 
 /** The latest sessions that are read when none is named. Templates cost nothing, and need many to see a habit. */
 const LATEST = { withModel: 10, withTemplates: 100 };
+
+const LIVE = "session ->> 'origin' = 'live'";
 
 /** What the automatic learner takes on in one run. */
 const MOST_DRAINED = 20;
@@ -65,6 +72,7 @@ interface Run {
   result: LearnResult;
   /** The user has agreed that the model reads every session. */
   readsEach: boolean;
+  peersOf: (trajectory: Trajectory) => Peers;
   dryRun?: boolean;
 }
 
@@ -82,7 +90,7 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
   // After one failure, the rest are only sorted into those that must wait and those that need no call.
   if (dryRun || result.failure !== undefined) {
     const readings = isToRead ? plannedReading(store, trajectory, model) : [];
-    const taught = await teach(store, trajectory, model, true);
+    const taught = await teach(store, trajectory, model, run.peersOf(trajectory), true);
     if (dryRun) return { session, ...taught, readings };
     if (taught.outcome !== "planned" && readings.length === 0) {
       dequeue(project, session);
@@ -96,7 +104,7 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
     for await (const part of isToRead ? readSession(store, trajectory, model) : []) {
       noted = [...(noted ?? []), ...part.noted];
     }
-    const taught = await teach(store, trajectory, model);
+    const taught = await teach(store, trajectory, model, run.peersOf(trajectory));
     if (noted || taught.outcome !== "skipped") clearFailures(project);
     dequeue(project, session);
     return { session, ...taught, noted };
@@ -109,27 +117,54 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
   }
 }
 
+async function learnRoutines(store: Store, history: Request[], { models, result, dryRun }: Run): Promise<void> {
+  try {
+    for await (const routine of writeRoutines(store, history, models, dryRun)) {
+      result.routines.push(routine);
+      if (routine.skill) result.skills.push(routine.skill);
+    }
+  } catch (error) {
+    if (!isModelFailure(error)) throw error;
+    noteFailure(store.project, error.message);
+    result.failure = error.message;
+  }
+}
+
 type Sessions = (models: Models | undefined, skipped: Skipped[]) => Iterable<Trajectory>[];
 
-async function run(store: Store, options: LearnOptions, sessions: Sessions): Promise<LearnResult> {
+/** `where` picks the journals in which routines are sought. Without it, they are sought in the sessions given. */
+async function run(store: Store, options: LearnOptions, sessions: Sessions, where?: string): Promise<LearnResult> {
   const models = openModels(options);
   const { dryRun } = options;
   // Naming a model is consent for this run.
   const readsEach = options.model !== undefined || !readsOnlyBadSessions(store.project);
   const retired = dryRun ? [] : [...retireHarmfulSkills(store), ...dropLapsedAdvice(store)];
-  const result: LearnResult = { model: models?.name ?? null, skills: [], retired, sessions: [], skipped: [] };
+  const result: LearnResult = {
+    model: models?.name ?? null,
+    skills: [],
+    retired,
+    sessions: [],
+    routines: [],
+    skipped: [],
+  };
   const report = (session: LearnedSession): void => {
     result.sessions.push(session);
     if (session.skill) result.skills.push(session.skill);
     options.onSession?.(session);
   };
   const habits: Habits[] = [];
+  const given: Request[] = [];
+  const history = (): Request[] => (where && !options.failedOnly ? latestRequests(store, where) : given);
+  const peersOf = peersAmong(models ? chosen(sessions(models, []), options, () => {}) : []);
+  const withModel = models && { models, result, readsEach, dryRun, peersOf };
   for (const trajectory of withoutSettled(store, chosen(sessions(models, result.skipped), options, report))) {
-    if (models) report(await learnWithModel(store, trajectory, { models, result, readsEach, dryRun }));
+    if (withModel) report(await learnWithModel(store, trajectory, withModel));
     else habits.push(habitsOf(trajectory));
+    if (!where && !verdictOf(trajectory)) given.push(...requestsIn(trajectory));
   }
+  if (withModel && readsEach && !result.failure) await learnRoutines(store, history(), withModel);
   if (models || dryRun) return result;
-  result.skills = saveTemplateSkills(store, pointsOf(habits));
+  result.skills = [...saveTemplateSkills(store, pointsOf(habits)), ...mendPlainRoutines(store, history)];
   for (const { key } of habits) dequeue(store.project, key);
   if (queued(store.project).length === 0) clearFailures(store.project);
   return result;
@@ -143,10 +178,14 @@ function latest(store: Store, where: string, limit: number): Iterable<Trajectory
 export function learn(store: Store, options: LearnOptions = {}): Promise<LearnResult> {
   const { sources = [], dryRun } = options;
   const work = (): Promise<LearnResult> =>
-    run(store, options, (model, skipped) =>
-      sources.length > 0
-        ? [fromSources(store, sources, skipped)]
-        : [fromQueue(store, skipped, dryRun), latest(store, "true", model ? LATEST.withModel : LATEST.withTemplates)],
+    run(
+      store,
+      options,
+      (model, skipped) =>
+        sources.length > 0
+          ? [fromSources(store, sources, skipped)]
+          : [fromQueue(store, skipped, dryRun), latest(store, "true", model ? LATEST.withModel : LATEST.withTemplates)],
+      sources.length > 0 ? undefined : "true",
     );
   return dryRun ? work() : exclusively(store.project, work);
 }
@@ -154,9 +193,11 @@ export function learn(store: Store, options: LearnOptions = {}): Promise<LearnRe
 /** The automatic loop's step. It reads no imported session, since what those teach stays local until a person asks. */
 export function drainQueue(store: Store): Promise<LearnResult> {
   return exclusively(store.project, () =>
-    run(store, {}, (model, skipped) => [
-      fromQueue(store, skipped),
-      model ? [] : latest(store, "session ->> 'origin' = 'live'", LATEST.withTemplates),
-    ]),
+    run(
+      store,
+      {},
+      (model, skipped) => [fromQueue(store, skipped), model ? [] : latest(store, LIVE, LATEST.withTemplates)],
+      LIVE,
+    ),
   );
 }

@@ -68,6 +68,12 @@ export interface LearnedSession extends Taught {
   readings?: Sent[];
 }
 
+/** What became of a request that recurs. `no-lesson` means that it needs no skill. */
+export interface LearnedRoutine extends Taught {
+  /** The words by which it is asked for. */
+  cues: string[];
+}
+
 export interface LearnResult {
   /** Null when templates were used. */
   model: string | null;
@@ -76,6 +82,7 @@ export interface LearnResult {
   /** Skills that were taken out of use because sessions went worse with them. */
   retired: { name: string; reason: string }[];
   sessions: LearnedSession[];
+  routines: LearnedRoutine[];
   skipped: Skipped[];
   /** Why the model gave no answer. The sessions that were not reached stay queued. */
   failure?: string;

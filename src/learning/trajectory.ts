@@ -1,5 +1,7 @@
 import type { Event, Session, Step } from "../journal/event.ts";
 import { isTakenBack } from "../journal/rewind.ts";
+import { fingerprint } from "../project/text.ts";
+import { plainWords } from "../text/terms.ts";
 
 /** A session to learn from, whether it was journalled here or read from a transcript. */
 export interface Trajectory {
@@ -27,6 +29,12 @@ export function eventsOf<Kind extends Event["kind"]>({ steps }: Trajectory, ...k
 export function verdictOf(trajectory: Trajectory): "passed" | "failed" | undefined {
   const last = eventsOf(trajectory, "reward").at(-1);
   return last && (last.reward >= 1 ? "passed" : "failed");
+}
+
+/** Equal for attempts at one task. Only a run that has a verdict has one. */
+export function taskOf(trajectory: Trajectory): string | undefined {
+  const request = userWordsOf(trajectory)[0]?.text;
+  return verdictOf(trajectory) && (trajectory.session.task ?? (request && fingerprint(plainWords(request))));
 }
 
 /** The user's own words. A subagent's prompt is written by an agent. */

@@ -39,6 +39,8 @@ export interface ImportedFile {
   prompts: number;
   /** Lines too damaged to read, if there are any. */
   lostLines?: number;
+  /** The tools whose calls were not understood, if there are any. */
+  unknownTools?: string[];
 }
 
 export interface ImportReport {
@@ -94,6 +96,7 @@ function filesOf(tallies: Tallies): ImportedFile[] {
   for (const [{ path }, tally] of tallies) if (tally) byPath.set(path, [...(byPath.get(path) ?? []), tally]);
   return [...byPath].map(([path, parts]) => {
     const sum = (key: keyof Counts): number => parts.reduce((total, part) => total + part[key], 0);
+    const unknownTools = [...new Set(parts.flatMap((part) => part.unknownTools ?? []))];
     const filesEdited = new Set(parts.flatMap(({ edited }) => edited)).size;
     return {
       path,
@@ -103,6 +106,7 @@ function filesOf(tallies: Tallies): ImportedFile[] {
       filesEdited,
       prompts: sum("prompts"),
       ...(sum("lostLines") > 0 && { lostLines: sum("lostLines") }),
+      ...(unknownTools.length > 0 && { unknownTools }),
     };
   });
 }

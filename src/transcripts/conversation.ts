@@ -256,9 +256,9 @@ export class Conversation {
     this.emit({ at: this.state.at, agent: this.state.agent, kind: "feedback", callId, text });
   }
 
-  reward(reward: number): void {
+  reward(reward: number, timedOut?: boolean): void {
     this.finish();
-    this.emit({ at: this.state.at, kind: "reward", reward });
+    this.emit({ at: this.state.at, kind: "reward", reward, ...(timedOut && { timedOut }) });
   }
 
   /** Records what is held back: the last words, as the turn's end. */

@@ -2,6 +2,7 @@ import type { Event, Session } from "../journal/event.ts";
 import { sessionKey } from "../journal/journal.ts";
 import { sanitize } from "../journal/sanitize.ts";
 import type { Project } from "../project/project.ts";
+import { listSome, oneLine } from "../project/text.ts";
 import type { Skipped } from "./collect.ts";
 import { gather } from "./discover.ts";
 import { Forks } from "./forks.ts";
@@ -49,7 +50,12 @@ export function* streamTranscripts(
       if (!session.task) outlines.set(key, [...(outlines.get(key) ?? []), { session, events: events.map(outline) }]);
       yield read;
     }
-    for (const { bookmark } of group) if (bookmark?.span) past.forks.add(bookmark.span);
+    for (const { bookmark, source } of group) {
+      if (bookmark?.span) past.forks.add(bookmark.span);
+      const tools = bookmark?.tally.commands === 0 && bookmark.tally.unknownTools;
+      const reason = tools && `It holds no command, and its calls of ${listSome(tools, 5)} were not understood.`;
+      if (reason) skipped.push({ path: source.path, reason: oneLine(reason) });
+    }
   }
   skipped.push(...collection.skipped);
 }

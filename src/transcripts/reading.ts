@@ -79,6 +79,8 @@ export interface Reading {
   seen: string[];
   edited: string[];
   counts: Counts;
+  /** The tools whose calls were not understood, in a format that may hold any agent's tools. */
+  unknownTools?: string[];
   notes: JsonObject;
 }
 

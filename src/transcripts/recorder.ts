@@ -3,7 +3,7 @@ import { clipMiddle } from "../project/text.ts";
 import { type Call, eventsOfCall, type Result } from "./calls/call.ts";
 import { withoutInjected } from "./calls/injected.ts";
 import { handleIn, isPoll } from "./calls/polls.ts";
-import { describeAttempt } from "./calls/tools.ts";
+import { describeAttempt, knownTool } from "./calls/tools.ts";
 import { Conversation } from "./conversation.ts";
 import type { OpenCall, Reading } from "./reading.ts";
 
@@ -48,8 +48,13 @@ export class Recorder extends Conversation {
 
   /** The same for a format that holds the calls of any host, among which may be polls. */
   toolCall(id: string, tool: string, input: unknown): void {
-    if (isPoll(tool)) this.polls(id, handleIn(input));
-    else this.newCall(id, describeAttempt(tool, input));
+    if (isPoll(tool)) {
+      this.polls(id, handleIn(input));
+      return;
+    }
+    const known = knownTool(tool, input);
+    if (!known) this.state.unknownTools = [...new Set([...(this.state.unknownTools ?? []), tool || "(no name)"])];
+    this.newCall(id, known === undefined ? undefined : describeAttempt(known, input));
   }
 
   /** Notes a call that only asks after a running command, so that its result is taken as the command's. */

@@ -13,6 +13,7 @@ import { beginsWith, extend, newStory, type Story } from "./story.ts";
 export interface Tally extends Counts {
   format: string;
   edited: string[];
+  unknownTools?: Reading["unknownTools"];
 }
 
 /** How far a source has been read. */
@@ -130,7 +131,7 @@ export class Transcript {
     log.finish({ resultsMayCome: willResume && offset !== undefined });
     // The score is the whole session's, and closes the last file of its main agent.
     const reward = this.continuation || this.opening?.event.agent ? undefined : this.source.trial?.reward;
-    if (reward !== undefined) log.reward(reward);
+    if (reward !== undefined) log.reward(reward, this.source.trial?.timedOut);
     for (const entry of log.take()) yield this.#dated(entry);
     return offset;
   }
@@ -152,7 +153,7 @@ export class Transcript {
     const edited = [...new Set([...reading.edited, ...reading.open.flatMap(({ edits = [] }) => edits)])];
     this.bookmark = {
       stamp: source.stamp,
-      tally: { format, ...reading.counts, edited },
+      tally: { format, ...reading.counts, edited, unknownTools: reading.unknownTools },
       span:
         opening && !opening.undated
           ? { key: sessionKey(opening.session), format, from: opening.event.at, to: reading.at }

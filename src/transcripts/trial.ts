@@ -11,6 +11,7 @@ export interface Trial {
   session?: Setting["trial"];
   startedAt?: string;
   reward?: number;
+  timedOut?: boolean;
 }
 
 function objectIn(...path: string[]): JsonObject {
@@ -48,6 +49,7 @@ function harborTrial(folder: string): Trial {
       ...(model && { model }),
     },
     startedAt: timeOf(asObject(result.agent_execution).started_at ?? result.started_at),
+    timedOut: asObject(result.exception_info).exception_type === "AgentTimeoutError" || undefined,
     // A trial that was not scored has no reward, which is not a reward of 0.
     reward:
       scoreOf(asObject(asObject(result.verifier_result).rewards)) ??

@@ -17,7 +17,7 @@ describe.skipIf(!hasShared("corpus"))("the corpus", () => {
   test("import --json matches the expected counts of every file, and again adds nothing", () => {
     const repo = createRepo();
     const { files, skipped } = repo.json("import", corpus);
-    const counted = files.map(({ path, lostLines: _lost, ...counts }: ImportedFile) => [
+    const counted = files.map(({ path, lostLines: _lost, unknownTools: _unknown, ...counts }: ImportedFile) => [
       toSlashes(relative(corpus, path)),
       counts,
     ]);

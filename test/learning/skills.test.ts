@@ -82,9 +82,9 @@ test("a change to an edited skill waits as a diff, and its approval can be undon
     expect(saveSkill(store, REVISION)).toMatchObject({ outcome: "held", reason: expect.stringContaining("a person") });
     expect(setTrust(store, NAME, "proven")).toBe(false);
     expect(repo.read(FILE)).toBe(edited);
-    expect(pendingDiff(store, NAME)).toMatch(/^-2\. Ask the API team first\.\r\n\+1\. Run `make client`/m);
+    expect(pendingDiff(store, NAME)).toMatch(/^\+1\. Run `make client`\.\s+2\. Ask the API team first/m);
     approveSkill(store, NAME);
-    expect(repo.read(FILE)).toContain("make client");
+    expect(repo.read(FILE)).toMatch(/make client.*\s+2\. Ask the API team/);
     undoSkill(store, NAME);
     expect(repo.read(FILE)).toBe(edited);
     expect(retireSkill(store, NAME, "No.").status).toBe("active");
@@ -174,19 +174,16 @@ describe("with no model", () => {
   const NO_SCRIPT = fails("npm test", 'npm error Missing script: "test"');
   const RELEASE = [edits("a.ts"), runs("pnpm run codegen"), runs("pnpm run lint")];
 
-  test("proven traps and repeated procedures become one skill for each topic", async () => {
+  test("proven traps become one skill for each topic, and an order of checks none", async () => {
     const repo = learningRepo();
     record(repo, [NO_SCRIPT, runs("pnpm test"), ...RELEASE]);
     record(repo, [fails("pytest --fast", "pytest: error: unrecognized arguments: --fast"), runs("pytest"), ...RELEASE]);
     expect((await learnIn(repo)).skills.map(({ name }) => name)).toEqual(["use-when-running-tests"]);
     record(repo, RELEASE);
     await learnIn(repo);
-    const [checking, testing] = await skillsOf(repo);
+    const [testing, ...others] = await skillsOf(repo);
     expect(testing?.body).toMatch(/`pnpm test` works\.\n- `pytest --fast` fails/);
-    expect(checking).toMatchObject({
-      author: "template",
-      body: expect.stringContaining("`pnpm run codegen`, then `pnpm run lint`"),
-    });
+    expect(others).toEqual([]);
     expect((await learnIn(repo)).skills).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { learningOffer, turnLearningOff, turnLearningOn } from "../../learning/automatic.ts";
 import { learn } from "../../learning/learn.ts";
-import type { LearnedSession, LearnOptions, LearnResult } from "../../learning/operations.ts";
+import type { LearnedRoutine, LearnedSession, LearnOptions, LearnResult } from "../../learning/operations.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { locateProject } from "../../project/project.ts";
@@ -28,21 +28,30 @@ function sessionLine({ session, outcome, reason }: LearnedSession): string {
   return `${session}: ${outcome.replace("-", " ")}${reason ? ` (${reason})` : ""}`;
 }
 
-function describePlan({ model, sessions }: LearnResult): string[] {
+const routineName = (cues: string[]): string => `Routine "${cues.join('", "')}"`;
+
+function routineLine({ cues, outcome, reason }: LearnedRoutine): string {
+  return `${routineName(cues)}: ${outcome === "no-lesson" ? "needs no skill" : outcome}${reason ? ` (${reason})` : ""}`;
+}
+
+function describePlan({ model, sessions, routines }: LearnResult): string[] {
   if (!model) return ["No model is set, so nothing would be sent."];
   const requests = sessions.flatMap(({ session, readings = [], request }) =>
     [...readings, request ?? []].flat().map((sent) => requestText(session, sent)),
   );
+  for (const { cues, request } of routines) if (request) requests.push(requestText(routineName(cues), request));
   return [...requests, `${count(requests.length, "request")} would go to ${model}. Nothing was sent.`];
 }
 
-function describe({ model, sessions, skills, retired, failure }: LearnResult): string[] {
+function describe({ model, sessions, routines, skills, retired, failure }: LearnResult): string[] {
   const reasons = sessions.filter(({ outcome }) => outcome === "skipped").map(({ reason }) => reason);
   const passedOver = [...new Set(reasons)].map(
     (reason) =>
       `No skill from ${count(reasons.filter((other) => other === reason).length, "session")}: ${reason?.replace(/\.$/, "")}.`,
   );
-  const hint = model ? "" : " With no model set, only proven traps and repeated procedures become skills.";
+  const hint = model
+    ? ""
+    : " With no model set, only proven traps become skills, and `carryover review` offers routines.";
   const read = sessions.filter(({ noted }) => noted);
   const noted = read.flatMap((session) => session.noted ?? []);
   const isNew = skills.length > 0 || noted.some(({ result }) => result !== "known" && result !== "refused");
@@ -51,6 +60,7 @@ function describe({ model, sessions, skills, retired, failure }: LearnResult): s
     ...notedLines(noted),
     ...sessions.filter(({ outcome }) => outcome !== "skipped").map(sessionLine),
     ...passedOver,
+    ...routines.map(routineLine),
     ...skillLines(skills),
     ...retired.map(({ name, reason }) => `Retired ${name}. ${reason}`),
     ...(!isNew && !failure ? [`Nothing new to learn.${hint}`] : []),
@@ -60,7 +70,7 @@ function describe({ model, sessions, skills, retired, failure }: LearnResult): s
 export function define(command: Command): void {
   reporting(
     withModelOptions(command),
-    "Keep what you said in sessions, and turn those that went badly into skills",
+    "Keep what you said in sessions, and turn routines and failures into skills",
     "learn last --model auto",
     "learn jobs/baseline --failed-only --model openai-compatible:qwen3:8b --base-url http://localhost:11434/v1",
     "learn --auto on",

@@ -17,13 +17,17 @@ import { oneLine } from "../../project/text.ts";
 import { codeSpans } from "../../text/code-spans.ts";
 import { sharedCount, subjectOf } from "../../text/likeness.ts";
 import { findSession } from "../../work/sessions.ts";
+import { countTokens } from "../budget.ts";
 import type { BriefRequest, Candidate } from "../candidate.ts";
 
 const BASIS: Record<SkillBasis, Basis> = { "observed-fix": "observed", "user-said": "user", hypothesis: "inferred" };
 /** A skill either matches or does not, so all that do count as a fair match. */
 const FAIR_MATCH = 0.4;
+/** A routine's cue has been tried on past requests. */
+const CUE_MATCH = 0.8;
 const MOST_RECORDS = 20;
-const MOST_CHARACTERS = { trigger: 100, steps: 260 };
+const MOST_CHARACTERS = { trigger: 100, steps: 260, routine: 700 };
+const ROUTINE_FRAME_TOKENS = 30;
 
 /** The hosts list a person's own skills themselves. We push what was learned, and what they cannot see. */
 function pushable(store: Store): Skill[] {
@@ -43,6 +47,18 @@ function gistOf(skill: Skill, moment: string): string {
   return gist.endsWith("…") ? `${gist} (carryover skills show ${skill.name})` : gist;
 }
 
+/** As many whole lines of a routine as leave room in the note for its frame and label. */
+function routineText(store: Store, { name, body }: Skill): string {
+  const lines = body.split("\n").flatMap((line) => line.replace(/^- /, "") || []);
+  const fits = (text: string): boolean =>
+    text.length <= MOST_CHARACTERS.routine && countTokens(text) <= store.config.budgets.prompt - ROUTINE_FRAME_TOKENS;
+  const cut = lines.map((_, left) => [
+    ...lines.slice(0, -1 - left),
+    `Read the rest first: carryover skills show ${name}`,
+  ]);
+  return [lines, ...cut].map((some) => some.join(" ")).find(fits) ?? `carryover skills show ${name}`;
+}
+
 /** The lesson itself, since agents often fail to load a skill that they are only pointed to. */
 function skillLine(skill: Skill, moment = ""): Candidate {
   const { name, basis, trust, authorship, origin } = skill;
@@ -59,6 +75,18 @@ function skillLine(skill: Skill, moment = ""): Candidate {
     match: moment ? FAIR_MATCH : undefined,
     borrowed: isBorrowed(skill),
   };
+}
+
+function lineOnRequest(store: Store, skill: Skill, request: string): Candidate {
+  const line = skillLine(skill, request);
+  if (!skill.cues) return line;
+  const attribution = [
+    skill.authorship === "learned" ? "worked before" : skill.authorship,
+    skill.origin === "here" ? [] : skill.origin.replace(":", " "),
+  ]
+    .flat()
+    .join(", ");
+  return { ...line, label: `Routine ${skill.name}`, body: routineText(store, skill), attribution, match: CUE_MATCH };
 }
 
 /** Failure memory says the same anyway: from this clone's own sessions, or from the records that a teammate shared. */
@@ -88,18 +116,18 @@ export function skillBrief(store: Store, { task }: BriefRequest): Candidate[] {
     Math.min(4, skill.sessions.length);
   // Before the task is known, the best-founded lessons of this project stand in for those that match.
   const others = (task ? [] : skills)
-    .filter((skill) => !isBorrowed(skill) && !repeatsTraps(store, skill))
+    .filter((skill) => !skill.cues && !isBorrowed(skill) && !repeatsTraps(store, skill))
     .sort((a, b) => standing(b) - standing(a))
     .slice(0, MOST_PUSHED);
   return [
-    ...matched.map((skill) => skillLine(skill, task)),
+    ...matched.map((skill) => lineOnRequest(store, skill, task ?? "")),
     ...others.map((skill) => skillLine(skill)),
     ...failureWarning(store),
   ];
 }
 
 export function skillsForPrompt(store: Store, prompt: string): Candidate[] {
-  return skillsMatchingPrompt(pushable(store), prompt).map((skill) => skillLine(skill, prompt));
+  return skillsMatchingPrompt(pushable(store), prompt).map((skill) => lineOnRequest(store, skill, prompt));
 }
 
 export function skillsForFailure(store: Store, event: CommandEvent): Candidate[] {

@@ -3,11 +3,10 @@ import { packageVersion } from "../../installation.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { parseObject } from "../../project/json.ts";
 import { fingerprint } from "../../project/text.ts";
-import { plainWords } from "../../text/terms.ts";
 import { requestOf } from "../../work/words/goal.ts";
 import { turnsToRead } from "../reader/read.ts";
 import { type Habits, habitsOf } from "../templates/habits.ts";
-import { type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
+import { type Trajectory, taskOf, userWordsOf, verdictOf } from "../trajectory.ts";
 
 /** What code finds in one trajectory. It is kept, as a later dream may not be given that trajectory again. */
 export interface Extraction extends Habits {
@@ -28,7 +27,7 @@ function extract(trajectory: Trajectory, hash: string): Extraction {
   const verdict = verdictOf(trajectory);
   return {
     ...{ ...habitsOf(trajectory), hash, host, verdict },
-    task: verdict && (task ?? (request && fingerprint(plainWords(request)))),
+    task: taskOf(trajectory),
     goal: verdict && (task ?? requestOf(request)),
     isTyped: turnsToRead(trajectory).every(({ byProgram }) => !byProgram),
   };

@@ -17,6 +17,8 @@ export interface Case {
   struggle: Struggle;
   digest: Digest;
   ground: Ground;
+  /** A run of the same task that passed. */
+  passing?: Trajectory;
 }
 
 /** A lesson in which everything that code can check is true. */
@@ -27,6 +29,8 @@ export interface CheckedLesson {
   avoid?: string;
   check?: string;
   basis: SkillBasis;
+  /** The key of the passing run that did as it says. */
+  shownBy?: string;
   /** The failure that it is about. */
   setback?: Setback;
   /** Why a person must approve it first. */
@@ -53,10 +57,10 @@ const AVOIDANCE =
 const OCCASION =
   /^(?:If|When) (?:you (?:see|get)|(?:[a-z ]{1,30}|`[^`]+`) (?:fails? with|reports?|prints?|says?)) (?:`[^`]+`|"[^"]+"|an?(?: \S+){1,3} error),|\b[Tt]o (?:avoid|prevent|fix) (?:an?|the)(?: (?!and\b|then\b|by\b)[a-z]+){1,5}(?=[,.]|$)/g;
 
-const tidy = (text: string): string => oneLine(visibleText(text), MOST.characters);
+const tidy = (text: string, length = MOST.characters): string => oneLine(visibleText(text), length);
 
-function sentence(text: string): string {
-  const bare = tidy(text).replace(/^(?:[-*]|\d+[.)]) /, "");
+export function sentence(text: string, length?: number): string {
+  const bare = tidy(text, length).replace(/^(?:[-*]|\d+[.)]) /, "");
   return bare
     .replace(/^[a-z]+(?= )/, (word) => word.replace(/^./, (letter) => letter.toUpperCase()))
     .replace(/(?<![.!…])$/, ".");
@@ -98,6 +102,32 @@ function fixedSetback(orders: string, { trajectory, struggle }: Case): Setback |
       literal === working ? working !== command : !occursIn(command, literal) && occursIn(fix, literal);
     return prescribed.some(isNews) || (/\w/.test(difference) && occursIn(orders, difference));
   });
+}
+
+/** Whether the passing run did all that the orders name, and the failed one left some of it undone. */
+function isWhatPassed(orders: string, { trajectory, passing }: Case): boolean {
+  if (!passing) return false;
+  const deedsOf = (run: Trajectory): string =>
+    [
+      ...eventsOf(run, "command").flatMap((event) =>
+        readRun(event).outcome === "failed" ? [] : squeeze(event.command),
+      ),
+      ...commandsThat(run, "passed"),
+      ...eventsOf(run, "edit").flatMap(({ paths, diff = "" }) => [...paths, squeeze(diff)]),
+    ].join("\n");
+  const [theirs, ours] = [deedsOf(passing), deedsOf(trajectory)];
+  const prescribed = literalsOf(orders.replace(AVOIDANCE, ""));
+  return (
+    prescribed.every((literal) => !literal.includes(" ") || occursIn(theirs, literal)) &&
+    prescribed.some((literal) => occursIn(theirs, literal) && !occursIn(ours, literal))
+  );
+}
+
+/** A check that passes with the fault still there would tell the next agent that all is well. */
+function tellsApart(check: string, { trajectory, passing }: Case): boolean {
+  const passesIn = (run: Trajectory): boolean => commandsThat(run, "passed").includes(check);
+  if (!commandsThat(trajectory, "failed").includes(check)) return false;
+  return verdictOf(trajectory) !== "failed" || (!passesIn(trajectory) && (!passing || passesIn(passing)));
 }
 
 /** Something that was missing, was installed and then worked is not something to avoid. */
@@ -148,10 +178,13 @@ function faultOfAdvice(orders: string[], found: Case): string | undefined {
 /** Checks a model's lesson against the session. An `avoid` or `check` that the session does not bear out is left off. */
 export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | Refusal {
   const { trajectory, struggle, ground } = found;
-  const ran = commandsThat(trajectory);
-  const when = tidy(lesson.when).replace(/^(?:use )?(?:when|before|while) |[.:]$/gi, "");
+  const ran = [trajectory, found.passing ?? []].flat().flatMap((run) => commandsThat(run));
+  const when = tidy(lesson.when).replace(
+    /^(?:(?:use (?:this |it )?(?:skill )?)?(?:when(?:ever)?|before|while)[:,]? )+|[.:]$/gi,
+    "",
+  );
   const cause = tidy(lesson.cause) && sentence(lesson.cause);
-  const distinct = [...new Set(lesson.do.map(tidy).filter(Boolean))].slice(0, MOST.orders);
+  const distinct = [...new Set(lesson.do.map((order) => tidy(order)).filter(Boolean))].slice(0, MOST.orders);
   const orders = distinct.map((order) => sentence(withCodeMarked(order, ran)));
   const malformed = faultOfForm(when, cause, orders, lesson.evidence, found);
   if (malformed) return { fault: malformed };
@@ -173,6 +206,7 @@ export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | Refusa
   const text = orders.join("\n");
   const prescriptions = orders.map((order) => order.replace(OCCASION, ""));
   const fixed = fixedSetback(prescriptions.join("\n"), found);
+  const shownBy = isWhatPassed(prescriptions.join("\n"), found) ? found.passing?.key : undefined;
   const isUsers = struggle.corrections.some((said) => sharedCount(subjectOf(said.text), subjectOf(text)) >= 2);
   const isRead =
     prescriptions.some((order) => comesFromReading(order, ground)) ||
@@ -183,8 +217,9 @@ export function checkLesson(lesson: Lesson, found: Case): CheckedLesson | Refusa
     cause,
     orders,
     avoid: neverWorked && avoid !== check && !text.includes(avoid) ? avoid : undefined,
-    check: ran.includes(check) ? check : undefined,
-    basis: fixed ? "observed-fix" : isUsers ? "user-said" : "hypothesis",
+    check: tellsApart(check, found) ? check : undefined,
+    shownBy,
+    basis: fixed || shownBy ? "observed-fix" : isUsers ? "user-said" : "hypothesis",
     setback: fixed ?? struggle.setbacks.find(({ step }) => lesson.evidence.includes(step)),
     hold: isRead ? ["takes an instruction from text that the agent only read"] : [],
   };

@@ -2,8 +2,9 @@ import { estimateTokenCount } from "tokenx";
 import { readRun, TIMED_OUT } from "../../evidence/outcome.ts";
 import { isPassive } from "../../evidence/programs.ts";
 import type { CommandEvent, Event } from "../../journal/event.ts";
-import { listSome, oneLine } from "../../project/text.ts";
+import { clipMiddle, listSome, oneLine } from "../../project/text.ts";
 import { visibleText } from "../../safety/hazards.ts";
+import { squeeze } from "../../text/code-spans.ts";
 import { eventsOf, type Trajectory, userWordsOf, verdictOf } from "../trajectory.ts";
 import type { Struggle } from "./struggle.ts";
 
@@ -27,7 +28,7 @@ const LAST_ACTS = 5;
 const MOST_ASIDES = 4;
 
 /** Characters of one step's text. They are multiplied by the largest of `ROOMS` at which every act fits. */
-const LENGTH = { task: 900, user: 300, command: 220, output: 200, words: 160, diff: 160 };
+const LENGTH = { user: 900, command: 220, output: 200, words: 160, diff: 160 };
 const ROOMS = [4, 2, 1.4, 1];
 
 /** Comments, and a last redirection or pager, say nothing of what a command did. */
@@ -44,29 +45,51 @@ function ranText({ command, cwd, escalated }: CommandEvent, room: number): strin
   return `RAN \`${text}\`${folder}${escalated ? " outside the sandbox" : ""}`;
 }
 
-function commandLine(event: CommandEvent, room: number): string {
+/** `timeout` ended it, or the harness did, which gives no status of the command's own. */
+function hangs({ exitCode }: CommandEvent): boolean {
+  return exitCode === TIMED_OUT || exitCode === -1;
+}
+
+/** The command that was still running when the run's time was up. */
+function cutOffStep(trajectory: Trajectory): number | undefined {
+  const last = eventsOf(trajectory, "command").at(-1);
+  return eventsOf(trajectory, "reward").at(-1)?.timedOut && last?.status === "unknown" ? last.step : undefined;
+}
+
+/** Whether the run used up its time, and whether this is the command that it was then waiting for. */
+type Timing = "ran out" | "cut off";
+
+function commandLine(event: CommandEvent, room: number, timing?: Timing): string {
   const run = readRun(event);
   const ran = ranText(event, room);
   if (event.status === "rejected") return `${ran} -> REFUSED`;
-  if (event.status === "interrupted" || event.exitCode === TIMED_OUT) return `${ran} -> STOPPED before it ended`;
+  // What a command printed last is what it was waiting at.
+  const last = JSON.stringify(squeeze(event.output).slice(-LENGTH.output * Math.min(room, 1)));
+  if (event.status === "interrupted" || hangs(event))
+    return `${ran} -> STOPPED before it ended, after printing ${last}`;
+  if (timing === "cut off") return `${ran} -> NEVER RETURNED, after printing ${last}`;
   if (run.outcome === "failed") {
     const errors = run.problems.slice(0, 2).map((problem) => problem.message);
     const said = errors.join(" | ") || event.output.slice(-LENGTH.output * room);
     return `${ran}${FAILED_MARK}${JSON.stringify(oneLine(said, LENGTH.output * room))}`;
   }
+  // A pipe can hide that a command was waiting for a lock or an answer.
+  if (timing && run.outcome === "unknown" && isAct(event)) return `${ran} -> printed last: ${last}`;
   // The output of a command that worked is text that the agent merely read. Anyone may have written it.
   return run.outcome === "passed" ? `${ran} -> ok` : ran;
 }
 
-function lineOf(event: Event, room: number, isTask: boolean): string | undefined {
+function lineOf(event: Event, room: number, timing?: Timing): string | undefined {
   const quote = (text: string, length: number): string => JSON.stringify(oneLine(text, length * room));
+  // What the user wants is often in their last line.
+  const users = (text: string): string => JSON.stringify(clipMiddle(squeeze(text), Math.floor(LENGTH.user * room)));
   switch (event.kind) {
     case "prompt":
-      return event.agent ? undefined : `USER ${quote(event.text, isTask ? LENGTH.task : LENGTH.user)}`;
+      return event.agent ? undefined : `USER ${users(event.text)}`;
     case "feedback":
-      return `USER refused ${quote(event.command ?? event.paths?.join(", ") ?? "a step", LENGTH.words)}: ${quote(event.text, LENGTH.user)}`;
+      return `USER refused ${quote(event.command ?? event.paths?.join(", ") ?? "a step", LENGTH.words)}: ${users(event.text)}`;
     case "command":
-      return commandLine(event, room);
+      return commandLine(event, room, timing);
     case "edit":
       return `EDITED ${oneLine(listSome(event.paths, 4))}${event.diff ? ` ${quote(event.diff, LENGTH.diff)}` : ""}`;
     case "message":
@@ -99,6 +122,8 @@ function weigher(trajectory: Trajectory, { setbacks, corrections }: Struggle): (
   for (const { step } of corrections) mark(step, WEIGHT.correction);
   const acts = verdictOf(trajectory) === "failed" ? trajectory.steps.filter(({ event }) => isAct(event)) : [];
   for (const { number } of acts.slice(-LAST_ACTS)) mark(number, WEIGHT.ending);
+  for (const { step } of eventsOf(trajectory, "command").filter(hangs)) mark(step, WEIGHT.setback);
+  mark(cutOffStep(trajectory), WEIGHT.correction);
   mark(userWordsOf(trajectory)[0]?.step, WEIGHT.task);
 
   return (step, event) => {
@@ -126,14 +151,20 @@ export interface Digest {
 export function condense(trajectory: Trajectory, struggle: Struggle, budgetTokens: number): Digest {
   const weigh = weigher(trajectory, struggle);
   const verdict = verdictOf(trajectory);
-  const ending = verdict ? [`VERIFIER: the work ${verdict.toUpperCase()}.`] : [];
+  const timedOut = eventsOf(trajectory, "reward").at(-1)?.timedOut;
+  const timing = timedOut ? "ran out" : undefined;
+  const cutOffAt = cutOffStep(trajectory);
+  const ending = [
+    ...(timedOut ? ["TIME RAN OUT: the agent was stopped here."] : []),
+    ...(verdict ? [`VERIFIER: the work ${verdict.toUpperCase()}.`] : []),
+  ];
   const ranked = trajectory.steps
     .map(({ number, event }) => ({ number, event, weight: weigh(number, event) }))
     .sort((a, b) => b.weight - a.weight || b.number - a.number);
   const fitsAt = (room: number): boolean => {
     let tokens = 0;
     return ranked.every(({ event, weight }) => {
-      if (weight >= WEIGHT.act) tokens += estimateTokenCount(`[00] ${lineOf(event, room, weight === WEIGHT.task)}`) + 1;
+      if (weight >= WEIGHT.act) tokens += estimateTokenCount(`[00] ${lineOf(event, room, timing)}`) + 1;
       return tokens < budgetTokens;
     });
   };
@@ -146,7 +177,7 @@ export function condense(trajectory: Trajectory, struggle: Struggle, budgetToken
   let left = budgetTokens - estimateTokenCount(ending.join());
   for (const { number, event, weight } of ranked) {
     if (left < 10 || (weight === WEIGHT.aside && ++asides > MOST_ASIDES * room)) break;
-    const text = lineOf(event, room, weight === WEIGHT.task);
+    const text = lineOf(event, room, number === cutOffAt ? "cut off" : timing);
     if (!text || (said.has(text) && weight < WEIGHT.between)) continue;
     const line = visibleText(text).replace(/<(?=\/?session)/gi, "‹");
     const tokens = estimateTokenCount(`[${number}] ${line}`) + 1;

@@ -1,10 +1,11 @@
 import { estimateTokenCount } from "tokenx";
 import * as z from "zod";
 import { oneLine } from "../../project/text.ts";
-import type { Question } from "../models/model.ts";
+import type { Model, Question } from "../models/model.ts";
 import type { Trajectory } from "../trajectory.ts";
+import type { Refusal } from "./check.ts";
 import { condense, type Digest } from "./condense.ts";
-import { isDetour, type Struggle } from "./struggle.ts";
+import { isDetour, type Struggle, struggleOf } from "./struggle.ts";
 
 /** The limit keeps a small model from rambling where its server enforces schemas. Passing it is no fault. */
 export function shortText(maxLength: number): z.ZodString {
@@ -37,7 +38,7 @@ hasLesson: false if it was a typo, bad luck or an ordinary bug, or if you cannot
 when: the kind of task that needs the lesson, in 3 to 10 words, starting with an -ing verb. Nothing peculiar to this run.
 do: one to three short orders. Put commands and paths in backticks, and use only those that the session shows; say any other in plain words. If something was missing, say how to get it; do not say to avoid it.
 avoid: a command that failed and never worked, or "".
-check: a command from the session that shows whether it worked, or "".
+check: a command from the session that failed while the fault was there, or "".
 An answer for some other session:
 {"cause":"${EXAMPLE_CAUSE}","evidence":[7,9],"hasLesson":true,"when":"changing a database table","do":["Run \`make migrate\` before starting the server."],"avoid":"","check":"make smoke"}`;
 
@@ -60,12 +61,27 @@ function pointersOf({ reasons, corrections, setbacks }: Struggle): string[] {
   return [...new Set(pointers)].slice(0, MOST_POINTERS);
 }
 
+const PASSING_SHARE = 0.35;
+
+/** Its steps have no numbers, since a lesson cites what went wrong. */
+function passingSection(passing: Trajectory, budgetTokens: number): string {
+  const acts = {
+    ...passing,
+    steps: passing.steps.filter(({ event }) => event.kind === "command" || event.kind === "edit"),
+  };
+  const lines = condense(acts, struggleOf(acts), budgetTokens).lines.map(({ text }) => text);
+  const order = "Find what it did differently that mattered, and use its commands for that.";
+  return `Another run of the same task PASSED. ${order}\n<session>\n${lines.join("\n")}\n</session>\nNow the first run. `;
+}
+
 export function lessonQuestion(
   trajectory: Trajectory,
   struggle: Struggle,
   inputTokens: number,
+  passing?: Trajectory,
 ): { question: Question<Lesson>; digest: Digest } {
-  const ask = [...pointersOf(struggle), "What is the one lesson?"].join(" ");
+  const beside = passing ? passingSection(passing, inputTokens * PASSING_SHARE) : "";
+  const ask = beside + [...pointersOf(struggle), "What is the one lesson?"].join(" ");
   const digest = condense(trajectory, struggle, inputTokens - estimateTokenCount(SYSTEM + ask));
   // Left to choose any number, a small model cites steps that do not exist.
   const shown = STEP_NUMBER.meta({ type: "integer", enum: digest.lines.map(({ step }) => step) });
@@ -75,8 +91,14 @@ export function lessonQuestion(
   return { question: { system: SYSTEM, prompt: `${digest.text}\n${ask}`, schema }, digest };
 }
 
-/** A sound diagnosis often comes with a remedy that the session never ran. It may stand in words, as a hypothesis. */
-export function askedAgain(question: Question<Lesson>, unseen: string): Question<Lesson> {
-  const note = `An earlier answer was refused, because the session does not show \`${oneLine(unseen, 80)}\`. Answer without it.`;
-  return { ...question, prompt: `${question.prompt}\n${note}` };
+/** A sound answer often names one command that nobody ran, so its author is told which, and asked once more. */
+export async function askUntilGrounded<Answer, Checked extends object>(
+  model: Model,
+  question: Question<Answer>,
+  check: (answer: Answer) => Checked | Refusal | undefined,
+): Promise<Checked | Refusal | undefined> {
+  const first = check(await model.ask(question));
+  if (!first || !("unseen" in first) || !first.unseen) return first;
+  const note = `An earlier answer was refused, because the session does not show \`${oneLine(first.unseen, 80)}\`. Answer without it.`;
+  return check(await model.ask({ ...question, prompt: `${question.prompt}\n${note}` }));
 }

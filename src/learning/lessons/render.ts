@@ -21,7 +21,7 @@ export function occasionsIn({ description }: SkillDraft): string[] {
 }
 
 export function renderLesson(lesson: CheckedLesson, trajectory: Trajectory, author: string): SkillDraft {
-  const { cause, orders, avoid, check, basis, setback } = lesson;
+  const { cause, orders, avoid, check, basis, setback, shownBy } = lesson;
   const when = lesson.when.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase());
   const symptom = setback?.symptom;
   const before = eventsOf(trajectory, "tree").findLast((event) => setback && event.step < setback.step);
@@ -35,14 +35,15 @@ export function renderLesson(lesson: CheckedLesson, trajectory: Trajectory, auth
       "",
       ...(avoid ? [`Avoid: \`${oneLine(avoid)}\``] : []),
       ...(check ? [`Check: \`${oneLine(check)}\``] : []),
-      BASIS_LINE[basis],
+      shownBy ? "Basis: a run that passed did this, and one that failed did not." : BASIS_LINE[basis],
     ].join("\n"),
     basis,
     trust: "well-formed",
     author,
-    sessions: [trajectory.key],
+    sessions: shownBy ? [trajectory.key, shownBy] : [trajectory.key],
     symptoms: symptom ? [symptom] : [],
     ...(basis === "observed-fix" &&
+      !shownBy &&
       setback?.remedy && { failing: setback.command, remedy: setback.remedy.command, commit: before?.snapshot?.head }),
   };
 }

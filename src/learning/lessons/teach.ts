@@ -3,26 +3,21 @@ import type { Store } from "../../memory/store.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { fingerprint } from "../../project/text.ts";
 import { groundOf, quotesUser } from "../grounding.ts";
-import { type Model, type Question, toSend } from "../models/model.ts";
+import { type Model, toSend } from "../models/model.ts";
 import type { Taught } from "../operations.ts";
 import { listSkills } from "../skills/catalog.ts";
 import { skillId } from "../skills/match.ts";
 import { saveSkill } from "../skills/store.ts";
-import { eventsOf, type Trajectory } from "../trajectory.ts";
-import { type Case, type CheckedLesson, checkLesson, type Refusal } from "./check.ts";
-import { askedAgain, type Lesson, lessonQuestion } from "./question.ts";
+import { eventsOf, type Trajectory, userWordsOf } from "../trajectory.ts";
+import { type CheckedLesson, checkLesson, type Refusal } from "./check.ts";
+import { type Peers, withoutBoilerplate } from "./peers.ts";
+import { askUntilGrounded, lessonQuestion } from "./question.ts";
 import { renderLesson } from "./render.ts";
 import { type Struggle, struggleOf } from "./struggle.ts";
 import { findTwin, freeName, isTaught, reviseTwin, wasTested } from "./twins.ts";
 
 /** The model's lesson as the checks leave it; undefined where it finds none. */
 type Answer = CheckedLesson | Refusal | undefined;
-
-async function lessonFrom(model: Model, question: Question<Lesson>, found: Case): Promise<Answer> {
-  const check = (lesson: Lesson): Answer => (lesson.hasLesson ? checkLesson(lesson, found) : undefined);
-  const first = check(await model.ask(question));
-  return first && "fault" in first && first.unseen ? check(await model.ask(askedAgain(question, first.unseen))) : first;
-}
 
 function keep(store: Store, checked: Answer, trajectory: Trajectory, author: string): Taught {
   if (!checked) return { outcome: "no-lesson" };
@@ -44,7 +39,10 @@ function keep(store: Store, checked: Answer, trajectory: Trajectory, author: str
   // A benchmark's prompt is nobody's own words, and its next run has the same machine.
   const personal =
     trajectory.session.task === undefined &&
-    (quotesUser(`${proposed.description}\n${proposed.body}`, trajectory) ||
+    (quotesUser(
+      `${proposed.description}\n${proposed.body}`,
+      userWordsOf(trajectory).map(({ text }) => text),
+    ) ||
       (checked.basis === "observed-fix" && checked.setback?.isLocal && !twin?.shared));
   const skill = saveSkill(store, proposed, { hold, personal: personal && !keepsText });
   return skill.outcome === "unchanged"
@@ -60,20 +58,41 @@ function metOnlyKnownTraps(store: Store, { reasons, setbacks }: Struggle): boole
 }
 
 /** Asks the model for one session's lesson, checks it and saves it. The same question is never paid for twice. */
-export async function teach(store: Store, trajectory: Trajectory, model: Model, dryRun = false): Promise<Taught> {
+export async function teach(
+  store: Store,
+  trajectory: Trajectory,
+  model: Model,
+  peers: Peers,
+  dryRun = false,
+): Promise<Taught> {
   const { project } = store;
   const struggle = struggleOf(trajectory);
   if (struggle.reasons.length === 0) return { outcome: "skipped", reason: "nothing went wrong" };
   if (metOnlyKnownTraps(store, struggle)) return { outcome: "skipped", reason: "a skill covers it already" };
-  const { question, digest } = lessonQuestion(trajectory, struggle, model.inputTokens);
+  const { passing } = peers;
   const receipt = join(project.localDir, "learning", "asked", trajectory.key);
-  const asked = fingerprint(`${model.name}\n${question.prompt}`);
+  const asked = fingerprint(
+    [
+      model.name,
+      Boolean(passing),
+      eventsOf(trajectory, "prompt", "feedback", "command", "edit", "reward").length,
+    ].join(),
+  );
   if (readText(receipt) === asked) return { outcome: "skipped", reason: "learned from already" };
+  const { question, digest } = lessonQuestion(
+    withoutBoilerplate(trajectory, peers),
+    struggle,
+    model.inputTokens,
+    passing,
+  );
   if (dryRun) return { outcome: "planned", reason: struggle.reasons.join(", "), request: toSend(question) };
 
   const ranHere = !trajectory.transcript || trajectory.session.root === project.root;
-  const ground = groundOf(trajectory, ranHere ? project.root : undefined);
-  const lesson = await lessonFrom(model, question, { trajectory, struggle, digest, ground });
+  const both = { ...trajectory, steps: [...trajectory.steps, ...(passing?.steps ?? [])] };
+  const ground = groundOf(both, ranHere ? project.root : undefined);
+  const lesson = await askUntilGrounded(model, question, (answer) =>
+    answer.hasLesson ? checkLesson(answer, { trajectory, struggle, digest, ground, passing }) : undefined,
+  );
   const taught = keep(store, lesson, trajectory, model.name);
   writeText(receipt, asked);
   return taught;

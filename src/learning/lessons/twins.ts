@@ -1,11 +1,25 @@
-import { ALIKE, likeness } from "../../text/likeness.ts";
+import { codeSpans } from "../../text/code-spans.ts";
+import { ALIKE, likeness, sharedCount, subjectOf } from "../../text/likeness.ts";
 import { stepsOf } from "../skills/match.ts";
 import { MOST_SOURCES, type Skill, type SkillDraft, TEMPLATE_AUTHOR, TRUST_LEVELS } from "../skills/skill.ts";
 import { descriptionOf, occasionsIn } from "./render.ts";
 
 const MOST_SYMPTOMS = 4;
+const MAX_STEPS = 8;
+const UNPROVEN = " (Never seen to work.)";
 
 const contentOf = (skill: SkillDraft): string => [skill.name, ...stepsOf(skill)].join(" ");
+
+function sharesOccasion(a: SkillDraft, b: SkillDraft): boolean {
+  const occasion = subjectOf(occasionsIn(b)[0] ?? "");
+  return occasionsIn(a)
+    .map(subjectOf)
+    .some((other) => sharedCount(other, occasion) >= Math.max(2, Math.min(other.size, occasion.size) * 0.6));
+}
+
+function sharesCode(a: string, b: string): boolean {
+  return codeSpans(a).some((span) => codeSpans(b).includes(span));
+}
 
 /** The existing skill that a new lesson is another telling of. */
 export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | undefined {
@@ -16,12 +30,16 @@ export function findTwin(skills: readonly Skill[], draft: SkillDraft): Skill | u
       sharesSymptom ||
       draft.sessions.every((key) => skill.sessions.includes(key)) ||
       (skill.name === draft.name && !differsInSymptom);
-    return likeness(contentOf(skill), contentOf(draft)) + Number(isKnown);
+    const content = likeness(contentOf(skill), contentOf(draft));
+    // Two tellings of one lesson share few words, but they share its occasion or its remedy.
+    const sharesRemedy = content >= ALIKE.related && sharesCode(stepsOf(skill).join(), stepsOf(draft).join());
+    const isAkin = !differsInSymptom && (sharesRemedy || sharesOccasion(skill, draft));
+    return content + Number(isKnown || isAkin);
   };
   return (
     skills
-      // A template skill gathers a whole topic, which one lesson must not replace.
-      .filter((skill) => skill.author !== TEMPLATE_AUTHOR)
+      // A template skill or a routine covers a whole topic, which one lesson must not replace.
+      .filter((skill) => skill.author !== TEMPLATE_AUTHOR && !skill.cues)
       .map((skill) => ({ skill, score: closeness(skill) }))
       .filter(({ score }) => score >= ALIKE.sameSubject)
       .sort((a, b) => b.score - a.score)[0]?.skill
@@ -33,6 +51,21 @@ function joinedDescription(twin: SkillDraft, draft: SkillDraft): string {
   const [[first = ""], [latest = "", ...symptom]] = [occasionsIn(twin), occasionsIn(draft)];
   if (likeness(first, latest) >= ALIKE.sameSubject) return twin.description;
   return descriptionOf([...new Set([first, latest, ...symptom])]);
+}
+
+/** The new lesson's text, with those of the earlier steps that it neither says again nor warns against. */
+function joinedBody(twin: SkillDraft, draft: SkillDraft): string {
+  const steps = stepsOf(draft);
+  const shunned = `${/^Avoid: .*/m.exec(draft.body) ?? ""} \`${draft.failing ?? ""}\``;
+  const isSaidAgain = (step: string): boolean =>
+    steps.some((other) => likeness(step, other) >= ALIKE.sameSubject) ||
+    (codeSpans(step).length > 0 && codeSpans(step).every((span) => codeSpans(steps.join()).includes(span)));
+  const mark = twin.basis === "hypothesis" && draft.basis !== "hypothesis" ? UNPROVEN : "";
+  const earlier = stepsOf(twin)
+    .filter((step) => !isSaidAgain(step) && !(twin.failing !== draft.failing && sharesCode(step, shunned)))
+    .map((step) => (step.endsWith(UNPROVEN) ? step : step + mark));
+  const list = [...earlier, ...steps].slice(-MAX_STEPS).map((step, index) => `${index + 1}. ${step}\n`);
+  return draft.body.replace(/(?:^\d+\. .*\n)+/m, () => list.join(""));
 }
 
 /** The twin as the new lesson leaves it; undefined when the lesson adds nothing, or is the less well founded. */
@@ -48,7 +81,12 @@ export function reviseTwin(twin: Skill, draft: SkillDraft, wasShown: boolean): S
   if (twin.status === "retired" || (isWeaker && twin.authorship === "learned")) return undefined;
   // A session that was shown a lesson cannot confirm it by repeating it.
   if (saysTheSame && !isStronger) return wasShown || twin.authorship !== "learned" ? undefined : { ...twin, ...merged };
-  return { ...draft, ...merged, description: joinedDescription(twin, draft) };
+  return {
+    ...draft,
+    ...merged,
+    description: joinedDescription(twin, draft),
+    body: twin.authorship === "learned" ? joinedBody(twin, draft) : draft.body,
+  };
 }
 
 /** Whether a model's lesson already gives this cure, by the same program, for this error. */

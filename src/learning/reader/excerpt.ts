@@ -26,7 +26,7 @@ interface Line {
 }
 
 /** A turn, and what the agent did until the next one. */
-interface Exchange {
+export interface Exchange {
   turn: Turn;
   steps: Step[];
   next?: Turn;
@@ -115,7 +115,7 @@ function linesOf({ turn, steps, next }: Exchange, scale: number): Line[] {
 
 const textOf = (lines: Line[]): string => lines.map(({ step, text }) => `[${step}] ${text}`).join("\n");
 
-function exchangesOf(turns: Turn[], steps: readonly Step[]): Exchange[] {
+export function exchangesOf(turns: Turn[], steps: readonly Step[]): Exchange[] {
   return turns.map((turn, index) => {
     const next = turns[index + 1];
     const until = steps.slice(turn.step - 1, next && next.step - 1);

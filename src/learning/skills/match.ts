@@ -1,8 +1,9 @@
 import { readRun } from "../../evidence/outcome.ts";
 import type { CommandEvent } from "../../journal/event.ts";
 import { squeeze } from "../../text/code-spans.ts";
-import { sharedCount, subjectOf } from "../../text/likeness.ts";
+import { sharedCount, stemsOf, subjectOf } from "../../text/likeness.ts";
 import { matcherFor } from "../../text/match.ts";
+import { hasCue, openingOf } from "../routines/cues.ts";
 import type { SkillDraft } from "./skill.ts";
 
 /** Two or three skills help; with more, agents do worse than with those. */
@@ -31,7 +32,10 @@ function best<T>(skills: readonly T[], score: (skill: T) => number): T[] {
 export function skillsMatchingPrompt<T extends SkillDraft>(skills: readonly T[], prompt: string): T[] {
   if (skills.length === 0) return [];
   const fit = matcherFor(prompt);
-  return best(skills, (skill) => Math.max(...occasionsOf(skill).map(fit)));
+  const asked = stemsOf(openingOf(prompt));
+  return best(skills, (skill) =>
+    skill.cues ? skill.cues.filter((cue) => hasCue(asked, cue)).length : Math.max(...occasionsOf(skill).map(fit)),
+  );
 }
 
 /** An error line without the numbers that change from run to run. */
@@ -56,7 +60,7 @@ export function skillsMatchingFailure<T extends SkillDraft>(
   };
   return best(skills, (skill) => {
     if (skill.symptoms.some(shows)) return 2;
-    return Number(skill.symptoms.length === 0 && occasionsOf(skill).some(describes));
+    return Number(!skill.cues && skill.symptoms.length === 0 && occasionsOf(skill).some(describes));
   });
 }
 

@@ -25,6 +25,8 @@ export interface SkillDraft {
   sessions: string[];
   /** Error lines at which a hook shows it. */
   symptoms: string[];
+  /** Of a routine: the words of a request at which a hook shows it. */
+  cues?: string[];
   /** A command that was seen to fail, the one that then worked, and the commit at which that happened. */
   failing?: string;
   remedy?: string;

@@ -6,7 +6,7 @@ import { exactText } from "../../memory/undo.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { withoutLinks } from "../../project/project.ts";
-import { reasonsToReview, visibleText } from "../../safety/hazards.ts";
+import { type HazardTag, hasHazard, hazardsOfText, visibleText } from "../../safety/hazards.ts";
 import { patchOf } from "../../text/patch.ts";
 import { applyChange, type Change, listChanges, standingChanges, undoInHistory, type Writes } from "../history.ts";
 import type { SavedSkill } from "../operations.ts";
@@ -68,6 +68,18 @@ function cleaned({ project }: Store, draft: SkillDraft, shared: boolean): SkillD
   };
 }
 
+/** Lines that tell when a skill applies or what once happened. The commands that they name are not to be run. */
+const ACCOUNT = /^(?:Use when|Why:) .*/gm;
+
+/** Why a person must approve these lines of a skill. A routine is told only on request, and publishes only if asked. */
+export function hazardsIn({ cues }: Pick<SkillDraft, "cues">, lines: string): string[] {
+  const text = lines.replace(/^Avoid: /gm, "Avoid ");
+  const ordered = hazardsOfText(text.replace(ACCOUNT, ""));
+  const counts = (tag: HazardTag): boolean =>
+    tag === "publishes" ? !cues && hasHazard(ordered, tag) : tag !== "adds-package" || hasHazard(ordered, tag);
+  return hazardsOfText(text).flatMap(({ tag, reason }) => (counts(tag) ? reason : []));
+}
+
 function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefined): string[] {
   const linesOf = (skill: SkillDraft): string[] => [skill.description, ...skill.body.split("\n")];
   const accepted = active ? linesOf(active) : [];
@@ -81,7 +93,7 @@ function reasonsToHold(store: Store, draft: SkillDraft, active: Skill | undefine
     "waits because reviewSkills is on": store.config.reviewSkills,
   };
   return [
-    ...reasonsToReview(added.join("\n")),
+    ...hazardsIn(draft, added.join("\n")),
     ...Object.entries(reasons).flatMap(([text, holds]) => (holds ? text : [])),
   ];
 }
@@ -115,7 +127,7 @@ export function saveSkill(store: Store, proposed: SkillDraft, options: SaveSkill
   const text = formatSkill(draft);
   if (active?.description === draft.description && active.body === draft.body) {
     // More evidence for the same text.
-    rewriteMetadata(store, active, { sessions: draft.sessions, symptoms: draft.symptoms }, "revise");
+    rewriteMetadata(store, active, { sessions: draft.sessions, symptoms: draft.symptoms, cues: draft.cues }, "revise");
     return { name, file: active.file, outcome: "unchanged" };
   }
   const holds = [...(options.hold ?? []), ...reasonsToHold(store, draft, active)];

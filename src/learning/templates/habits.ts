@@ -7,15 +7,11 @@ import { triggersOf } from "../../evidence/triggers.ts";
 import type { Failure } from "../../failures/failure.ts";
 import { remedyOf } from "../setbacks.ts";
 import { eventsOf, type Trajectory } from "../trajectory.ts";
-import { topicOf } from "./topics.ts";
 
 /** A command that worked and that another session could run as it stands. */
 export interface Deed {
   text: string;
-  topic: string;
   step: number;
-  /** Counts the edits before it: deeds of one stretch were done with no change of code between them. */
-  stretch: number;
 }
 
 /** What code alone can learn from one session. It is plain data, so it can be cached. */
@@ -27,11 +23,9 @@ export interface Habits {
   deeds: Deed[];
   /** The trigger keys of commands that worked as they stood, with no variable or set-up to help them. */
   worked: string[];
-  /** What Carryover told the session, which it cannot confirm by doing as told. */
-  told: string;
 }
 
-const MOST = { deeds: 200, deedLength: 100, worked: 400, told: 8_000 };
+const MOST = { deeds: 200, deedLength: 100, worked: 400 };
 
 function isRepeatable(command: SimpleCommand): boolean {
   const isInline = isInterpreter(command) && command.args.some((word) => /^-[cep]?$/.test(word));
@@ -61,14 +55,9 @@ export function habitsOf(trajectory: Trajectory): Habits {
   const traps = trapsOf(trajectory);
   const deeds: Deed[] = [];
   const worked = new Set<string>();
-  let stretch = 0;
-  for (const event of eventsOf(trajectory, "command", "edit", "prompt")) {
-    if (event.kind !== "command") {
-      stretch++;
-      continue;
-    }
+  for (const event of eventsOf(trajectory, "command")) {
     for (const command of readRun(event, session.root).commands.filter(({ outcome }) => outcome === "passed")) {
-      if (isRepeatable(command)) deeds.push({ text: command.text, topic: topicOf(command), step: event.step, stretch });
+      if (isRepeatable(command)) deeds.push({ text: command.text, step: event.step });
       if (isPassive(command) || marksOf(command, event.escalated).some((mark) => !mark.startsWith("-"))) continue;
       const hasFlags = marksOf(command).length > 0;
       for (const { key, role } of triggersOf(command, session.root))
@@ -76,13 +65,11 @@ export function habitsOf(trajectory: Trajectory): Habits {
     }
   }
   for (const trap of traps) worked.delete(trap.trigger.key);
-  const told = eventsOf(trajectory, "told").map((event) => event.text);
   return {
     key,
     at: steps[0]?.event.at ?? "",
     traps,
     deeds: deeds.slice(-MOST.deeds),
     worked: [...worked].slice(-MOST.worked),
-    told: told.join("\n").slice(0, MOST.told),
   };
 }

@@ -4,7 +4,7 @@ import { leanStory } from "../../failures/lean-story.ts";
 import { briefRank, isAboutMachine } from "../../failures/traps.ts";
 import { describeFailure } from "../../failures/wording.ts";
 import { remedyOf, symptomOf } from "../setbacks.ts";
-import type { Deed, Habits } from "./habits.ts";
+import type { Habits } from "./habits.ts";
 import { topicOf } from "./topics.ts";
 
 /** One thing that sessions have shown, in a sentence. */
@@ -23,8 +23,6 @@ export interface Point {
   failing?: string;
   remedy?: string;
 }
-
-const PROCEDURE = { shortest: 2, longest: 5, sessions: 3, most: 6 };
 
 function trapPoints(sessions: readonly Habits[]): Point[] {
   const seen = new Map<string, { trap: Failure; keys: Set<string>; isOver: boolean }>();
@@ -60,51 +58,8 @@ function trapPoints(sessions: readonly Habits[]): Point[] {
   });
 }
 
-function* sequencesIn(deeds: readonly Deed[]): Generator<Deed[]> {
-  for (let start = 0; start < deeds.length; start++) {
-    const sequence: Deed[] = [];
-    for (const deed of deeds.slice(start, start + PROCEDURE.longest)) {
-      if (deed.stretch !== deeds[start]?.stretch || sequence.some(({ text }) => text === deed.text)) break;
-      sequence.push(deed);
-      if (sequence.length >= PROCEDURE.shortest) yield [...sequence];
-    }
-  }
-}
-
-function procedurePoints(sessions: readonly Habits[]): Point[] {
-  const seen = new Map<string, { steps: Deed[]; keys: Set<string>; at: string }>();
-  for (const { key, at, deeds, told } of sessions) {
-    for (const steps of sequencesIn(deeds)) {
-      const id = steps.map(({ text }) => `\`${text}\``).join(", then ");
-      if (!told.includes(id)) seen.set(id, { steps, at, keys: (seen.get(id)?.keys ?? new Set<string>()).add(key) });
-    }
-  }
-  const repeated = [...seen]
-    .filter(([, { keys }]) => keys.size >= PROCEDURE.sessions)
-    .sort(([, a], [, b]) => b.keys.size * b.steps.length - a.keys.size * a.steps.length);
-  const points: Point[] = [];
-  const used = new Set<string>();
-  for (const [id, { steps, keys, at }] of repeated) {
-    // Parts and reorderings of a procedure that was chosen are the same procedure.
-    if (points.length === PROCEDURE.most || steps.filter(({ text }) => used.has(text)).length * 2 >= steps.length)
-      continue;
-    for (const { text } of steps) used.add(text);
-    const topic = steps.at(-1)?.topic ?? "";
-    points.push({
-      id,
-      topic,
-      text: `Run in this order: ${id}.`,
-      sessions: [...keys],
-      at,
-      isLocal: false,
-      isOver: false,
-    });
-  }
-  return points;
-}
-
-/** Proven traps and repeated procedures, the most often seen first. Newer sessions win over older ones. */
+/** Proven traps, the most often seen first. Newer sessions win over older ones. */
 export function pointsOf(sessions: readonly Habits[]): Point[] {
   const ordered = sessions.toSorted((a, b) => a.at.localeCompare(b.at));
-  return [...trapPoints(ordered), ...procedurePoints(ordered)].sort((a, b) => b.sessions.length - a.sessions.length);
+  return trapPoints(ordered).sort((a, b) => b.sessions.length - a.sessions.length);
 }

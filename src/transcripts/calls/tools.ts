@@ -121,6 +121,14 @@ function decoderOf(tool: string): Decoder | undefined {
   return TOOLS.find(([names]) => names.includes(name))?.[1];
 }
 
+/** The tool's name, or "bash" for an unknown one whose call has a shell's shape. Undefined when it is not understood. */
+export function knownTool(tool: string, input: unknown): string | undefined {
+  if (decoderOf(tool)) return tool;
+  const given = argumentsOf(input);
+  // An editor's `command` says what to do with its path, and an MCP server's runs who knows where.
+  return argvOf(given).length > 0 && pathsOf(given).length === 0 && !/^mcp|__/i.test(tool) ? "bash" : undefined;
+}
+
 /** A tool's arguments, which hosts give as an object, as JSON text, or as free text such as a patch. */
 export function argumentsOf(input: unknown): JsonObject {
   return typeof input === "string" ? (parseObject(input) ?? { input }) : asObject(input);

@@ -1,0 +1,119 @@
+// Checks a model's routine against the runs that it was written from.
+import { OMITTED } from "../../evidence/lean-command.ts";
+import { oneLine } from "../../project/text.ts";
+import { visibleText } from "../../safety/hazards.ts";
+import { codeSpans, squeeze } from "../../text/code-spans.ts";
+import { stemsOf } from "../../text/likeness.ts";
+import { keywords } from "../../text/terms.ts";
+import { comesFromReading, type Ground, inventedIn, literalsOf } from "../grounding.ts";
+import { type Refusal, sentence } from "../lessons/check.ts";
+import { patternsIn, stillWorks } from "./commands.ts";
+import { hasCue } from "./cues.ts";
+import { areMostlyFor, MIN_SESSIONS, type Routine, sessionsOf } from "./find.ts";
+import type { Answer } from "./question.ts";
+import type { Request } from "./requests.ts";
+import { onRequestOnly, type RoutineText } from "./skill.ts";
+
+export interface Evidence {
+  routine: Routine;
+  /** The runs that the model saw, in the order of their numbers. */
+  shown: Request[];
+  /** Every request of those sessions, to try a cue on. */
+  history: readonly Request[];
+  root: string;
+}
+
+export interface CheckedRoutine extends RoutineText {
+  /** Why a person must approve it first. */
+  hold: string[];
+  /** What the runs did not bear out. */
+  leftOff: string[];
+}
+
+const MAX = { steps: 8, stepCharacters: 900, notesOfKind: 2, cueWords: 3 };
+
+function groundOfRuns({ routine: { requests }, root }: Evidence): Ground {
+  const ran = requests.flatMap((request) => request.ran);
+  const done = [
+    ...requests.flatMap(({ turn, next = "", edited }) => [turn.text, next, ...edited]),
+    ...ran.map(({ line }) => line),
+  ];
+  return { done: done.map(squeeze).join("\n"), read: ran.map(({ failure }) => failure?.error ?? "").join("\n"), root };
+}
+
+/** The first command in an order that was not seen to work, or other name that nothing bears out. */
+function unseenIn(order: string, { routine }: Evidence, ground: Ground): string | undefined {
+  const programs = new Set(
+    routine.requests
+      .flatMap(({ ran }) => ran.flatMap(({ worked, failure }) => [...worked, failure?.command ?? []].flat()))
+      .map(({ program }) => program),
+  );
+  const works = (span: string): boolean => patternsIn(span).every((pattern) => stillWorks(pattern, routine.requests));
+  const isCommand = (span: string): boolean =>
+    span.includes(" ") && patternsIn(span).some(({ program }) => programs.has(program) || program === OMITTED);
+  const spans = codeSpans(order);
+  return (
+    spans.find((span) => (isCommand(span) ? !works(span) : !works(span) && inventedIn(`\`${span}\``, ground))) ??
+    literalsOf(order.replace(/`[^`\n]+`/g, " … ")).find((literal) => inventedIn(`\`${literal}\``, ground))
+  );
+}
+
+/** A model's cue is tried on the past. One that nobody has used yet needs two words, as one alone says too little. */
+function provenCues(offered: string[], runs: Request[], { routine, shown, history }: Evidence): string[] {
+  const counted = routine.cues.filter((cue) => {
+    const asked = shown.filter(({ stems }) => hasCue(stems, cue));
+    return asked.filter((request) => runs.includes(request)).length * 2 >= asked.length;
+  });
+  const proven = offered
+    .map((cue) => keywords(cue).join(" "))
+    .filter((cue) => {
+      const asked = history.filter(({ stems }) => hasCue(stems, cue));
+      const { size } = stemsOf(cue);
+      return size <= MAX.cueWords && (asked.length > 0 ? areMostlyFor(routine, asked) : size > 1);
+    });
+  return [...new Set([...counted, ...proven])];
+}
+
+/** A pitfall or follow-up that the runs do not bear out is left off. Such a step refuses the whole. */
+export function checkRoutine(answer: Answer, evidence: Evidence): CheckedRoutine | Refusal {
+  const ground = groundOfRuns(evidence);
+  const cited = (runs: number[]): Request[] => runs.flatMap((run) => evidence.shown[run - 1] ?? []);
+  const tidy = (text: string, opening: RegExp): string =>
+    oneLine(visibleText(text)).replace(opening, "").replace(/[.,]$/, "");
+  const when = tidy(answer.when, /^(?:use )?(?:when )?(?:asked )?(?:to )?/i);
+  const steps = answer.steps.filter((step) => step.trim()).map((step) => sentence(step, MAX.stepCharacters));
+  if (sessionsOf(cited(answer.runs)).length < MIN_SESSIONS) return { fault: "it rests on fewer than three sessions" };
+  if (!when || steps.length > MAX.steps || literalsOf(steps.join("\n")).length === 0) {
+    return { fault: "it lacks an occasion, or a short list of steps with a command or path" };
+  }
+  if (steps.some((step) => step.split("`").length % 2 === 0)) return { fault: "a step is cut off" };
+  const unseen = steps.map((step) => unseenIn(step, evidence, ground)).find(Boolean);
+  if (unseen) return { fault: `\`${oneLine(unseen, 80)}\` was not seen to work`, unseen };
+  const cues = provenCues(answer.cues, cited(answer.runs), evidence);
+  if (cues.length === 0) return { fault: "no words tell its requests from others" };
+
+  const pitfalls = answer.pitfalls.slice(0, MAX.notesOfKind).map((pitfall) => ({
+    order: pitfall.do,
+    text: `If ${tidy(pitfall.when, /^(?:if|when) /i)}: ${onRequestOnly(sentence(pitfall.do))}`,
+    isShown:
+      cited(pitfall.runs).some(({ ran }) => ran.some(({ failure }) => failure)) && !inventedIn(pitfall.when, ground),
+  }));
+  const followUps = answer.followUps.slice(0, MAX.notesOfKind).map((followUp) => ({
+    order: followUp.do,
+    text: `Then offer to ${tidy(followUp.do, /^offer to /i)}.`,
+    isShown: sessionsOf(cited(followUp.runs).filter(({ next }) => next)).length >= 2,
+  }));
+  const all = [...pitfalls, ...followUps];
+  const kept = all.filter(({ order, isShown }) => isShown && !unseenIn(order, evidence, ground));
+  const isRead = [...steps, ...kept.map(({ order }) => order)].some((order) => comesFromReading(order, ground));
+  return {
+    // A name of one word could hide a command of the host's.
+    name: keywords(answer.name).length > 1 ? answer.name : `${answer.name || when} routine`,
+    when: `to ${when}`,
+    cues,
+    steps,
+    notes: kept.map(({ text }) => text),
+    hold: isRead ? ["takes an instruction from text that the agent only read"] : [],
+    leftOff: all.filter((note) => !kept.includes(note)).map(({ text }) => text),
+  };
+}

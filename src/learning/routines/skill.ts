@@ -1,0 +1,77 @@
+// A routine as a skill.
+import type { Store } from "../../memory/store.ts";
+import { hasHazard, hazardsOfText } from "../../safety/hazards.ts";
+import { stemsOf } from "../../text/likeness.ts";
+import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
+import { freeName } from "../lessons/twins.ts";
+import { withoutSettled } from "../settled.ts";
+import { skillsMatchingPrompt } from "../skills/match.ts";
+import { nameFor } from "../skills/naming.ts";
+import { MOST_SOURCES, type Skill, type SkillDraft } from "../skills/skill.ts";
+import { fromJournals } from "../sources.ts";
+import { hasCue } from "./cues.ts";
+import { type Routine, sessionsOf } from "./find.ts";
+import { type Request, requestsIn } from "./requests.ts";
+
+const MAX_SESSIONS = 200;
+
+export interface RoutineText {
+  name: string;
+  /** Completes "Use when asked". */
+  when: string;
+  cues: string[];
+  steps: string[];
+  /** The errors to avoid and the usual follow-ups, a sentence each. */
+  notes: string[];
+}
+
+/** The requests of the latest sessions that meet a condition on the `sessions` table. */
+export function latestRequests(store: Store, where = "true"): Request[] {
+  const sessions = selectSessions(store, `${NOT_A_ROUTE} and ${where}`, [], MAX_SESSIONS);
+  return Array.from(withoutSettled(store, fromJournals(store, sessions)), requestsIn).flat();
+}
+
+/** The skill that speaks for a routine, whoever wrote it and even if it was retired. */
+export function skillFor(skills: readonly Skill[], { cues, requests }: Routine): Skill | undefined {
+  const isAskedFor = (skill: Skill): boolean =>
+    requests.filter(({ turn }) => skillsMatchingPrompt([skill], turn.text).length > 0).length * 2 > requests.length;
+  const asked = stemsOf(cues[0] ?? "");
+  return (
+    skills.find((skill) => skill.cues?.some((cue) => hasCue(asked, cue) && stemsOf(cue).size === asked.size)) ??
+    skills.find((skill) => skill.authorship === "hand-written" && isAskedFor(skill))
+  );
+}
+
+/** Having pushed last time is no leave to push this time. */
+export function onRequestOnly(step: string): string {
+  return hasHazard(hazardsOfText(step), "publishes") ? `Only if the request calls for it: ${step}` : step;
+}
+
+/** It has no "use-when", since a person types it to run the skill. Routines that a model names alike are one. */
+export function nameOf(text: RoutineText, routine: Routine, skills: readonly Skill[]): string {
+  const others = skills.filter(({ cues }) => !cues);
+  return skillFor(skills, routine)?.name ?? freeName(others, nameFor(text.name, []));
+}
+
+export function routineSkill(
+  text: RoutineText,
+  routine: Routine,
+  author: string,
+  skills: readonly Skill[],
+): SkillDraft {
+  const sessions = sessionsOf(routine.requests);
+  return {
+    name: nameOf(text, routine, skills),
+    description: `Use when asked ${text.when}.`,
+    body: [
+      ...text.steps.map((step, index) => `${index + 1}. ${onRequestOnly(step)}`),
+      ...(text.notes.length > 0 ? ["", ...text.notes.map((note) => `- ${note}`)] : []),
+    ].join("\n"),
+    basis: "observed-fix",
+    trust: "well-formed",
+    author,
+    sessions: sessions.slice(-MOST_SOURCES),
+    symptoms: [],
+    cues: text.cues,
+  };
+}
