@@ -101,7 +101,7 @@ function missedTargets(results: Result[]): string[] {
 async function main(scratch: string): Promise<void> {
   // The user's own settings, records and daily cap stay out of it.
   Object.assign(process.env, { XDG_CONFIG_HOME: join(scratch, "config"), XDG_DATA_HOME: join(scratch, "data") });
-  const limits = { timeoutSeconds: 3_600, dailyCalls: 10_000, dailyTokens: 100_000_000 };
+  const limits = { timeoutSeconds: 14_400, dailyCalls: 10_000, dailyTokens: 100_000_000 };
   writeText(settingsFile(), JSON.stringify({ ...limits, contextTokens: flags.context }));
 
   const labels: Labels = JSON.parse(readFileSync(join(SHARED, "corpus/said.json"), "utf8"));

@@ -47,7 +47,7 @@ export const READER_SYSTEM = `You read a session between a user and a coding age
 
 title: the main work, like a commit subject. asked, done: a sentence each. rejected: what was turned down, and why. left: what is unfinished.
 
-statements: what the USER said that will still hold in other tasks here: how they want work done, a convention, a lasting decision, a fact about their setup. People rarely say "always". They correct the agent, ask a pointed question, give a reason, or ask for a step that the agent left out. Leave out the requirements of this task, even with "always" or "never"; one-time permissions and exceptions; pasted or generated text; and what the instruction files say, unless the agent broke it. Many sessions have none.
+statements: what the USER said that will still hold in other tasks here: how they want work done, a convention, a lasting decision, a fact about their setup. People rarely say "always". They correct the agent, ask a pointed question, give a reason, ask for a step that the agent left out, or report that a check fails after the agent has finished. Leave out the requirements of this task, even with "always" or "never"; one-time permissions and exceptions; pasted or generated text; and what the instruction files say, unless the agent broke it. Many sessions have none.
 - step, quote: the USER step, and a clause copied exactly from it.
 - op: "again" whenever they ask once more for something known, in any words; "revise" or "withdraw" if they change it; each with its id. Else "add".
 - text: one sentence that an agent can follow without this session, in the user's terms, and no wider than they meant. A commit, push, post or release is something to offer, not to do unasked.
