@@ -3,7 +3,7 @@ import { messageOf } from "../project/errors.ts";
 import { readText, writeText } from "../project/files.ts";
 import { parseSettings } from "../project/jsonc.ts";
 import type { Project } from "../project/project.ts";
-import { AUTO, chooseModel, type ModelChoice, modelsOfInstalledHosts } from "./models/choice.ts";
+import { AUTO, chooseModel, type ModelChoice, modelsOfInstalledHosts, providerOfAddress } from "./models/choice.ts";
 import type { ModelOptions } from "./operations.ts";
 import { readFailures } from "./queue.ts";
 import {
@@ -25,6 +25,8 @@ export interface LearningOffer {
   isOn: boolean;
   /** It is on, but the user agreed only to a model's reading the sessions that went badly. */
   readsOnlyBadSessions: boolean;
+  /** The user has agreed to all that it offers. */
+  isAccepted: boolean;
   /** `auto`, `PROVIDER:NAME`, or `none` for templates alone. */
   model: string;
   /** What would happen, what it would cost, whose account pays, and the daily cap. */
@@ -54,10 +56,11 @@ export function learningOffer(project: Project, options: ModelOptions = {}): Lea
   const hostModels = modelsOfInstalledHosts(project.root);
   const isChosen = options.model || options.baseUrl || settings.model;
   const choice = isChosen ? chooseModel(options, settings) : hostModels.length > 0 && AUTO;
-  if (!choice) return { ...state, model: "none", terms: TEMPLATE_TERMS };
+  if (!choice) return { ...state, isAccepted: state.isOn, model: "none", terms: TEMPLATE_TERMS };
+  const offer = { ...state, isAccepted: state.isOn && settings.model !== undefined && !state.readsOnlyBadSessions };
   return choice === AUTO
-    ? { ...state, model: AUTO, terms: termsOf("a small model of the agent that it ran in", hostModels, settings) }
-    : { ...state, model: choice.label, terms: termsOf(choice.label, [choice], settings) };
+    ? { ...offer, model: AUTO, terms: termsOf("a small model of the agent that it ran in", hostModels, settings) }
+    : { ...offer, model: choice.label, terms: termsOf(choice.label, [choice], settings) };
 }
 
 /** Changes the given keys, and keeps the user's comments and spelling of the rest. */
@@ -80,10 +83,10 @@ export function turnLearningOn(project: Project, options: ModelOptions = {}): vo
   const settings = readSettings();
   const choice = chooseModel(options, settings);
   const named = choice === AUTO ? undefined : choice;
+  const keepsAddress = !named && !providerOfAddress(settings);
   saveSettings({
     model: choice === AUTO ? AUTO : choice?.label,
-    baseUrl: named?.endpoint.baseUrl,
-    apiKeyEnv: named?.endpoint.apiKeyEnv,
+    ...(!keepsAddress && { baseUrl: named?.endpoint.baseUrl, apiKeyEnv: named?.endpoint.apiKeyEnv }),
     automatic: [...without(project, settings.automatic), project.root],
     readEverySession: [...without(project, settings.readEverySession), ...(choice ? [project.root] : [])],
   });

@@ -73,6 +73,8 @@ interface Run {
   /** The user has agreed that the model reads every session. */
   readsEach: boolean;
   peersOf: (trajectory: Trajectory) => Peers;
+  /** The models that have failed. One agent that is logged out must not hold up the sessions of another. */
+  failed: Set<string>;
   dryRun?: boolean;
 }
 
@@ -87,8 +89,8 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
     return { session, outcome: "skipped", reason: model.problem };
   }
   const isToRead = run.readsEach && hasUsersWords(trajectory);
-  // After one failure, the rest are only sorted into those that must wait and those that need no call.
-  if (dryRun || result.failure !== undefined) {
+  // After a model's failure, its other sessions are only sorted into those that must wait and those that need no call.
+  if (dryRun || run.failed.has(model.name)) {
     const readings = isToRead ? plannedReading(store, trajectory, model) : [];
     const taught = await teach(store, trajectory, model, run.peersOf(trajectory), true);
     if (dryRun) return { session, ...taught, readings };
@@ -105,14 +107,15 @@ async function learnWithModel(store: Store, trajectory: Trajectory, run: Run): P
       noted = [...(noted ?? []), ...part.noted];
     }
     const taught = await teach(store, trajectory, model, run.peersOf(trajectory));
-    if (noted || taught.outcome !== "skipped") clearFailures(project);
+    if (!result.failure && (noted || taught.outcome !== "skipped")) clearFailures(project);
     dequeue(project, session);
     return { session, ...taught, noted };
   } catch (error) {
     if (!isModelFailure(error)) throw error;
     enqueue(project, session, transcript);
-    noteFailure(project, error.message);
-    result.failure = error.message;
+    if (!result.failure) noteFailure(project, error.message);
+    run.failed.add(model.name);
+    result.failure ??= error.message;
     return { session, outcome: "failed", reason: "it stays queued", noted };
   }
 }
@@ -156,7 +159,7 @@ async function run(store: Store, options: LearnOptions, sessions: Sessions, wher
   const given: Request[] = [];
   const history = (): Request[] => (where && !options.failedOnly ? latestRequests(store, where) : given);
   const peersOf = peersAmong(models ? chosen(sessions(models, []), options, () => {}) : []);
-  const withModel = models && { models, result, readsEach, dryRun, peersOf };
+  const withModel = models && { models, result, readsEach, dryRun, peersOf, failed: new Set<string>() };
   for (const trajectory of withoutSettled(store, chosen(sessions(models, result.skipped), options, report))) {
     if (withModel) report(await learnWithModel(store, trajectory, withModel));
     else habits.push(habitsOf(trajectory));

@@ -1,4 +1,5 @@
 // What a hook does for learning: it queues sessions and starts the learner. No model is called from here.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { noteTrouble } from "../journal/troubles.ts";
 import type { Digester, Store } from "../memory/store.ts";
@@ -10,7 +11,7 @@ import { localFolder, type Project } from "../project/project.ts";
 import { selectSessions } from "../work/sessions.ts";
 import { skillOutcomes } from "./gate/in-use.ts";
 import { enqueue, FAILURES_TO_WARN, queued, readFailures } from "./queue.ts";
-import { isAutomatic } from "./settings.ts";
+import { isAutomatic, readsOnlyBadSessions } from "./settings.ts";
 import { skillCache } from "./skills/catalog.ts";
 
 export const learningDigesters: Digester[] = [skillCache, skillOutcomes];
@@ -33,19 +34,22 @@ function startLearner(project: Project): void {
 }
 
 /** Faulty learning settings must not cost the agent its brief. */
-function whenAutomatic({ project }: Store, queueSessions: () => void): void {
+function whenAutomatic<T>({ project }: Store, work: () => T): T | undefined {
   try {
-    if (project.writableDir !== project.localDir || !isAutomatic(project)) return;
-    queueSessions();
-    startLearner(project);
+    if (project.writableDir !== project.localDir || !isAutomatic(project)) return undefined;
+    return work();
   } catch (error) {
     noteTrouble(project, "learning", error);
+    return undefined;
   }
 }
 
 /** Called when a session has ended. */
 export function sessionOver(store: Store, key: string): void {
-  whenAutomatic(store, () => enqueue(store.project, key));
+  whenAutomatic(store, () => {
+    enqueue(store.project, key);
+    startLearner(store.project);
+  });
 }
 
 /** Called when a session starts: queues those that fell silent without an end, each once. */
@@ -57,5 +61,17 @@ export function queueDeadSessions(store: Store): void {
     const where = "last_at > ? and last_at <= ? and session ->> 'origin' = 'live' and not (progress ->> 'ended')";
     for (const { key } of selectSessions(store, where, [...span], MOST_FOUND_DEAD)) enqueue(store.project, key);
     writeText(mark, span[1]);
+    startLearner(store.project);
+  });
+}
+
+/** A line, shown once, for the person who agreed only to bad sessions being read. They may never run a command. */
+export function readerOffer(store: Store): string | undefined {
+  const mark = join(store.project.localDir, "learning", "reader-offered");
+  if (!store.config.notices || existsSync(mark)) return undefined;
+  return whenAutomatic(store, () => {
+    if (!readsOnlyBadSessions(store.project)) return undefined;
+    writeText(mark, "");
+    return "Carryover can keep what you say, if your model may read every session (to see the terms: carryover init)";
   });
 }

@@ -109,7 +109,7 @@ describe("with a model", () => {
     expect(await texts(repo)).toEqual([]);
   });
 
-  test("a dream that fails keeps what it has read, and goes on where it stopped", async () => {
+  test("a session that fails does not bar the later ones, and the next dream reads only it", async () => {
     const repo = learningRepo();
     let isDown = true;
     const model = await author({ overlaps: [] }, (request) =>
@@ -117,10 +117,12 @@ describe("with a model", () => {
     );
     record(repo, tells("Logs are in UTC."));
     record(repo, tells("Tabs suit this codebase."));
+    record(repo, tells("Prices are whole cents."));
     await expect(dreamIn(repo, model.options)).rejects.toThrow("go on from there");
+    expect(await texts(repo)).toHaveLength(2);
     isDown = false;
     expect((await dreamIn(repo, model.options)).changes).toHaveLength(1);
-    expect(await texts(repo)).toHaveLength(2);
+    expect(await texts(repo)).toHaveLength(3);
     expect(model.readings.filter(({ text }) => text.includes('USER "Logs'))).toHaveLength(1);
   });
 

@@ -5,11 +5,13 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
+import { turnLearningOn } from "../../src/learning/automatic.ts";
 import { openModel, openModels } from "../../src/learning/models/model.ts";
 import type { ModelOptions } from "../../src/learning/operations.ts";
 import { learningStatus } from "../../src/learning/status.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { readText } from "../../src/project/files.ts";
+import { locateProject } from "../../src/project/project.ts";
 import { startModel } from "../real-hosts/support/model.ts";
 import type { Scratch } from "../support/scratch.ts";
 import { briefOf } from "../support/store.ts";
@@ -26,6 +28,7 @@ import {
   reading,
   record,
   saveFile,
+  says,
   skillsOf,
 } from "./support.ts";
 
@@ -108,7 +111,10 @@ describe("HTTP providers", () => {
     await ask(options);
     configure(repo, { apiKeyEnv: "OPENAI_API_KEY" });
     await ask(options);
-    expect(requests.map(({ key }) => key)).toEqual([undefined, undefined, "Bearer dummy"]);
+    configure(repo, { baseUrl: options.baseUrl, apiKeyEnv: "OPENAI_API_KEY" });
+    turnLearningOn(locateProject(repo.root), { model: "auto" });
+    await ask(options);
+    expect(requests.map(({ key }) => key)).toEqual([undefined, undefined, "Bearer dummy", "Bearer dummy"]);
   });
 
   test("a model that refuses max_tokens gets the limit under its newer name", async () => {
@@ -149,7 +155,7 @@ describe("HTTP providers", () => {
   });
 
   test.each([
-    ["a refused key is not retried", 401, 1, 'HTTP 401: Go away. No key was sent. Name its variable as "apiKeyEnv"'],
+    ["a refused key is not retried", 401, 1, "HTTP 401: Go away. No key was sent. In "],
     ["an overloaded server is tried three times", 503, 3, "HTTP 503"],
     ["a silent server is left at the deadline", undefined, 1, "no answer within 1 s"],
   ])("%s", async (_, status, calls, message) => {
@@ -232,6 +238,20 @@ describe.skipIf(process.platform === "win32")("command-line providers", () => {
     expect(codex).toMatch(/model_reasoning_effort=\\"low.*"--model","gpt-9-mini"/);
     // Windows would end an argument at its line break.
     expect(readText(calls)).not.toContain("\\n");
+  });
+
+  test.each(["learn", "dream"])("an agent that is logged out does not hold up another's sessions in %s", (command) => {
+    const repo = learningRepo();
+    const said = { step: 1, quote: "Prices are cents", text: "Prices are cents.", op: "add", sure: true };
+    const answer = JSON.stringify({ structured_output: reading({ statements: [said] }) });
+    fakeProgram(repo, "codex", `console.log("Sign in with ChatGPT")`);
+    const env = fakeProgram(repo, "claude", `console.log(${JSON.stringify(answer)})`);
+    for (let session = 0; session < 4; session++) record(repo, [says("Add a cart")], { host: "codex" });
+    record(repo, [says(said.quote)], { host: "claude-code" });
+    const ran = repo.run([command, "--model", "auto"], { env });
+    expect(ran).toMatchObject({ status: 1, stderr: expect.stringContaining("Sign in") });
+    expect(repo.cli("recall")).toContain(said.text);
+    expect(repo.cli("status")).toContain(`Spent:     ${command === "learn" ? 2 : 4} calls`);
   });
 
   test("a program that hangs is ended at the deadline, with its child", async () => {

@@ -79,9 +79,9 @@ let clock = Date.now() - 10 * 60_000;
 export function record(
   repo: Scratch,
   acts: Act[],
-  { task = undefined as string | undefined, minutesAgo = 0 } = {},
+  { task = undefined as string | undefined, minutesAgo = 0, host = "generic" } = {},
 ): string {
-  const session = { host: "generic", id: randomUUID(), origin: "live", root: repo.root, task } as const;
+  const session = { host, id: randomUUID(), origin: "live", root: repo.root, task } as const;
   const events = acts.map((act) => ({ ...act, at: new Date(clock++ - minutesAgo * 60_000).toISOString() }) as Event);
   appendEvents(locateProject(repo.root), session, events);
   return sessionKey(session);

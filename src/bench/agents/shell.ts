@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, type ModelMessage } from "ai";
 import { shell } from "../../learning/gate/place.ts";
+import { serverEndpoint } from "../../learning/models/choice.ts";
+import { openAiKeyValue } from "../../learning/models/http.ts";
 import { readText } from "../../project/files.ts";
 import { askGit } from "../../project/git.ts";
 import { clipMiddle } from "../../project/text.ts";
@@ -60,7 +62,8 @@ function namedFiles({ task, place }: Assignment): string {
 
 export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseURL: string): Agent {
   const { turns, outputTokens, system, examples } = SHELL_AGENTS[name];
-  const server = createOpenAICompatible({ name: "openai-compatible", baseURL, apiKey: process.env.OPENAI_API_KEY });
+  const apiKey = openAiKeyValue(serverEndpoint(model, baseURL));
+  const server = createOpenAICompatible({ name: "openai-compatible", baseURL, apiKey });
   const limits = turns === 1 ? "One turn, shown the files that the task names" : `Up to ${turns} turns`;
   return {
     name,

@@ -1,5 +1,9 @@
+import { join } from "node:path";
 import { distFile } from "../../installation.ts";
 import type { Place } from "../../learning/gate/place.ts";
+import { chooseModel } from "../../learning/models/choice.ts";
+import { readSettings } from "../../learning/settings.ts";
+import { writeText } from "../../project/files.ts";
 import { asString, parseObject } from "../../project/json.ts";
 import { slugify } from "../../project/text.ts";
 import { passedOn } from "../agents/command.ts";
@@ -38,12 +42,17 @@ const AUTHOR_KEYS = [
 ];
 
 export function dreamed(author?: string, url?: string): Adapter {
-  const variables = { ...passedOn(author ? AUTHOR_KEYS : []), AUTHOR: author ?? "none", URL: (author && url) ?? "" };
+  // The arm has a home of its own, so the key that the user has named for this server is named there too.
+  const choice = author && url ? chooseModel({ model: author, baseUrl: url }, readSettings()) : undefined;
+  const apiKeyEnv = typeof choice === "object" ? choice.endpoint.apiKeyEnv : undefined;
+  const keys = passedOn(author ? AUTHOR_KEYS.concat(apiKeyEnv ?? []) : []);
+  const variables = { ...keys, AUTHOR: author ?? "none", URL: (author && url) ?? "" };
   return {
     name: author ? `dream-${slugify(author, 80)}` : "dream",
     about: `Carryover after \`import\` and \`dream\`, with ${author ? `${author} as author` : "no author model"}.`,
     async build(place, HISTORY) {
       await imported.build(place, HISTORY);
+      if (apiKeyEnv) writeText(join(place.home, ".config/carryover/learning.json"), JSON.stringify({ apiKeyEnv }));
       await carryover(place, `dream --model "$AUTHOR" \${URL:+--base-url "$URL"}`, variables);
     },
     context,

@@ -92,7 +92,8 @@ function describeReading({ noted, read, failure }: HistoryReading): string {
     `Read what you said in ${count(read, "session")}, and kept ${count(kept.length, "thing")}.`,
     ...kept.map(({ text, id }) => `  ${text} [${id}]`),
     kept.length > 0 && "To take one back: carryover forget ID",
-    suggestions > 0 && `${count(suggestions, "more", "more")} will count once you say it again, or accept it.`,
+    suggestions > 0 &&
+      `${count(suggestions, "more", "more")} will count once you say it again, or accept it: carryover review`,
     ...notedLines(latest.filter(({ result }) => result === "refused")),
     failure && `${failure.message}\nTo go on from here: carryover dream`,
   ]
@@ -103,21 +104,23 @@ function describeReading({ noted, read, failure }: HistoryReading): string {
 /** It spends the user's money, so `--yes` is not consent. */
 async function offerLearning(store: Store, talk: Conversation, flags: Flags): Promise<void> {
   const { project } = store;
-  const { isOn, readsOnlyBadSessions, model, terms } = learningOffer(project);
-  if (isOn && !readsOnlyBadSessions) return;
+  const { isOn, isAccepted, readsOnlyBadSessions, model, terms } = learningOffer(project);
+  if (isAccepted) return;
   const models = talk.canAsk && flags.import ? openModels({ model }) : undefined;
   const sessions = selectSessions(store, `${NOT_A_ROUTE} and session ->> 'task' is null`, [], FIRST_READING_SESSIONS);
   const history = (): Iterable<Trajectory> => withoutSettled(store, fromJournals(store, sessions.toReversed()));
   const plan = models && planHistory(store, history(), models);
   const first = plan?.sessions
-    ? `\nIt starts with your latest ${count(plan.sessions, "session")}. ${describeEstimate(plan.estimate)}`
+    ? `\nIt starts with your latest ${count(plan.sessions, "session")}. ${describeEstimate({ ...plan.estimate, billing: undefined })}`
     : "";
-  const question = isOn ? "So far it has seen only sessions that went badly. Let it read each one?" : "Turn this on?";
-  if (!(await talk.ask(`${terms}${first}\n${question}`, true))) {
-    const state = isOn
-      ? "The model reads only sessions that went badly."
+  const state = readsOnlyBadSessions
+    ? "The model reads only sessions that went badly."
+    : isOn
+      ? "Automatic learning uses no model, so of what you say it keeps only plain orders."
       : "Automatic learning, which keeps what you say and writes skills from your sessions, is off.";
-    return talk.say(`\n${state} To ${isOn ? "have it read each" : "turn it on"}: carryover learn --auto on`);
+  if (talk.canAsk) talk.say(`\n${terms}${first}`);
+  if (!(await talk.ask(isOn ? `${state} Have each session read?` : "Turn this on?", true))) {
+    return talk.say(`\n${state} To ${isOn ? "have each session read" : "turn it on"}: carryover learn --auto on`);
   }
   turnLearningOn(project, { model });
   talk.say("Automatic learning is on. To turn it off: carryover learn --auto off");

@@ -21,7 +21,12 @@ function switchLoop(flags: Flags): void {
   }
   const { model, terms } = learningOffer(project, flags);
   turnLearningOn(project, { model, baseUrl: flags.baseUrl });
-  print(flags, { automatic: true, model, terms }, () => `Automatic learning is on for this repository. ${terms}`);
+  const past = model === "none" ? "" : "\nTo read your past sessions too: carryover dream";
+  print(
+    flags,
+    { automatic: true, model, terms },
+    () => `Automatic learning is on for this repository. ${terms}${past}`,
+  );
 }
 
 function sessionLine({ session, outcome, reason }: LearnedSession): string {

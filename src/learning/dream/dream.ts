@@ -152,7 +152,7 @@ export async function dreamInto(store: Store, history: History, options: DreamOp
     const skills: SavedSkill[] =
       out === undefined ? saveTemplateSkills(store, points) : tracked(run, () => writeFolder(store, after, points));
     if (run.failure) {
-      const advice = "What was read before that is kept. Run the same command to go on from there.";
+      const advice = "What was read is kept. Run the same command to go on from there.";
       throw new CarryoverError(run.failure.code, `${run.failure.message}\n${advice}`);
     }
     return {

@@ -2,7 +2,7 @@ import { hostTitle } from "../../hosts/names.ts";
 import type { Session } from "../../journal/event.ts";
 import { CarryoverError, oneOf } from "../../project/errors.ts";
 import type { ModelOptions } from "../operations.ts";
-import type { LearningSettings } from "../settings.ts";
+import { type LearningSettings, readSettings } from "../settings.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
@@ -38,6 +38,12 @@ function splitLabel(label: string): [provider: string, name: string] {
   return [provider.trim().toLowerCase(), name.join(":").trim()];
 }
 
+/** The provider that the saved address and key are for. `auto` has use for neither, so they wait for a `--model`. */
+export function providerOfAddress({ model = AUTO }: LearningSettings): string | undefined {
+  const [provider] = splitLabel(model);
+  return provider === AUTO ? undefined : provider;
+}
+
 /** The model that the options or else the settings name; undefined when neither names one. */
 export function chooseModel(options: ModelOptions, settings: LearningSettings): ModelChoice | typeof AUTO | undefined {
   const label = options.model ?? settings.model;
@@ -50,15 +56,21 @@ export function chooseModel(options: ModelOptions, settings: LearningSettings): 
     return AUTO;
   }
   // A saved address and key belong to the saved provider, and the key to the saved address, if there is one.
-  const saved = splitLabel(settings.model ?? label)[0] === kind ? settings : undefined;
+  const owner = providerOfAddress(settings);
+  const saved = (owner ?? kind) === kind ? settings : undefined;
   const baseUrl = options.baseUrl ?? saved?.baseUrl;
   if (baseUrl && !(/^https?:\/\//i.test(baseUrl) && URL.canParse(baseUrl))) {
     throw new CarryoverError("USAGE", `"${baseUrl}" is not an address. Write it like http://localhost:11434/v1.`);
   }
-  const keyFits = baseUrl === saved?.baseUrl || (!saved?.model && !saved?.baseUrl);
+  const keyFits = baseUrl === saved?.baseUrl || (!owner && !saved?.baseUrl);
   const endpoint = { name, baseUrl, apiKeyEnv: keyFits ? saved?.apiKeyEnv : undefined };
   PROVIDERS[kind].validate?.(endpoint);
   return { label: name ? `${kind}:${name}` : kind, provider: PROVIDERS[kind], endpoint };
+}
+
+/** How to reach an OpenAI-compatible server that is named apart from `--model`, under the same rule for keys. */
+export function serverEndpoint(name: string, baseUrl: string): Endpoint {
+  return (chooseModel({ model: `openai-compatible:${name}`, baseUrl }, readSettings()) as ModelChoice).endpoint;
 }
 
 /** What `auto` reads a session with, or why it cannot. It never falls back to another host's model. */

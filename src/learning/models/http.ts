@@ -11,7 +11,7 @@ function remedyFor(status: number | undefined, keyName: string | undefined): str
   if (status === 401 || status === 403) {
     return keyName
       ? `Check the key in ${keyName}.`
-      : `No key was sent. Name its variable as "apiKeyEnv" in ${settingsFile()}.`;
+      : `No key was sent. In ${settingsFile()}, set "baseUrl" to this address and "apiKeyEnv" to the key's variable.`;
   }
   // A web page in place of the API answers 200.
   if (status === 404 || status === 200) return "Check the model's name and the address, which usually ends in /v1.";
@@ -88,7 +88,7 @@ function openAiKey(endpoint: Endpoint): string | undefined {
   return endpoint.apiKeyEnv ?? (isOpenAi(endpoint) ? "OPENAI_API_KEY" : undefined);
 }
 
-function openAiKeyValue(endpoint: Endpoint): string | undefined {
+export function openAiKeyValue(endpoint: Endpoint): string | undefined {
   const keyName = openAiKey(endpoint);
   return keyName && process.env[keyName];
 }

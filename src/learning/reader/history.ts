@@ -14,6 +14,9 @@ import { plannedReading, readSession } from "./read.ts";
 /** What a request's text does not show: its schema, the answer, and the records that earlier sessions will add. */
 const FURTHER_TOKENS_PER_CALL = 1_000;
 
+/** One failure may be the session's, and must not bar those behind it. This many are the model's. */
+const MAX_FAILURES_IN_A_ROW = 3;
+
 export interface HistoryPlan {
   /** All that were given, and those of them that have something unread. */
   given: number;
@@ -60,7 +63,7 @@ export interface HistoryReading {
   noted: Noted[];
   /** The sessions that no model may read, and why. */
   skipped: Skipped[];
-  /** What stopped it. All that was read before is kept, and a later run goes on from there. */
+  /** Why some sessions were not read. A later run takes those alone. */
   failure?: CarryoverError;
 }
 
@@ -76,13 +79,16 @@ export async function readHistory(
   changed: FileChange[] = [],
 ): Promise<HistoryReading> {
   const reading: HistoryReading = { read: 0, noted: [], skipped: [] };
-  try {
-    for (const trajectory of trajectories) {
-      const model = models.of(trajectory.session);
-      if ("problem" in model) {
-        reading.skipped.push({ path: trajectory.transcript ?? trajectory.key, reason: model.problem });
-        continue;
-      }
+  const failuresInARow = new Map<string, number>();
+  for (const trajectory of trajectories) {
+    const model = models.of(trajectory.session);
+    if ("problem" in model) {
+      reading.skipped.push({ path: trajectory.transcript ?? trajectory.key, reason: model.problem });
+      continue;
+    }
+    const failures = failuresInARow.get(model.name) ?? 0;
+    if (failures === MAX_FAILURES_IN_A_ROW) continue;
+    try {
       let calls = 0;
       for await (const { noted, changes } of readSession(store, trajectory, model)) {
         changed.push(...changes);
@@ -90,14 +96,17 @@ export async function readHistory(
         calls++;
       }
       if (calls === 0) continue;
+      failuresInARow.delete(model.name);
       reading.read++;
       onRead?.(reading.read);
+    } catch (error) {
+      if (!isModelFailure(error)) throw error;
+      reading.failure = error;
+      if (error.code === "REFUSED") break;
+      failuresInARow.set(model.name, failures + 1);
     }
-    if (reading.read > 0) clearFailures(store.project);
-  } catch (error) {
-    if (!isModelFailure(error)) throw error;
-    noteFailure(store.project, error.message);
-    reading.failure = error;
   }
+  if (reading.failure) noteFailure(store.project, reading.failure.message);
+  else if (reading.read > 0) clearFailures(store.project);
   return reading;
 }
