@@ -16,7 +16,7 @@ import type { HookCall, Reply } from "../hosts/adapter.ts";
 import { clearOldBeginnings, noteBeginning, withBeginning } from "../journal/beginnings.ts";
 import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
 import { appendEvents, sessionKey } from "../journal/journal.ts";
-import { queueDeadSessions, sessionOver } from "../learning/triggers.ts";
+import { queueDeadSessions, readerOffer, sessionOver } from "../learning/triggers.ts";
 import { isCorruption, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
 import { followRenames } from "../memory/moves.ts";
@@ -132,7 +132,7 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
     context: text((told) => !told.denied),
     deny: text((told) => told.denied === true && told.moment !== "send-back"),
     sendBack: text((told) => told.moment === "send-back"),
-    notice: noticeLine(store, said),
+    notice: noticeLine(store, said) ?? (moment.kind === "brief" && !listener.agent ? readerOffer(store) : undefined),
   };
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readSettings } from "../../src/learning/settings.ts";
+import { LiveSession } from "../support/live-session.ts";
 import { CAN_OPEN_TERMINAL, onTerminal } from "../support/terminal.ts";
 import { author, configure, fakeProgram, LESSON, learningRepo, reading, record, says } from "./support.ts";
 
@@ -46,4 +47,15 @@ describe.runIf(CAN_OPEN_TERMINAL)("on a terminal, init", () => {
     expect(readSettings().automatic).toEqual([]);
     expect(model.readings).toEqual([]);
   });
+});
+
+test("a session's start tells those who agreed only to bad sessions of the reader, once", () => {
+  const repo = learningRepo();
+  const start = () => new LiveSession(repo).start().notice ?? "";
+  const settings = { model: "claude", automatic: [repo.root] };
+  configure(repo, { ...settings, readEverySession: [repo.root] });
+  expect(start()).not.toContain("read every session");
+  configure(repo, settings);
+  expect(start()).toContain("read every session");
+  expect(start()).not.toContain("read every session");
 });

@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { forget } from "../../src/memory/curate.ts";
 import { LiveSession } from "../support/live-session.ts";
-import { BIN, cleanEnv, createRepo } from "../support/scratch.ts";
+import { createRepo } from "../support/scratch.ts";
 import { briefOf, found, keep } from "../support/store.ts";
+import { CAN_OPEN_TERMINAL, onTerminal } from "../support/terminal.ts";
 import { cloneOf, deleteIndex, shop } from "../work/support.ts";
 import { decided, reviewed, said, suggested } from "./support.ts";
 
@@ -160,25 +159,16 @@ describe("what the user had to repeat although it was told", () => {
   });
 });
 
-// `script` gives the command a terminal, and takes other arguments outside Linux.
-test.runIf(process.platform === "linux")("on a terminal, one key decides each suggestion", async () => {
+test.runIf(CAN_OPEN_TERMINAL)("on a terminal, one key decides each suggestion", async () => {
   const repo = shop();
   for (const text of ["Answers are brief", DATES, CENTS]) await said(repo, text);
-  const command = `stty cols 120 rows 40; "${process.execPath}" "${BIN}" review`;
-  const child = spawn("script", ["-qec", command, "/dev/null"], { cwd: repo.root, env: cleanEnv(repo.home) });
-  onTestFinished(() => void child.kill());
-  const typing = [
+  const { status } = await onTerminal(repo, "review", [
     [/1 of 3.*quit/s, "k"],
     [/2 of 3.*quit/s, "w"],
     [/In your words.*zone/s, ", always\r"],
     [/3 of 3.*quit/s, "r"],
-  ] as const;
-  let [screen, typed] = ["", 0];
-  child.stdout.on("data", (chunk) => {
-    screen += chunk;
-    if (typing[typed]?.[0].test(screen)) child.stdin.write(typing[typed++]?.[1]);
-  });
-  expect(await once(child, "close")).toEqual([0, null]);
+  ]);
+  expect(status).toBe(0);
   expect((await found(repo)).map(({ text }) => text)).toEqual([CENTS, `${DATES}, always`]);
   expect(await suggested(repo)).toEqual([]);
 });
