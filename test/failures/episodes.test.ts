@@ -229,8 +229,8 @@ test("a check that fails and passes on the same code is flaky, unless the user h
 test("a test that keeps failing is said to predate the next session's work", () => {
   const repo = createRepo();
   new Session(repo).fail("pytest", FAILED_TEST);
-  expect(new Session(repo).fail("pytest", FAILED_TEST)).toContain("no fix is known");
-  expect(new Session(repo).brief()).toMatch(/Already failing: .*test_total/);
+  new Session(repo).fail("pytest", FAILED_TEST);
+  expect(new Session(repo).fail("pytest", FAILED_TEST)).toMatch(/2 earlier sessions .*test_total.*no fix is known/);
 });
 
 test("an error line that passing runs print too is not the cause", async () => {
