@@ -11,6 +11,7 @@ import { withStore } from "../../src/lifecycle/open.ts";
 import type { StoredRecord } from "../../src/memory/record.ts";
 import type { Store } from "../../src/memory/store.ts";
 import { messageOf } from "../../src/project/errors.ts";
+import { review } from "../../src/review/review.ts";
 import { selectSessions } from "../../src/work/sessions.ts";
 import type { Snapshot } from "./score.ts";
 
@@ -23,16 +24,15 @@ export interface Played extends Snapshot {
 
 export const sessionNumber = (file: string): string => basename(file).split("-")[0] ?? "";
 
-function snapshotOf(store: Store, session: string): Snapshot {
+/** Only the last snapshot's suggestions are scored, and listing them reads every journal. */
+function snapshotOf(store: Store, session: string, isLast: boolean): Snapshot {
   const records = latestStatements(store);
-  const sessionsOf = ({ quotes = [] }: StoredRecord): number => new Set(quotes.map((quote) => quote.session)).size;
   const texts = (wanted: (record: StoredRecord) => unknown): string[] => records.filter(wanted).map(({ text }) => text);
-  records.sort((a, b) => sessionsOf(b) - sessionsOf(a));
   return {
     session,
     statements: texts(({ suggested, basis }) => !suggested && basis === "user"),
     findings: texts(({ suggested, basis }) => !suggested && basis !== "user"),
-    suggestions: texts(({ suggested }) => suggested),
+    suggestions: isLast ? review(store).suggestions.map(({ text }) => text) : [],
   };
 }
 
@@ -67,7 +67,7 @@ export function play(root: string, files: readonly string[], model?: Model): Pro
         reading.failure = messageOf(error);
         console.error(`${file}: ${reading.failure}`);
       }
-      history.push({ ...snapshotOf(store, sessionNumber(file)), ...reading });
+      history.push({ ...snapshotOf(store, sessionNumber(file), file === files.at(-1)), ...reading });
     }
     return history;
   });

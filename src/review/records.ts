@@ -4,8 +4,10 @@ import { accept, share } from "../memory/curate.ts";
 import { editText, makeGlobal } from "../memory/edit.ts";
 import type { MemoryRecord, Moment, StoredRecord } from "../memory/record.ts";
 import { loadRecords, recordsByKeys } from "../memory/records.ts";
+import { saveRecord } from "../memory/save.ts";
 import { standingOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
+import { CarryoverError } from "../project/errors.ts";
 import { shortPath } from "../project/paths.ts";
 import { oneLine } from "../project/text.ts";
 import { acceptRule } from "../rules/acceptance.ts";
@@ -42,6 +44,10 @@ export function acceptAsRule(store: Store, record: StoredRecord): string[] {
 
 export function decideOnRecord(store: Store, suggested: StoredRecord, decision: Decision): string[] {
   const notes: (string | false | undefined)[] = [];
+  if (decision.choice === "reword" && !decision.text.trim())
+    throw new CarryoverError("USAGE", "A record needs some text.");
+  // What recurs has no file until now.
+  if (!suggested.file) saveRecord(store, suggested, { scope: suggested.scope });
   if (decision.choice === "reject") {
     reject(store, suggested);
     return [];
@@ -57,10 +63,11 @@ export function decideOnRecord(store: Store, suggested: StoredRecord, decision: 
   return [...notes.filter((note) => typeof note === "string"), ...acceptAsRule(store, record)];
 }
 
-/** A record about this project's files means nothing in another, and a global one is no team's. */
-export function choicesFor({ paths, scope }: Pick<StoredRecord, "paths" | "scope">): Choice[] {
+/** A record about this project's files or checks means nothing in another, and a global one is no team's. */
+export function choicesFor({ paths, scope, enforce }: StoredRecord): Choice[] {
   if (scope === "global") return ["keep", "reword", "reject"];
-  return ["keep", "reword", "share", ...(paths.length === 0 ? (["global"] as const) : []), "reject"];
+  const isForAnyProject = paths.length === 0 && !(enforce && "passes" in enforce);
+  return ["keep", "reword", "share", ...(isForAnyProject ? (["global"] as const) : []), "reject"];
 }
 
 function whySuggested({ basis, source, extra, text, scope }: StoredRecord): string {

@@ -5,12 +5,19 @@ import { requireWritable } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
 import { isRule } from "../rules/rule.ts";
 import { pendingRecords } from "./records.ts";
+import { pendingRecurring } from "./recurring.ts";
 import { pendingRoutines } from "./routines.ts";
 import { pendingRepeats, pendingRule, pendingRules } from "./rules.ts";
 import type { Choice, Decision, Pending, Suggestion } from "./suggestion.ts";
 
 /** Each may read the journals, so none is for a hook. */
-const SOURCES: ((store: Store) => Pending[])[] = [pendingRecords, pendingRules, pendingRepeats, pendingRoutines];
+const SOURCES: ((store: Store) => Pending[])[] = [
+  pendingRecords,
+  pendingRecurring,
+  pendingRules,
+  pendingRepeats,
+  pendingRoutines,
+];
 
 export interface ReviewOptions {
   /** The ids to keep, and those never to suggest again. */

@@ -14,12 +14,13 @@ export interface Repeat {
 
 export function repeatsOf(store: Store, { id, quotes = [] }: StoredRecord): Repeat[] {
   const later = quotes.filter(({ session }) => session !== quotes[0]?.session);
-  return later.map(({ session, at }) => ({
+  return later.map(({ session, at, step }) => ({
     id,
     session,
     at,
     wasTold: readSteps(store, session).some(
-      ({ event }) => event.kind === "told" && event.at < at && event.ids.includes(id),
+      ({ event, number }) =>
+        event.kind === "told" && (step ? number < Number(step) : event.at < at) && event.ids.includes(id),
     ),
   }));
 }

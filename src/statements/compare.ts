@@ -11,7 +11,7 @@ const SAME_WORDS = 0.7;
 /** Search passes over these words, but they change what a rule says. */
 const QUALIFIERS = /\b(?:never|not|no|dont|\w+n't|before|after|only|without)\b/gi;
 
-function qualifiersOf(text: string): string {
+export function qualifiersOf(text: string): string {
   const found = text.replaceAll("’", "'").toLowerCase().match(QUALIFIERS) ?? [];
   return found.map((word) => (/^(?:before|after|only|without)$/.test(word) ? word : "not")).join();
 }
