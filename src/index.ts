@@ -31,7 +31,8 @@ import { type PruneResult, prune as pruneStore } from "./lifecycle/prune.ts";
 import { recallWithRemarks } from "./lifecycle/recall.ts";
 import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
 import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memory/curate.ts";
-import { type Remembered, type RememberOptions, remember as rememberText } from "./memory/remember.ts";
+import type { Remembered, RememberOptions } from "./memory/remember.ts";
+import { rememberQuoted } from "./statements/from-agent.ts";
 import type { Store } from "./memory/store.ts";
 import { CarryoverError } from "./project/errors.ts";
 import { type Review, type ReviewOptions, review as reviewSuggestions } from "./review/review.ts";
@@ -111,9 +112,9 @@ export function task(options: TaskOptions & Where): Promise<TaskResult> {
   return inProject(options, (store) => changeTask(store, options, "claimed", folderOf(options)));
 }
 
-/** Saves a record, with the basis `claimed`. */
+/** Saves a record, with the basis `claimed` unless its `quote` is found among the user's words. */
 export function remember(options: RememberOptions & Where): Promise<Remembered> {
-  return inProject(options, (store) => rememberText(store, options, "claimed", folderOf(options)));
+  return inProject(options, (store) => rememberQuoted(store, options, "claimed", folderOf(options)));
 }
 
 /** Accepts and rejects the suggestions that are named, then lists those that are left, the best first. */

@@ -3,6 +3,8 @@ import type { Kind, StoredRecord } from "../memory/record.ts";
 import type { Standing } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
 import { listSome, oneLine } from "../project/text.ts";
+import { actsOutside } from "../statements/outward.ts";
+import { plainWords } from "../text/terms.ts";
 import { isForOneWork } from "../work/constraints.ts";
 import { unmergedBranchOf } from "../work/decided-elsewhere.ts";
 import type { Candidate } from "./candidate.ts";
@@ -16,6 +18,8 @@ const CANDIDATE_KIND: Partial<Record<Kind, CandidateKind>> = {
   fact: "fact",
   recipe: "recipe",
 };
+
+const ONLY_OFFER = "not leave to push, post or release: offer that, and wait";
 
 /** All that a candidate takes from the record behind it: how it is known, where it came from and what is wrong with it. */
 export function provenance(record: StoredRecord, { state, reason }: Standing): Omit<Candidate, "kind" | "body"> {
@@ -34,6 +38,12 @@ export function provenance(record: StoredRecord, { state, reason }: Standing): O
   };
 }
 
+/** A misled agent could attach any text to a true quote, so the two are never told apart. */
+export function quoteBeside({ source, quotes, text }: StoredRecord): string | undefined {
+  const words = source?.by === "agent" ? quotes?.[0]?.text : undefined;
+  return words && plainWords(words) !== plainWords(text) ? oneLine(words, 300) : undefined;
+}
+
 export function recordCandidate(store: Store, record: StoredRecord, standing: Standing, match?: number): Candidate {
   const text = oneLine(record.text, 320);
   const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
@@ -41,18 +51,20 @@ export function recordCandidate(store: Store, record: StoredRecord, standing: St
   const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
   const timesSaid = new Set(record.quotes?.map(({ session }) => session)).size;
   const isHabit = record.kind === "preference" && (timesSaid > 0 || record.when !== undefined);
+  const quote = quoteBeside(record);
   const known = provenance(record, standing);
   const branch = unmergedBranchOf(store, record);
   return {
     ...known,
     tags: [
       ...(timesSaid > 1 ? [`said ${timesSaid} times`] : []),
+      ...(record.kind === "preference" && actsOutside(text) ? [ONLY_OFFER] : []),
       ...(known.tags ?? []),
       ...(branch ? [`from branch ${branch}, not merged here`] : []),
     ],
     kind: CANDIDATE_KIND[record.kind] ?? "note",
     label: isHabit ? "How they work" : record.kind.replace(/^./, (letter) => letter.toUpperCase()),
-    body: `${text}${where}${rest}`,
+    body: `${text}${where}${rest}${quote ? ` (their words: "${quote}")` : ""}`,
     match,
     results: { helped: timesUsed(store, record.id) + Math.max(0, timesSaid - 1) },
   };

@@ -11,6 +11,7 @@ import type { Store } from "../memory/store.ts";
 import { configFile, isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { count } from "../project/text.ts";
+import { suggestedRecords } from "../review/records.ts";
 import { NOT_A_ROUTE, selectSessions } from "../work/sessions.ts";
 import { describeSession, type LoggedSession } from "./log.ts";
 import { proposePrunes, surveyRecords } from "./prune.ts";
@@ -51,6 +52,7 @@ function nextStep(
   { initialised, broken, troubles, records, libraries, learning }: Status,
   idIn: (state: State) => string | undefined,
   hasHooksFired: boolean,
+  suggestions: number,
 ): string | undefined {
   if (broken[0]) return `Fix ${broken[0].file}, which is being skipped.`;
   const lost = libraries.accepted.find((library) => !hasCheckout(library));
@@ -63,6 +65,7 @@ function nextStep(
   if (contradicted)
     return `Settle a contradiction: \`carryover show ${contradicted}\`, then forget or supersede one side.`;
   if (stale) return `Check a stale record: \`carryover show ${stale}\`, then remember it again or forget it.`;
+  if (suggestions > 0) return `Run \`carryover review\` to keep or reject ${count(suggestions, "suggestion")}.`;
   if (records.unshared > 0)
     return `Run \`carryover share\` to give your team ${count(records.unshared, "record")} that only this clone has.`;
   if (records.prunable > 0) return "Run `carryover prune` to see what can be set aside.";
@@ -107,6 +110,7 @@ export function status(store: Store): Status {
       result,
       (state) => survey.find(({ record, standing }) => record.file && standing.state === state)?.record.id,
       selectSessions(store, `session ->> 'origin' = 'live' and ${NOT_A_ROUTE}`, [], 1).length > 0,
+      suggestedRecords(store).length,
     ),
   };
 }

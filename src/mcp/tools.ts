@@ -16,7 +16,7 @@ import {
 import { recallWithRemarks } from "../lifecycle/recall.ts";
 import { resume } from "../lifecycle/resume.ts";
 import { KINDS, MOMENTS, SCOPES } from "../memory/record.ts";
-import { remember } from "../memory/remember.ts";
+import { rememberQuoted } from "../statements/from-agent.ts";
 import { TASK_ACTIONS, task } from "../work/task.ts";
 import { TASK_STATUSES } from "../work/tasks.ts";
 import { defineTool, type Tool } from "./tool.ts";
@@ -48,7 +48,7 @@ export const TOOLS: Tool[] = [
   }),
   defineTool({
     name: "remember",
-    description: "Keep what later sessions need and the code does not show.",
+    description: "Keep what later sessions need. quote: the user's exact words.",
     readOnly: false,
     input: {
       text: z.string(),
@@ -58,16 +58,17 @@ export const TOOLS: Tool[] = [
       supersedes: text,
       reason: text,
       rejected: texts,
+      quote: text,
       when: z.array(z.enum(MOMENTS)).optional(),
       enforce: text,
     },
     run(store, options) {
-      const { id, redacted } = remember(store, options, "claimed");
+      const { id, redacted, note } = rememberQuoted(store, options, "claimed");
       const advises = show(store, id).rule?.onlyAdvises;
       const power = advises ? [`Its rule only advises, because ${advises.reason}.`] : [];
       return [
         `Remembered ${id}.`,
-        ...(redacted ? [redacted] : []),
+        ...[redacted, note].filter(Boolean),
         ...power,
         ...doubtsAbout(store, id, "supersedes"),
       ].join("\n");

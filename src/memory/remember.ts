@@ -40,6 +40,8 @@ export interface RememberOptions {
   reason?: string;
   /** The alternatives that a decision ruled out. */
   rejected?: string[];
+  /** The user's words on which it rests. A whole clause that they typed in this session or the last makes it theirs. */
+  quote?: string;
   /** The moments at which it is told. Default: in the brief, and whenever it matches. */
   when?: Moment[];
   /** What a program can check of it, as an object or as JSON text. */
@@ -51,6 +53,10 @@ export interface Remembered {
   file: string;
   /** Present when something that looked like a secret was left out. */
   redacted?: string;
+  /** These come with a `quote`: whose word it is taken as, whether it waits for review, and anything else of note. */
+  basis?: Basis;
+  suggested?: boolean;
+  note?: string;
 }
 
 const MOST_OLDER_VERSIONS = 10;
@@ -87,8 +93,14 @@ function lineOf(records: readonly StoredRecord[]): string[] {
   return [...new Set([...records.map(({ id }) => id), ...older])];
 }
 
-/** Saves what someone asked to keep. Saying the same thing again returns the record that already says it. */
-export function remember(store: Store, options: RememberOptions, basis: Basis, cwd?: string): Remembered {
+interface Asked {
+  draft: MemoryRecord;
+  scope: Scope;
+  replaced?: StoredRecord;
+}
+
+/** The record that the options describe. Throws if any of them is wrong. */
+export function readOptions(store: Store, options: RememberOptions, basis: Basis, cwd?: string): Asked {
   const { project } = store;
   const replaced = options.supersedes ? getRecord(store, options.supersedes) : undefined;
   // Rewording a private note must not publish it, nor rewording a constraint drop the paths that it guards.
@@ -113,6 +125,13 @@ export function remember(store: Store, options: RememberOptions, basis: Basis, c
     paths: [...new Set(paths)].map((path) => anchorTo(project, path)),
     applies: model?.applies,
   });
+  return { draft, scope, replaced };
+}
+
+/** Saves what someone asked to keep. Saying the same thing again returns the record that already says it. */
+export function remember(store: Store, options: RememberOptions, basis: Basis, cwd?: string): Remembered {
+  const { draft, scope, replaced } = readOptions(store, options, basis, cwd);
+  const { enforce } = draft;
   const redacted = redactionNotice(draft.text);
   const twins = twinsOf(store, draft).filter((twin) => twin.scope === scope);
   const same = twins.find((twin) => twin.basis === basis && standingOf(store, twin).state === "current");

@@ -11,6 +11,7 @@ const LINES = [
   '- Got no note from it at the start? `carryover resume "<task>"`',
   "- Earlier fixes and decisions: `carryover recall <words>`",
   '- Keep a lasting decision, with its reason: `carryover remember "<text>" --kind decision`',
+  '- When the user says how they want work done from now on: `carryover remember "<rule>" --quote "<their exact words>"`',
   '- Leaving work unfinished: `carryover finalize --next "<step>"`',
 ];
 

@@ -106,6 +106,11 @@ function overrule(store: Store, proposal: Proposal, draft: MemoryRecord, earlier
   // Rewording a private note must not make it one that `share` publishes.
   const scope = proposal.scope ?? (first.scope === "personal" ? "personal" : "project");
   if (turn.byProgram && operation === "withdraw") return refusal("outranked");
+  // A misled agent could attach any change to a true quote.
+  if (proposal.by === "agent" && earlier.some(({ basis }) => basis === "user")) {
+    const waiting = { ...draft, suggested: true, supersedes: ids, extra: { ...draft.extra, review: "needed" } };
+    return { result: "added", record: saveRecord(store, waiting, { scope }) };
+  }
   const isTentative = earlier.every(({ suggested }) => suggested && draft.suggested);
   if (turn.byProgram || proposal.needsReview || isTentative) {
     return { result: "added", record: saveRecord(store, { ...draft, supersedes: ids }, { scope }) };
@@ -138,7 +143,8 @@ export function reconcile(store: Store, proposal: Proposal, draft: MemoryRecord)
   }
   const named = targetId ? findRecord(store, targetId) : undefined;
   const target = named && STATEMENT_KINDS.includes(named.kind) && stands(store, named) ? named : undefined;
-  const quoted = proposal.quote ? madeFromQuote(store, proposal) : undefined;
+  // What is known of this project does not say it for all projects.
+  const quoted = proposal.quote && scope !== "global" ? madeFromQuote(store, proposal) : undefined;
   if (quoted && (!target || operation === "again" || quoted === target))
     return sayAgain(store, proposal, draft, quoted);
   if (target && (operation === "revise" || operation === "withdraw"))
@@ -153,7 +159,7 @@ export function reconcile(store: Store, proposal: Proposal, draft: MemoryRecord)
   ];
   // The user's words make a record of their own beside a teammate's or an agent's, which they have not read.
   const same = alike.find((record) => draft.basis !== "user" || (isUsersOwn(record) && record.file));
-  if (same) return sayAgain(store, proposal, draft, same);
+  if (same && (scope !== "global" || same.scope === scope)) return sayAgain(store, proposal, draft, same);
   const opposed = near.filter((record) => record.origin === "here" && opposes(record, draft));
   if (opposed.length > 0) return overrule(store, proposal, draft, opposed);
   if (named && lastSaidAt(successorOf(store, named) ?? named) > proposal.turn.at) return refusal("outdated");

@@ -148,7 +148,7 @@ describe("what the user had to repeat although it was told", () => {
     const { repo, id } = await repeated("Leave the login code alone", ["start"]);
     await expect(decided(repo, id, { choice: "enforce", enforce: "{edit}" })).rejects.toThrow("must be an object");
     await decided(repo, id, { choice: "enforce", enforce: '{"edit": "src/auth"}' });
-    expect(new LiveSession(repo).write("src/auth/login.js", "").deny).toContain("src/auth/login.js");
+    expect(new LiveSession(repo).write("src/auth/login.js", "").deny).toContain("login code");
     expect(repo.json("show", id).quotes).toHaveLength(2);
   });
 

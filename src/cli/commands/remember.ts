@@ -3,7 +3,8 @@ import { show } from "../../context/recall.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { doubtsAbout } from "../../lifecycle/readable.ts";
 import { KINDS, MOMENTS, SCOPES } from "../../memory/record.ts";
-import { type RememberOptions, remember } from "../../memory/remember.ts";
+import type { RememberOptions } from "../../memory/remember.ts";
+import { rememberQuoted } from "../../statements/from-agent.ts";
 import { shortPath } from "../../project/paths.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print } from "../output.ts";
@@ -25,6 +26,7 @@ export function define(command: Command): void {
     .option("--supersedes <id>", "the record that it replaces, whose kind, scope and paths it takes by default")
     .option("--reason <text>", "why the decision was taken")
     .option("--rejected <text>", "an alternative that was ruled out; repeatable", collect)
+    .option("--quote <words>", "the user's exact words; a whole clause of theirs makes it their word, not a claim")
     .option("--when <moment>", `when to tell it: ${MOMENTS.join(", ")}; repeatable`, collect)
     .option("--enforce <json>", "a rule that stops a command or an edit once, or asks for a check")
     .action(async (words: string[], flags: Flags) => {
@@ -32,10 +34,10 @@ export function define(command: Command): void {
       // Without a terminal, it is most likely an agent that speaks.
       const basis = hasTerminal() ? "user" : "claimed";
       await withStore(undefined, (store) => {
-        const saved = remember(store, options, basis, process.cwd());
+        const saved = rememberQuoted(store, options, basis, process.cwd());
         const { rule } = show(store, saved.id);
-        print(flags, { ...saved, rule }, ({ id, file }) =>
-          [`Remembered ${id} in ${shortPath(file)}`, ...(rule?.summary ?? [])].join("\n"),
+        print(flags, { ...saved, rule }, ({ id, file, note }) =>
+          [`Remembered ${id} in ${shortPath(file)}`, ...(note ? [note] : []), ...(rule?.summary ?? [])].join("\n"),
         );
         for (const doubt of doubtsAbout(store, saved.id, "--supersedes")) console.error(`carryover: ${doubt}`);
       });

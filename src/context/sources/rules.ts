@@ -6,6 +6,7 @@ import { oneLine } from "../../project/text.ts";
 import type { Action } from "../../rules/action.ts";
 import { type Verdict, verdictsOn } from "../../rules/verdict.ts";
 import { countTokens } from "../budget.ts";
+import { sharedCount, stemsOf } from "../../text/likeness.ts";
 import type { Candidate, Listener } from "../candidate.ts";
 import { provenance } from "../record-candidate.ts";
 
@@ -14,7 +15,9 @@ const MAX_TOKENS_QUOTED = 45;
 
 /** A record in the user's own words where we have them, and the day on which they were said. */
 export function wordsOf(store: Store, record: StoredRecord): Omit<Candidate, "kind"> {
-  const quote = record.quotes?.at(-1);
+  // A repeat may be no more than "I told you so".
+  const subject = stemsOf(record.text);
+  const quote = record.quotes?.findLast(({ text }) => sharedCount(stemsOf(text), subject) > 0) ?? record.quotes?.[0];
   const words = oneLine(quote?.text ?? record.text, 400);
   const clipped = oneLine(words, Math.floor(words.length * Math.min(1, MAX_TOKENS_QUOTED / countTokens(words))));
   const at = quote?.at ?? record.created;

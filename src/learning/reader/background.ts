@@ -10,6 +10,7 @@ import type { Store } from "../../memory/store.ts";
 import { readText } from "../../project/files.ts";
 import { relativeTo } from "../../project/paths.ts";
 import { recordsNear } from "../../statements/reconcile.ts";
+import { rejectedRecords } from "../../statements/rejected.ts";
 import type { Turn } from "../../statements/turns.ts";
 import { sharedCount, stemsOf } from "../../text/likeness.ts";
 import { isForOneWork } from "../../work/constraints.ts";
@@ -62,6 +63,8 @@ export function knownRecords(store: Store, turns: Turn[], maxTokens: number): Li
   const found = [
     ...said.flatMap((text) => recordsNear(store, text)).filter((one) => !isForOneWork(one)),
     ...latestStatements(store, MAX_LATEST_RECORDS),
+    // The model can then name one as said again, in whatever words, and it stays rejected.
+    ...rejectedRecords(store),
   ];
   const ranked = [...new Map(found.map((record) => [record.id, record])).values()]
     .flatMap((record) => {

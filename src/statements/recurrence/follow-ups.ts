@@ -7,7 +7,7 @@ import { ERASED } from "../../text/phrases.ts";
 import { stem } from "../../text/stem.ts";
 import { isStopWord, keywords, plainWords, termsIn } from "../../text/terms.ts";
 import { isEveryday } from "../../text/vocabulary/lookup.ts";
-import { isInquiry, sentencesOf, withoutQuotations } from "../../work/words/prose.ts";
+import { isInquiry, sentencesOf, withoutQuotations } from "../../text/prose.ts";
 import { qualifiersOf } from "../compare.ts";
 import { actsOutside } from "../outward.ts";
 import { isException, relaysOrder } from "../plain-orders.ts";
@@ -192,14 +192,14 @@ function wordingsOf({ asks }: Phrase): string[] {
 
 function describe(phrase: Phrase): Recurring {
   const { id, stems, asks } = phrase;
+  const wordings = wordingsOf(phrase).map((words) => `"${words}"`);
   const isUsual = (holds: (ask: Ask) => boolean): boolean => 2 * asks.filter(holds).length > asks.length;
   // A commit, and whatever leaves the machine, are the user's to call for.
   const isCommit = ({ quote, telling }: Ask): boolean =>
     stems.filter((one) => telling.has(one)).join() === "commit" && !qualifiersOf(quote.text);
-  const isTheirs = isUsual((ask) => isCommit(ask) || actsOutside(ask.quote.text));
+  const isTheirs = isUsual(isCommit) || wordings.some(actsOutside);
   const goesWithCommit = !isTheirs && isUsual((ask) => ask.stems.includes("commit"));
   const when: Moment = goesWithCommit ? "commit" : isTheirs || isUsual((ask) => ask.followsEdits) ? "finish" : "start";
-  const wordings = wordingsOf(phrase).map((words) => `"${words}"`);
   const sessions = sessionsOf(asks);
   return {
     id,
