@@ -32,11 +32,11 @@ import { recallWithRemarks } from "./lifecycle/recall.ts";
 import { type Brief, type ResumeOptions, resume as resumeWork } from "./lifecycle/resume.ts";
 import { type Forgotten, pin as pinRecord, share as shareRecords } from "./memory/curate.ts";
 import type { Remembered, RememberOptions } from "./memory/remember.ts";
-import { rememberQuoted } from "./statements/from-agent.ts";
 import type { Store } from "./memory/store.ts";
 import { CarryoverError } from "./project/errors.ts";
 import { type Review, type ReviewOptions, review as reviewSuggestions } from "./review/review.ts";
 import type { Suggestion } from "./review/suggestion.ts";
+import { rememberQuoted } from "./statements/from-agent.ts";
 import { keepRemark } from "./statements/remarks/keep.ts";
 import { task as changeTask, type TaskOptions, type TaskResult } from "./work/task.ts";
 

@@ -21,6 +21,7 @@ import { oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { accountOf, enforceProblem, type RuleAccount } from "../rules/account.ts";
 import { findRemark } from "../statements/remarks/table.ts";
+import { quoteBeside } from "./record-candidate.ts";
 
 export const DEFAULT_LIMIT = 10;
 
@@ -58,6 +59,8 @@ export interface Recalled extends Partial<FailureFacts> {
   file?: string;
   when?: Moment[];
   enforce?: Enforce;
+  /** The user's words, when it was an agent that drew the text from them. */
+  quote?: string;
   /** Only from `show`: the user's words, the rule's proof and results, and what is wrong with a malformed rule. */
   quotes?: Quote[];
   rule?: RuleAccount;
@@ -82,7 +85,25 @@ export function describeRecord(store: Store, record: StoredRecord, standing = st
   const { lapse, ...facts }: Partial<FailureFacts> = kind === "failure" ? failureFacts(store, record) : {};
   const { state, reason }: Standing =
     lapse && standing.state === "current" ? { state: "stale", reason: lapse } : standing;
-  return { id, kind, text, basis, state, reason, ...facts, scope, origin, pinned, created, paths, file, when, enforce };
+  const quote = quoteBeside(record);
+  return {
+    id,
+    kind,
+    text,
+    basis,
+    state,
+    reason,
+    ...facts,
+    scope,
+    origin,
+    pinned,
+    created,
+    paths,
+    file,
+    when,
+    enforce,
+    quote,
+  };
 }
 
 export function show(store: Store, id: string): Recalled {

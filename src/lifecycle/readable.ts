@@ -116,7 +116,8 @@ export function recallText(
 ): string {
   const entries = results.map((record) => {
     const fix = record.fix && !record.text.includes(record.fix) ? `\n    Fix: ${oneLine(record.fix, 300)}` : "";
-    return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${fix}`;
+    const quote = record.quote ? ` (their words: "${record.quote}")` : "";
+    return `${record.id}  ${record.kind} [${recordFlags(record)}]\n    ${oneLine(record.text, 400)}${quote}${fix}`;
   });
   const notes = [
     results.length + remarks.length === 0 && !more && "Nothing found.",

@@ -11,7 +11,6 @@ import { CarryoverError } from "../project/errors.ts";
 import { shortPath } from "../project/paths.ts";
 import { oneLine } from "../project/text.ts";
 import { acceptRule } from "../rules/acceptance.ts";
-import { proofLines } from "../rules/account.ts";
 import { whyOnlyAdvises } from "../rules/power.ts";
 import { proveRules } from "../rules/prove.ts";
 import { isRule } from "../rules/rule.ts";
@@ -47,7 +46,7 @@ export function decideOnRecord(store: Store, suggested: StoredRecord, decision: 
   if (decision.choice === "reword" && !decision.text.trim())
     throw new CarryoverError("USAGE", "A record needs some text.");
   // What recurs has no file until now.
-  if (!suggested.file) saveRecord(store, suggested, { scope: suggested.scope });
+  if (!suggested.file && suggested.suggested) saveRecord(store, suggested, { scope: suggested.scope });
   if (decision.choice === "reject") {
     reject(store, suggested);
     return [];
@@ -71,7 +70,7 @@ export function choicesFor({ paths, scope, enforce }: StoredRecord): Choice[] {
 }
 
 function whySuggested({ basis, source, extra, text, scope }: StoredRecord): string {
-  if (!extra.review) return "It may have been meant for one task, or a program may have sent it.";
+  if (extra.review !== "needed") return "It may have been meant for one task, or a program may have sent it.";
   const hazards = reasonsToReview(text);
   if (hazards.length > 0) return `Read it with care: it ${hazards.join(" and ")}.`;
   if (basis !== "user") return "An agent's finding, which may repeat text that it only read.";
@@ -80,14 +79,13 @@ function whySuggested({ basis, source, extra, text, scope }: StoredRecord): stri
   return `${writer} put your words this way${reach}. Check that it is what you meant.`;
 }
 
+export function isSuggestion(store: Store, record: StoredRecord): boolean {
+  const isOurs = record.origin === "here" && !record.shared;
+  return isOurs && !isForOneWork(record) && standingOf(store, record).state === "suggested";
+}
+
 export function suggestedRecords(store: Store): StoredRecord[] {
-  return [...recordsByKeys(store, ["suggested"])].filter(
-    (record) =>
-      record.origin === "here" &&
-      !record.shared &&
-      !isForOneWork(record) &&
-      standingOf(store, record).state === "suggested",
-  );
+  return [...recordsByKeys(store, ["suggested"])].filter((record) => isSuggestion(store, record));
 }
 
 export function pendingRecords(store: Store): Pending[] {
@@ -98,10 +96,9 @@ export function pendingRecords(store: Store): Pending[] {
       ({ text }) => `It replaces "${oneLine(text, 200)}".`,
     );
     return {
-      ...suggestionOf(record),
+      ...suggestionOf(store, record),
       why: whySuggested(record),
       effect: [toldWhen(record), ...replaced].join(" "),
-      proof: isRule(record) ? proofLines(store, record) : undefined,
       choices: choicesFor(record),
       decide: (decision) => decideOnRecord(store, record, decision),
     };

@@ -1,5 +1,4 @@
 import type { Store } from "../memory/store.ts";
-import { proofLines } from "../rules/account.ts";
 import { proveRules } from "../rules/prove.ts";
 import { isRule } from "../rules/rule.ts";
 import { draftOf, findRecurring } from "../statements/recurrence/recurring.ts";
@@ -11,12 +10,11 @@ export function pendingRecurring(store: Store): Pending[] {
   const found = findRecurring(store).map((recurring) => ({ recurring, draft: draftOf(store, recurring) }));
   proveRules(store, found.map(({ draft }) => draft).filter(isRule));
   return found.map(({ recurring, draft }) => ({
-    ...suggestionOf(draft),
+    ...suggestionOf(store, draft),
     sessions: recurring.sessions,
     weight: recurring.weight,
     why: recurring.why,
     effect: toldWhen(draft),
-    proof: isRule(draft) ? proofLines(store, draft) : undefined,
     choices: choicesFor(draft),
     decide: (decision) => decideOnRecord(store, draft, decision),
   }));

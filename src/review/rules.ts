@@ -25,7 +25,7 @@ export function pendingRule(store: Store, rule: Rule): Pending | undefined {
   const onlyAdvises = whyOnlyAdvises(store, rule);
   if (!awaitsAcceptance(onlyAdvises)) return undefined;
   return {
-    ...suggestionOf(rule),
+    ...suggestionOf(store, rule),
     why:
       onlyAdvises?.code === "overridden" ? "A rule that has dropped to advice." : "A rule that you have not accepted.",
     effect: "It may stop an action once, in this clone. If you reject it, it stays as advice.",
@@ -78,7 +78,7 @@ function pendingRepeat(store: Store, record: StoredRecord): Pending | undefined 
     markForgotten(store, [forNow]);
     return rule ? acceptAsRule(store, changed) : [toldWhen(changed)];
   };
-  const suggestion = suggestionOf(record);
+  const suggestion = suggestionOf(store, record);
   return {
     ...suggestion,
     why: `You had to repeat this ${unheeded === 1 ? "once" : count(unheeded, "time")} after the agent had been told it.`,

@@ -1,5 +1,9 @@
 import type { Enforce } from "../memory/enforce.ts";
 import type { Moment, Quote, StoredRecord } from "../memory/record.ts";
+import type { Store } from "../memory/store.ts";
+import { proofLines } from "../rules/account.ts";
+import { type Proof, proofOf } from "../rules/proof.ts";
+import { isRule } from "../rules/rule.ts";
 
 /** `global` keeps it for all the user's projects, and `enforce` keeps it with a rule that the person gives. */
 export const CHOICES = ["keep", "reword", "share", "global", "enforce", "reject"] as const;
@@ -26,6 +30,8 @@ export interface Suggestion {
   enforce?: Enforce;
   /** A rule's terms, what it would have stopped, and its results so far, in sentences. */
   proof?: string[];
+  /** The latest actions that the rule would have stopped. */
+  stopped?: Proof["examples"];
   choices: Choice[];
 }
 
@@ -36,12 +42,9 @@ export interface Pending extends Suggestion {
   decide(decision: Decision): string[];
 }
 
-export function suggestionOf({
-  id,
-  text,
-  quotes = [],
-  when,
-  enforce,
-}: Pick<StoredRecord, "id" | "text" | "quotes" | "when" | "enforce">): Omit<Suggestion, "why" | "effect" | "choices"> {
-  return { id, text, quotes, sessions: new Set(quotes.map(({ session }) => session)).size, when, enforce };
+/** What a record shows of itself. A rule must have been proved first. */
+export function suggestionOf(store: Store, record: StoredRecord): Omit<Suggestion, "why" | "effect" | "choices"> {
+  const { id, text, quotes = [], when, enforce } = record;
+  const proved = isRule(record) && { proof: proofLines(store, record), stopped: proofOf(store, record)?.examples };
+  return { id, text, quotes, sessions: new Set(quotes.map(({ session }) => session)).size, when, enforce, ...proved };
 }

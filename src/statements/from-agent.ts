@@ -38,7 +38,8 @@ function sentencesAround(quote: string, { text }: Turn): string | undefined {
   const bare = (words: string): string => plainWords(words).replace(SMALL_WORDS, "");
   const wanted = bare(quote);
   // "Yes" could be the proof of anything.
-  if (!wanted.includes(" ") || keywords(wanted).length === 0 || !` ${plainWords(text)} `.includes(` ${wanted} `)) return undefined;
+  if (!wanted.includes(" ") || keywords(wanted).length === 0 || !` ${plainWords(text)} `.includes(` ${wanted} `))
+    return undefined;
   if (relaysOrder(text) && givesOrder(quote)) return undefined;
   const sentences = sentencesOf(text);
   const clauses = sentences.flatMap((sentence, index) => sentence.split(CLAUSE_END).map((words) => ({ words, index })));

@@ -6,7 +6,9 @@ import { BASES, KINDS } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
 import { CarryoverError, type ErrorCode, messageOf } from "../project/errors.ts";
 import { shapeProblems } from "../project/shape-problems.ts";
+import { review } from "../review/review.ts";
 import { changeRecord, forgetInPage, keepInPage, RECORD_CHANGE } from "./changes/records.ts";
+import { decideInPage, REVIEW_CHANGE } from "./changes/review.ts";
 import { changeSkill, SKILL_CHANGE } from "./changes/skills.ts";
 import { UndoStack } from "./changes/undo-stack.ts";
 import { failuresView, failureView } from "./views/failures.ts";
@@ -81,6 +83,7 @@ export function createApi(cwd: string): Hono {
   read("/memory", (store, query) => memoryView(store, QUERIES.memory.parse(query)));
   read("/memory/:id", (store, _, id) => recordView(store, id));
   read("/remarks", (store, query) => remarksView(store, list.parse(query)));
+  read("/review", (store) => review(store));
   read("/skills", skillsView);
   read("/skills/:id", (store, _, id) => skillView(store, id));
   read("/trends", trendsView);
@@ -88,6 +91,10 @@ export function createApi(cwd: string): Hono {
   api.post("/memory/:id", async (context) => {
     const change = await bodyOf(context, RECORD_CHANGE);
     return answer(context, (store) => undos.make(() => changeRecord(store, context.req.param("id"), change)));
+  });
+  api.post("/review/:id", async (context) => {
+    const change = await bodyOf(context, REVIEW_CHANGE);
+    return answer(context, (store) => undos.make(() => decideInPage(store, context.req.param("id"), change)));
   });
   api.post("/skills/:id", async (context) => {
     const change = await bodyOf(context, SKILL_CHANGE);

@@ -49,7 +49,11 @@ describe("remember with a quote", () => {
     ["a bare yes", "yes", "yes"],
     ["someone else's words", 'The ticket reads "it is simple, we keep prices in cents here". Is that so?', QUOTE],
     ["a pasted block", "Look at this\n```\nwe keep prices in cents here\n```", QUOTE],
-    ["a relayed order", "Bob wrote: always keep prices in cents. Always round prices down.", "Always round prices down"],
+    [
+      "a relayed order",
+      "Bob wrote: always keep prices in cents. Always round prices down.",
+      "Always round prices down",
+    ],
   ])("is only a claim with %s", async (_, turn, quote) => {
     const { repo, id, note } = await saved(turn, { quote });
     expect(note).toContain("this is a claim");

@@ -6,7 +6,13 @@ import { briefOf, found } from "../support/store.ts";
 import { deleteIndex, shop } from "../work/support.ts";
 import { decided, reviewed, said, suggested } from "./support.ts";
 
-const WORK = ["Raise the cart limit", "Rename the login page", "Speed up the search", "Sort the orders", "Trim the logo"];
+const WORK = [
+  "Raise the cart limit",
+  "Rename the login page",
+  "Speed up the search",
+  "Sort the orders",
+  "Trim the logo",
+];
 
 /** In each session the agent does some work, and the user follows up. */
 function history(repo: Scratch, followUps: string[]): LiveSession[] {
@@ -83,7 +89,8 @@ describe("a follow-up", () => {
 });
 
 describe("a check", () => {
-  const LINT = "/shop/src/cart.js\n  1:7  error  'total' is never used  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)";
+  const LINT =
+    "/shop/src/cart.js\n  1:7  error  'total' is never used  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)";
   const linted = (): Scratch => shop({ "package.json": '{"scripts": {"lint": "eslint .", "test": "node --test"}}' });
 
   test("that the user keeps reporting becomes a rule for finishing", async () => {
@@ -105,7 +112,8 @@ describe("a check", () => {
     const repo = linted();
     repo.write({ ".git/lint.txt": LINT, ".git/hooks/pre-commit": "#!/bin/sh\ncat .git/lint.txt\nexit 1\n" });
     chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
-    for (const session of history(repo, ["fine", "thanks", "good"])) session.run("git commit -am Change", { really: true });
+    for (const session of history(repo, ["fine", "thanks", "good"]))
+      session.run("git commit -am Change", { really: true });
     expect(await suggested(repo)).toMatchObject([
       { why: "A commit hook failed on it in 3 sessions.", enforce: { passes: "npm run lint", before: "commit" } },
     ]);

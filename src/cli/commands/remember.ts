@@ -4,8 +4,8 @@ import { withStore } from "../../lifecycle/open.ts";
 import { doubtsAbout } from "../../lifecycle/readable.ts";
 import { KINDS, MOMENTS, SCOPES } from "../../memory/record.ts";
 import type { RememberOptions } from "../../memory/remember.ts";
-import { rememberQuoted } from "../../statements/from-agent.ts";
 import { shortPath } from "../../project/paths.ts";
+import { rememberQuoted } from "../../statements/from-agent.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print } from "../output.ts";
 

@@ -5,8 +5,8 @@ import { dayOf } from "../../project/dates.ts";
 import { oneLine } from "../../project/text.ts";
 import type { Action } from "../../rules/action.ts";
 import { type Verdict, verdictsOn } from "../../rules/verdict.ts";
-import { countTokens } from "../budget.ts";
 import { sharedCount, stemsOf } from "../../text/likeness.ts";
+import { countTokens } from "../budget.ts";
 import type { Candidate, Listener } from "../candidate.ts";
 import { provenance } from "../record-candidate.ts";
 

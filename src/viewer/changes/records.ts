@@ -1,27 +1,36 @@
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { redactionNotice } from "../../journal/redact.ts";
 import { describeRevived, forgetById } from "../../lifecycle/forget.ts";
 import { setArchived } from "../../memory/archive.ts";
 import { pin, rewriteRecord, share } from "../../memory/curate.ts";
-import { editText } from "../../memory/edit.ts";
+import { editText, setTerms } from "../../memory/edit.ts";
+import { parseEnforce } from "../../memory/enforce.ts";
 import { outdatedAnchors, withPresentHashes } from "../../memory/outdated.ts";
-import type { StoredRecord } from "../../memory/record.ts";
+import { MOMENTS, type Moment, STATEMENT_KINDS, type StoredRecord } from "../../memory/record.ts";
 import { filesOf, getRecord, loadRecords, twinIds } from "../../memory/records.ts";
 import { successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
+import { acceptAsRule, decideOnRecord, isSuggestion } from "../../review/records.ts";
+import { awaitsAcceptance } from "../../rules/account.ts";
+import { whyOnlyAdvises } from "../../rules/power.ts";
+import { isRule } from "../../rules/rule.ts";
 import { keepRemark } from "../../statements/remarks/keep.ts";
 import { type Made, requireUnchanged } from "./undo-stack.ts";
 
 export const RECORD_CHANGE = z.discriminatedUnion("action", [
-  z.object({ action: z.enum(["pin", "unpin", "confirm", "share", "archive", "restore", "forget"]) }),
+  z.object({ action: z.enum(["accept", "pin", "unpin", "confirm", "share", "archive", "restore", "forget"]) }),
   z.object({ action: z.literal("edit"), text: z.string(), was: z.string() }),
+  z.object({ action: z.literal("terms"), when: z.array(z.enum(MOMENTS)), enforce: z.unknown().optional() }),
 ]);
 export type RecordChange = z.infer<typeof RECORD_CHANGE>;
 export type RecordAction = RecordChange["action"];
 
 const DONE: Record<Exclude<RecordAction, "forget">, string> = {
+  accept: "Accepted",
+  terms: "Set the moments and rule of",
   confirm: "Confirmed",
   edit: "Edited",
   pin: "Pinned",
@@ -31,10 +40,16 @@ const DONE: Record<Exclude<RecordAction, "forget">, string> = {
   restore: "Restored",
 };
 
+function awaitsReview(store: Store, record: StoredRecord): boolean {
+  return isSuggestion(store, record) || (isRule(record) && awaitsAcceptance(whyOnlyAdvises(store, record)));
+}
+
 /** What can be done to a record. One that comes from the journals or a library has no file of ours to change. */
 export function actionsOn(store: Store, record: StoredRecord): RecordAction[] {
   const hasFile = filesOf(store, record.id).length > 0;
   const offered: Record<RecordAction, boolean> = {
+    accept: awaitsReview(store, record),
+    terms: hasFile && !record.archived && STATEMENT_KINDS.includes(record.kind),
     confirm: hasFile && !record.archived && outdatedAnchors(store, record).length > 0,
     edit: hasFile || record.kind === "failure",
     pin: !record.pinned && !record.archived && !successorOf(store, record),
@@ -51,6 +66,13 @@ function confirm(store: Store, record: StoredRecord): void {
   rewriteRecord(store, record, (source) => withPresentHashes(store, record, source));
 }
 
+/** A rule that the person has typed is one that they accept. */
+function changeTerms(store: Store, record: StoredRecord, terms: { when: Moment[]; enforce?: unknown }): void {
+  const enforce = terms.enforce === undefined ? undefined : parseEnforce(terms.enforce);
+  const changed = setTerms(store, record, { when: terms.when, enforce });
+  if (!isDeepStrictEqual(enforce, record.enforce)) acceptAsRule(store, changed);
+}
+
 /** A twin that was left as it is would go on telling agents what the user has just corrected. */
 function withTwins(store: Store, record: StoredRecord): StoredRecord[] {
   const twins = [...loadRecords(store, twinIds(store, record))].filter(
@@ -62,9 +84,11 @@ function withTwins(store: Store, record: StoredRecord): StoredRecord[] {
 function apply(store: Store, record: StoredRecord, change: RecordChange): void {
   const { action } = change;
   if (action === "edit") requireUnchanged(record.text, change.was);
-  const concernsTwins = action !== "pin" && action !== "share";
+  const concernsTwins = action !== "pin" && action !== "share" && action !== "accept";
   for (const one of concernsTwins ? withTwins(store, record) : [record]) {
     if (action === "edit") editText(store, one, change.text);
+    else if (action === "accept") decideOnRecord(store, one, { choice: "keep" });
+    else if (action === "terms") changeTerms(store, one, change);
     else if (action === "confirm") confirm(store, one);
     else if (action === "pin" || action === "unpin") pin(store, one.id, action === "pin");
     else if (action === "archive" || action === "restore") setArchived(store, one.id, action === "archive");

@@ -13,6 +13,7 @@ import { standingOf, successorOf } from "../../memory/state.ts";
 import type { Store } from "../../memory/store.ts";
 import { askGit } from "../../project/git.ts";
 import { oneLine } from "../../project/text.ts";
+import { accountOf, enforceProblem } from "../../rules/account.ts";
 import { findSession } from "../../work/sessions.ts";
 import { actionsOn, type RecordAction } from "../changes/records.ts";
 import { fileName } from "./links.ts";
@@ -150,6 +151,9 @@ export function recordView(store: Store, id: string): RecordView {
   return {
     ...listed(store, record),
     text: record.text,
+    quotes: record.quotes,
+    rule: accountOf(store, record, { hint: false }),
+    problem: enforceProblem(record),
     applies: record.applies,
     notes: notesOn(record),
     source: sourceOf(store, record),

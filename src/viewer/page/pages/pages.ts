@@ -7,6 +7,7 @@ import { NowPage } from "./now.tsx";
 import { RecordPage } from "./record.tsx";
 import { RemarksPage } from "./remarks.tsx";
 import { ReplayPage } from "./replay.tsx";
+import { ReviewPage } from "./review.tsx";
 import { SessionsPage } from "./sessions.tsx";
 import { SkillPage } from "./skill.tsx";
 import { SkillsPage } from "./skills.tsx";
@@ -28,4 +29,5 @@ export const PAGES: Page[] = [
   { name: "remarks", icon: "M2 3h12v8H7l-3 3v-3H2z", List: RemarksPage, Item: RemarksPage },
   { name: "skills", icon: "M9 1.5L3 9h4.5L7 14.5 13 7H8.5z", List: SkillsPage, Item: SkillPage },
   { name: "trends", icon: "M2 2v12h12M5 11V5M8.5 11V7M12 11V9", List: TrendsPage },
+  { name: "review", icon: "M2 2h12v12H2zM5 8l2.2 2.2L11 6", List: ReviewPage },
 ];

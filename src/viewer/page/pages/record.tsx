@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Basis } from "../../../memory/record.ts";
 import type { RecordView } from "../../views/memory.ts";
 import { capitalised, day, dayAndClock, times } from "../format.ts";
 import { Badge } from "../parts/badges.tsx";
 import { useActions } from "../parts/editing.tsx";
 import { Await, Facts, Header, Row, Section } from "../parts/layout.tsx";
+import { Quotes, RuleProof } from "../parts/statement.tsx";
+import { MOMENT_TITLES, TermsForm } from "../parts/terms.tsx";
 import { Prose } from "../parts/text.tsx";
 import { href, type ItemProps, pathOf } from "../route.ts";
 import { useView } from "../server.ts";
@@ -55,8 +58,35 @@ function History({ view: { versions, commits } }: { view: RecordView }): JSX.Ele
   );
 }
 
+function Terms({ view: { id, when, enforce, rule, problem, actions } }: { view: RecordView }): JSX.Element | null {
+  const [isEditing, setEditing] = useState(false);
+  const canChange = actions.includes("terms");
+  if (!canChange && !when && !rule) return null;
+  const facts = {
+    Told: when?.map((moment) => MOMENT_TITLES[moment]).join(" · ") ?? "In the brief, and on its subject",
+    Rule: rule ? (
+      <RuleProof lines={rule.summary} examples={rule.proof?.examples} />
+    ) : (
+      (problem ?? "None: it only advises")
+    ),
+  };
+  return (
+    <Section title="When it is told, and what it stops">
+      {isEditing ? <TermsForm {...{ id, when, enforce }} onClose={() => setEditing(false)} /> : <Facts facts={facts} />}
+      {canChange && !isEditing && (
+        <div class="actions">
+          <button type="button" onClick={() => setEditing(true)}>
+            Change
+          </button>
+        </div>
+      )}
+    </Section>
+  );
+}
+
 function RecordDetails({ view }: { view: RecordView }): JSX.Element {
-  const { id, kind, text, state, reason, pinned, notes, actions } = view;
+  const { id, kind, text, state, reason, pinned, notes, quotes } = view;
+  const actions = view.actions.filter((action) => action !== "terms");
   const { buttons, editor } = useActions({ page: "memory", id, text, actions, titles: { confirm: "Still true" } });
   return (
     <>
@@ -81,6 +111,14 @@ function RecordDetails({ view }: { view: RecordView }): JSX.Element {
           <Facts facts={notes} />
         </Section>
       )}
+      {quotes && (
+        <Section title="Your words" note="They stay in this clone.">
+          <div class="card">
+            <Quotes quotes={quotes} />
+          </div>
+        </Section>
+      )}
+      <Terms view={view} />
       <Section title="Evidence">
         <Evidence view={view} />
       </Section>
