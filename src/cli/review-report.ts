@@ -8,10 +8,9 @@ const MAX_SHOWN = 5;
 export function describeRepeated(suggestions: readonly Suggestion[]): string {
   const repeated = suggestions.filter(({ sessions }) => sessions > 1).slice(0, MAX_SHOWN);
   const rows = repeated.map(({ sessions, text }) => [`  ${count(sessions, "session")}`, oneLine(text, 160)]);
-  return [
-    ...(rows.length > 0 ? ["You keep having to say:", table(rows)] : []),
-    ...(suggestions.length > 0
-      ? [`To keep or reject ${count(suggestions.length, "suggestion")}: carryover review`]
-      : []),
-  ].join("\n");
+  const lines = [
+    ...(rows.length > 0 ? ["What you keep having to say, which agents could be told:", table(rows)] : []),
+    `To keep or reject ${count(suggestions.length, "suggestion")}: carryover review`,
+  ];
+  return suggestions.length > 0 ? `\n${lines.join("\n")}` : "";
 }

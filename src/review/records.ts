@@ -28,8 +28,9 @@ const TOLD: Record<Moment, string> = {
   subject: "when its subject comes up",
 };
 
-export function toldWhen({ when = ["start", "subject"] }: Pick<MemoryRecord, "when">): string {
-  return `Agents are told it ${new Intl.ListFormat("en").format(when.map((moment) => TOLD[moment]))}.`;
+export function toldWhen({ when = ["start", "subject"], enforce }: Pick<MemoryRecord, "when" | "enforce">): string {
+  const moments = new Intl.ListFormat("en").format(when.map((moment) => TOLD[moment]));
+  return `Agents are told it ${moments}.${enforce ? " Its rule may stop them once." : ""}`;
 }
 
 /** What a rule does once the user has stood by it. Its proof may still hold it back. */

@@ -124,5 +124,5 @@ test("init ends by showing what the user keeps repeating", () => {
   const repo = shop();
   history(repo, CHANGELOG);
   const output = repo.cli("init", "--yes", "--host", "claude-code");
-  expect(output).toMatch(/You keep having to say:\n {2}3 sessions {2}.*changelog.*\n.*carryover review\n$/);
+  expect(output).toMatch(/you keep having to say.*:\n {2}3 sessions {2}.*changelog.*\n.*carryover review\n$/);
 });

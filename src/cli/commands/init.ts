@@ -15,6 +15,7 @@ import type { Store } from "../../memory/store.ts";
 import { shortPath } from "../../project/paths.ts";
 import { locateProject } from "../../project/project.ts";
 import { count } from "../../project/text.ts";
+import { review } from "../../review/review.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
@@ -22,6 +23,7 @@ import { confirm, withProgress } from "../interaction.ts";
 import { describeEstimate, notedLines } from "../learning.ts";
 import { collect, type JsonFlag, reporting } from "../options.ts";
 import { hasTerminal, print } from "../output.ts";
+import { describeRepeated } from "../review-report.ts";
 import { describeFiles, reportProblems } from "../setup-report.ts";
 
 interface Flags extends JsonFlag {
@@ -159,5 +161,6 @@ export function define(command: Command): void {
         : undefined;
       await withStore(project.root, (store) => offerLearning(store, talk, flags));
       print(flags, { ...wiring, imported }, describeNextSteps);
+      if (flags.import && !flags.json) talk.say(describeRepeated((await withStore(project.root, review)).suggestions));
     });
 }
