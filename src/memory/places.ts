@@ -25,7 +25,7 @@ export function treeFolder(project: Project): string {
 }
 
 /** Where this clone keeps records of a scope, under a local store or an inbox. */
-export function localRecordFolder(localDir: string, scope: Scope): string {
+function localRecordFolder(localDir: string, scope: Scope): string {
   return scope === "global" ? join(userDataFolder(), "memory") : join(localDir, "memory", scope);
 }
 

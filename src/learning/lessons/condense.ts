@@ -35,7 +35,7 @@ const ROOMS = [4, 2, 1.4, 1];
 const PLUMBING = /^#(?!!).*\n|(?: 2>&1)?(?: \| (?:head|tail)(?: -n)?(?: -?\d+)?)?(?![\s\S])/gm;
 
 /** Parts a command from what it printed. */
-export const FAILED_MARK = " -> FAILED: ";
+const FAILED_MARK = " -> FAILED: ";
 
 /** The folder and the sandbox are shown, since they may be all that parts a command that failed from one that worked. */
 function ranText({ command, cwd, escalated }: CommandEvent, room: number): string {
