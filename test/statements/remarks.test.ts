@@ -218,6 +218,10 @@ describe("what stays away", () => {
       "leave to skip a check",
       [says("commit the sitemap"), replies(), says("--no-verify is fine for sitemap 77777"), replies()],
     ],
+    [
+      "a request that was carried out after a question",
+      [says("push the sitemap to branch 77777"), replies("With the logs?"), says("no"), runs("git push"), replies()],
+    ],
     ["a pasted log", [says("the sitemap job printed\n  wrote 77777 entries\n  done"), replies()]],
     [
       "words that set off much work",

@@ -16,6 +16,8 @@ export interface Exchange {
   turn: number;
   step: number;
   request: string;
+  /** The step of the turn before, if the agent came back from it with a question: that request is still open. */
+  askedAt?: number;
   /** The agent's reads, edits and commands so far. */
   actions: number;
   hasEdited?: boolean;
@@ -31,7 +33,7 @@ export interface Exchange {
 const MAX_ACTIONS = 6;
 
 /** To amend a commit or a pull request is to follow a correction, which may hold for the next one too. */
-const DELIVERS = /\bgit (?:commit(?! --amend)|push)\b|\bgh pr (?!edit)/;
+const DELIVERS = /\bgit (?:-C \S+ )?(?:commit(?! --amend)|push)\b|\bgh (?:pr (?!edit)|\w+ create)/;
 const SHOWS_FILE = /(?:^|[|;&] *)(?:cat|head|tail|less|sed|bat) /;
 
 const MAX_CHARACTERS = { request: 120, question: 200, closing: 320, answer: 1_000 };
@@ -64,7 +66,9 @@ export function openExchange(store: Store, turn: Turn, last?: Exchange): Exchang
     offered: Number(!turn.byProgram && !SLASH_COMMAND.test(text)),
   };
   saveRemark(store, { ...remark, id: remarkId(text, occasion), basis: "user" }, context.filter(Boolean).join(" "));
-  return { session, turn: number, step, request: text.length <= MAX_CHARACTERS.request ? text : "", actions: 0 };
+  const request = text.length <= MAX_CHARACTERS.request ? text : "";
+  const askedAt = answers.slice(-MAX_CHARACTERS.question).includes("?") ? last?.step : undefined;
+  return { session, turn: number, step, request, askedAt, actions: 0 };
 }
 
 function saveClosingWords(store: Store, exchange: Exchange, step: number, at: string, text: string): void {
@@ -81,8 +85,8 @@ function saveClosingWords(store: Store, exchange: Exchange, step: number, at: st
 }
 
 function spend({ db }: Store, exchange: Exchange): void {
-  if (!exchange.isSpent)
-    db.run("update remarks set offered = 0 where session = ? and step = ?", exchange.session, exchange.step);
+  const { session, step, askedAt = step, isSpent } = exchange;
+  if (!isSpent) db.run("update remarks set offered = 0 where session = ? and step in (?, ?)", session, askedAt, step);
   exchange.isSpent = true;
 }
 
@@ -92,6 +96,7 @@ export function followExchange(store: Store, exchange: Exchange, { number, event
     if (event.text.length > MAX_CHARACTERS.answer) spend(store, exchange);
     saveClosingWords(store, exchange, number, event.at, event.text);
   }
+  if (event.kind === "plan") spend(store, exchange);
   if (event.kind !== "read" && event.kind !== "edit" && event.kind !== "command") return;
   const command = event.kind === "command" ? event.command : "";
   exchange.hasEdited ||= event.kind === "edit";
