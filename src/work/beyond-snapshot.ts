@@ -13,6 +13,13 @@ import { ask, CODE, isCode, isStub, NOT_CODE, plainFiles, submoduleAt } from "./
 const BY_PRODUCT =
   /(?:^|\/)(?:__pycache__|node_modules|\.\w+_cache|\.nyc_output|\.coverage|\.eslintcache)(?:\/|$)|^(?:coverage|htmlcov)\/|\.(?:log|tsbuildinfo)$/;
 
+/** A worktree, whose `.git` is a file, is another agent's copy of the code and not a part of it. */
+function isInNestedClone(root: string, path: string): boolean {
+  const folder = dirname(path);
+  if (folder === dirname(folder)) return false;
+  return lstatOf(join(root, folder, ".git"))?.isDirectory() || isInNestedClone(root, folder);
+}
+
 /** Those of these files that a snapshot does not see. Undefined when git cannot say. */
 export function ignoredAmong(project: Project, paths: string[], deadline: Deadline): string[] | undefined {
   const exclusions = CODE.slice(2);
@@ -25,7 +32,10 @@ export function ignoredAmong(project: Project, paths: string[], deadline: Deadli
     ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", ...wanted],
     deadline,
   );
-  return listed?.split("\0").filter(isCode);
+  return listed
+    ?.split("\0")
+    .filter(isCode)
+    .concat(code.filter((path) => isInNestedClone(project.root, path)));
 }
 
 /** False for a folder that is missing, ignored, a link or another repository: a snapshot says nothing of what is there. */

@@ -67,13 +67,16 @@ interface Uncommitted {
 function blobIds(project: Project, entries: Uncommitted[], deadline: Deadline): TreeSnapshot["dirty"] | undefined {
   const ids: TreeSnapshot["dirty"] = {};
   const files: { path: string; isExecutable: boolean }[] = [];
+  let algorithm: string | undefined;
   for (const { path, mode } of entries) {
     const file = join(project.root, path);
     const stats = lstatOf(file);
     if (stats?.isFile()) files.push({ path, isExecutable: mode ? mode === "100755" : (stats.mode & 0o100) > 0 });
     else if (stats?.isSymbolicLink()) {
       const target = readlinkSync(file);
-      ids[path] = createHash("sha1")
+      algorithm ??= ask(project, ["rev-parse", "--show-object-format"], deadline)?.trim();
+      if (!algorithm) return undefined;
+      ids[path] = createHash(algorithm === "sha256" ? algorithm : "sha1")
         .update(`blob ${Buffer.byteLength(target)}\0${target}`)
         .digest("hex");
     } else {

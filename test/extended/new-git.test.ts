@@ -1,10 +1,12 @@
 // Runs the tests of branches and libraries again, under the defaults that are planned for Git 3.0.
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { CHECKOUT, createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
+import { briefOf } from "../support/store.ts";
+import { Session, shop } from "../work/support.ts";
 
 const SETTINGS = ["init.defaultRefFormat=reftable", "init.defaultObjectFormat=sha256", "safe.bareRepository=explicit"];
 
@@ -48,6 +50,15 @@ if (process.platform === "win32") {
     const repo = createRepo();
     repo.cli("library", "add", library.root);
     expect(repo.cli("recall", "image")).toContain("Tag every image");
+  });
+
+  test("committing a new link leaves a pass verified", async () => {
+    const repo = shop();
+    symlinkSync("cart.js", repo.path("src/basket.js"));
+    const session = new Session(repo).asked("Fix the cart totals").edits("src/cart.js").ran("npm test").says();
+    repo.commit();
+    session.says();
+    expect(await briefOf(repo)).toContain("Verified: `npm test`");
   });
 
   await import("../work/branches.test.ts");

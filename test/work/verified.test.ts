@@ -176,6 +176,14 @@ describe("after a pass", () => {
     expect(await briefOf(repo)).toContain(`Stale: \`npm test\` last ran before ${path} changed`);
   });
 
+  test.each(["libs/money", "generated/money"])("the agent's edit of a clone in %s is seen", async (folder) => {
+    const repo = ignoring();
+    repo.git("init", "-q", folder);
+    change(repo, `${folder}/round.js`);
+    passes(working(repo), "npm test").edits(`${folder}/round.js`).says();
+    expect(await briefOf(repo)).toContain(`Stale: \`npm test\` last ran before ${folder}/round.js changed`);
+  });
+
   test("a log, a build's output, a sandbox's stubs and the commit of a script change nothing", async () => {
     const repo = ignoring();
     const session = working(repo);
