@@ -65,7 +65,7 @@ function isInWorkingPlace(store: Store, ids: string[], ran: SimpleCommand, { esc
 
 function sequelOf(store: Store, { command, terms, ids }: Watched, event: CommandEvent, root: string): Sequel | null {
   const { outcome, commands } = readRun(event, root);
-  const warned = parseCommand({ command, cwd: event.cwd, shell: event.shell }, root);
+  const warned = parseCommand({ ...event, command }, root);
   const passed = commands.filter((ran) => ran.outcome === "passed");
   const again = passed.findLast((ran) => warned.some((one) => one.text === ran.text));
   if (again && isInWorkingPlace(store, JSON.parse(ids), again, event)) return "followed";

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Outcome } from "../evidence/outcome.ts";
 import type { Failure } from "../failures/failure.ts";
 import { likelyFailures } from "../failures/list.ts";
@@ -83,10 +84,11 @@ function lessonOf(failure: Failure): BacktestSummary["lessons"][number] {
   return { text: describeFailure(failure, 90), sessions: failure.sessions };
 }
 
-function projectRules(project: Project): Rule[] {
-  // Opening a store would create one.
-  if (!existsSync(project.localDir) && !isInitialised(project)) return [];
-  const store = openStore(project);
+function projectRules(project: Project, scratch: string): Rule[] {
+  const hasStore = existsSync(project.localDir);
+  if (!hasStore && !isInitialised(project)) return [];
+  // Opening a store would create one, so the rules of a fresh clone are indexed elsewhere.
+  const store = openStore(hasStore ? project : { ...project, localDir: scratch, writableDir: scratch });
   try {
     syncRecords(store);
     return allRules(store);
@@ -130,7 +132,10 @@ export function backtest({ paths = [], cwd = process.cwd(), told }: BacktestOpti
       lessons: likelyFailures(store, MOST_LESSONS).map(lessonOf),
       skipped,
     };
-    const rules = reportOnRules([...projectRules(project), ...allRules(store)], sessions);
+    const rules = reportOnRules(
+      [...projectRules(project, join(store.project.root, "rules")), ...allRules(store)],
+      sessions,
+    );
     return { summary, commands: replayed.map(reportOn), rules, ...(told && { sessions: replayTold(sessions) }) };
   });
 }
