@@ -151,7 +151,7 @@ function mustGoOn(ledger: Ledger, repo: Scratch): void {
   const script = `npm run ${ledger.nextMark()}`;
   const [agent, later] = [new Agent(repo, "session"), new Agent(repo)];
   agent.ran(script, 1, `npm error Missing script: "${script.split(" ")[2]}"`);
-  agent.ran("npm test", 0);
+  agent.ran(`${script}:all`, 0);
   agent.stop();
   if (!later.before(script).includes("Stopped once")) ledger.problems.push(`Nothing was learned of \`${script}\`.`);
   agent.before(script);
