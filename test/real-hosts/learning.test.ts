@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listFolder } from "../../src/project/files.ts";
-import { isReading, reading } from "../learning/support.ts";
+import { isReading, reading, record, runs, says } from "../learning/support.ts";
 import type { RealHost } from "./support/drivers.ts";
 import { startModel } from "./support/model.ts";
 import { session, shop, told, withoutNotes } from "./support/session.ts";
@@ -44,4 +44,16 @@ test.each<[RealHost, RealHost]>([
   expect(told(request)).toMatch(/Skill .*fresh checkout.*npm run generate/);
   // The host's own list of skills has it too.
   expect(withoutNotes(request)).toContain(name);
+});
+
+test("a routine is told in Codex when it is asked for, and runs by name in Claude Code", async () => {
+  const repo = shop(["claude-code", "codex"]);
+  for (const words of ["release", "Time to release", "release it"]) record(repo, [says(words), runs("make stamp")]);
+  const { suggestions } = repo.json("review");
+  repo.cli("review", "--accept", suggestions.find(({ text }: { text: string }) => text.includes("make stamp")).id);
+
+  const [asked = ""] = (await session(repo, "codex", { prompt: "Please release this" })).main;
+  expect(told(asked)).toMatch(/Routine release-routine.*make stamp/);
+  const [named = ""] = (await session(repo, "claude-code", { prompt: "/release-routine" })).main;
+  expect(withoutNotes(named)).toContain("1. Run `make stamp`.");
 });
