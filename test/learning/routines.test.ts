@@ -215,6 +215,12 @@ describe("with no model", () => {
     expect(await offersOf(repo)).toEqual([]);
   });
 
+  test("of a request that never varied, one word alone is no cue", async () => {
+    const repo = learningRepo();
+    for (const version of ["1", "2", "3"]) record(repo, [...OTHER_WORK, ...release("Cut a release", version)]);
+    expect(await offersOf(repo)).toMatchObject([{ text: expect.stringContaining('asked for "cut release".') }]);
+  });
+
   test("a rejected routine never returns, with a model or without", async () => {
     const repo = released();
     await decide(repo, "reject");

@@ -71,7 +71,8 @@ test.each(STORIES.filter(({ content }) => !("text" in content)))("$name survives
     }
     folder.write({ "a.json": textOfStory({ content }) });
     const { sessions, skipped } = readTranscripts([folder.root]);
-    for (const { reason } of skipped) expect(reason).toMatch(/^It (?:is in no format|is not valid JSON|holds no command)/);
+    for (const { reason } of skipped)
+      expect(reason).toMatch(/^It (?:is in no format|is not valid JSON|holds no command)/);
     const malformed = sessions
       .flatMap(({ events }) => events)
       .filter((event) => {

@@ -1,6 +1,6 @@
 // Finds routines by counting: words of the user's after which the agent does the same thing, session after session.
 import { isPassive } from "../../evidence/programs.ts";
-import { stemsOf } from "../../text/likeness.ts";
+import { stemsOf, subjectOf } from "../../text/likeness.ts";
 import { keywords } from "../../text/terms.ts";
 import { openingOf } from "./cues.ts";
 import type { Request } from "./requests.ts";
@@ -85,7 +85,9 @@ function candidatesIn(requests: readonly Request[]): Routine[] {
     const best = links.sort((a, b) => b.strength - a.strength)[0] ?? byWords;
     return best ? { cues: [cue], requests: asked, ...best } : [];
   });
-  return candidates.sort((a, b) => b.strength - a.strength);
+  // Where the request was always "cut a release", "cut" alone would meet too much else.
+  const exactness = ({ cues }: Routine): number => subjectOf(cues.join(" ")).size;
+  return candidates.sort((a, b) => b.strength - a.strength || exactness(b) - exactness(a));
 }
 
 const isAboutFile = ({ actions, requests }: Routine): boolean =>
