@@ -1,5 +1,5 @@
 import type { Store } from "../memory/store.ts";
-import { type Fitted, fitLines, NOTE_FRAME } from "./budget.ts";
+import { type Fitted, fitLines, type Line, NOTE_FRAME } from "./budget.ts";
 import type { BriefRequest, Candidate } from "./candidate.ts";
 import { KINDS_OF_LINE } from "./kinds.ts";
 import { failureBrief } from "./sources/failures.ts";
@@ -41,10 +41,14 @@ export function composeBrief(
     ...SOURCES.flatMap((source) => source(store, { ...request, budgetTokens })),
     ...(partial ? [PARTIAL] : []),
   ];
-  const { listener, isResumed } = request;
-  if (isResumed && listener && hasHeard(store, listener, BRIEFED)) {
-    const all = fitLines(lines, budgetTokens, NOTE_FRAME).kept;
-    const news = all.filter(({ text }) => !hasHeard(store, listener, lineId(text)));
+  const { listener, continues } = request;
+  if (listener && (continues === "fork" || (continues && hasHeard(store, listener, BRIEFED)))) {
+    // A fork has a new id, so what it has heard is not known. It is spared all but what may have gone wrong since.
+    const isNews = ({ id, section, text }: Line): boolean =>
+      continues === "fork"
+        ? section === "unproven"
+        : !hasHeard(store, listener, section === "work" || !id ? lineId(text) : id);
+    const news = fitLines(lines, budgetTokens, NOTE_FRAME).kept.filter(isNews);
     return { ...fitLines(news, budgetTokens, NOTE_FRAME), omitted: 0 };
   }
   const listed = lines.filter(({ kind }) => KINDS_OF_LINE[kind].section === "knowledge");

@@ -55,7 +55,7 @@ export interface BriefRequest {
   task?: string;
   listener?: Listener;
   /** The listener's context still holds its own work and its earlier brief, so it needs only what is new. */
-  isResumed?: boolean;
+  continues?: "resume" | "fork";
   /** Default: the configured budget. */
   budgetTokens?: number;
   /** The tree now; absent when it could not be read. */

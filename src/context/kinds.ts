@@ -48,6 +48,7 @@ const TABLE = {
   decision: { section: "knowledge", label: "Decision", worth: 52 },
   fact: { section: "knowledge", label: "Fact", worth: 48 },
   recipe: { section: "knowledge", label: "Recipe", worth: 42 },
+  history: { section: "knowledge", worth: 30 },
   skill: { section: "skills", worth: 44 },
   route: { section: "contract", label: "Route (soft)", worth: 85, plain: true },
   "entry-points": { section: "map", label: "Entry points", worth: 45 },

@@ -12,7 +12,7 @@ import {
   type StoredRecord,
 } from "../memory/record.ts";
 import { findRecord, getRecord, recordsOfKind, selectRecords } from "../memory/records.ts";
-import { searchRecords } from "../memory/search/records.ts";
+import { matchRecords } from "../memory/search/records.ts";
 import { rankForRecall } from "../memory/search/semantic/rank.ts";
 import { type Standing, standingOf, successorOf } from "../memory/state.ts";
 import type { Store } from "../memory/store.ts";
@@ -21,12 +21,16 @@ import { oneOf } from "../project/errors.ts";
 import { projectPath } from "../project/project.ts";
 import { accountOf, enforceProblem, type RuleAccount } from "../rules/account.ts";
 import { findRemark } from "../statements/remarks/table.ts";
-import { quoteBeside } from "./record-candidate.ts";
+import type { Candidate } from "./candidate.ts";
+import { rank } from "./rank.ts";
+import { quoteBeside, rankingOf } from "./record-candidate.ts";
 
 export const DEFAULT_LIMIT = 10;
 
+const AS_ANSWER = { kind: "note", pinned: false } as const;
+
 export interface RecallOptions {
-  /** Plain text. Without it, the newest records come first. */
+  /** Plain text. Without it, rules come first, and the newest of each kind. */
   query?: string;
   kind?: Kind;
   /** Only records about this file or folder. */
@@ -71,6 +75,8 @@ export interface RecallResult {
   results: Recalled[];
   /** What earlier sessions said or found out in the query's words, quoted with its date, basis and id. */
   remarks?: string[];
+  /** The best remark fits the query better than the best record. */
+  remarksFirst?: boolean;
   /** Whether a higher limit would give more. */
   more: boolean;
   /** Matches that were passed over because they are no longer current. */
@@ -134,11 +140,22 @@ function standingAt(store: Store, record: StoredRecord, instant: string): Standi
   return successor ? { state: "superseded", reason: `${successor.id} replaced it` } : { state: "current" };
 }
 
-function listRecords(store: Store, kind: Kind | undefined, path: string | undefined): Iterable<StoredRecord> {
-  if (!path) return kind ? recordsOfKind(store, kind) : selectRecords(store, "true");
+/** A record, and from 0 to 1 how well it fits the query. */
+interface Found {
+  record: StoredRecord;
+  match?: number;
+}
+
+/** Each list is in its own best order. Kinds are listed apart, so that a run of new failures hides no older rule. */
+function* listsOf(store: Store, kind: Kind | undefined, path: string | undefined): Generator<Iterable<StoredRecord>> {
   const below =
     "row in (select row from record_keys where key > 'path:' || ?1 and key < 'path:' || ?1 || char(1114111))";
-  return [...recordsAt(store, path), ...selectRecords(store, below, [path === "." ? "" : `${path}/`])];
+  if (path) yield* [recordsAt(store, path), selectRecords(store, below, [path === "." ? "" : `${path}/`])];
+  else yield* [selectRecords(store, "pinned"), ...(kind ? [kind] : KINDS).map((one) => recordsOfKind(store, one))];
+}
+
+function* unmatched(records: Iterable<StoredRecord>): Generator<Found> {
+  for (const record of records) yield { record };
 }
 
 export function recall(store: Store, options: RecallOptions = {}, cwd?: string): RecallResult {
@@ -150,20 +167,30 @@ export function recall(store: Store, options: RecallOptions = {}, cwd?: string):
     record.paths.map((anchor) => presentPath(store, anchor)).some((own) => covers(own, target) || covers(target, own));
 
   const { rows, warning } = query.trim() ? rankForRecall(store, query) : {};
-  const candidates = rows ? searchRecords(store, query, kind && [kind], rows) : listRecords(store, kind, path);
-  const result: RecallResult = { results: [], more: false, notCurrent: 0, ...(warning && { warning }) };
+  const lists: Iterable<Found>[] = rows
+    ? [matchRecords(store, query, kind && [kind], rows)]
+    : [...listsOf(store, kind, path)].map(unmatched);
+  const candidates: (Candidate & { record: StoredRecord; standing: Standing })[] = [];
   const seen = new Set<string>();
-  for (const record of candidates) {
-    if ((kind && record.kind !== kind) || (path && !isAbout(record, path))) continue;
-    if (instant && (record.created ?? "") > instant) continue;
-    const standing = instant ? standingAt(store, record, instant) : standingOf(store, record);
-    const twin = `${record.twinKey}:${standing.state}`;
-    if (seen.has(twin)) continue;
-    seen.add(twin);
-    const bindsItsWork = standing.state === "suggested" && record.extra.holds === "work";
-    if (!all && !bindsItsWork && standing.state !== "current" && standing.state !== "contradicted") result.notCurrent++;
-    else if (result.results.length === limit) return { ...result, more: true };
-    else result.results.push(describeRecord(store, record, standing));
+  let notCurrent = 0;
+  for (const list of lists) {
+    const enough = candidates.length + Math.max(limit, DEFAULT_LIMIT) + 1;
+    for (const { record, match } of list) {
+      if ((kind && record.kind !== kind) || (path && !isAbout(record, path))) continue;
+      if (instant && (record.created ?? "") > instant) continue;
+      const standing = instant ? standingAt(store, record, instant) : standingOf(store, record);
+      const twin = `${record.twinKey}:${standing.state}`;
+      if (seen.has(twin)) continue;
+      seen.add(twin);
+      const bindsItsWork = standing.state === "suggested" && record.extra.holds === "work";
+      const isCurrent = bindsItsWork || standing.state === "current" || standing.state === "contradicted";
+      // A pin or a kind earns a record its place in a list, but does not make it the answer to a query.
+      const ranking = { ...rankingOf(store, record, standing), body: "", match, ...(rows && AS_ANSWER) };
+      if (!all && !isCurrent) notCurrent++;
+      else if (candidates.push({ ...ranking, record, standing }) === enough) break;
+    }
   }
-  return result;
+  const best = rank(candidates).slice(0, limit);
+  const results = best.map(({ record, standing }) => describeRecord(store, record, standing));
+  return { results, more: candidates.length > limit, notCurrent, ...(warning && { warning }) };
 }

@@ -44,28 +44,39 @@ export function quoteBeside({ source, quotes, text }: StoredRecord): string | un
   return words && plainWords(words) !== plainWords(text) ? oneLine(words, 300) : undefined;
 }
 
+function timesSaid({ quotes }: StoredRecord): number {
+  return new Set(quotes?.map(({ session }) => session)).size;
+}
+
+/** All that the ranking asks of a record. */
+export function rankingOf(store: Store, record: StoredRecord, standing: Standing): Omit<Candidate, "body"> {
+  const helped = timesUsed(store, record.id) + Math.max(0, timesSaid(record) - 1);
+  // Tasks, handoffs and observed failures tell what happened, which is worth less than what someone meant to keep.
+  const isHistory = record.kind !== "failure" || record.basis === "observed";
+  const other = isHistory && !record.pinned ? "history" : "note";
+  return { ...provenance(record, standing), kind: CANDIDATE_KIND[record.kind] ?? other, results: { helped } };
+}
+
 export function recordCandidate(store: Store, record: StoredRecord, standing: Standing, match?: number): Candidate {
   const text = oneLine(record.text, 320);
   const unnamed = record.paths.map((anchor) => presentPath(store, anchor)).filter((path) => !text.includes(path));
   const where = unnamed.length > 0 ? ` (${listSome(unnamed, 2)})` : "";
   const rest = text.endsWith("…") ? ` (carryover show ${record.id})` : "";
-  const timesSaid = new Set(record.quotes?.map(({ session }) => session)).size;
-  const isHabit = record.kind === "preference" && (timesSaid > 0 || record.when !== undefined);
+  const times = timesSaid(record);
+  const isHabit = record.kind === "preference" && (times > 0 || record.when !== undefined);
+  const known = rankingOf(store, record, standing);
   const quote = quoteBeside(record);
-  const known = provenance(record, standing);
   const branch = unmergedBranchOf(store, record);
   return {
     ...known,
     tags: [
-      ...(timesSaid > 1 ? [`said ${timesSaid} times`] : []),
+      ...(times > 1 ? [`said ${times} times`] : []),
       ...(record.kind === "preference" && actsOutside(text) ? [ONLY_OFFER] : []),
       ...(known.tags ?? []),
       ...(branch ? [`from branch ${branch}, not merged here`] : []),
     ],
-    kind: CANDIDATE_KIND[record.kind] ?? "note",
     label: isHabit ? "How they work" : record.kind.replace(/^./, (letter) => letter.toUpperCase()),
     body: `${text}${where}${rest}${quote ? ` (their words: "${quote}")` : ""}`,
     match,
-    results: { helped: timesUsed(store, record.id) + Math.max(0, timesSaid - 1) },
   };
 }

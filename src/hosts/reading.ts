@@ -34,7 +34,7 @@ export function started(origin: Origin, kind: "start" | "compaction" = "start"):
   return { events: [{ ...stamp(origin), kind }], moment: { kind: "brief" } };
 }
 
-/** A context that still holds its earlier brief. A fork has a new id, so what it was told is not known: it gets none. */
+/** A context that still holds its earlier brief. */
 export function continued(origin: Origin, how: "resume" | "fork"): Reading {
   return { ...started(origin), moment: { kind: "brief", continues: how } };
 }

@@ -111,7 +111,7 @@ export function doubtsAbout(store: Store, id: string, supersedes: string): strin
 }
 
 export function recallText(
-  { results, remarks = [], more, notCurrent, warning }: RecallResult,
+  { results, remarks = [], remarksFirst, more, notCurrent, warning }: RecallResult,
   hints: { more: string; all: string },
 ): string {
   const entries = results.map((record) => {
@@ -125,7 +125,7 @@ export function recallText(
     notCurrent > 0 && `${notCurrent} no longer current: add ${hints.all}.`,
     warning,
   ];
-  return [...entries, ...remarks, ...notes].filter(Boolean).join("\n");
+  return [...(remarksFirst ? [...remarks, ...entries] : [...entries, ...remarks]), ...notes].filter(Boolean).join("\n");
 }
 
 /** The fewer the steps asked for, the more of each is shown. */

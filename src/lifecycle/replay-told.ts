@@ -30,13 +30,17 @@ interface Player {
   tree: ReplayedTree;
   told: ToldSession;
   edited: Set<string>;
+  branch?: string;
 }
 
-function play(store: Store, { read, session, tree, told, edited }: Player, event: Event, index: number): void {
+function play(store: Store, player: Player, event: Event, index: number): void {
+  const { read, session, tree, told, edited } = player;
   const { at } = event;
   // As a listener it stays imported: nothing on this machine says what held on that one.
   const listener = { key: read.key, session: read.session };
-  if (event.kind === "start") tree.arrive(at, event.branch, index > 0);
+  if (event.kind === "start") player.branch = event.branch ?? player.branch;
+  // Sessions that overlap take turns in one folder, each on the branch that its transcript shows.
+  if (/^(?:start|prompt|edit|turn-end)$/.test(event.kind)) tree.arrive(at, player.branch, index > 0);
   if (event.kind === "edit") {
     tree.edit(event.paths, at);
     for (const path of event.paths) edited.add(path);
@@ -57,7 +61,7 @@ function play(store: Store, { read, session, tree, told, edited }: Player, event
     if (note) observe(store, session, [note]);
     told.prompts.push({ text: event.text, note: note?.text ?? "" });
   }
-  const lastStep = isLast && read.events.findLast(({ kind }) => /^(?:turn-end|prompt|edit|command)$/.test(kind));
+  const lastStep = isLast && read.events.findLast(({ kind }) => kind === "turn-end" || kind === "edit");
   if (lastStep && lastStep.kind === "turn-end") tree.leaveForPerson(edited);
 }
 
@@ -84,6 +88,7 @@ export function replayTold(sessions: readonly ReadSession[]): ToldSession[] {
     for (const { read, event, index } of timeline) {
       const player = players.get(read) ?? begin(read, event.at);
       players.set(read, player);
+      for (const tree of index === 0 ? trees.values() : []) if (tree !== player.tree) tree.commitAsPerson(event.at);
       // Nothing that a brief or a note says depends on which files were read.
       if (event.kind === "read" && index > 0 && index < read.events.length - 1) continue;
       play({ ...store, places, project: player.tree.project, now: () => new Date(event.at) }, player, event, index);

@@ -82,7 +82,7 @@ export class ReplayedTree {
   }
 
   /**
-   * No transcript shows the commits that a person makes. The edits of a session that finished its last turn are taken to
+   * No transcript shows the commits that a person makes. The edits of a session that ended a turn after them are taken to
    * get one before the next session starts.
    */
   leaveForPerson(paths: Iterable<string>): void {
@@ -100,6 +100,10 @@ export class ReplayedTree {
     if (midSession) return;
     // What a branch that is new to the history holds is not known, so no earlier pass counts for it.
     if (isNew) this.edit([UNKNOWN_WORK], at);
+    this.commitAsPerson(at);
+  }
+
+  commitAsPerson(at: string): void {
     this.commit(at, [...this.#leftForPerson, UNKNOWN_WORK]);
     this.#leftForPerson.clear();
   }

@@ -65,7 +65,7 @@ function catchUpInTime(store: Store): { partial: boolean; hasAllJournals: boolea
   return { partial, hasAllJournals };
 }
 
-function brief(store: Store, listener: Listener, task?: string): Told {
+function brief(store: Store, listener: Listener, moment: HookCall["moment"]): Told {
   const { project } = store;
   if (!listener.agent) pickUpHostNotes(project, { wait: true });
   const { partial, hasAllJournals } = catchUpInTime(store);
@@ -73,7 +73,9 @@ function brief(store: Store, listener: Listener, task?: string): Told {
   const snapshot = sweep(store, deadline);
   if (!listener.agent) observe(store, listener.session, [checkpoint(project, undefined, snapshot, deadline)]);
   if (!listener.agent) queueDeadSessions(store);
-  const request = { task, listener, snapshot, deadline, isBehind: !hasAllJournals };
+  const task = moment.kind === "prompt" ? moment.text : undefined;
+  const continues = moment.kind === "brief" ? moment.continues : undefined;
+  const request = { task, continues, listener, snapshot, deadline, isBehind: !hasAllJournals };
   return toldEvent(store, listener, "brief", composeBrief(store, request, { partial }));
 }
 
@@ -103,7 +105,7 @@ function speak(store: Store, listener: Listener, call: HookCall, failure: Comman
     observe(store, listener.session, call.settle(findSession(store, listener.key)?.progress.unsettled ?? []));
   }
   if (moment.kind === "brief" || (call.briefIfMissing && !hasHeard(store, listener, BRIEFED))) {
-    say(brief(store, listener, moment.kind === "prompt" ? moment.text : undefined));
+    say(brief(store, listener, moment));
     // A note in the same reply must not repeat the brief.
     if (moment.kind !== "brief") digestSession(store, listener.key);
   }

@@ -41,7 +41,7 @@ function addResources(server: McpServer): void {
   server.registerResource(
     "record",
     records,
-    { description: "One record; the newest are listed", mimeType },
+    { description: "One record; those that matter most are listed", mimeType },
     async ({ href }, { id }) => {
       const text = await withStore(undefined, (store) =>
         recordText(store, show(store, decodeURIComponent(String(id)))),

@@ -13,7 +13,8 @@ export interface Belonging {
   branch?: string;
   task(task: Task): boolean;
   handoff(handoff: Handoff): boolean;
-  episode(episode: PastEpisode): boolean;
+  /** The episode if it belongs here. One whose edits came along to this branch is filed under it. */
+  episode(episode: PastEpisode): PastEpisode | undefined;
 }
 
 export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
@@ -45,10 +46,11 @@ export function belongingOf({ project }: Store, tree: TreeNow): Belonging {
       const isThisTree = worktree === project.worktree;
       // A transcript may not name its branch. A live session without one ran on a detached HEAD.
       if (branch === undefined ? origin === "imported" || (!current && isThisTree) : isHere(branch, startedAt))
-        return true;
+        return episode;
       // Uncommitted edits go along to a branch that is created for them.
-      if (!isThisTree || !lineage?.createdAfter(lastAt)) return false;
-      return filesOfEpisode(episode).some((path) => isUncommitted(tree, path)) || wasCommittedHere(episode);
+      if (!isThisTree || !lineage?.createdAfter(lastAt)) return undefined;
+      const cameAlong = filesOfEpisode(episode).some((path) => isUncommitted(tree, path)) || wasCommittedHere(episode);
+      return cameAlong ? { ...episode, branch: current } : undefined;
     },
   };
 }

@@ -26,8 +26,8 @@ export function isTrunk(branch: string | undefined): boolean {
   return branch === undefined || /^(?:main|master|trunk|dev|develop|development|next|HEAD)$/.test(branch);
 }
 
-/** Whether the branch has had a commit after that time, when it stood on `head`. A reflog counts whole seconds. */
-export function hasMovedSince(project: Project, branch: string, time: string, head?: string): boolean {
+/** Whether the branch, or else this tree, has had a commit after that time, when it stood on `head`. A reflog counts whole seconds. */
+export function hasMovedSince(project: Project, branch: string | undefined, time: string, head?: string): boolean {
   return reflogOf(project, branch).some(
     ({ message, timeMs, to }) => to !== head && message.startsWith("commit") && timeMs + 1000 > Date.parse(time),
   );

@@ -44,7 +44,7 @@ export interface Episode {
   /** A plan in prose, with the files that each step names. `begun` once anything was edited after it. */
   written?: { heading?: string; steps: WrittenStep[]; begun: boolean };
   /** What was turned down or undone, each with the reason that was given. */
-  rejected: string[];
+  rejected: { what: string; why?: string }[];
   /** The check that failed last, until one of its kind passes. */
   failing?: Pick<Check, "command" | "kind"> & { test?: string; message?: string; error?: string; isOutdated?: boolean };
   /** The last thing that it tried failed for a reason outside the code. */

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Session } from "../journal/event.ts";
 import type { Store } from "../memory/store.ts";
 import type { SqlValue } from "../project/sqlite.ts";
@@ -5,9 +6,9 @@ import { isInquiry } from "../text/prose.ts";
 import { constraintsGivenIn } from "./constraints.ts";
 import { type Episode, filesOfEpisode, hasWork } from "./episode.ts";
 import type { Progress } from "./progress.ts";
-import { mainRequest, type Request, requestTakenUp, subjectOfFiles } from "./requests.ts";
-import { titleOf } from "./titles.ts";
-import { sharesSubject, subjectOf } from "./words/goal.ts";
+import { type Request, requestTakenUp, subjectOfFiles } from "./requests.ts";
+import { isNamedByPrompt, titleOf } from "./titles.ts";
+import { sharesSubject, topicOf } from "./words/goal.ts";
 
 /** An episode with what it takes from its session. */
 export interface PastEpisode extends Episode, Pick<Session, "host" | "origin" | "worktree"> {
@@ -29,6 +30,8 @@ export const MOST_COMPARED = 500;
 
 /** A prompt with more telling words than this says more than what the work is. */
 const WORDS_OF_PLAIN_TITLE = 5;
+
+const MAX_FILES_NAMED = 20;
 
 /** A session that changed nothing but ran this many commands has looked into something. */
 const COMMANDS_OF_INVESTIGATION = 5;
@@ -54,7 +57,7 @@ export function pastEpisode({ key, session, progress }: Owner, episode: Episode 
     ...episode,
     goal,
     ...(unstarted && { requests: [unstarted], references: [...episode.references, ...progress.pendingReferences] }),
-    subject: subjectOf(goal ?? ""),
+    subject: topicOf(goal ?? ""),
     asked: asked?.line === goal ? undefined : asked,
     session: key,
     host,
@@ -70,6 +73,8 @@ export interface Names {
   /** Those that surely name its subject. A prompt also has words of the routine, such as "review" and "feedback". */
   anchors: string[];
   references: string[];
+  /** The names of the files that it changed, without their folders. */
+  files: string[];
   /** The failing test and the error that it left. */
   errors: string[];
 }
@@ -79,11 +84,13 @@ function namesOf(episode: PastEpisode): Names {
   const quoted = goal?.match(/\b[\w.]*(?:Error|Exception): .{12,60}/)?.[0];
   const errors = [failing?.test, failing?.message, quoted].flatMap((text) => text ?? []);
   const title = titleOf([episode]);
-  const words = subjectOf(title?.text ?? "");
-  const isPrompt = title?.basis === "user" && !mainRequest(episode.requests)?.isPlan;
-  const ofFiles = [...subjectOfFiles(filesOfEpisode(episode)), ...subjectOf(episode.branch ?? "")];
+  const words = topicOf(title?.text ?? "");
+  const isPrompt = isNamedByPrompt([episode]);
+  const ofFiles = [...subjectOfFiles(filesOfEpisode(episode)), ...topicOf(episode.branch ?? "")];
   const isShort = words.length <= WORDS_OF_PLAIN_TITLE;
-  return { words, anchors: words.filter((word) => !isPrompt || isShort || ofFiles.includes(word)), references, errors };
+  const anchors = words.filter((word) => !isPrompt || isShort || ofFiles.includes(word));
+  const files = filesOfEpisode(episode).map((path) => posix.basename(path));
+  return { words, anchors, references, errors, files: files.slice(0, MAX_FILES_NAMED) };
 }
 
 /** Keeps an episode in which something was done, planned, claimed or ruled out. An answered question leaves none. */
@@ -93,7 +100,7 @@ export function indexEpisode(store: Store, owner: Owner, episode: Episode): void
   const isInterrupted = midTurn && goal !== undefined && !isInquiry(goal) && owner.progress.commands > 0;
   const isWork =
     hasWork(past) ||
-    past.blocker !== undefined ||
+    (goal !== undefined && past.blocker !== undefined) ||
     isInterrupted ||
     (goal !== undefined && owner.progress.commands >= COMMANDS_OF_INVESTIGATION) ||
     claims.some(({ supported }) => !supported) ||

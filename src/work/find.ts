@@ -2,11 +2,12 @@
 import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { worktreeExists } from "../project/refs.ts";
-import { hasMovedSince, isTrunk } from "./branches.ts";
+import { pathsIn } from "../text/prose.ts";
+import { branchAtWork, hasMovedSince, isTrunk } from "./branches.ts";
 import { MOST_COMPARED, type Names, type PastEpisode, selectEpisodes } from "./episodes.ts";
 import { referencesIn } from "./references.ts";
 import { leavesWork, type Thread } from "./threads.ts";
-import { requestOf, subjectOf } from "./words/goal.ts";
+import { requestOf, topicOf } from "./words/goal.ts";
 import { gistOf } from "./words/outline.ts";
 
 export interface FoundWork {
@@ -42,15 +43,19 @@ function titleMatcher(rows: readonly Row[], prompt: string): (row: Row) => numbe
   for (const word of rows.flatMap(({ words }) => words)) titlesWith.set(word, (titlesWith.get(word) ?? 0) + 1);
   const weigh = (words: string[]): number =>
     words.reduce((sum, word) => sum + Math.min(1, Math.sqrt(2 / (titlesWith.get(word) ?? 1))), 0);
-  const line = subjectOf(requestOf(prompt) ?? "");
-  const asked = [...line, ...subjectOf(gistOf(prompt, 1_000))];
-  return ({ words, anchors }) => {
+  // The folders of a path are the same for much unrelated work.
+  const line = topicOf(requestOf(prompt)?.replace(/\S*\/(?=\S+\.\w)/g, "") ?? "");
+  const asked = [...line, ...topicOf(gistOf(prompt, 1_000))];
+  const namesFiles = pathsIn(prompt).filter((path) => /\.\w+$/.test(path)).length >= CLEAR.words;
+  return ({ words, anchors, files }) => {
     const shared = words.filter((word) => asked.includes(word));
     const inLine = shared.filter((word) => line.includes(word));
     const share = Math.max(weigh(shared) / weigh(words), weigh(inLine) / weigh(line));
     const isClear = inLine.length >= CLEAR.words && weigh(shared) >= CLEAR.weight && share >= CLEAR.share;
     const isOfProject = inLine.some((word) => anchors.includes(word));
-    return isClear && isOfProject ? share * (weigh(shared) / (weigh(shared) + 1)) : 0;
+    // A request that says which files it is about needs more shared words with work on other files.
+    const isElsewhere = namesFiles && inLine.length <= CLEAR.words && !files.some((name) => prompt.includes(name));
+    return isClear && isOfProject && !isElsewhere ? share * (weigh(shared) / (weigh(shared) + 1)) : 0;
   };
 }
 
@@ -76,14 +81,18 @@ export function findWork(
   const found = (chosen: Row[], match: number): FoundWork => {
     const ids = JSON.stringify(chosen.map(({ row }) => row));
     const episodes = selectEpisodes(store, "rowid in (select value from json_each(?))", [ids], MAX_EPISODES);
-    return { thread: threadOf(episodes.reverse()), match };
+    const thread = threadOf(episodes.reverse());
+    // On a trunk, whatever a session left undone is overtaken by the commits that followed it.
+    const { branch, lastAt = "", lastSeen } = episodes.at(-1) ?? {};
+    thread.open &&= !(isTrunk(branch) && hasMovedSince(store.project, branch, lastAt, lastSeen?.head));
+    return { thread, match };
   };
 
   const text = prompt.slice(0, 8_000);
   const references = referencesIn(text);
   const naming: ((row: Row) => boolean)[] = [
     ...references.map((reference) => (row: Row) => row.references.includes(reference)),
-    ({ branch }) => namesBranch(text.slice(0, 400), branch),
+    ({ branch }) => namesBranch(text.slice(0, 400), branch) && branch !== branchAtWork(store.project),
     ({ errors }) => errors.some((error) => error.length >= SHORTEST_ERROR && text.includes(error)),
   ];
   const named = naming.map((names) => rows.filter(names)).find((chosen) => chosen.length > 0);

@@ -22,7 +22,7 @@ import { type Request, readRequest } from "./requests.ts";
 import { dropReverted, noteOutcome, noteRefusal, restoredBy, undoneBy } from "./setbacks.ts";
 import { takeUpRequest } from "./take-up.ts";
 import { claimsAmong } from "./words/claims.ts";
-import { nextStepIn, requestOf, subjectOf } from "./words/goal.ts";
+import { nextStepIn, requestOf, topicOf } from "./words/goal.ts";
 import { isDocument, leftIn, stepsOf } from "./words/outline.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
@@ -98,7 +98,7 @@ function noteEdits(progress: Progress, paths: string[], how: "edited" | "noticed
 
 function noteEdit(progress: Progress, event: EditEvent): void {
   noteEdits(progress, event.paths, "edited");
-  dropReverted(progress.episode, undoneBy(progress.episode, event), progress.lastWords);
+  dropReverted(progress.episode, undoneBy(progress.episode, event), "reverted", progress.lastWords);
   progress.actedSinceSnapshot = true;
 }
 
@@ -153,7 +153,9 @@ function noteCommand(progress: Progress, event: CommandEvent, root: string): voi
 
   const result = readRun(event, root);
   noteLandmarks(progress, event, result);
-  dropReverted(progress.episode, restoredBy(progress.episode, result, root), progress.lastWords);
+  const paths = restoredBy(progress.episode, result, root);
+  if (paths.length > 0)
+    dropReverted(takeUpRequest(progress, { isWrappingUp: true }), paths, "reverted", progress.lastWords);
   const runs = runsIn(result, event, root);
   // What fails while a new request is being looked into says nothing of the work before it.
   if (progress.pending.length === 0 || !progress.episode.committed) noteOutcome(progress.episode, result, runs);
@@ -230,8 +232,8 @@ function notePrompt(progress: Progress, prompt: string, at: string): void {
 function noteAccount(progress: Progress, { title, asked, done, rejected, left }: AccountEvent): void {
   if (!title) return;
   const episode = hasWork(progress.episode) ? progress.episode : takeUpRequest(progress, {});
-  const own = subjectOf(episode.goal ?? "");
-  const isMain = episode.number === 0 || subjectOf(`${title} ${asked}`).some((word) => own.includes(word));
+  const own = topicOf(episode.goal ?? "");
+  const isMain = episode.number === 0 || topicOf(`${title} ${asked}`).some((word) => own.includes(word));
   episode.account = isMain
     ? { title, asked, done, rejected, left }
     : { title: "", asked: "", done: "", rejected: [], left };
@@ -294,7 +296,8 @@ export function advance(progress: Progress, event: Event, root: string): void {
   fold(progress, event, root);
   const { episode } = progress;
   if (progress.pending.length > 0 && filesOfEpisode(episode).length > 0) return;
-  episode.midTurn = progress.midTurn;
+  // A turn that has changed nothing, such as one for "commit this", leaves finished edits finished.
+  episode.midTurn = progress.midTurn && (episode.midTurn || filesOfEpisode(episode).length === 0);
   if (event.kind === "command" || event.kind === "turn-end") episode.lastAt = progress.lastAt;
   episode.passed = progress.checks
     .filter((run) => run.outcome === "passed" && !run.outdated)

@@ -41,6 +41,7 @@ function writeRecipe(store: Store, id: string, kind: string, area: string): void
     kind: "recipe",
     basis: "observed",
     text: `${kind} in ${area === "." ? "the root folder" : area}: editing ${listSome(files, 4)}, then \`${command}\`, worked in ${worked.length} sessions`,
+    when: ["subject"],
     created: rows[0]?.at,
     paths: files.slice(0, 4).map((path) => ({ path })),
   });
@@ -62,7 +63,8 @@ function noteEpisode(store: Store, episode: PastEpisode): void {
 
 /** Learns what has worked more than once for a kind of task in one area: the files to edit, and the check to run. */
 export const recipeDigester: Digester = {
-  schema: `create table recipe_steps(recipe text, session text, episode integer, at text, files text, command text,
+  schema: `-- A recipe is told for its files, not in every brief.
+    create table recipe_steps(recipe text, session text, episode integer, at text, files text, command text,
     primary key(recipe, session, episode)) without rowid`,
 
   digest(store, { key, steps }) {

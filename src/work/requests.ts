@@ -1,7 +1,7 @@
 // Which of the things that the user asked names a piece of work, and which only steer it.
 import { posix } from "node:path";
 import { isInquiry } from "../text/prose.ts";
-import { requestOf, subjectOf } from "./words/goal.ts";
+import { requestOf, topicOf } from "./words/goal.ts";
 import { gistOf, isDocument, stepsOf, type WrittenStep } from "./words/outline.ts";
 
 export interface Request {
@@ -41,7 +41,7 @@ export function readRequest(text: string, at: string): Request | undefined {
 
 /** The words in the names of these files. */
 export function subjectOfFiles(paths: readonly string[]): string[] {
-  return [...new Set(paths.flatMap((path) => subjectOf(posix.parse(path).name)))];
+  return [...new Set(paths.flatMap((path) => topicOf(posix.parse(path).name)))];
 }
 
 /** The item with the highest score; the last one in a tie. */
@@ -55,22 +55,22 @@ export function bestOf<T>(items: readonly T[], score: (item: T, index: number) =
  * thing, the opening request says what that is, and the later ones only settle details.
  */
 export function requestTakenUp(pending: readonly Request[], paths: readonly string[] = []): Request | undefined {
-  const subjects = pending.map(({ line }) => subjectOf(line));
+  const subjects = pending.map(({ line }) => topicOf(line));
   const later = (index: number): string[] => [...subjects.slice(index + 1).flat(), ...subjectOfFiles(paths)];
   return bestOf(pending, ({ line, isPlan }, index) => {
     const subject = subjects[index] ?? [];
     if (subject.length === 0) return 0;
     const opensTopic = subject.some((word) => later(index).includes(word));
     const standsAlone = Math.max(1.5, Math.min(subject.length, WORDS_TO_STAND_ALONE));
-    return standsAlone + (isPlan ? 4 : 0) + (isInquiry(line) ? 0 : 1.5) + (opensTopic ? 1 - index / 10 : 0);
+    return standsAlone + (isPlan ? 4 : 0) + (isInquiry(line) ? 0 : 1.5) + (opensTopic ? 1.25 - index / 10 : 0);
   });
 }
 
 /** The request that led to most of the edits, among those that can stand alone. */
 export function mainRequest(requests: readonly Request[]): Request | undefined {
   return bestOf(requests, ({ line, edits, isPlan }, index) => {
-    if (index > 0 && subjectOf(line).length < WORDS_TO_STAND_ALONE) return -1;
-    const weight = index === 0 && subjectOf(line).length > 0 ? FIRST_REQUEST_WEIGHT : 1;
+    if (index > 0 && (topicOf(line).length < WORDS_TO_STAND_ALONE || isInquiry(line))) return -1;
+    const weight = index === 0 && topicOf(line).length > 0 ? FIRST_REQUEST_WEIGHT : 1;
     return (edits + 1) * weight * (isPlan ? FIRST_REQUEST_WEIGHT : 1);
   });
 }

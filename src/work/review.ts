@@ -18,7 +18,7 @@ import { editedIn, goalOf, hasUncommitted, isAbout, latestFirst, type Thread, wo
 import { changedPaths } from "./tree.ts";
 import { trespassesIn } from "./trespasses.ts";
 import { claimsIn } from "./words/claims.ts";
-import { sharesSubject, subjectOf } from "./words/goal.ts";
+import { sharesSubject, topicOf } from "./words/goal.ts";
 
 /** The work that is being finished, set against what was observed. */
 export interface Review {
@@ -66,9 +66,9 @@ function threadToFinish(store: Store, tree: TreeNow, words: string): Thread | un
     const isAlive = isRecent || (task && isOpen(task)) || hasUncommitted(thread, tree);
     return isAlive && times.some((time) => time && time > (handoff?.created ?? ""));
   };
-  const subject = subjectOf(words);
+  const subject = topicOf(words);
   const overlap = (thread: Thread): number =>
-    subjectOf([goalOf(thread), ...editedIn(thread)].join(" ")).filter((word) => subject.includes(word)).length;
+    topicOf([goalOf(thread), ...editedIn(thread)].join(" ")).filter((word) => subject.includes(word)).length;
   // An agent that is calling this is in the middle of its turn.
   const isCalling = ({ episodes }: Thread): number => Number(episodes.at(-1)?.midTurn === true);
   const [best] = threads.filter(isUnderWay).sort((a, b) => isCalling(b) - isCalling(a) || overlap(b) - overlap(a));
@@ -85,7 +85,7 @@ function routeOf(store: Store, thread: Thread | undefined): Progress | undefined
     route !== undefined &&
     (!goal ||
       (last !== undefined && route.at >= last.startedAt) ||
-      sharesSubject(route.contract.subject, subjectOf(goal)));
+      sharesSubject(route.contract.subject, topicOf(goal)));
   return [own, given]
     .filter((progress): progress is Progress => progress !== undefined && isForIt(progress))
     .sort((a, b) => ((a.route?.at ?? "") < (b.route?.at ?? "") ? 1 : -1))[0];

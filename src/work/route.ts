@@ -11,7 +11,7 @@ import type { Contract } from "./contract.ts";
 import { filesOfEpisode } from "./episode.ts";
 import { similarEpisodes } from "./episodes.ts";
 import { constraintsOf, editedIn, type Thread } from "./threads.ts";
-import { subjectOf } from "./words/goal.ts";
+import { topicOf } from "./words/goal.ts";
 
 const MOST = { episodes: 6, files: 12, scope: 5, requestCharacters: 2_000 };
 
@@ -47,7 +47,7 @@ export function routeFor(
   { thread, suggested, ruledOut = [] }: RouteEvidence,
 ): Contract | undefined {
   const { root } = store.project;
-  const subject = subjectOf(redact(request.slice(0, MOST.requestCharacters)));
+  const subject = topicOf(redact(request.slice(0, MOST.requestCharacters)));
   const constraints = [{ paths: ruledOut, isWhole: true }, ...(thread ? constraintsOf(store, thread) : [])];
   const usable = (paths: readonly string[]): string[] =>
     paths

@@ -15,24 +15,24 @@ const MAX_REJECTED = 4;
 const BLOCKING: readonly ProblemKind[] = ["permission", "auth", "network", "resource", "dependency", "missing-command"];
 
 function reject(episode: Episode, what: string, why?: string): void {
-  const entry = why ? `${what} ("${oneLine(why, 160)}")` : what;
-  episode.rejected = [...episode.rejected, entry].slice(-MAX_REJECTED);
+  episode.rejected = [...episode.rejected, { what, why: why && oneLine(why, 160) }].slice(-MAX_REJECTED);
 }
 
 export function noteRefusal(episode: Episode, { text, command, paths }: FeedbackEvent): void {
+  if (command && /\bcarryover [a-z]/.test(command)) return;
   const what = command ? `\`${oneLine(command, 60)}\`` : paths ? `an edit to ${listSome(paths, 2)}` : "a proposal";
   reject(episode, what, text);
 }
 
 /** An edit that was undone is not work. `why` is what was last said before it was. */
-export function dropReverted(episode: Episode, paths: readonly string[], why?: string): void {
+export function dropReverted(episode: Episode, paths: readonly string[], how: string, why?: string): void {
   if (paths.length === 0) return;
   episode.edited = episode.edited.filter((path) => !paths.includes(path));
   episode.noticed = episode.noticed.filter((path) => !paths.includes(path));
   episode.uncommitted = Object.fromEntries(
     Object.entries(episode.uncommitted).filter(([path]) => !paths.includes(path)),
   );
-  reject(episode, `reverted edits to ${listSome(paths, 3)}`, why);
+  reject(episode, `${how} edits to ${listSome(paths, 3)}`, why);
 }
 
 /** Adds an edit to its file's sum of changed lines, and returns the file if its edits have now cancelled out. */

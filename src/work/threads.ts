@@ -1,6 +1,8 @@
 import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
+import type { Project } from "../project/project.ts";
 import { type Belonging, belongingOf } from "./belonging.ts";
+import { hasMovedSince } from "./branches.ts";
 import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { type Constraint, constraintsGivenIn } from "./constraints.ts";
 import { filesOfEpisode, hasUncommittedEdits, hasWork, openSteps, writtenStepsLeft } from "./episode.ts";
@@ -10,7 +12,7 @@ import { findSession } from "./sessions.ts";
 import { dropReverted } from "./setbacks.ts";
 import { findTask, isOpen, readTasks, type Task } from "./tasks.ts";
 import { titleOf } from "./titles.ts";
-import { sharesSubject, subjectOf } from "./words/goal.ts";
+import { sharesSubject, topicOf } from "./words/goal.ts";
 
 /** One line of work, from whichever sources tell of it. */
 export interface Thread {
@@ -67,7 +69,7 @@ const writtenSubjects = new WeakMap<Task | Handoff, string[][]>();
 function subjectsOf(written: Task | Handoff | undefined): string[][] {
   if (!written) return [];
   const texts = [written.goal, written.next, "summary" in written && written.summary];
-  const subjects = writtenSubjects.get(written) ?? texts.map((text) => (text ? subjectOf(text) : []));
+  const subjects = writtenSubjects.get(written) ?? texts.map((text) => (text ? topicOf(text) : []));
   writtenSubjects.set(written, subjects);
   return subjects;
 }
@@ -90,15 +92,16 @@ function withoutOthersEdits(episode: PastEpisode, all: readonly PastEpisode[]): 
   return { ...episode, noticed: episode.noticed.filter((path) => !others.some(({ edited }) => edited.includes(path))) };
 }
 
-/** Edits that are gone from a tree that has had no commit since were undone by hand. */
-function withoutUndoneEdits(episode: PastEpisode, worktree: string, tree: TreeNow): PastEpisode {
-  const { lastSeen } = episode;
-  if (!lastSeen?.head || lastSeen.head !== tree.snapshot?.head || (episode.worktree ?? "") !== worktree) return episode;
-  const left = { ...episode };
-  dropReverted(
-    left,
-    Object.keys(lastSeen.dirty).filter((path) => !isUncommitted(tree, path)),
+/** Edits that are gone from a tree that has had no commit since, on any branch, were undone or stashed by hand. */
+function withoutUndoneEdits(episode: PastEpisode, project: Project, tree: TreeNow): PastEpisode {
+  const { lastSeen, lastAt, worktree = "" } = episode;
+  if (!lastSeen?.head || lastSeen.head !== tree.snapshot?.head || worktree !== project.worktree) return episode;
+  const gone = filesOfEpisode(episode).filter(
+    (path) => Object.hasOwn(lastSeen.dirty, path) && !isUncommitted(tree, path),
   );
+  if (gone.length === 0 || hasMovedSince(project, undefined, lastAt, lastSeen.head)) return episode;
+  const left = { ...episode };
+  dropReverted(left, gone, "reverted or stashed");
   return left;
 }
 
@@ -196,7 +199,7 @@ function episodesHere(store: Store, belongs: Belonging, own: PastEpisode | undef
   const others = [
     ...selectEpisodes(store, "branch is ?", [branch], MOST.episodes),
     ...selectEpisodes(store, "branch is not ?", [branch], MOST.fromOtherBranches),
-  ].filter((episode) => (!own || episodeKey(episode) !== episodeKey(own)) && belongs.episode(episode));
+  ].flatMap((episode) => ((!own || episodeKey(episode) !== episodeKey(own)) && belongs.episode(episode)) || []);
   const hasBegun = own && (own.goal || hasWork(own));
   return [...others, ...(hasBegun ? [own] : [])].sort(latestFirst).reverse();
 }
@@ -232,7 +235,7 @@ export function workHere(store: Store, tree: TreeNow, sessionKey?: string, { own
   for (const episode of episodes.filter((one) => one === own || !hasLapsed(one.lastAt, LAPSE_DAYS.session))) {
     const thread = threadFor(episode, threads, tree) ?? { episodes: [], lastAt: "", open: false };
     if (!threads.includes(thread)) threads.push(thread);
-    thread.episodes.push(withoutOthersEdits(withoutUndoneEdits(episode, store.project.worktree, tree), episodes));
+    thread.episodes.push(withoutOthersEdits(withoutUndoneEdits(episode, store.project, tree), episodes));
     if (episode.lastAt > thread.lastAt) thread.lastAt = episode.lastAt;
   }
   const ownThread = ownIsPast

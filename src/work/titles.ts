@@ -1,7 +1,7 @@
 import type { Basis } from "../memory/record.ts";
 import type { Episode } from "./episode.ts";
 import { bestOf, mainRequest } from "./requests.ts";
-import { subjectOf } from "./words/goal.ts";
+import { topicOf } from "./words/goal.ts";
 
 export interface Title {
   text: string;
@@ -12,7 +12,7 @@ export interface Title {
 const WORDS_TO_NAME_WORK = 2;
 
 function titled(text: string | undefined, basis: Basis): Title | undefined {
-  return text && subjectOf(text).length >= WORDS_TO_NAME_WORK ? { text, basis } : undefined;
+  return text && topicOf(text).length >= WORDS_TO_NAME_WORK ? { text, basis } : undefined;
 }
 
 function sizeOf({ requests }: Episode): number {
@@ -22,7 +22,14 @@ function sizeOf({ requests }: Episode): number {
 /** The episode that did most of the work. The first one set it up, so it wins unless another did far more. */
 export function mainEpisode<T extends Episode>(episodes: readonly T[]): T | undefined {
   const asked = episodes.filter(({ goal }) => goal);
-  return bestOf(asked, (episode, index) => (sizeOf(episode) + 1) * (index === 0 ? 4 : 1)) ?? episodes[0];
+  const named = asked.filter(({ goal = "" }) => topicOf(goal).length > 0);
+  const weigh = (episode: T, index: number): number => (sizeOf(episode) + 1) * (index === 0 ? 4 : 1);
+  return bestOf(named, weigh) ?? asked[0] ?? episodes[0];
+}
+
+/** Whether nothing names the work but a request as it was typed. */
+export function isNamedByPrompt(episodes: readonly Episode[]): boolean {
+  return titleOf(episodes)?.basis === "user" && !mainRequest(mainEpisode(episodes)?.requests ?? [])?.isPlan;
 }
 
 /** The best name for the work of these episodes. Whatever was written to name it comes before any request. */

@@ -221,7 +221,7 @@ test.skipIf(!canMount)(
     });
     expect(sandboxed).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/Said in the sandbox[\s\S]*Known before/),
+      stdout: expect.stringMatching(/Known before[\s\S]*Said in the sandbox/),
     });
     expect(repo.git("status", "--porcelain", "-uall")).toMatch(/^\?\? \S+handoffs\/begun-in-the-sandbox\S+\n?$/);
 

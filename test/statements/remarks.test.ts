@@ -237,6 +237,29 @@ describe("what stays away", () => {
     expect(noteAfter([SITEMAP, ...routine], "Split the sitemap for the crawler")).toContain("30000");
   });
 
+  test("a chance word of a long request, once there are many remarks", () => {
+    const crowd = Array.from({ length: 51 }, (_, index) => [says(`rename widget${index} please`), replies()]);
+    const long =
+      "Have another look at that footer whenever you get to it, and tell me whether you think that we really need the sitemap";
+    expect(noteAfter([SITEMAP], `${long}. Tidy it.`)).toContain("30000");
+    expect(noteAfter([SITEMAP, crowd.flat()], `${long}. Tidy it.`)).toBe("");
+    expect(noteAfter([SITEMAP, crowd.flat()], "Split the sitemap")).toContain("30000");
+  });
+
+  test("a word that voids an unrelated remark", () => {
+    const session = [
+      says("add a tooltip to the gauge"),
+      replies(),
+      says("use 150ms"),
+      replies(),
+      says("and in amber"),
+      replies(),
+    ];
+    const note = noteAfter([session], "Give the legend a tooltip");
+    expect(note).toContain("150ms");
+    expect(note).not.toContain("void");
+  });
+
   test("a slight match in the middle of a session", () => {
     expect(noteAfter([SITEMAP], "Restyle the footer", "and link the sitemap")).toBe("");
     expect(noteAfter([SITEMAP], "hello", "link the sitemap")).toContain("30000");

@@ -20,7 +20,7 @@ async function switchSearch(choice: string, words: string[], flags: JsonFlag): P
 }
 
 export function define(command: Command): void {
-  reporting(command, "Search memory, or list the newest records", 'recall "retry policy"', "recall --kind failure")
+  reporting(command, "Search memory, or list what matters most", 'recall "retry policy"', "recall --kind failure")
     .argument("[query...]", "plain text")
     .option("--kind <kind>", KINDS.join(", "))
     .option("--path <path>", "only records about this file or folder")

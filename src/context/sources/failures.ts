@@ -1,3 +1,4 @@
+import { purposeOf } from "../../evidence/checks.ts";
 import { shortText } from "../../evidence/episodes/sighting.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import { fixFor } from "../../failures/adapt.ts";
@@ -39,7 +40,8 @@ export interface FailureCandidate extends Candidate {
 
 const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
 
-const BRIEFS_PER_SESSION = 3;
+/** How many later sessions are told of a failure. Nearly every session runs the checks, so theirs stay longest. */
+const BRIEFS_AFTER = { once: 2, often: 4, inCheck: 12 };
 
 /** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
 const FRAME_TOKENS = { stop: 35, guard: 20, failure: 16 };
@@ -117,10 +119,11 @@ function hasWorkingForm({ fix }: Failure): boolean {
   return fix?.kind === "command" || fix?.kind === "setup";
 }
 
-/** A failure stays in the brief for a few sessions for each session that met it. */
-function hasFaded({ db }: Store, { lastAt, sessions }: Failure): boolean {
+/** What has not bitten for a few sessions is left to the guard. */
+function hasFaded({ db }: Store, { lastAt, sessions, command }: Failure): boolean {
+  const briefs = BRIEFS_AFTER[purposeOf(command) ? "inCheck" : sessions > 1 ? "often" : "once"];
   const sql = "select 1 from sessions where last_at > ? and progress ->> 'commands' > 0 limit 1 offset ?";
-  return db.get(sql, lastAt, sessions * BRIEFS_PER_SESSION) !== undefined;
+  return db.get(sql, lastAt, briefs - 1) !== undefined;
 }
 
 /** Only what can be done another way is worth a line before anything has run. The guard has the rest. */

@@ -96,7 +96,9 @@ export function countKnowledge(store: Store): number {
 
 export function knowledgeForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const relevant = relevantTo(store, prompt);
-  return rank(linesOf(store, relevant.keys(), listener, relevant)).slice(0, MOST.forPrompt);
+  // A derived recipe is all file names and words of the routine, so only touching its files shows that it fits.
+  const records = [...relevant.keys()].filter(({ kind, file }) => kind !== "recipe" || file);
+  return rank(linesOf(store, records, listener, relevant)).slice(0, MOST.forPrompt);
 }
 
 export function knowledgeForPaths(store: Store, paths: readonly string[], listener?: Listener): Candidate[] {

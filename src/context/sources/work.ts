@@ -12,7 +12,7 @@ import { ownConstraints } from "../../work/in-force.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
-import { requestOf, subjectOf } from "../../work/words/goal.ts";
+import { requestOf, topicOf } from "../../work/words/goal.ts";
 import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 import { workAtHand } from "./work/at-hand.ts";
 import { doubtLine } from "./work/check-lines.ts";
@@ -69,7 +69,7 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   const asked = requestOf(prompt);
   if (!asked || isInquiry(asked)) return named;
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
-  const thread = threads.find((one) => isAbout(one, subjectOf(asked)));
+  const thread = threads.find((one) => isAbout(one, topicOf(asked)));
   // A session needs no reminder of its own work.
   const isOwn = thread?.episodes.some(({ session }) => session === listener?.key && editedIn(thread).length > 0);
   const isOthers = thread?.task || thread?.handoff || thread?.episodes.some(({ session }) => session !== listener?.key);

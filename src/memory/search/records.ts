@@ -74,13 +74,22 @@ export function rankByWords(store: Store, query: string): ScoredRow[] {
   return scoreRows(store, query, "wide");
 }
 
-/** The records that answer a query, best first. */
-export function* searchRecords(
+/** The records that answer a query, best first, each with its match from 0 to 1. The best one sets the scale. */
+export function* matchRecords(
   store: Store,
   query: string,
   kinds?: readonly Kind[],
   rows: Ranked[] = rankByWords(store, query),
-): Generator<StoredRecord> {
+): Generator<{ record: StoredRecord; match: number }> {
   const askedKind = QUESTIONS.find(([, form]) => form.test(query))?.[0];
-  for (const { record } of readRows(store, rows, kinds, askedKind)) yield record;
+  let best = 0;
+  for (const { record, scored, weight } of readRows(store, rows, kinds, askedKind)) {
+    best ||= scored.score * weight;
+    // Cubed, so that basis and age decide only between records that match nearly as well.
+    yield { record, match: Math.min(1, (scored.score * weight) / best) ** 3 };
+  }
+}
+
+export function* searchRecords(store: Store, query: string, kinds?: readonly Kind[]): Generator<StoredRecord> {
+  for (const { record } of matchRecords(store, query, kinds)) yield record;
 }

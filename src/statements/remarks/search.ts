@@ -10,6 +10,7 @@ import { isClearMatch, mayMatch } from "../../text/match.ts";
 import { sentencesIn } from "../../text/phrases.ts";
 import { sentencesOf } from "../../text/prose.ts";
 import { keywords } from "../../text/terms.ts";
+import { referencesIn } from "../../work/references.ts";
 import { isQuoteOf } from "../admit.ts";
 import { givesOrder, isException, relaysOrder } from "../plain-orders.ts";
 import { recordsNear } from "../reconcile.ts";
@@ -28,6 +29,9 @@ const AT_OPENING = { score: 0.6, coverage: 0.1 };
 const MIN_WORDS_ADDED = { opening: 2, reply: 1 };
 const FEW_REMARKS = 8;
 const NEAR_BEST = 0.5;
+
+/** Among this many remarks, some one shares a rare word with nearly any request by chance. */
+const CROWD = { remarks: 50, shortRequest: 110, shortRemark: 200, ownWords: { short: 2, long: 3 } };
 
 /** How much of a remark a later one must take up to count as a further word on it. */
 const LATER_WORD_COVERAGE = 0.15;
@@ -97,6 +101,9 @@ function isFirstRequest({ db }: Store, session: string): boolean {
 /** A question, or a request that was made before, tells nothing. A few words that open a session are a request. */
 function tellsMore({ text, turn, basis }: Remark, request: string): boolean {
   if (sentencesOf(text).every((sentence) => sentence.endsWith("?"))) return false;
+  // The same request about another pull request is a routine.
+  if (referencesIn(text).length > 0 && sharedCount(subjectOf(text), stemsOf(request)) === subjectOf(text).size)
+    return false;
   // A number names no subject, but it is often the very thing that was told.
   const asked = new Set([...stemsOf(request), ...keywords(request)]);
   const told = new Set([...subjectOf(text), ...keywords(text).filter((word) => /^\d\d+$/.test(word))]);
@@ -113,6 +120,14 @@ function singledOutBy(store: Store, prompt: string): Set<number>[] {
     const rows = alike.length <= FEW_REMARKS ? alike : alike.filter(({ telling }) => telling > 0);
     return rows.length <= FEW_REMARKS ? new Set(rows.map(({ row }) => row)) : [];
   });
+}
+
+/** In a crowd, a slight match counts only between two short texts. Otherwise the remark's own words must be the request's. */
+function standsOut({ text, occasion }: Hit, prompt: string, isSlight: boolean): boolean {
+  const isShort = prompt.length <= CROWD.shortRequest;
+  if (isSlight && isShort && text.length <= CROWD.shortRemark) return true;
+  const shared = sharedCount(subjectOf(`${occasion} ${text}`), subjectOf(prompt));
+  return shared >= CROWD.ownWords[isShort && text.length <= CROWD.shortRemark ? "short" : "long"];
 }
 
 /** The first few of these rows that a hook may offer to a session, best first. */
@@ -162,7 +177,10 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Said[]
   // A long message shares some word with anything.
   const isNear = ({ met, coverage, text }: Hit): boolean =>
     isOpening && met > 0 && coverage >= AT_OPENING.coverage && text.length <= MAX.excerpt;
-  const hits = offeredAmong(store, rows, prompt, session, (hit) => isNear(hit) || isClearMatch(hit, prompt, hit.text));
+  const isCrowded = store.db.get("select 1 from remarks limit 1 offset ?", CROWD.remarks) !== undefined;
+  const fits = (hit: Hit): boolean =>
+    (isNear(hit) || isClearMatch(hit, prompt, hit.text)) && (!isCrowded || standsOut(hit, prompt, isNear(hit)));
+  const hits = offeredAmong(store, rows, prompt, session, fits);
   const subjects: { first: Hit; words: Said[] }[] = [];
   for (const hit of hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * NEAR_BEST)) {
     const found = [hit, ...laterWordsOn(store, hit, prompt, session)];

@@ -1,30 +1,21 @@
 import { oneLine } from "../../project/text.ts";
-import { stem } from "../../text/stem.ts";
-import { keywords } from "../../text/terms.ts";
+import { stemsOf, subjectOf } from "../../text/likeness.ts";
 import { openingOf } from "./opening.ts";
 
-/** Words of any request, whatever it is about: assent, steering and the commonest verbs. */
-const EMPTY_WORDS = new Set(
-  `yes yeah yep yup ok okay sure fine good great nice cool perfect thanks thank thx hi hello hey lgtm sounds looks right
-  exactly alright agreed implementation
-  go ahead continue proceed resume carry keep going pick left finish finished complete done next last previous rest
-  remaining try retry still now first second both one option step everything anything something thing things stuff
-  commit push pr branch changes change changed fix fixed add added update updated make implement create remove write use using
-  run check look see need want like think know get give take work working task plan following new code file files src
-  bug issue problem session agent yesterday earlier stopped started please touch edit lets half clear always never ever forward future prefer actually instead
-  confirm confirmed approve approved minor major issues item items again also well sorry maybe wait
-  weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`.split(/\s+/),
-);
+/** Assent and steering, which any request may hold whatever it is about. */
+const STEERING = stemsOf(`
+  yes yeah yep yup fine great nice cool perfect thanks thx hi hello hey lgtm sounds exactly alright agreed
+  implementation continue proceed resume carry going pick left finish complete done previous rest remaining retry now
+  second stuff commit push pr branch using task following src session agent yesterday earlier stopped started please
+  touch edit lets half ever forward future prefer confirm approve minor major item again also sorry maybe wait
+  weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`);
 
-function wordsOf(text: string): string[] {
+/** The words that say what a request is about. A link, and the slash command that it opens with, say nothing of that. */
+export function topicOf(text: string): string[] {
   // Typographic marks would send plain English down the slower path for other scripts.
-  return keywords(text.replace(/[\u2010-\u2bff]/g, " ")).filter((word) => !/^(?:\d\d?|[a-z])$/.test(word));
-}
-
-/** The words that say what a text is about. */
-export function subjectOf(text: string): string[] {
-  const words = wordsOf(text.slice(0, 400).replace(/\bhttps?:\/\/\S+/g, "")).filter((word) => !EMPTY_WORDS.has(word));
-  return [...new Set(words.map(stem))];
+  const plain = text.slice(0, 400).replace(/^\/[\w:-]+(?= |$)|\bhttps?:\/\/\S+|[\u2010-\u2bff]/g, " ");
+  const numbers = plain.match(/\b\d{3,}\b/g) ?? [];
+  return [...new Set([...subjectOf(plain), ...numbers])].filter((word) => !STEERING.has(word));
 }
 
 /** What a prompt asks for, in a line. "Yes", "continue" and "commit this" ask for nothing new. */
@@ -32,10 +23,14 @@ export function requestOf(prompt: string): string | undefined {
   const opening = openingOf(prompt.slice(0, 8_000));
   const title = [opening, prompt]
     .map((text) => oneLine(text.replace(/^#+ (?:plan ?: )?/i, ""), 160))
-    .find((text) => subjectOf(text).length > 0);
+    .find((text) => topicOf(text).length > 0);
   return (
     title ??
-    (/https?:\/\/|#\d|^(?:please )?(?:fix|add|implement|update|remove) /i.test(opening) ? oneLine(opening) : undefined)
+    (/https?:\/\/|#\d|^\/[\w:-]+(?: |$)|\b(?:tests?|errors?)\b|^(?:please )?(?:fix|add|implement|update|remove) /i.test(
+      opening,
+    )
+      ? oneLine(opening)
+      : undefined)
   );
 }
 

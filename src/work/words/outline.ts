@@ -9,9 +9,13 @@ const HEADING = /^#{1,6} +/;
 /** The sections of a plan that say why, and hold no steps. */
 const BACKGROUND = /^## (?:context|background|problem|root cause|summary|overview)/i;
 
+/** What Claude Code adds to a plan that it hands to a fresh context. */
+const PLAN_FOOTER = /^If you need specific details from before exiting plan mode[\s\S]*/m;
+
 /** Its lines that are not empty, outside code blocks and tables. */
 function linesOf(text: string): string[] {
   return text
+    .replace(PLAN_FOOTER, "")
     .replace(/^ *(```|~~~)[\s\S]*?(?:^ *\1|(?![\s\S]))/gm, "")
     .split("\n")
     .filter((line) => /[^\s|=*_-]/.test(line) && !line.trimStart().startsWith("|"));

@@ -1,14 +1,15 @@
 // Chooses the work that a brief is about, and says as much of it as its state calls for.
 import type { Store } from "../../../memory/store.ts";
 import { count, oneLine } from "../../../project/text.ts";
+import { hasMovedSince } from "../../../work/branches.ts";
 import { type Validation, validations } from "../../../work/checks/validation.ts";
 import { findSession } from "../../../work/sessions.ts";
 import { isOpen } from "../../../work/tasks.ts";
 import { hasUncommitted, isAbout, type Thread, workHere } from "../../../work/threads.ts";
-import { requestOf, subjectOf } from "../../../work/words/goal.ts";
+import { requestOf, topicOf } from "../../../work/words/goal.ts";
 import type { BriefRequest, Candidate } from "../../candidate.ts";
 import { checkLines } from "./check-lines.ts";
-import { earlierOnBranch, finishedLine, hasGone, isFinished } from "./finished-lines.ts";
+import { earlierLines, finishedLines, hasGone, isFinished } from "./finished-lines.ts";
 import { failureIn, namedWork, otherWorktreesLine } from "./found-lines.ts";
 import { nameOf, otherWorkLine, threadLines } from "./thread-lines.ts";
 
@@ -28,60 +29,77 @@ function withFailure(checks: Candidate[], thread: Thread, known: readonly Valida
   return [...checks, { kind: "failing", body, basis: "observed", subject: command }];
 }
 
-/** The passes share one line, and of the checks that are merely due only the first is named. */
-function fewest(checks: readonly Candidate[]): Candidate[] {
+/** The passes share one line. Of the checks that are merely due, only the first is named, and none beside passing tests. */
+function fewest(checks: readonly Candidate[], known: readonly Validation[]): Candidate[] {
   const [pass, ...passes] = checks.filter(({ kind }) => kind === "verified");
   const also = passes.map(({ subject }) => `\`${oneLine(subject ?? "", 80)}\``).join(", ");
+  const isTested = known.some(({ kind, state, narrow }) => kind === "test" && state === "verified" && !narrow);
   const due = checks.filter(({ kind, subject }) => kind === "unproven" && subject);
   return [
     ...(pass ? [{ ...pass, body: also ? `${pass.body}, as did ${also}` : pass.body }] : []),
-    ...checks.filter((line) => line.kind !== "verified" && due.indexOf(line) <= 0),
+    ...checks.filter((line) => line.kind !== "verified" && due.indexOf(line) < (isTested ? 0 : 1)),
   ];
 }
 
+/** The checks that a git hook runs are not seen, so where commits run one, a claim that follows may well be true. */
+function mayBeTrue({ episodes }: Thread, all: readonly Thread[]): boolean {
+  const commits = all.flatMap((one) => one.episodes).flatMap((episode) => episode.commits);
+  return episodes.at(-1)?.committed === true && commits.some(({ ranHooks }) => ranHooks);
+}
+
 function unfinishedLines(store: Store, request: BriefRequest, thread: Thread, all: Thread[]): Candidate[] {
-  const known = validations(store, request);
-  const earlier = earlierOnBranch(thread, all);
-  const isTakenOver = thread.open && thread.episodes.at(-1)?.session !== request.listener?.key;
-  const resumes = isTakenOver ? nameOf(thread) : undefined;
+  const { listener } = request;
+  const isOfThread = ({ session }: Validation): boolean => thread.episodes.some((one) => one.session === session);
+  // What other work left outdated is no concern of this work.
+  const known = validations(store, request).filter(
+    (run) => !listener || thread.episodes.length === 0 || isOfThread(run) || !(run.outdated || run.state === "stale"),
+  );
+  const isTakenOver = thread.open || hasUncommitted(thread, request);
+  const resumes = isTakenOver && thread.episodes.at(-1)?.session !== listener?.key ? nameOf(thread) : undefined;
   const checks = withFailure(checkLines(store, known, [thread], thread), thread, known);
+  const doubtful = checks.filter(({ kind }) => !(mayBeTrue(thread, all) && (kind === "doubt" || kind === "unproven")));
   return [
-    ...threadLines(thread, request).map((line) => (line.kind === "work" ? { ...line, resumes } : line)),
-    ...(earlier ? [{ kind: "aside", label: "Earlier on this branch", body: earlier, basis: "observed" } as const] : []),
-    ...(request.listener ? fewest(checks) : checks),
+    ...threadLines(store, thread, request).map((line) => (line.kind === "work" ? { ...line, resumes } : line)),
+    ...earlierLines(thread, all),
+    ...(listener ? fewest(doubtful, known) : checks),
   ];
 }
 
 /** With nothing under way, a hook says only what is so now: a pass on this code, a false claim, a fresh failure. */
-function finishedLines(store: Store, request: BriefRequest, thread: Thread | undefined, all: Thread[]): Candidate[] {
+function restingLines(store: Store, request: BriefRequest, thread: Thread | undefined, all: Thread[]): Candidate[] {
   const known = validations(store, request);
   const checks = checkLines(store, known, thread ? [thread] : all.slice(0, 1), thread);
-  if (!request.listener) return [...(thread ? [finishedLine(thread, all)] : []), ...checks];
+  if (!request.listener) return [...(thread ? finishedLines(thread, all) : []), ...checks];
   const isFresh = ({ subject }: Candidate): boolean =>
     known.some(
-      ({ command, outdated, at }) => command === subject && !outdated && all.every(({ lastAt }) => lastAt < at),
+      ({ command, kind, outdated, at }) =>
+        command === subject &&
+        known.find((run) => run.kind === kind)?.command === command &&
+        !outdated &&
+        all.every(({ lastAt }) => lastAt < at) &&
+        !hasMovedSince(store.project, undefined, new Date(Date.parse(at) + 1000).toISOString()),
     );
   const verified = checks.filter(({ kind }) => kind === "verified").slice(0, 1);
-  const failing = checks.filter((line) => line.kind === "failing" && isFresh(line));
-  if (!thread) return [...verified, ...failing];
-  // The checks that a git hook runs are not seen, so a claim that follows such a commit may well be true.
-  const mayBeTrue = thread.episodes.at(-1)?.commits.at(-1)?.ranHooks;
-  const doubts = mayBeTrue ? [] : checks.filter(({ kind }) => kind === "doubt");
-  return [finishedLine(thread, all, doubts[0] ?? verified[0]), ...failing];
+  const failing = checks.filter((line) => line.kind === "failing" && isFresh(line)).slice(0, 1);
+  // A pass of one test file means nothing without the work that it was run for.
+  const isWhole = ({ subject }: Candidate): boolean => known.some((run) => run.command === subject && !run.narrow);
+  if (!thread) return [...verified.filter(isWhole), ...failing];
+  const doubts = mayBeTrue(thread, all) ? [] : checks.filter(({ kind }) => kind === "doubt");
+  return [...finishedLines(thread, all, doubts[0] ?? verified[0]), ...failing];
 }
 
 export function workAtHand(store: Store, request: BriefRequest): { thread?: Thread; lines: Candidate[] } {
-  const { listener, task, isResumed } = request;
+  const { listener, task, continues } = request;
   const own = listener && findSession(store, listener.key);
   // Some hosts report the first prompt before they ask for the brief, or at the same time. It is no news to its session.
   const here = workHere(store, request, own?.key, { ownIsPast: own?.progress.begun });
   const all = here.threads.filter((one) => (one.task && isOpen(one.task)) || one.handoff || one.episodes.length > 0);
   const asked = task && requestOf(task);
-  const subject = subjectOf(asked || "");
+  const subject = topicOf(asked || "");
   const isWanted = (one: Thread): boolean => (asked ? isAbout(one, subject) : one.task?.status !== "paused");
   const isOwn = (one: Thread): boolean => one.episodes.at(-1)?.session === listener?.key && listener !== undefined;
   const isOver = (one: Thread): boolean => isFinished(one, request) && !(isOwn(one) && own?.progress.midTurn);
-  const thread = all.find((one) => isWanted(one) && (asked || !isOver(one) || !hasGone(store, one)));
+  const thread = all.find((one) => isWanted(one) && (asked || !isOver(one) || !hasGone(store, one, listener)));
 
   const isRecent = (one: Thread): boolean => !one.task && hasUncommitted(one, request);
   const others = all.filter(
@@ -96,11 +114,11 @@ export function workAtHand(store: Store, request: BriefRequest): { thread?: Thre
   const told =
     thread && !isOver(thread)
       ? unfinishedLines(store, request, thread, all)
-      : finishedLines(store, request, thread, all);
+      : restingLines(store, request, thread, all);
   // A resumed context still holds its own work, but not what has become of its checks.
   const isKnown = ({ kind }: Candidate): boolean => ["work", "progress", "aside", "next"].includes(kind);
   const lines: Candidate[] = [
-    ...(isResumed && thread && isOwn(thread) ? told.filter((line) => !isKnown(line)) : told),
+    ...(continues && thread && isOwn(thread) ? told.filter((line) => !isKnown(line)) : told),
     ...shown.map((one) => otherWorkLine(one, Boolean(asked) && !isWanted(one))),
     ...(task && !thread ? namedWork(store, task, listener, true) : []),
     ...otherWorktreesLine(store, all),

@@ -56,6 +56,8 @@ export function checkLines(store: Store, known: Validation[], threads: Thread[],
   const runs = (state: keyof typeof MOST): Validation[] =>
     known
       .filter((run) => run.state === state && (state === "verified" || run.at >= since))
+      // Only a pass can go stale. A check that could not even start is a trap, and is told as one.
+      .filter((run) => state !== "stale" || run.outcome === "passed")
       .sort((a, b) => Number(a.narrow) - Number(b.narrow))
       .slice(0, MOST[state]);
   const doubts = threads.flatMap((one) => doubtsIn(store, one, known)).slice(0, MOST.doubts);

@@ -3,13 +3,15 @@ import type { Store } from "../../../memory/store.ts";
 import { DAY_MS } from "../../../project/dates.ts";
 import { isTrunk } from "../../../work/branches.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
-import { editedIn, goalOf, hasUncommitted, type Thread } from "../../../work/threads.ts";
-import type { Candidate } from "../../candidate.ts";
+import { selectEpisodes } from "../../../work/episodes.ts";
+import { editedIn, goalOf, hasUncommitted, latestFirst, type Thread } from "../../../work/threads.ts";
+import { isNamedByPrompt, mainEpisode } from "../../../work/titles.ts";
+import type { Candidate, Listener } from "../../candidate.ts";
 import { render } from "../../render.ts";
-import { nameOf, workLine } from "./thread-lines.ts";
+import { idOf, nameOf, workLine } from "./thread-lines.ts";
 
-/** Long enough for a weekend. */
-const DAYS_TOLD_ON_TRUNK = 3;
+/** On a trunk the next session is mostly about something else, and a prompt that is not brings the work back. */
+const HOURS_TOLD_ON_TRUNK = 12;
 const MAX_EARLIER = 2;
 
 export function isFinished(thread: Thread, tree: TreeNow): boolean {
@@ -23,32 +25,42 @@ export function isFinished(thread: Thread, tree: TreeNow): boolean {
 }
 
 /** An imported session is told however old it is, unless it was seen to commit: a transcript shows no tree. */
-export function hasGone(store: Store, { handoff, episodes, lastAt }: Thread): boolean {
+export function hasGone(store: Store, { handoff, episodes, lastAt }: Thread, listener?: Listener): boolean {
   const last = episodes.at(-1);
   if (handoff || !last || !isTrunk(last.branch) || (last.origin === "imported" && !last.committed)) return false;
-  return store.now().getTime() - Date.parse(lastAt) > DAYS_TOLD_ON_TRUNK * DAY_MS;
+  // A person who asks is told of the last work however old it is.
+  if (!listener) return false;
+  const isOld = store.now().getTime() - Date.parse(lastAt) > (HOURS_TOLD_ON_TRUNK / 24) * DAY_MS;
+  const later = "last_at > ? and branch is not ? and coalesce(json ->> 'worktree', '') = ?";
+  return isOld || selectEpisodes(store, later, [lastAt, last.branch ?? null, store.project.worktree], 1).length > 0;
 }
 
-/** A branch is made for one thing, so the largest of the work before it says what that is. */
-export function earlierOnBranch(thread: Thread, all: readonly Thread[]): string | undefined {
+/** A branch is made for one thing, so the finished work before it says what that is. The largest comes first. */
+function earlierOnBranch(thread: Thread, all: readonly Thread[]): Thread[] {
   const branchOf = ({ episodes }: Thread): string | undefined => episodes.at(-1)?.branch;
-  if (isTrunk(branchOf(thread))) return undefined;
-  const names = all
+  if (isTrunk(branchOf(thread))) return [];
+  return all
     .filter((one) => one !== thread && !one.open && branchOf(one) === branchOf(thread) && goalOf(one))
-    .sort((a, b) => editedIn(b).length - editedIn(a).length)
-    .map((one) => nameOf(one, 120));
-  return names.slice(0, MAX_EARLIER).join("; ") || undefined;
+    .sort((a, b) => editedIn(b).length - editedIn(a).length);
 }
 
-export function finishedLine(thread: Thread, all: readonly Thread[], check?: Candidate): Candidate {
-  const earlier = earlierOnBranch(thread, all);
-  const more = [earlier && `before that on this branch: ${earlier}`, check && render(check)];
-  return {
-    ...workLine(
-      thread,
-      "Last work",
-      more.flatMap((text) => text || []),
-    ),
+export function earlierLines(thread: Thread, all: readonly Thread[]): Candidate[] {
+  const names = earlierOnBranch(thread, all).map((one) => nameOf(one, 120));
+  const body = names.slice(0, MAX_EARLIER).join("; ");
+  return body ? [{ kind: "aside", label: "Earlier on this branch", body, basis: "observed" }] : [];
+}
+
+/** A late request on a branch, such as "fix the conflict", is only a step of that branch's work. */
+export function finishedLines(thread: Thread, all: readonly Thread[], check?: Candidate): Candidate[] {
+  const line = (work: Thread, more: string[]): Candidate => ({
+    ...workLine(work, "Last work", check ? [...more, render(check)] : more),
     kind: "work",
-  };
+  });
+  if (thread.task || thread.handoff || !isNamedByPrompt(thread.episodes))
+    return [line(thread, []), ...earlierLines(thread, all)];
+  const episodes = [thread, ...earlierOnBranch(thread, all)].flatMap((one) => one.episodes);
+  const whole = { ...thread, episodes: episodes.sort(latestFirst).reverse() };
+  if (nameOf(whole) === nameOf(thread)) return [line(whole, [])];
+  const id = idOf({ ...whole, episodes: [mainEpisode(whole.episodes) ?? []].flat() });
+  return [{ ...line(whole, [`last asked: ${nameOf(thread, 120)}`]), id }];
 }

@@ -1,5 +1,8 @@
 import { hostTitle } from "../../../hosts/names.ts";
 import type { Basis } from "../../../memory/record.ts";
+import { recordsByKeys } from "../../../memory/records.ts";
+import { isInForce, standingOf } from "../../../memory/state.ts";
+import type { Store } from "../../../memory/store.ts";
 import { dayOf } from "../../../project/dates.ts";
 import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
@@ -8,6 +11,7 @@ import { nextAction } from "../../../work/next-action.ts";
 import { mainRequest } from "../../../work/requests.ts";
 import { editedIn, goalOf, hasUncommitted, isClosed, type Thread } from "../../../work/threads.ts";
 import { mainEpisode, titleOf } from "../../../work/titles.ts";
+import { topicOf } from "../../../work/words/goal.ts";
 import type { Candidate } from "../../candidate.ts";
 import type { CandidateKind } from "../../kinds.ts";
 
@@ -65,16 +69,32 @@ function labelled(kind: CandidateKind, label: string, text: string | undefined, 
   return text ? [{ kind, label, body: text, basis }] : [];
 }
 
+/** Whether all of these words became a record that every brief tells. */
+type IsKept = (words: string) => boolean;
+
+function keptWordsOf(store: Store, { episodes }: Thread): IsKept {
+  const keys = episodes.map(({ session }) => `said-in:${session}`);
+  const quotes = [...recordsByKeys(store, keys)]
+    .filter((record) => !record.when && isInForce(standingOf(store, record)))
+    .flatMap((record) => record.quotes ?? []);
+  // What is left is a lead-in such as "no, wait".
+  return (words) => quotes.some(({ text }) => words.includes(text) && topicOf(words.replace(text, "")).length === 0);
+}
+
 /** The main request in full, then the latest. Those in between are corrections and additions, so they follow the first. */
-function requestLines(thread: Thread): Candidate[] {
+function requestLines(thread: Thread, isKept: IsKept): Candidate[] {
   const { episodes } = thread;
   const main = mainEpisode(episodes);
   const first = main && mainRequest(main.requests);
   const all = [...episodes.flatMap(({ requests }) => requests), episodes.at(-1)?.asked ?? []].flat();
-  const later = all.slice(first ? all.indexOf(first) + 1 : 0).filter(({ line }) => line !== first?.line);
+  const reasons = episodes.flatMap(({ rejected }) => rejected.map(({ why }) => why));
+  const later = all
+    .slice(first ? all.indexOf(first) + 1 : 0)
+    .filter(({ line, whole }) => line !== first?.line && !isKept(whole) && !reasons.includes(whole));
   const between = later.slice(-3, -1).map(({ line }) => line);
   const latest = later.at(-1);
-  const isTitle = first?.whole === nameOf(thread);
+  const isCarriedOut = first?.isPlan && !thread.open;
+  const isTitle = isCarriedOut || first?.whole === nameOf(thread);
   const asked = [isTitle ? [] : (first?.whole ?? []), between].flat().filter(Boolean).join(" Then: ");
   return [
     ...(main?.account?.asked
@@ -90,12 +110,17 @@ function requestLines(thread: Thread): Candidate[] {
 }
 
 /** What the reader says was turned down covers the refusals and reverts that were seen. */
-function rejectedIn({ episodes }: Thread): string[] {
-  return episodes.flatMap(({ account, rejected }) => (account?.rejected.length ? account.rejected : rejected));
+function rejectedIn({ episodes }: Thread, isKept?: IsKept): string[] {
+  return episodes.flatMap(({ account, rejected }) =>
+    account?.rejected.length
+      ? account.rejected
+      : rejected.map(({ what, why }) => (why && !isKept?.(why) ? `${what} ("${why}")` : what)),
+  );
 }
 
 /** All that a successor needs of work that is not finished. */
-export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
+export function threadLines(store: Store, thread: Thread, tree: TreeNow): Candidate[] {
+  const isKept = keptWordsOf(store, thread);
   const { task, handoff, episodes } = thread;
   const last = episodes.at(-1);
   const notes = isClosed(thread) ? undefined : (task ?? handoff);
@@ -105,22 +130,24 @@ export function threadLines(thread: Thread, tree: TreeNow): Candidate[] {
   const listed = new Set([...(task?.files ?? []), ...(handoff?.files ?? [])].filter((path) => !edited.includes(path)));
   const steps = last?.plan.flatMap(({ status, text }) => (status === "done" && text ? oneLine(text, 60) : [])) ?? [];
   const said = (last?.session !== handoff?.session && !last?.account?.done && last?.closingWords) || "";
+  // Of a plan that was carried out, the closing words only list the changes again.
+  const isTold = said.length >= LEAST_SAID && (thread.open || !last?.written);
   const isRead = episodes.some(({ account }) => account?.rejected.length);
   const title = labelled("work", labelOf(thread, tree), nameOf(thread) + whereAndWhen(thread), basisOf(thread));
   return [
     title.map((line) => ({ ...line, id: idOf(thread) })),
-    requestLines(thread),
+    requestLines(thread, isKept),
     labelled("progress", "Handoff", oneLine(summaryOf(thread) ?? "", 600), handoff?.basis ?? noted),
     labelled("progress", "Done", last?.account?.done, "inferred"),
     labelled("progress", "Edited", listSome(edited, 8), "observed"),
     labelled("progress", "Files", listSome([...listed], 8), noted),
     labelled("aside", "Steps done", next && steps.slice(-4).join("; "), "claimed"),
-    labelled("progress", "Rejected", rejectedIn(thread).slice(-3).join("; "), isRead ? "inferred" : "observed"),
+    labelled("progress", "Rejected", rejectedIn(thread, isKept).slice(-3).join("; "), isRead ? "inferred" : "observed"),
     labelled("progress", "Blocked by", last?.blocker, "observed"),
     labelled("progress", "Hypothesis", notes?.hypothesis, noted),
     labelled("progress", "Ruled out", notes?.discarded.slice(-5).join("; "), noted),
     labelled("progress", "Risks", notes?.risks.slice(-4).join("; "), noted),
-    labelled("aside", "Last said", said.length >= LEAST_SAID ? oneLine(said, 240) : undefined, "claimed"),
+    labelled("aside", "Last said", isTold ? oneLine(said, 240) : undefined, "claimed"),
     labelled("next", "Next", next?.text, next?.basis ?? noted),
     labelled("next", "Open questions", notes?.questions.slice(-4).join("; "), noted),
   ].flat();
