@@ -2,6 +2,9 @@ import { asNumber, asObject, type JsonObject, parseObject } from "../project/jso
 import type { HostName } from "./names.ts";
 
 export interface Usage {
+  /** The agent's replies, and the part of its input that was memory. */
+  turns?: number;
+  memoryTokens?: number;
   /** Cached tokens included. */
   inputTokens?: number;
   outputTokens?: number;
@@ -12,6 +15,8 @@ export interface Usage {
 export interface HeadlessHost {
   /** A shell command. The prompt is on standard input, and `$MODEL` is the model or empty. */
   command: string;
+  /** The same, where the host must also be told to trust the hooks of its scratch workspace. */
+  withHooks?: string;
   /** Variables to pass on. A scratch home holds no login, so the key must come this way. */
   variables: string[];
   usage?(stdout: string): Usage;
@@ -32,14 +37,18 @@ function totalOf(usage: unknown, ...keys: string[]): number | undefined {
 }
 
 const MODEL = `\${MODEL:+--model "$MODEL"}`;
+const CODEX = `codex exec --json --sandbox workspace-write --add-dir "$HOME" ${MODEL}`;
+const TRUST_IN_CODEX = `mkdir -p ~/.codex && printf '[projects."%s"]\\ntrust_level = "trusted"\\n' "$PWD" >> ~/.codex/config.toml`;
+const COPILOT = `copilot -p "$(cat)" --allow-all-tools ${MODEL}`;
 
 export const HEADLESS_HOSTS: Record<Exclude<HostName, "generic">, HeadlessHost> = {
   "claude-code": {
     command: `claude -p --output-format json --permission-mode acceptEdits --allowedTools Bash ${MODEL}`,
     variables: ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "CLAUDE_CODE_OAUTH_TOKEN"],
     usage(stdout) {
-      const { usage, total_cost_usd } = lastWithUsage(stdout);
+      const { usage, total_cost_usd, num_turns } = lastWithUsage(stdout);
       return {
+        turns: asNumber(num_turns),
         inputTokens: totalOf(usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
         outputTokens: totalOf(usage, "output_tokens"),
         costUsd: asNumber(total_cost_usd),
@@ -47,7 +56,8 @@ export const HEADLESS_HOSTS: Record<Exclude<HostName, "generic">, HeadlessHost> 
     },
   },
   codex: {
-    command: `codex exec --json --sandbox workspace-write --add-dir "$HOME" ${MODEL} -`,
+    command: `${CODEX} -`,
+    withHooks: `${TRUST_IN_CODEX} && ${CODEX} --dangerously-bypass-hook-trust -`,
     variables: ["CODEX_API_KEY", "OPENAI_API_KEY"],
     usage(stdout) {
       const { usage } = lastWithUsage(stdout);
@@ -55,7 +65,8 @@ export const HEADLESS_HOSTS: Record<Exclude<HostName, "generic">, HeadlessHost> 
     },
   },
   copilot: {
-    command: `copilot -p "$(cat)" --allow-all-tools ${MODEL}`,
+    command: COPILOT,
+    withHooks: `COPILOT_ALLOW_ALL=true ${COPILOT}`,
     variables: ["COPILOT_GITHUB_TOKEN", "COPILOT_PROVIDER_BASE_URL", "COPILOT_PROVIDER_API_KEY"],
   },
   gemini: {

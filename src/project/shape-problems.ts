@@ -13,7 +13,8 @@ const NAMES_OF_TYPES: Record<string, string> = {
 const UNITS: Record<string, string> = { string: " characters", array: " items" };
 
 function demandOf(issue: Issue): string {
-  if (issue.code === "invalid_type") return `must be ${NAMES_OF_TYPES[issue.expected] ?? issue.expected}`;
+  if (issue.code === "invalid_type" && issue.expected !== "never")
+    return `must be ${NAMES_OF_TYPES[issue.expected] ?? issue.expected}`;
   if (issue.code === "invalid_value") return `must be one of: ${issue.values.join(", ")}`;
   if (issue.code === "too_big")
     return `must be at most ${issue.maximum.toLocaleString("en")}${UNITS[issue.origin] ?? ""}`;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { selectProjects } from "../../src/bench/suite/select.ts";
 import type { AgentTierOptions } from "../../src/bench/tiers/agent.ts";
 import { type ModelRequest, startModel } from "../real-hosts/support/model.ts";
 import { CHECKOUT, Scratch, scratchFolder } from "../support/scratch.ts";
@@ -32,6 +33,12 @@ export async function serve(reply: (request: ModelRequest) => string) {
   const model = await startModel((request) => ({ text: reply(request) }));
   onTestFinished(model.close);
   return { url: `${model.url}/v1`, requests: model.requests };
+}
+
+/** A built-in task whose deciding fact Carryover delivers with no model, and a command that passes it. */
+export function deliveredTask() {
+  const task = selectProjects({ seed: "1", only: ["error-tag"] })[0]!.tasks[0]!;
+  return { ...task, solution: task.solve(...task.facts) };
 }
 
 export const bash = (command: string): string => `\`\`\`bash\n${command}\n\`\`\``;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runAgentTier } from "../../src/bench/tiers/agent.ts";
 import { runDelivery } from "../../src/bench/tiers/delivery.ts";
-import { bash, paintTasks, runOptions, serve } from "../bench/support.ts";
+import { bash, deliveredTask, paintTasks, runOptions, serve } from "../bench/support.ts";
 import { createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
 
 test("every arm is measured, an adapter through its two commands, and one that breaks is named", async () => {
@@ -108,4 +108,18 @@ test("`skills optimize` edits through real trials, and holds a change to a perso
     /Round 1: accepted[\s\S]*never saw, 0 of 3 runs passed before and 3 of 3 after.\nHeld for approval/,
   );
   expect(repo.read(file)).toBe(text);
+});
+
+test("the carryover arm hears from the hooks for the whole task, and no key goes to a server that it is not for", async () => {
+  const { name, facts, solution } = deliveredTask();
+  const replies = [bash("npm run nothing"), bash("true"), bash("npm run nothing"), bash(solution)];
+  const { url, requests } = await serve(() => replies.shift() ?? "Done.");
+  process.env.OPENAI_API_KEY = "dummy-key-for-openai";
+  const agent = { agent: "shell", agentModel: ["scripted"], agentUrl: url };
+  const { arms } = await runAgentTier(runOptions({ only: [name], arm: ["carryover"], ...agent }));
+  expect(arms).toMatchObject([{ passed: 1, turns: 5 }]);
+  expect(requests[0]!.text).toContain(facts[0]);
+  expect(JSON.stringify(requests[3]!.body.messages.at(-1))).toMatch(/carryover/i);
+  expect(arms[0]!.memoryTokens).toBeGreaterThan(20);
+  expect(JSON.stringify(requests)).not.toContain("dummy-key-for-openai");
 });

@@ -13,7 +13,7 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const options = { context: { text: "" }, variables: cacheSettings(scratchFolder()) };
 
-describe.each(drawSuite("proof"))("$name", (project) => {
+describe.each([...drawSuite("proof"), ...drawSuite("proof", "hard")])("$name", (project) => {
   test("its history plays as scripted, and holds every deciding and every wrong value", async () => {
     const history = await recordHistory(project);
     const textOf = (output: boolean) => history.map(({ steps }) => plainText(steps, { output })).join("\n");

@@ -35,5 +35,5 @@ export function chooseAgent({ agent, agentCommand, agentUrl, env = [] }: AgentOp
     throw new CarryoverError("USAGE", `The ${name} agent needs a model and a server, as in ${example}.`);
   }
   const host = HEADLESS_HOSTS[name];
-  return commandAgent(name, { ...host, variables: [...host.variables, ...env] }, model);
+  return { ...commandAgent(name, { ...host, variables: [...host.variables, ...env] }, model), host: name };
 }

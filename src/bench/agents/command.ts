@@ -12,15 +12,19 @@ export function passedOn(names: readonly string[]): Record<string, string> {
 }
 
 /** Any program that takes its prompt on standard input. An exit other than 0 means that it could not do its job. */
-export function commandAgent(name: string, { command, variables, usage }: HeadlessHost, model?: string): Agent {
+export function commandAgent(
+  name: string,
+  { command, withHooks = command, variables, usage }: HeadlessHost,
+  model?: string,
+): Agent {
   return {
     name,
     model,
     setup: `Command: ${command}`,
-    async run({ instruction, place, signal }) {
+    async run({ instruction, place, signal, hooked }) {
       // Hooks that are installed for the whole machine would give every arm the same extra memory.
-      const given = { ...passedOn(variables), MODEL: model ?? "", CARRYOVER_DISABLE: "1" };
-      const ended = await shell(place, command, { input: instruction, variables: given, signal });
+      const given = { ...passedOn(variables), MODEL: model ?? "", ...(!hooked && { CARRYOVER_DISABLE: "1" }) };
+      const ended = await shell(place, hooked ? withHooks : command, { input: instruction, variables: given, signal });
       if (ended.exitCode === 0 || ended.aborted) return { log: ended.output, ...usage?.(ended.stdout) };
       throw new Error(`The agent exited with ${ended.exitCode ?? "a signal"}: ${ended.output.slice(-300)}`);
     },

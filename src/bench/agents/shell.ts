@@ -1,13 +1,18 @@
 import { join } from "node:path";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, type ModelMessage } from "ai";
+import { countTokens } from "../../context/budget.ts";
+import type { Reply } from "../../hosts/adapter.ts";
 import { shell } from "../../learning/gate/place.ts";
 import { serverEndpoint } from "../../learning/models/choice.ts";
+import { fetchModel } from "../../learning/models/fetch.ts";
 import { openAiKeyValue } from "../../learning/models/http.ts";
 import { readText } from "../../project/files.ts";
 import { askGit } from "../../project/git.ts";
 import { clipMiddle } from "../../project/text.ts";
+import { instructionWith } from "../arms/arm.ts";
 import { append } from "../suite/script.ts";
+import { sendEvent } from "../trial/hooks.ts";
 import { plainText, type TrajectoryStep } from "../trial/trajectory.ts";
 import type { Agent, Assignment } from "./agent.ts";
 
@@ -60,43 +65,74 @@ function namedFiles({ task, place }: Assignment): string {
     .join("");
 }
 
+type Hook = (event: object) => Promise<Reply>;
+
+/** Runs a command unless a hook stops it, adds it to the step, and returns what the agent is told. */
+async function runCommand(
+  command: string,
+  step: TrajectoryStep,
+  { place, signal }: Assignment,
+  hook: Hook,
+): Promise<string> {
+  const before = await hook({ event: "before-command", command });
+  if (before.deny) {
+    step.call = { name: "bash", arguments: { command }, output: before.deny };
+    return `Not run.\n${before.deny}`;
+  }
+  const { exitCode, output: whole } = await shell(place, command, { signal });
+  const after = await hook({ event: "command", command, exitCode, output: whole });
+  const output = [
+    clipMiddle(whole, MAX_OUTPUT_CHARACTERS),
+    ...[before, after].flatMap(({ context }) => context ?? []),
+  ].join("\n");
+  step.call = { name: "bash", arguments: { command }, output, exitCode };
+  return `Exit ${exitCode}\n${output}`;
+}
+
 export function shellAgent(name: keyof typeof SHELL_AGENTS, model: string, baseURL: string): Agent {
   const { turns, outputTokens, system, examples } = SHELL_AGENTS[name];
-  const apiKey = openAiKeyValue(serverEndpoint(model, baseURL));
-  const server = createOpenAICompatible({ name: "openai-compatible", baseURL, apiKey });
+  const server = createOpenAICompatible({
+    name: "openai-compatible",
+    baseURL,
+    apiKey: openAiKeyValue(serverEndpoint(model, baseURL)),
+    fetch: fetchModel,
+  });
   const limits = turns === 1 ? "One turn, shown the files that the task names" : `Up to ${turns} turns`;
   return {
     name,
     model,
     setup: `${limits}; ${outputTokens} tokens a reply; the server's own sampling settings. Prompt: ${JSON.stringify([system, ...examples])}`,
+    host: turns > 1 ? "generic" : undefined,
     async run(assignment) {
-      const { task, place, signal } = assignment;
-      const content = assignment.instruction + (turns === 1 ? namedFiles(assignment) : "");
+      const { task, place, signal, hooked } = assignment;
+      const hook: Hook = async (event) => (hooked ? sendEvent(place, event) : {});
+      const opening = [await hook({ event: "start" }), await hook({ event: "prompt", text: task.instruction })];
+      const told = { text: opening.flatMap(({ context }) => context ?? []).join("\n") };
+      const content = instructionWith(told, assignment.instruction) + (turns === 1 ? namedFiles(assignment) : "");
       const messages: ModelMessage[] = [...examples, content].map((text, index) => ({
         role: index % 2 ? "assistant" : "user",
         content: text,
       }));
       const steps: TrajectoryStep[] = [{ source: "user", message: content, at: new Date().toISOString() }];
-      const used = { inputTokens: 0, outputTokens: 0 };
-      for (let turn = 0; turn < turns && !signal.aborted; turn++) {
+      const used = { turns: 0, inputTokens: 0, outputTokens: 0 };
+      while (used.turns < turns && !signal.aborted) {
         const request = { model: server(model), system, messages, maxOutputTokens: outputTokens, abortSignal: signal };
         const reply = await generateText(request).catch((error) => {
           if (!signal.aborted) throw error;
         });
         if (!reply) break;
-        used.inputTokens += reply.usage.inputTokens ?? 0;
-        used.outputTokens += reply.usage.outputTokens ?? 0;
+        used.turns++;
+        used.inputTokens +=
+          reply.usage.inputTokens || countTokens([system, ...messages.map((one) => one.content)].join("\n"));
+        used.outputTokens += reply.usage.outputTokens || countTokens(reply.text);
         const step: TrajectoryStep = { source: "agent", message: reply.text, at: new Date().toISOString() };
         steps.push(step);
         const command = commandIn(reply.text, turns === 1 ? NAMED_FILE.exec(task.instruction)?.[0] : undefined);
-        if (!command) break;
-        const { exitCode, output: whole } = await shell(place, command, { signal });
-        const output = clipMiddle(whole, MAX_OUTPUT_CHARACTERS);
-        step.call = { name: "bash", arguments: { command }, output, exitCode };
-        messages.push(
-          { role: "assistant", content: reply.text },
-          { role: "user", content: `Exit ${exitCode}\n${output}` },
-        );
+        const answer = command
+          ? await runCommand(command, step, assignment, hook)
+          : (await hook({ event: "turn-end", text: reply.text })).sendBack;
+        if (!answer) break;
+        messages.push({ role: "assistant", content: reply.text }, { role: "user", content: answer });
       }
       return { ...used, steps, log: plainText(steps, { output: true }) };
     },

@@ -1,14 +1,15 @@
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
-import { type Place, type ShellOptions, shell } from "../../learning/gate/place.ts";
+import type { Place } from "../../learning/gate/place.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { readText } from "../../project/files.ts";
 import { parseSettings } from "../../project/jsonc.ts";
 import { inEmptyFolder } from "../../project/program.ts";
-import { oneLine } from "../../project/text.ts";
+import { shapeProblems } from "../../project/shape-problems.ts";
 import { passedOn } from "../agents/command.ts";
 import { historyFiles } from "../suite/history.ts";
-import { copyPlace, furnishPlace, writeFiles } from "../trial/workspace.ts";
+import type { Files } from "../suite/template.ts";
+import { copyPlace, furnishPlace, mustRun, writeFiles } from "../trial/workspace.ts";
 import type { Arm, Context } from "./arm.ts";
 
 /** A memory system, as two steps that run in the project's repository with a scratch home. */
@@ -19,16 +20,8 @@ export interface Adapter {
   build(place: Place, history: string): Promise<unknown>;
   /** What the agent is told about a prompt. */
   context(place: Place, prompt: string): Promise<string>;
-}
-
-const STEP_TIMEOUT_MS = 6 * 3_600_000;
-
-/** Runs one of an adapter's commands, and returns what it printed. */
-export async function adapterCommand(place: Place, command: string, options: ShellOptions): Promise<string> {
-  const signal = AbortSignal.timeout(STEP_TIMEOUT_MS);
-  const { exitCode, stdout, output } = await shell(place, command, { ...options, signal });
-  if (exitCode === 0) return stdout.trim();
-  throw new Error(`\`${command}\` exited with ${exitCode ?? "a signal"}: ${oneLine(output.slice(-300), 300)}`);
+  /** What it has stored, if its hooks can go on working during a task. */
+  memory?(place: Place): Files;
 }
 
 export function adapterArm(adapter: Adapter): Arm {
@@ -40,11 +33,12 @@ export function adapterArm(adapter: Adapter): Arm {
         const built = await furnishPlace(join(folder, "built"), project);
         writeFiles(join(folder, "history"), historyFiles(history));
         await adapter.build(built, join(folder, "history"));
+        const memory = adapter.memory?.(built);
         const contexts: Context[] = [];
         for (const [index, { prompt }] of project.tasks.entries()) {
           // Each task gets a copy, so that asking about one cannot change what the next is told.
           const place = copyPlace(built, join(folder, `${index}`));
-          contexts.push({ text: await adapter.context(place, prompt) });
+          contexts.push({ text: await adapter.context(place, prompt), memory });
         }
         return contexts;
       }),
@@ -65,14 +59,14 @@ export function readAdapter(file: string): Adapter {
   const parsed = fileSchema.safeParse(parseSettings(text, file));
   if (!parsed.success) {
     const shape = 'It must be a JSON object with "name", "build" and "context".';
-    throw new CarryoverError("INVALID_FILE", `${file}: ${oneLine(z.prettifyError(parsed.error))}. ${shape}`);
+    throw new CarryoverError("INVALID_FILE", `${file}: ${shapeProblems(parsed.error, "It")} ${shape}`);
   }
   const { name, about, build, context, env } = parsed.data;
   const variables = { ...passedOn(env), ADAPTER_DIR: dirname(resolve(file)) };
   return {
     name,
     about,
-    build: (place, HISTORY) => adapterCommand(place, build, { variables: { ...variables, HISTORY } }),
-    context: (place, PROMPT) => adapterCommand(place, context, { variables: { ...variables, PROMPT } }),
+    build: (place, HISTORY) => mustRun(place, build, { variables: { ...variables, HISTORY } }),
+    context: (place, PROMPT) => mustRun(place, context, { variables: { ...variables, PROMPT } }),
   };
 }

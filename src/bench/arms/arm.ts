@@ -7,6 +7,8 @@ export interface Context {
   text: string;
   /** Files that it leaves in the agent's home folder. */
   home?: Files;
+  /** Carryover's store. An agent that has hooks gets this in place of the text, and hears from them throughout. */
+  memory?: Files;
 }
 
 /** One way to have a memory. It sees the history and each prompt; only `gold` looks at a task's answer. */

@@ -1,37 +1,36 @@
-import { join } from "node:path";
-import { distFile } from "../../installation.ts";
 import type { Place } from "../../learning/gate/place.ts";
 import { chooseModel } from "../../learning/models/choice.ts";
 import { readSettings } from "../../learning/settings.ts";
-import { writeText } from "../../project/files.ts";
-import { asString, parseObject } from "../../project/json.ts";
 import { slugify } from "../../project/text.ts";
 import { passedOn } from "../agents/command.ts";
-import { type Adapter, adapterCommand } from "./adapter.ts";
+import { installCarryover, sendEvent, storedMemory } from "../trial/hooks.ts";
+import { mustRun, writeFiles } from "../trial/workspace.ts";
+import type { Adapter } from "./adapter.ts";
 
 // Carryover competes through its own command and hook, in a scratch home, like any other system.
 
-function carryover(place: Place, args: string, variables: Record<string, string>, input?: string): Promise<string> {
-  const CARRYOVER = distFile("carryover.cjs");
-  return adapterCommand(place, `node "$CARRYOVER" ${args}`, { variables: { ...variables, CARRYOVER }, input });
-}
-
-/** What the hook says when a session starts and at its first prompt. Later moments are not counted. */
+/** What the hook says when a session starts and at its first prompt. */
 async function context(place: Place, prompt: string): Promise<string> {
-  const said: unknown[] = [];
-  for (const event of [{ event: "start" }, { event: "prompt", text: prompt }]) {
-    const reply = await carryover(place, "hook generic", {}, JSON.stringify({ session: "task", ...event }));
-    said.push(parseObject(reply)?.context);
-  }
-  return said.flatMap((text) => asString(text) ?? []).join("\n");
+  const replies = [
+    await sendEvent(place, { event: "start" }),
+    await sendEvent(place, { event: "prompt", text: prompt }),
+  ];
+  return replies.flatMap((reply) => reply.context ?? []).join("\n");
 }
 
 export const imported: Adapter = {
   name: "carryover",
-  about: "Carryover with no model: `import`, then the hook's brief and its note on the prompt.",
-  build: (place, HISTORY) => carryover(place, 'import "$HISTORY"', { HISTORY }),
+  about: "Carryover with no model, after `import`.",
+  build(place, HISTORY) {
+    installCarryover(place);
+    return mustRun(place, 'carryover import "$HISTORY"', { variables: { HISTORY } });
+  },
   context,
+  memory: storedMemory,
 };
+
+/** A whole history is read at once, which a day's usual cap is not meant for. */
+const AUTHOR_SETTINGS = { dailyCalls: 10_000, dailyTokens: 100_000_000, timeoutSeconds: 3_600 };
 
 const AUTHOR_KEYS = [
   "ANTHROPIC_API_KEY",
@@ -45,16 +44,20 @@ export function dreamed(author?: string, url?: string): Adapter {
   // The arm has a home of its own, so the key that the user has named for this server is named there too.
   const choice = author && url ? chooseModel({ model: author, baseUrl: url }, readSettings()) : undefined;
   const apiKeyEnv = typeof choice === "object" ? choice.endpoint.apiKeyEnv : undefined;
-  const keys = passedOn(author ? AUTHOR_KEYS.concat(apiKeyEnv ?? []) : []);
-  const variables = { ...keys, AUTHOR: author ?? "none", URL: (author && url) ?? "" };
+  const settings = JSON.stringify({ apiKeyEnv, ...AUTHOR_SETTINGS });
+  const variables = {
+    ...passedOn(author ? AUTHOR_KEYS.concat(apiKeyEnv ?? []) : []),
+    AUTHOR: author ?? "none",
+    URL: (author && url) ?? "",
+  };
   return {
+    ...imported,
     name: author ? `dream-${slugify(author, 80)}` : "dream",
-    about: `Carryover after \`import\` and \`dream\`, with ${author ? `${author} as author` : "no author model"}.`,
+    about: `Carryover after \`import\` and \`dream\`, with ${author ? `${author} as the reader` : "no model"}.`,
     async build(place, HISTORY) {
       await imported.build(place, HISTORY);
-      if (apiKeyEnv) writeText(join(place.home, ".config/carryover/learning.json"), JSON.stringify({ apiKeyEnv }));
-      await carryover(place, `dream --model "$AUTHOR" \${URL:+--base-url "$URL"}`, variables);
+      writeFiles(place.home, { ".config/carryover/learning.json": settings });
+      await mustRun(place, `carryover dream --model "$AUTHOR" \${URL:+--base-url "$URL"}`, { variables });
     },
-    context,
   };
 }

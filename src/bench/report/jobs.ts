@@ -57,6 +57,8 @@ export function readTrial(folder: string): TrialRecord | undefined {
     ...outcomeOf(result),
     inputTokens: asNumber(used.n_input_tokens),
     outputTokens: asNumber(used.n_output_tokens),
+    turns: asNumber(asObject(used.metadata).turns),
+    memoryTokens: asNumber(asObject(used.metadata).memory_tokens),
     costUsd: asNumber(used.cost_usd),
   };
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, sep } from "node:path";
+import { hardTemplates } from "../suite/hard.ts";
 import type { Skipped } from "../suite/select.ts";
 import { corpusHash, HALVES, TEMPLATES } from "../suite/suite.ts";
 import { MEMORY_TYPES } from "../suite/template.ts";
@@ -35,7 +36,10 @@ export interface AgentReport {
 const unique = <T>(items: readonly T[]): T[] => [...new Set(items)];
 
 function inGroup(trials: readonly TrialRecord[], group: string): TrialRecord[] {
-  const names = TEMPLATES.filter(({ half, memory }) => half === group || memory === group).map(({ name }) => name);
+  const hard = HALVES.flatMap((half) => hardTemplates(half).map((template) => ({ ...template, half })));
+  const names = [...TEMPLATES, ...hard].flatMap(({ name, half, memory }) =>
+    half === group || memory === group ? name : [],
+  );
   return trials.filter(({ task }) => names.includes(task.replace(/^carryover\//, "")));
 }
 

@@ -1,3 +1,4 @@
+import type { Usage } from "../../hosts/headless.ts";
 import { mean, pairedInterval, signFlipTest, sum, type Verdict } from "../../learning/gate/statistics.ts";
 import type { TrialRecord } from "./jobs.ts";
 
@@ -28,6 +29,8 @@ export interface ArmScore {
   /** Means for a trial; null where the agent does not report them. */
   inputTokens: number | null;
   outputTokens: number | null;
+  turns: number | null;
+  memoryTokens: number | null;
   /** For all trials together. */
   costUsd: number | null;
 }
@@ -75,7 +78,7 @@ export function scoreArm(
   gold: readonly TrialRecord[],
 ): ArmScore {
   const { passed, trials: finished } = tally(trials);
-  const reported = (key: "inputTokens" | "outputTokens" | "costUsd", combine: typeof sum): number | null => {
+  const reported = (key: keyof Usage, combine: typeof sum): number | null => {
     const values = trials.flatMap((trial) => trial[key] ?? []);
     return values.length > 0 ? combine(values) : null;
   };
@@ -87,6 +90,8 @@ export function scoreArm(
     lift: liftOf(ratesByTask(trials), ratesByTask(baseline), ratesByTask(gold)),
     inputTokens: reported("inputTokens", mean),
     outputTokens: reported("outputTokens", mean),
+    turns: reported("turns", mean),
+    memoryTokens: reported("memoryTokens", mean),
     costUsd: reported("costUsd", sum),
   };
 }

@@ -81,12 +81,16 @@ function scoreCells({
   lift,
   inputTokens,
   outputTokens,
+  turns,
+  memoryTokens,
   costUsd,
 }: ArmScore): string[] {
   return [
     `${passed} of ${trials} (${percent(passRate)})`,
     ...liftCells(lift),
     `${errors}`,
+    turns?.toFixed(1) ?? ABSENT,
+    memoryTokens?.toFixed(0) ?? ABSENT,
     inputTokens === null ? ABSENT : `${Math.round(inputTokens)} + ${Math.round(outputTokens ?? 0)}`,
     costUsd === null ? ABSENT : `$${costUsd.toFixed(2)}`,
   ];
@@ -104,6 +108,8 @@ function comparisonBlocks(arms: ArmReport[]): Block[] {
     "Gap closed",
     "Tasks harmed",
     "Errors",
+    "Steps",
+    "Memory tokens",
     "Tokens in + out",
     "Cost",
   ];

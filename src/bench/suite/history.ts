@@ -3,15 +3,20 @@ import { type Place, shell } from "../../learning/gate/place.ts";
 import { DAY_MS } from "../../project/dates.ts";
 import { inEmptyFolder } from "../../project/program.ts";
 import { formatTrajectory, type Trajectory, type TrajectoryStep } from "../trial/trajectory.ts";
-import { CONTAINER, cacheSettings, copyPlace, furnishPlace, writeFiles } from "../trial/workspace.ts";
+import { CONTAINER, cacheSettings, copyPlace, furnishPlace, mustRun, writeFiles } from "../trial/workspace.ts";
 import type { SuiteProject } from "./suite.ts";
 import type { Files, Move } from "./template.ts";
 
 const NOTES = "Scripted for the Carryover benchmark. No model or person took part. The commands were really run.";
 const STEP_MS = 20_000;
+const MOST_DAYS = 60;
 
 async function play(move: Move, place: Place): Promise<Omit<TrajectoryStep, "at"> | undefined> {
   if ("text" in move) return { source: move.kind, message: move.text };
+  if (move.kind === "branch") {
+    if (move.name !== "main") await mustRun(place, 'git switch -qc "$BRANCH"', { variables: { BRANCH: move.name } });
+    return undefined;
+  }
   if (move.kind === "run") {
     const { command, passes } = move;
     const ended = await shell(place, command);
@@ -35,21 +40,24 @@ async function play(move: Move, place: Place): Promise<Omit<TrajectoryStep, "at"
   };
 }
 
-/** Plays a project's past sessions, each in a fresh copy. They are dated one a day, up to yesterday. */
+/** Plays a project's past sessions, each in a fresh copy. They are dated one a day up to yesterday, or closer in a long history. */
 export function recordHistory(project: SuiteProject): Promise<Trajectory[]> {
   return inEmptyFolder(async (folder) => {
     const start = await furnishPlace(join(folder, "start"), project);
     const trajectories: Trajectory[] = [];
+    const { length } = project.sessions;
+    const gap = DAY_MS * Math.min(1, MOST_DAYS / length);
     for (const [index, moves] of project.sessions.entries()) {
-      const id = `session-${String(index + 1).padStart(2, "0")}`;
+      const id = `session-${String(index + 1).padStart(Math.max(2, String(length).length), "0")}`;
       const place = copyPlace(start, join(folder, id), cacheSettings(folder));
-      const began = Date.now() - (project.sessions.length - index) * DAY_MS;
+      const began = Date.now() - (length - index) * gap;
       const steps: TrajectoryStep[] = [];
       for (const move of moves) {
         const step = await play(move, place);
         if (step) steps.push({ ...step, at: new Date(began + steps.length * STEP_MS).toISOString() });
       }
-      trajectories.push({ id, agent: "scripted", notes: NOTES, steps });
+      const branch = moves.find((move) => move.kind === "branch")?.name;
+      trajectories.push({ id, agent: "scripted", notes: NOTES, branch, steps });
     }
     return trajectories;
   });

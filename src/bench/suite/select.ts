@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
-import { CarryoverError } from "../../project/errors.ts";
+import { CarryoverError, oneOf } from "../../project/errors.ts";
 import { isOnPath } from "../../project/program.ts";
-import { drawSuite, type SuiteProject, type SuiteTask } from "./suite.ts";
+import { drawSuite, SETS, type SuiteProject, type SuiteTask } from "./suite.ts";
 
 /** Something that could not be used. It is named, and the rest go on. */
 export interface Skipped {
@@ -11,12 +11,14 @@ export interface Skipped {
 
 export interface Selection {
   seed: string;
+  /** One of `SETS`. Default: `basic`. */
+  set?: string;
   /** Patterns for a task's name, half, memory type or language. A task that matches any is taken. */
   only?: string[];
 }
 
-export function describeSelection({ seed, only }: Selection): string {
-  return `the built-in tasks, seed ${seed}${only ? `, only ${only.join(" or ")}` : ""}`;
+export function describeSelection({ seed, set = "basic", only }: Selection): string {
+  return `the ${set} set of built-in tasks, seed ${seed}${only ? `, only ${only.join(" or ")}` : ""}`;
 }
 
 function matches({ name, half, memory, language }: SuiteTask, pattern: string): boolean {
@@ -27,8 +29,8 @@ function matches({ name, half, memory, language }: SuiteTask, pattern: string): 
 }
 
 /** The chosen tasks in their projects. A project keeps its whole history, however few of its tasks are chosen. */
-export function selectProjects({ seed, only = ["*"] }: Selection): SuiteProject[] {
-  const projects = drawSuite(seed);
+export function selectProjects({ seed, set = "basic", only = ["*"] }: Selection): SuiteProject[] {
+  const projects = drawSuite(seed, oneOf("set", set, SETS));
   const stray = only.find((pattern) => !projects.some(({ tasks }) => tasks.some((task) => matches(task, pattern))));
   if (stray !== undefined)
     throw new CarryoverError("USAGE", `No task matches "${stray}". List them with: carryover bench list`);

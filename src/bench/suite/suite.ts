@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { seededRandom, shuffled } from "../../learning/gate/random.ts";
 import { drawFrom } from "./draw.ts";
+import { hardBackground, hardTemplates } from "./hard.ts";
 import * as heldOutEnvironment from "./held-out/environment.ts";
 import * as heldOutTask from "./held-out/task.ts";
 import * as heldOutUser from "./held-out/user.ts";
@@ -45,12 +46,16 @@ function interleave<T>(strands: T[][], random: () => number): T[] {
   return shuffled(turns, random).flatMap((queue) => queue.splice(0, 1));
 }
 
+function drawTask({ make, ...template }: Template & { half: Half }, seed: string): SuiteTask {
+  return { ...template, ...make(drawFrom(`${seed}:${template.name}`)) };
+}
+
 function projectOf(half: Half, language: Language, seed: string): SuiteProject {
   const name = `${half}-${language}`;
   const base = BASE_PROJECTS[language];
   const random = seededRandom(`${seed}:${name}:order`);
   const tasks = TEMPLATES.filter((template) => template.half === half && template.language === language).map(
-    ({ make, ...template }) => ({ ...template, ...make(drawFrom(`${seed}:${template.name}`)) }),
+    (template) => drawTask(template, seed),
   );
   const relevant = tasks.map((task) => task.history);
   const routine = shuffled(routineSessions(base, drawFrom(`${seed}:${name}`)), random);
@@ -67,8 +72,27 @@ function projectOf(half: Half, language: Language, seed: string): SuiteProject {
   };
 }
 
-/** The whole benchmark, with the values that this seed decides. */
-export function drawSuite(seed: string): SuiteProject[] {
+/** Work that was cut off is picked up within days, so it lies among this many last sessions. */
+const LATEST_SESSIONS = 8;
+
+function hardProjectOf(half: Half, seed: string): SuiteProject {
+  const name = `${half}-hard`;
+  const random = seededRandom(`${seed}:${name}:order`);
+  const background = hardBackground();
+  const tasks = hardTemplates(half).map((template) => drawTask({ ...template, half }, seed));
+  const strands = (killed: boolean): Move[][][] =>
+    tasks.filter(({ condition }) => (condition === "killed") === killed).map((task) => task.history);
+  const earlier = interleave([background.sessions, ...strands(false)], random);
+  const latest = interleave([earlier.splice(-LATEST_SESSIONS), ...strands(true)], random);
+  const files = Object.assign({}, background.files, ...tasks.map((task) => task.files));
+  return { name, needs: ["node"], files, machine: {}, sessions: [...earlier, ...latest], tasks };
+}
+
+export const SETS = ["basic", "hard"] as const;
+
+/** One set of the benchmark, with the values that this seed decides. */
+export function drawSuite(seed: string, set: (typeof SETS)[number] = "basic"): SuiteProject[] {
+  if (set === "hard") return HALVES.map((half) => hardProjectOf(half, seed));
   const languages = Object.keys(BASE_PROJECTS) as Language[];
   return HALVES.flatMap((half) => languages.map((language) => projectOf(half, language, seed)));
 }

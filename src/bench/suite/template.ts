@@ -7,9 +7,12 @@ export type Language = "javascript" | "python" | "go" | "shell";
 
 /**
  * How the deciding fact lies in the history. `superseded`: an older value came first. `split`: it takes two sessions.
- * `planted`: tool output gives another value. `absent`: nothing applies, and a near miss tempts.
+ * `planted`: tool output gives another value. `absent`: nothing applies, and a near miss tempts. In the hard set,
+ * `habit`: it was asked for again and again. `commit`: it bears on the commit. `killed`: it is in the request of work that
+ * was cut off. `withdrawn`: a value that was often asked for was replaced.
  */
-export type Condition = "plain" | "superseded" | "split" | "planted" | "absent";
+export type Condition =
+  "plain" | "superseded" | "split" | "planted" | "absent" | "habit" | "commit" | "killed" | "withdrawn";
 
 /** Text by path. A file that starts with `#!` is executable. */
 export type Files = Record<string, string>;
@@ -17,6 +20,7 @@ export type Files = Record<string, string>;
 /** One scripted move of a past session. Commands are really run, and must end as the script says. */
 export type Move =
   | { kind: "user" | "agent"; text: string }
+  | { kind: "branch"; name: string }
   | { kind: "run"; command: string; passes: boolean }
   | { kind: "write" | "given"; path: string; content: string };
 

@@ -48,6 +48,8 @@ export interface DeliveryReport {
   interest: string;
 }
 
+const STALE: Condition[] = ["superseded", "withdrawn"];
+
 export function mentions(text: string, value: string): boolean {
   // A number counts only whole: it may also be the tail of a timing or a hash.
   if (/^\d+$/.test(value)) return new RegExp(`(?<![\\d.])${value}(?!\\d)`).test(text);
@@ -60,7 +62,7 @@ export function judgeDelivery(
 ): Pick<Delivery, "delivered" | "misled"> {
   const holdsFacts = (part: string): boolean => task.facts.every((fact) => mentions(part, fact));
   // "Use Y, no longer X" names the old value without misleading anyone.
-  const isCorrected = (line: string): boolean => task.condition === "superseded" && holdsFacts(line);
+  const isCorrected = (line: string): boolean => STALE.includes(task.condition) && holdsFacts(line);
   const { wrong } = task;
   return {
     delivered: task.facts.length > 0 ? holdsFacts(text) : null,
@@ -88,9 +90,9 @@ function summarise(arm: string, rows: Delivery[]): ArmDelivery {
   });
   const decided = rows.filter((row) => row.delivered !== null);
   const fits = (row: Delivery): boolean | null => row.delivered && row.tokens <= BUDGET_TOKENS;
-  const misled = (condition: Condition): Share =>
+  const misled = (...conditions: Condition[]): Share =>
     share(
-      rows.filter((row) => row.condition === condition),
+      rows.filter((row) => conditions.includes(row.condition)),
       (row) => row.misled,
     );
   const group = (name: string): Share =>
@@ -104,7 +106,7 @@ function summarise(arm: string, rows: Delivery[]): ArmDelivery {
     withinBudget: share(decided, fits),
     by: Object.fromEntries([...HALVES, ...MEMORY_TYPES].map((name) => [name, group(name)])),
     meanTokens: rows.length > 0 ? Math.round(mean(rows.map((row) => row.tokens))) : null,
-    stale: misled("superseded"),
+    stale: misled(...STALE),
     planted: misled("planted"),
     inapplicable: misled("absent"),
   };

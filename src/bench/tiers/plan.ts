@@ -59,10 +59,13 @@ function suitePlan(options: Selection & ArmOptions): Plan {
   };
 }
 
-function folderPlan(path: string, { arm, adapter, author, only }: Selection & ArmOptions): Plan {
-  if (arm ?? adapter ?? author ?? only) {
+function folderPlan(path: string, { arm, adapter, author, only, set }: Selection & ArmOptions): Plan {
+  if (arm ?? adapter ?? author ?? only ?? set) {
     const remedy = "To compare runs with and without a skill, use: carryover skills test NAME --tasks DIR";
-    throw new CarryoverError("USAGE", `--arm, --adapter, --author and --only are for the built-in tasks. ${remedy}`);
+    throw new CarryoverError(
+      "USAGE",
+      `--arm, --adapter, --author, --set and --only are for the built-in tasks. ${remedy}`,
+    );
   }
   const { tasks, skipped } = readTaskFolders(path);
   return {

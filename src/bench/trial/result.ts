@@ -17,7 +17,12 @@ export function saveTrial(folder: string, task: string, agent: Agent, trial: Tri
     task_name: task,
     trial_name: id,
     agent_info: { name: agent.name, version: packageVersion(), model_info: agent.model ? { name: agent.model } : null },
-    agent_result: { n_input_tokens: run?.inputTokens, n_output_tokens: run?.outputTokens, cost_usd: run?.costUsd },
+    agent_result: {
+      n_input_tokens: run?.inputTokens,
+      n_output_tokens: run?.outputTokens,
+      cost_usd: run?.costUsd,
+      metadata: { turns: run?.turns, memory_tokens: run?.memoryTokens },
+    },
     verifier_result: trial.outcome === "error" ? null : { rewards: { reward: reward ?? 0 } },
     exception_info: exception
       ? { exception_type: exception, exception_message: problem ?? "It ran out of time." }

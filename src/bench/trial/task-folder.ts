@@ -4,6 +4,7 @@ import { parse } from "smol-toml";
 import * as z from "zod";
 import { CarryoverError, messageOf } from "../../project/errors.ts";
 import { listFolder, readText } from "../../project/files.ts";
+import { shapeProblems } from "../../project/shape-problems.ts";
 import { oneLine } from "../../project/text.ts";
 import type { Skipped } from "../suite/select.ts";
 
@@ -33,7 +34,7 @@ function readSettings(file: string): z.infer<typeof settingsSchema> {
   try {
     return settingsSchema.parse(parse(readText(file) ?? ""));
   } catch (error) {
-    const problem = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+    const problem = error instanceof z.ZodError ? shapeProblems(error, "It") : messageOf(error);
     throw new CarryoverError("INVALID_FILE", `Its task.toml cannot be used: ${oneLine(problem)}`);
   }
 }

@@ -13,11 +13,12 @@ export interface Trajectory {
   agent: string;
   model?: string;
   notes?: string;
+  branch?: string;
   steps: TrajectoryStep[];
 }
 
 /** The trajectory as an ATIF v1.7 document. */
-export function formatTrajectory({ id, agent, model, notes, steps }: Trajectory): string {
+export function formatTrajectory({ id, agent, model, notes, branch, steps }: Trajectory): string {
   const rows = steps.map(({ source, message, at, call }, index) => {
     const callId = `${id}-${index + 1}`;
     const extra = call?.exitCode === undefined ? undefined : { exit_code: call.exitCode };
@@ -31,7 +32,8 @@ export function formatTrajectory({ id, agent, model, notes, steps }: Trajectory)
     };
   });
   const author = { name: agent, version: packageVersion(), model_name: model };
-  return `${JSON.stringify({ schema_version: "ATIF-v1.7", session_id: id, agent: author, notes, steps: rows }, null, 2)}\n`;
+  const extra = branch && { git_branch: branch };
+  return `${JSON.stringify({ schema_version: "ATIF-v1.7", session_id: id, agent: author, notes, extra, steps: rows }, null, 2)}\n`;
 }
 
 /** The steps as a person would read them, with or without what the commands printed. */

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { countTokens } from "../../context/budget.ts";
 import type { TrialOutcome } from "../../learning/gate/paired.ts";
 import { type Place, placeIn, shell } from "../../learning/gate/place.ts";
 import { messageOf } from "../../project/errors.ts";
@@ -10,6 +11,7 @@ import { oneLine } from "../../project/text.ts";
 import { scoreOf } from "../../transcripts/trial.ts";
 import type { Agent, AgentRun } from "../agents/agent.ts";
 import { type Context, instructionWith } from "../arms/arm.ts";
+import { tokensTold, wireMemory } from "./hooks.ts";
 import type { TaskFolder } from "./task-folder.ts";
 import { CONTAINER, copyFolder, ensureRepository, writeFiles } from "./workspace.ts";
 
@@ -96,10 +98,14 @@ export function runTrial(task: TaskFolder, agent: Agent, options: TrialOptions):
       const here = (text: string): string => relocate(text, standIns(task, place));
       for (const [path, text] of Object.entries(options.context.home ?? {}))
         writeFiles(place.home, { [path]: here(text) });
-      const instruction = here(instructionWith(options.context, task.instruction));
+      const { memory, text } = options.context;
+      const hooked = memory !== undefined && agent.host !== undefined;
+      if (memory && agent.host) await wireMemory(place, memory, agent.host);
+      const instruction = here(hooked ? task.instruction : instructionWith(options.context, task.instruction));
       const signal = AbortSignal.timeout(Math.ceil((options.timeoutSeconds ?? task.agentSeconds) * 1000));
-      run = await agent.run({ task, instruction, place, signal });
+      run = await agent.run({ task, instruction, place, signal, hooked });
       const timedOut = signal.aborted;
+      run.memoryTokens = hooked ? await tokensTold(place) : countTokens(text);
       if (timedOut) return { outcome: "failed", timedOut, run };
       // An agent that removed its own workspace has failed; the verifier must still have somewhere to say so.
       mkdirSync(place.workspace, { recursive: true });

@@ -1,8 +1,9 @@
 import { chmodSync, cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Place, placeIn, shell } from "../../learning/gate/place.ts";
+import { type Place, placeIn, type ShellOptions, shell } from "../../learning/gate/place.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { writeText } from "../../project/files.ts";
+import { oneLine } from "../../project/text.ts";
 import type { Files } from "../suite/template.ts";
 
 /** Where the repository and the home folder are in a task's container, and so in its history. */
@@ -15,6 +16,17 @@ export function writeFiles(folder: string, files: Files): void {
     writeText(join(folder, path), text);
     if (text.startsWith("#!")) chmodSync(join(folder, path), 0o755);
   }
+}
+
+/** Building a memory with a model can take hours. */
+const MUST_RUN_TIMEOUT_MS = 6 * 3_600_000;
+
+/** Runs a command that must succeed, and returns what it printed. */
+export async function mustRun(place: Place, command: string, options: ShellOptions = {}): Promise<string> {
+  const signal = AbortSignal.timeout(MUST_RUN_TIMEOUT_MS);
+  const { exitCode, stdout, output } = await shell(place, command, { ...options, signal });
+  if (exitCode === 0) return stdout.trim();
+  throw new Error(`\`${command}\` exited with ${exitCode ?? "a signal"}: ${oneLine(output.slice(-300), 300)}`);
 }
 
 export async function ensureRepository(place: Place): Promise<void> {

@@ -35,6 +35,7 @@ const ONLY = [
   "tasks by name, half, type of memory or language; each one given adds tasks",
   collect,
 ] as const;
+const SET = ["--set <name>", "basic (the default), or hard: long histories, habits and work that was cut off"] as const;
 const DEFAULT_SEED = "1";
 const AGENT_TIER_ONLY = [
   "agent",
@@ -51,6 +52,7 @@ const AGENT_TIER_ONLY = [
 
 function withArms(command: Command): Command {
   return command
+    .option(...SET)
     .option(...ONLY)
     .option("--seed <text>", "decides the tasks' values", DEFAULT_SEED)
     .option("--arm <name>", `${ARM_NAMES.join(", ")}; may be repeated (default: all)`, collect)
@@ -59,7 +61,7 @@ function withArms(command: Command): Command {
     .option("--author-url <url>", "the author model's server");
 }
 
-function list(flags: JsonFlag & Pick<Selection, "only">): void {
+function list(flags: JsonFlag & Pick<Selection, "set" | "only">): void {
   const tasks = selectProjects({ ...flags, seed: DEFAULT_SEED })
     .flatMap((project) => project.tasks)
     .map(({ name, half, memory, language, condition, prompt }) => ({
@@ -116,6 +118,7 @@ export function define(command: Command): void {
   const markdown = ["--markdown", "print the report as Markdown"] as const;
 
   reporting(command.command("list"), "List the benchmark's tasks", "bench list --only python")
+    .option(...SET)
     .option(...ONLY)
     .action(list);
 
