@@ -20,7 +20,8 @@ const END_OF_OBJECT =
   /,? (?:because|since|as|but|so|yet|for now|at all|it's)\b| [-—–] | \(|, (?!\S*[/.]\w)| and (?!\S*[/.]\w)/;
 
 /** Words that add nothing to the paths that they stand beside. */
-const WHOLE_OF = /^(?:the|any|anything|in|under|or|and|files?|folder|directory|again|ever|by|hand|manually|directly|,)?$/i;
+const WHOLE_OF =
+  /^(?:the|any|anything|in|under|or|and|files?|folder|directory|again|ever|by|hand|manually|directly|,)?$/i;
 
 const limitedTo = (holds: Holds): Partial<Proposal> => ({ sure: false, extra: { holds } });
 
