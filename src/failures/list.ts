@@ -18,9 +18,15 @@ export function listFailures(store: Store, limit = -1): Failure[] {
 }
 
 /** What is most likely to bite the next session, the likeliest first. Each is looked into only when it is asked for. */
-export function* eachLikelyFailure(store: Store, limit: number): Generator<Failure> {
+export function* eachLikelyFailure(
+  store: Store,
+  limit: number,
+  isWanted: (known: Failure) => boolean = () => true,
+): Generator<Failure> {
   const sql = "select json from failures where rank > 0 order by rank desc, last_at desc limit ?";
   for (const known of selectFailures(store, sql, limit)) {
+    // Checking that a fix still holds may ask git.
+    if (!isWanted(known)) continue;
     const failure = withCurrentFix(store, known);
     if (briefRank(failure) > 0 && isHeeded(store, failure)) yield failure;
   }

@@ -4,7 +4,7 @@ import { CarryoverError, messageOf } from "../project/errors.ts";
 import { lstatOf, readText, statOf } from "../project/files.ts";
 import { fingerprint } from "../project/text.ts";
 import { claimsOf } from "./claims.ts";
-import { enforceKey } from "./enforce.ts";
+import { type Enforce, enforceKey } from "./enforce.ts";
 import { ARCHIVE_FOLDER, DERIVED, linkOnTheWay, type Place } from "./places.ts";
 import { type MemoryRecord, STATEMENT_KINDS } from "./record.ts";
 import { MAX_RECORD_BYTES, parseRecord } from "./record-format.ts";
@@ -24,6 +24,7 @@ export const RECORD_SCHEMA: string = `
   create index records_by_twin on records(twin);
   create index pinned_records on records(created desc, id) where pinned;
   create index broken_records on records(place) where problem is not null;
+  -- The key of a rule on edits ends with a needle.
   create table record_keys(key text, row integer, primary key(key, row)) without rowid;
   create index record_keys_by_row on record_keys(row);
   create table record_counts(query text primary key, count integer) without rowid;
@@ -43,6 +44,12 @@ export function anchorBase(path: string): string {
   const segments = path.split("/");
   const wild = segments.findIndex((segment) => /[*?{]/.test(segment));
   return (wild < 0 ? segments : segments.slice(0, wild)).join("/") || ".";
+}
+
+/** Ends the key of a rule on edits with text that an edit must hold, in its path or its new lines, to break it. */
+function needleOf(enforce: Enforce): string {
+  if ("text" in enforce) return `:${enforce.text}`;
+  return "edit" in enforce ? `:${anchorBase(enforce.edit).replace(/^\.$/, "")}` : "";
 }
 
 /** Returns the record that the row held. */
@@ -78,7 +85,7 @@ function insertRow(store: Store, place: string, file: string, stamp: string, rec
     ...(record.contradicts ?? []).map((id) => `contradicts:${id}`),
     ...sessionKeysOf(record),
     ...(record.suggested ? ["suggested"] : []),
-    ...(record.enforce ? [enforceKey(record.enforce)] : []),
+    ...(record.enforce ? [enforceKey(record.enforce) + needleOf(record.enforce)] : []),
     ...(record.when ?? []).map((moment) => `when:${moment}`),
     ...(record.source?.by && !record.suggested ? ["proposed"] : []),
     ...claimsOf(record).map((claim) => `claim:${claim.subject}`),

@@ -43,9 +43,21 @@ function rulesInForce(store: Store, ids: readonly string[], session: string | un
     .filter((rule) => (!rule.applies || appliesHere(store.project, rule.applies)) && holds(rule));
 }
 
+/** Most rules on edits are ruled out by their key alone, which ends with their text or their folder. */
+function editKeysFor({ db }: Store, { edits }: Action): string[] {
+  const sql = "select json_group_array(key) keys from record_keys where key >= 'rule:edit:' and key < 'rule:edit;'";
+  const keys: string[] = JSON.parse(db.get<{ keys: string }>(sql)?.keys ?? "[]");
+  return keys.filter((key) => {
+    const needle = key.slice("rule:edit:".length);
+    return edits.some(
+      ({ path, added, takesFolder }) => takesFolder || path.includes(needle) || added?.includes(needle),
+    );
+  });
+}
+
 /** The rules in force that an action touches. It runs before every tool call, so it loads only those that match. */
 export function rulesTouchedBy(store: Store, action: Action, session?: string): Rule[] {
-  const keys = enforceKeysOf(action);
+  const keys = enforceKeysOf(action).flatMap((key) => (key === "rule:edit" ? editKeysFor(store, action) : key));
   if (keys.length === 0) return [];
   const sql = `select id, json -> 'enforce' enforce from record_keys cross join records using (row)
     where key in (select value from json_each(?))`;

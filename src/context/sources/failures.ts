@@ -129,9 +129,8 @@ function hasFaded({ db }: Store, { lastAt, sessions, command }: Failure): boolea
 /** Only what can be done another way is worth a line before anything has run. The guard has the rest. */
 export function failureBrief(store: Store, { listener }: BriefRequest): Candidate[] {
   const listed: Candidate[] = [];
-  for (const failure of eachLikelyFailure(store, MOST.candidates)) {
-    if (hasWorkingForm(failure) && !hasFaded(store, failure) && canBite(store, failure, listener?.session))
-      listed.push(briefLine(store, failure));
+  for (const failure of eachLikelyFailure(store, MOST.candidates, (known) => !hasFaded(store, known))) {
+    if (hasWorkingForm(failure) && canBite(store, failure, listener?.session)) listed.push(briefLine(store, failure));
     if (listed.length === MOST.inBrief) break;
   }
   const usable = [...savedFailureRecords(store, MOST.candidates)].filter((record) => !isHearsay(record));
