@@ -9,6 +9,8 @@ export interface Call {
   repo: Scratch;
   args: string[];
   input?: string;
+  /** A host's hook line, to run in a shell in place of `args`. */
+  line?: string;
 }
 
 export interface Case {
@@ -24,17 +26,22 @@ export interface Case {
 export interface Measured {
   ratio: number;
   slowestMs: number;
-  peakMb: number;
+  /** Of a process of its own. */
+  peakMb?: number;
 }
 
 const WARM_UP_ROUNDS = 2;
 
-function timed(nodeArgs: string[], { repo, input }: Omit<Call, "args">): { ms: number; stdout: string } {
+function timed(
+  args: string[],
+  { repo, input }: Omit<Call, "args">,
+  program = process.execPath,
+): { ms: number; stdout: string } {
   const started = performance.now();
   const options = { cwd: repo.root, env: cleanEnv(repo.home), input, encoding: "utf8", maxBuffer: 1 << 28 } as const;
-  const { status, stdout, stderr } = spawnSync(process.execPath, nodeArgs, options);
+  const { status, stdout, stderr } = spawnSync(program, args, options);
   const ms = performance.now() - started;
-  if (status !== 0) throw new Error(`${nodeArgs.join(" ")} exited ${status}: ${stderr}`);
+  if (status !== 0) throw new Error(`${args.join(" ")} exited ${status}: ${stderr}`);
   return { ms, stdout };
 }
 
@@ -45,7 +52,8 @@ export function waitForWorkers(repo: Scratch): void {
     pause(20);
 }
 
-function peakMegabytes(call: Call): number {
+function peakMegabytes(call: Call): number | undefined {
+  if (call.line) return undefined;
   const [probe, result] = [join(call.repo.home, "probe.cjs"), join(call.repo.home, "peak")];
   const write = `require("fs").writeFileSync(${JSON.stringify(result)}, String(process.resourceUsage().maxRSS))`;
   writeFileSync(probe, `process.on("exit", () => ${write})`);
@@ -66,7 +74,7 @@ export function measure({ name, prepare, prints }: Case, rounds: number): Measur
     const call = prepare();
     waitForWorkers(call.repo);
     const empty = timed(["-e", "0"], call);
-    const { ms, stdout } = timed([BIN, ...call.args], call);
+    const { ms, stdout } = call.line ? timed(["-c", call.line], call, "sh") : timed([BIN, ...call.args], call);
     if (!prints.test(stdout)) throw new Error(`"${name}" printed ${JSON.stringify(stdout)}, not ${prints}`);
     if (round < 0) continue;
     own.push(ms);

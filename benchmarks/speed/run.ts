@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Agent } from "../../test/support/agent.ts";
+import { hookLineOf, startServer } from "../../test/support/relay.ts";
 import { createRepo, discard, hasShared, type Scratch, SHARED, scratchFolder } from "../../test/support/scratch.ts";
 import { createFixture, missingScript, type Size, sourceFile } from "./fixture.ts";
 import { type Call, type Case, measure } from "./measure.ts";
@@ -112,7 +113,12 @@ function report(heading: string, cases: Case[], rounds = Number(flags.rounds)): 
   print(`\n${heading} `, ["× node", "target", "slowest", "peak"]);
   for (const item of cases.filter(({ name }) => isWanted(name, heading))) {
     const { ratio, slowestMs, peakMb } = measure(item, rounds);
-    const cells = [ratio.toFixed(2), item.target ?? "", `${Math.round(slowestMs)} ms`, `${Math.round(peakMb)} MB`];
+    const cells = [
+      ratio.toFixed(2),
+      item.target ?? "",
+      `${Math.round(slowestMs)} ms`,
+      peakMb ? `${Math.round(peakMb)} MB` : "",
+    ];
     print(`  ${item.name}`, cells, ratio > (item.target ?? Infinity));
   }
 }
@@ -143,6 +149,25 @@ function largeTreeCases(repo: Scratch, trap: string): Case[] {
 const USUAL_TREE: Size = { records: 10_000, files: 1_000 };
 const TARGETS = { realHost: 0.5, rulesPercent: 5, import: 60 };
 
+async function reportServed(): Promise<void> {
+  const heading = "the same, answered by the MCP server";
+  const served = (cases: Case[]): Case[] =>
+    cases.filter(({ name }) => !["end of turn", "session start"].includes(name));
+  if (!isWanted(heading, ...served(hookCases(createRepo(), "")).map(({ name }) => name))) return;
+  const { repo, trap } = fixtureOf(USUAL_TREE);
+  repo.cli("init", "--host", "claude-code", "--no-import");
+  const [server, line] = [await startServer(repo), hookLineOf(repo)];
+  try {
+    const cases = served(hookCases(repo, trap)).map((item) => ({
+      ...item,
+      prepare: () => ({ ...item.prepare(), line }),
+    }));
+    report(heading, cases);
+  } finally {
+    await server.close();
+  }
+}
+
 async function reportRealHosts(): Promise<void> {
   const heading = `real hosts, each of ${COMMANDS} commands`;
   const hosts = (["claude-code", "codex"] as const).filter((host) => isWanted(host, heading));
@@ -167,6 +192,7 @@ async function reportRules(): Promise<void> {
 
 try {
   reportOn(USUAL_TREE, (repo, trap) => [...hookCases(repo, trap), ...commandCases(repo, 6)]);
+  await reportServed();
   await reportRealHosts();
   await reportRules();
   if (isWanted("import") && hasShared("corpus/series")) {

@@ -26,7 +26,7 @@ export function answer(
   host: string,
   eventName: string | undefined,
   input: Buffer,
-  accepts: (call: HookCall) => boolean = () => true,
+  accepts: (project: Project, call: HookCall) => boolean = () => true,
 ): Answer {
   let troubled: Project | undefined;
   try {
@@ -36,9 +36,9 @@ export function answer(
     const payload = parseObject(input.toString().trim());
     if (!payload) throw new Error(input.length === 0 ? "No payload arrived." : "The payload is not a JSON object.");
     const call = adapter.parse(payload, eventName);
-    if (call && !accepts(call)) return { lines: [], kind: "declined" };
     const project = call && projectOf(call);
     troubled = project;
+    if (call && project && !accepts(project, call)) return { lines: [], kind: "declined" };
     if (!call || !project || isEcho(project, host, call)) return { lines: [], kind: "ignored" };
     const said = inTurn(project, call, () => respond(project, withRealPaths(project, call)));
     const reply = adapter.render(said, payload, eventName);

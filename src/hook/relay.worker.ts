@@ -9,9 +9,11 @@ import { dirname, join } from "node:path";
 import { workerData } from "node:worker_threads";
 import type { HookCall } from "../hosts/adapter.ts";
 import { distFile } from "../installation.ts";
+import { mayBrief } from "../lifecycle/respond.ts";
 import { keepDatabaseOpen } from "../memory/database.ts";
 import { listFolder, readText } from "../project/files.ts";
 import { isRunning } from "../project/lock.ts";
+import type { Project } from "../project/project.ts";
 import { RELAYED_VARIABLES } from "../setup/launcher.ts";
 import { answer } from "./main.ts";
 
@@ -28,15 +30,16 @@ const installedAt = (): number | undefined => statSync(PROGRAM, { throwIfNoEntry
 const ownInstallation = installedAt();
 
 /** The other moments run git or start a learner. They need the hook's own environment, and would hold up the rest. */
-function isQuick({ moment, briefIfMissing }: HookCall): boolean {
-  return !briefIfMissing && !["brief", "turn-end", "end"].includes(moment.kind);
+function isQuick(project: Project, call: HookCall): boolean {
+  return !["turn-end", "end"].includes(call.moment.kind) && !mayBrief(project, call);
 }
 
 function replyTo(request: Request): string[] {
   // After an upgrade this process still runs the old code, which would rebuild the index in its own form.
   if (request.program !== PROGRAM || installedAt() !== ownInstallation) return ["declined"];
   for (const name of RELAYED_VARIABLES) process.env[name] = request[name] ?? "";
-  const { lines, kind } = answer(request.host ?? "", undefined, Buffer.from(request.payload ?? ""), isQuick);
+  const { host = "", event, payload = "" } = request;
+  const { lines, kind } = answer(host, event || undefined, Buffer.from(payload), isQuick);
   return kind === "declined" ? ["declined"] : [...lines, "done"];
 }
 

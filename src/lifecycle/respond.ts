@@ -142,6 +142,26 @@ export function liveSession({ root, worktree }: Project, host: string, id: strin
   return { host, id, origin: "live", root, worktree: worktree || undefined, platform: process.platform };
 }
 
+/** Whether answering this call may take a brief. In doubt it may. */
+export function mayBrief(
+  project: Project,
+  { host, sessionId, agent, moment, events, briefIfMissing }: HookCall,
+): boolean {
+  if (moment.kind === "brief" || !briefIfMissing) return moment.kind === "brief";
+  if (events.some(({ kind }) => kind === "compaction")) return true;
+  const session = liveSession(project, host, sessionId);
+  try {
+    const store = openStore(project, { busyMs: ALLOWED.busy });
+    try {
+      return !hasHeard(store, { key: sessionKey(session), session, agent }, BRIEFED);
+    } finally {
+      store.close();
+    }
+  } catch {
+    return true;
+  }
+}
+
 /** Journals what a hook reported, and works out what to tell the agent. */
 export function respond(project: Project, call: HookCall): Reply {
   const session = liveSession(project, call.host, call.sessionId);

@@ -40,7 +40,7 @@ export function relayFolder(): string {
 }
 
 /** What a hook reads from its own environment. */
-export const RELAYED_VARIABLES: string[] = [WIRING_VARIABLE, "CLAUDE_PROJECT_DIR"];
+export const RELAYED_VARIABLES: string[] = [WIRING_VARIABLE, "CLAUDE_PROJECT_DIR", "COPILOT_CLI"];
 
 /** The launcher's half of hook/relay.ts. It starts no program but `cat`, and a payload never touches the disk. */
 const ASK_SERVER = `# Passes the payload to the MCP server of the host that is calling. Returns only if Node must answer instead.
@@ -59,7 +59,7 @@ ask_server() {
     # Descriptor 3 keeps the opening from blocking. Once it is closed, a dead server shows as a failed write or read.
     command exec 3<>"$pipe" 4>|"$pipe" 3<>"$slot.out" 5<"$slot.out" 3<&- && [ -p "$pipe" ] || continue
     [ -n "$payload" ] || payload=$(cat)
-    printf '%s\\0' '' "pid=$$" "program=$program" "host=$1" \\
+    printf '%s\\0' '' "pid=$$" "program=$program" "host=$1" "event=$2" \\
       ${RELAYED_VARIABLES.map((name) => `"${name}=$${name}"`).join(" ")} "payload=$payload" end >&4 || continue
     while read -r asker line <&5; do
       [ "$asker" = $$ ] || continue
@@ -104,7 +104,8 @@ if [ ! -f "$program" ]; then
   exit 0
 fi
 case "$*" in
-  "hook claude-code" | "hook codex") [ -d "$relay" ] && [ "\${CARRYOVER_DISABLE:-0}" = 0 ] && ask_server "$2" 2>/dev/null ;;
+  "hook claude-code" | "hook codex" | "hook gemini" | "hook opencode" | "hook copilot "*ToolUse | "hook copilot user"*)
+    [ -d "$relay" ] && [ "\${CARRYOVER_DISABLE:-0}" = 0 ] && ask_server "$2" "$3" 2>/dev/null ;;
 esac
 try_node "$@"
 for node in node ${OTHER_NODES.join(" \\\n  ")}; do

@@ -1,9 +1,12 @@
 import { appendFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { listFolder } from "../../src/project/files.ts";
 import { eventsOf } from "../support/journals.ts";
-import { BIN, cleanEnv, PACKAGE, Scratch, scratchFolder } from "../support/scratch.ts";
+import { countNodeStarts, launcherOf } from "../support/relay.ts";
+import { BIN, cleanEnv, PACKAGE, Scratch, SLOW_CLOCK, scratchFolder } from "../support/scratch.ts";
+import { keep } from "../support/store.ts";
 import { trustInCodex } from "./support/codex-trust.ts";
 import { DRIVERS, REAL_HOSTS } from "./support/drivers.ts";
 import { installed } from "./support/install.ts";
@@ -91,6 +94,24 @@ test.each(REAL_HOSTS)(
     expect(told(main[1])).toBe("");
   },
 );
+
+test.each(REAL_HOSTS)("%s has its tool hooks answered by the MCP server, with no Node started", async (name) => {
+  const repo = shop([name]);
+  await keep(repo, "Stamps are made by the release job", { enforce: { command: "touch stamp" }, when: ["subject"] });
+  const nodeStarts = countNodeStarts(repo, ["--require", SLOW_CLOCK]);
+  const counts: number[] = [];
+  const isServed = (): boolean => listFolder(join(launcherOf(repo), "../relay")).some((one) => /^\d/.test(one));
+  const beforeStep = async (): Promise<void> => {
+    if (counts.length > 0) await vi.waitUntil(isServed, 60_000);
+    counts.push(nodeStarts());
+  };
+  const steps = ["echo 1", "echo 2", "touch stamp", "echo 3"].map((shell) => ({ shell }));
+  const { main } = await session(repo, name, { prompt: "Count", steps, beforeStep });
+  expect(told(main[3])).toContain("Stopped once");
+  expect(eventsOf(repo, DRIVERS[name].host, "command").filter(({ status }: any) => status === "ok")).toHaveLength(3);
+  // The server may come up during the first step, whose last hook need not be awaited.
+  expect(counts[4]).toBe(counts[2]);
+});
 
 test("doctor follows Codex from untrusted and silent to trusted and firing", async () => {
   const repo = shop(["codex"]);
