@@ -33,7 +33,7 @@ const FORMS: [Form, string][] = [
   ["protect", `(?:${DO_NOT}|never)(?: ever)? ${CHANGE} (.+)`],
   ["hold-back", `${DO_NOT} ((?:commit|push)(?: or (?:commit|push))?)(?: (?:it|this|anything|yet|for now))*\\W*$`],
   ["change", "(?:i(?:'ve| have)? changed my mind|actually,? from now on)\\W+(.+)"],
-  ["standing", `(?:always|never|${DO_NOT} ever) ${NO_ORDER}(\\S+ .+)`],
+  ["standing", `(?:always|never|${DO_NOT} ever) ${NO_ORDER}([^\\s,]+ .+)`],
   ["standing", "(?:from now on|going forward),? (\\S+ .+)"],
   ["standing", "(\\S+ .+) from now on\\W*$"],
   ["choice", "use ((?!the |a |this |that )[a-z-]+(?: [a-z-]+)?, not [a-z-]+(?: [a-z-]+)?)[.!]*$"],
@@ -113,14 +113,31 @@ function candidatesIn(message: string, ran: readonly string[]): (PlainOrder & { 
   });
 }
 
+/** An order on a line of its own, with other lines above and below it, is most often part of a paste. */
+function isAmidLines({ form, quote }: PlainOrder, lines: readonly string[], orders: readonly PlainOrder[]): boolean {
+  const own = lines.findIndex((line) => sentencesOf(line)[0] === quote);
+  const isOther = (line: string): boolean => !orders.some((order) => sentencesOf(line).includes(order.quote));
+  return (
+    own > 0 &&
+    !BEARS_A_TERM.includes(form) &&
+    lines.slice(0, own).some(isOther) &&
+    lines.slice(own + 1).filter(isOther).length > 1
+  );
+}
+
 /** The plain orders in a message. `ran` is what the agent has just run or tried to. */
 export function plainOrdersIn(message: string, ran: readonly string[] = []): PlainOrder[] {
   const lines = message.split("\n").filter((line) => line.trim());
   if (message.length > MAX_MESSAGE.characters || lines.length > MAX_MESSAGE.lines) return [];
   const hasQuestion = /\?(?:\s|$)/.test(withoutQuotations(message));
   const hasTerm = isException(message);
-  return candidatesIn(message, ran).flatMap(({ isLedIn, ...order }) => {
-    if (isLedIn || (hasQuestion && !(order.isForTheWork && BEARS_A_TERM.includes(order.form)))) return [];
+  return candidatesIn(message, ran).flatMap(({ isLedIn, ...order }, _, all) => {
+    if (
+      isLedIn ||
+      isAmidLines(order, lines, all) ||
+      (hasQuestion && !(order.isForTheWork && BEARS_A_TERM.includes(order.form)))
+    )
+      return [];
     if (!hasTerm) return order;
     return BEARS_A_TERM.includes(order.form) && !/never/i.test(order.quote) ? { ...order, isForTheWork: true } : [];
   });
