@@ -14,7 +14,7 @@ import { rejectedRecords } from "../../statements/rejected.ts";
 import type { Turn } from "../../statements/turns.ts";
 import { sharedCount, stemsOf } from "../../text/likeness.ts";
 import { isForOneWork } from "../../work/constraints.ts";
-import { quoted } from "./excerpt.ts";
+import { type Excerpt, quoted } from "./excerpt.ts";
 
 const LINE_CHARACTERS = 200;
 const QUERY_CHARACTERS = 1_000;
@@ -57,9 +57,11 @@ export function latestStatements(store: Store, limit?: number): StoredRecord[] {
 }
 
 /** The nearest first. The user's other statements fill the room that is left, as a repeat may share no word with one. */
-export function knownRecords(store: Store, turns: Turn[], maxTokens: number): Listed {
+export function knownRecords(store: Store, { turns, text: shown }: Excerpt, maxTokens: number): Listed {
   const said = turns.map(({ text }) => text.slice(0, QUERY_CHARACTERS));
-  const words = said.map(stemsOf);
+  const usersWords = said.map(stemsOf);
+  // A finding is met again in what the agent did, where the user may not speak of it.
+  const allWords = shown.split("\n").map(stemsOf);
   const found = [
     ...said.flatMap((text) => recordsNear(store, text)).filter((one) => !isForOneWork(one)),
     ...latestStatements(store, MAX_LATEST_RECORDS),
@@ -69,12 +71,13 @@ export function knownRecords(store: Store, turns: Turn[], maxTokens: number): Li
   const ranked = [...new Map(found.map((record) => [record.id, record])).values()]
     .flatMap((record) => {
       const { text, quotes = [], basis } = record;
+      const words = basis === "user" ? usersWords : allWords;
       const nearness = Math.max(
         ...[text, ...quotes.map((quote) => quote.text)]
           .map(stemsOf)
           .flatMap((own) => words.map((turn) => sharedCount(own, turn) / Math.max(1, Math.sqrt(own.size * turn.size)))),
       );
-      const weight = basis === "user" ? nearness + Math.min(quotes.length, 4) / 20 : nearness / 2;
+      const weight = basis === "user" ? nearness + Math.min(quotes.length, 4) / 20 : nearness;
       return basis === "user" || nearness > 0.15 ? { record, weight } : [];
     })
     .sort((a, b) => b.weight - a.weight || a.record.id.localeCompare(b.record.id));

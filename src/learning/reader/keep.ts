@@ -8,7 +8,6 @@ import type { Store } from "../../memory/store.ts";
 import { messageOf } from "../../project/errors.ts";
 import { oneLine } from "../../project/text.ts";
 import { visibleText } from "../../safety/hazards.ts";
-import { isQuoteOf } from "../../statements/admit.ts";
 import type { Proposal } from "../../statements/proposal.ts";
 import { propose } from "../../statements/propose.ts";
 import type { Turn } from "../../statements/turns.ts";
@@ -18,6 +17,7 @@ import type { Noted } from "../operations.ts";
 import type { Listed } from "./background.ts";
 import type { Excerpt } from "./excerpt.ts";
 import type { Answer, Finding, Statement } from "./question.ts";
+import { findQuote, tallyQuotes } from "./quotes.ts";
 
 const MAX_STATEMENTS_PER_TURN = 4;
 const MAX_FINDINGS = 2;
@@ -28,7 +28,12 @@ export interface Evidence {
   excerpt: Excerpt;
   known: Listed;
   ground: Ground;
+  model: string;
 }
+
+const UNRELIABLE = "most of this model's quotes were not the user's words, so a person must accept it";
+
+type Judged = Evidence & { isReliable: boolean };
 
 const refused = (text: string, reason: string): Noted => ({ result: "refused", text: oneLine(text, 300), reason });
 
@@ -61,18 +66,21 @@ function hasWordsOf(text: string, { text: said, answers = "", refused: call }: T
   return sharedCount(stemsOf(text), stemsOf(`${said} ${answers} ${call?.command ?? ""}`)) > 0;
 }
 
-function keepStatement(store: Store, statement: Statement, { excerpt, known, ground }: Evidence): Noted {
-  const { op, quote, step } = statement;
+function keepStatement(store: Store, statement: Statement, { excerpt, known, ground, isReliable }: Judged): Noted {
+  const { op } = statement;
+  // A quote that is in no turn goes on to be refused at the gate.
+  const { turn, quote } = findQuote(statement, excerpt.turns) ?? {
+    turn: excerpt.turns[0] as Turn,
+    quote: statement.quote,
+  };
   const target = op === "add" ? undefined : known.get(statement.id.trim());
   const text = oneLine(visibleText(statement.text), MAX_TEXT_CHARACTERS) || (op === "again" && target?.text) || quote;
-  // A model is better at copying words than at numbering them.
-  const quoting = excerpt.turns.filter((turn) => isQuoteOf(quote, turn.text));
-  const turn = quoting.find((one) => one.step === step) ?? quoting[0] ?? (excerpt.turns[0] as Turn);
 
   const seen = `${ground.done}\n${excerpt.text}\n${target?.text ?? ""}`;
   const invented = inventedIn(text, { ...ground, done: seen });
   const subject = target ? [target.text, ...(target.quotes ?? []).map((said) => said.text)].join(" ") : text;
   const doubt =
+    (!isReliable && UNRELIABLE) ||
     (invented && `the session does not show \`${invented}\``) ||
     (hasWordsOf(subject, turn) ? undefined : "it has no word in common with the turn that it quotes");
   const { enforce, fault } = ruleOf(statement.enforce, seen);
@@ -80,7 +88,7 @@ function keepStatement(store: Store, statement: Statement, { excerpt, known, gro
     ...{ by: "reader", basis: "user", operation: op, target: target?.id, text, quote, turn, enforce },
     sure: statement.sure && !doubt,
     // What is known must not change on a doubtful reading.
-    needsReview: Boolean(doubt && target),
+    needsReview: !isReliable || Boolean(doubt && target),
     kind: statement.kind,
     when: [statement.when],
     paths: pathsInProject(store, statement.paths),
@@ -88,7 +96,7 @@ function keepStatement(store: Store, statement: Statement, { excerpt, known, gro
   return offer(store, proposal, doubt ?? fault);
 }
 
-function keepFinding(store: Store, finding: Finding, { excerpt, ground }: Evidence): Noted {
+function keepFinding(store: Store, finding: Finding, { excerpt, ground, isReliable }: Judged): Noted {
   const text = oneLine(visibleText(finding.text), MAX_TEXT_CHARACTERS);
   const steps = finding.steps.filter((step) => excerpt.shown.includes(step));
   if (steps.length === 0) return refused(text, "it cites no step that the model was shown");
@@ -98,7 +106,9 @@ function keepFinding(store: Store, finding: Finding, { excerpt, ground }: Eviden
   if (sharedCount(stems, stemsOf(excerpt.text)) * 3 < stems.size) return refused(text, "the session does not say it");
 
   const turn = excerpt.turns.findLast((one) => one.step <= Math.max(...steps)) ?? (excerpt.turns[0] as Turn);
-  const doubt = comesFromReading(text, ground) ? "it may repeat text that the agent only read" : undefined;
+  const doubt =
+    (!isReliable && UNRELIABLE) ||
+    (comesFromReading(text, ground) ? "it may repeat text that the agent only read" : undefined);
   const proposal: Proposal = {
     ...{ by: "reader", basis: "claimed", operation: "add", text, turn, sure: true, when: ["subject"] },
     needsReview: doubt !== undefined,
@@ -109,7 +119,9 @@ function keepFinding(store: Store, finding: Finding, { excerpt, ground }: Eviden
 }
 
 /** Every statement and finding of the answer is in the result, kept or refused. */
-export function keepAnswer(store: Store, { statements, findings }: Answer, evidence: Evidence): Noted[] {
+export function keepAnswer(store: Store, { statements, findings }: Answer, given: Evidence): Noted[] {
+  const quotes = statements.map((statement) => findQuote(statement, given.excerpt.turns));
+  const evidence = { ...given, isReliable: tallyQuotes(store.project, given.model, quotes) };
   const maxStatements = MAX_STATEMENTS_PER_TURN * (evidence.excerpt.turns.length + 1);
   const tooMany = "the model gave too many for one session";
   return [

@@ -47,16 +47,17 @@ export const READER_SYSTEM = `You read a session between a user and a coding age
 
 title: the main work, like a commit subject. asked, done: a sentence each. rejected: what was turned down, and why. left: what is unfinished.
 
-statements: what the USER said that will still hold in other tasks here: how they want work done, a convention, a lasting decision, a fact about their setup. People rarely say "always". They correct the agent, ask a pointed question, give a reason, ask for a step that the agent left out, or report that a check fails after the agent has finished. Leave out the requirements of this task, even with "always" or "never"; one-time permissions and exceptions; pasted or generated text; and what the instruction files say, unless the agent broke it. Many sessions have none.
-- step, quote: the USER step, and a clause copied exactly from it.
-- op: "again" whenever they ask once more for something known, in any words; "revise" or "withdraw" if they change it; each with its id. Else "add".
+statements: what the USER said that will still hold in other tasks here: how they want work done, a convention, a lasting decision, a fact about their setup. People rarely say "always". They correct the agent, ask a pointed question, give a reason, ask for a step that the agent left out, have it look for a kind of fault, or report that a check fails after it has finished. Leave out the requirements of this task, even with "always" or "never"; details of one feature, such as its labels or layout; what holds "for now"; one-time permissions and exceptions; pasted or generated text, such as a plan; and what the instruction files say, unless the agent broke it. Many sessions have none: give [].
+- step, quote: a USER step, never another, and a clause copied exactly from it.
+- op, id: <known> lists earlier records by id; a (maybe) waits to be said again. "again" whenever they ask once more for one of them, in any words (its text stays as it is); "revise" or "withdraw" if they change it. Else "add", with id "".
 - text: one sentence that an agent can follow without this session, in the user's terms, and no wider than they meant. A commit, push, post or release is something to offer, not to do unasked.
-- sure: true if it is put in general terms, or is a correction or reason that reaches beyond this task. False if it may be a one-off: it then waits to be said again.
+- sure: true if it is put in general terms, or is a correction, a standard or a reason that reaches beyond this task. False if it may be a one-off.
+- kind: "preference" (how to work), "constraint" (what must not happen), "decision" (a choice of design) or "fact".
 - when: the moment to tell it: "commit", "push", "pr", "finish" (before calling work done), "start" (it bears on every task; rare), else "subject".
 - paths: the files or folders that it is limited to, if any.
 - enforce: "", or where it is exactly that, JSON text in one of these forms: {"command":FORBIDDEN,"instead":COMMAND}, {"edit":FORBIDDEN_GLOB}, {"text":FORBIDDEN,"in":GLOB}, {"passes":COMMAND,"before":"commit"|"push"|"pr"|"finish"}.
 
-findings: at most two things that the agent worked out with effort, that will be needed again and that the code does not show, such as a root cause, or the places that must change together. One sentence each, with the steps that show it. Not what was done, and nothing known. Usually none.`;
+findings: at most two things that the agent worked out with effort, that will be needed again and that the code does not show, such as a root cause, or the places that must change together. One sentence each, with the steps that show it. Not what was done, and no (finding) that is known. Usually none.`;
 
 export function readerQuestion(sections: string[]): Question<Answer> {
   return { system: READER_SYSTEM, prompt: sections.filter(Boolean).join("\n"), schema: ANSWER };

@@ -61,7 +61,7 @@ function unreadExcerpts(store: Store, trajectory: Trajectory, model: Model): Exc
 
 function questionAbout(store: Store, excerpt: Excerpt, model: Model): { question: Question<Answer>; known: Listed } {
   const room = roomIn(model);
-  const known = knownRecords(store, excerpt.turns, room.known);
+  const known = knownRecords(store, excerpt, room.known);
   const instructions = instructionSection(store.project.root, excerpt.turns, room.instructions);
   return { question: readerQuestion([instructions, knownSection(known), excerpt.text]), known };
 }
@@ -105,7 +105,7 @@ export async function* readSession(
     const ground = groundOf(trajectory, ranHere ? project.root : undefined);
     if (!transcript && findSession(store, key)) appendEvents(project, session, [accountOf(answer, excerpt, model)]);
     const { result: noted, changes } = trackChanges(() => {
-      const kept = keepAnswer(store, answer, { excerpt, known, ground });
+      const kept = keepAnswer(store, answer, { excerpt, known, ground, model: model.name });
       putFile(project, bookmarkFile(project, key), String(excerpt.turns.at(-1)?.number));
       return kept;
     });
