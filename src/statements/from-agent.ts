@@ -60,7 +60,7 @@ function sentencesAround(quote: string, { text }: Turn): string | undefined {
 }
 
 function result({ id, file = "", basis, suggested }: StoredRecord, note?: string): Remembered {
-  const waits = `It is only suggested until the user agrees to it in \`carryover review\`.`;
+  const waits = "It is only suggested. The user decides on it, with `carryover review`.";
   return { id, file, basis, suggested, note: suggested ? waits : note };
 }
 

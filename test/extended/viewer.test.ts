@@ -1,13 +1,14 @@
 import type { Page } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { learn, MISSING_SCRIPT, Session } from "../failures/session.ts";
+import { said } from "../review/support.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { found, keep } from "../support/store.ts";
 import { LOADED, launchChromium, visit } from "../viewer/browser.ts";
 import { clientOf, runView } from "../viewer/client.ts";
 import { addSkill, playHistory } from "../viewer/history.ts";
 
-const LISTS = ["now", "sessions", "failures", "memory", "remarks", "skills", "trends"];
+const LISTS = ["now", "sessions", "failures", "memory", "remarks", "skills", "trends", "review"];
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
@@ -30,6 +31,29 @@ async function open(repo: Scratch) {
 
 const shown = (page: Page) => page.locator("main").innerText();
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+test("a suggestion is reworded, and its record is then given a moment and a rule", async () => {
+  const repo = createRepo();
+  const { id } = await said(repo, "hm, lint first");
+  const { page, go, faults } = await open(repo);
+  await go("review");
+  await press(page, "Reword");
+  await page.getByLabel("Text").fill("Lint before a push");
+  await press(page, "Save");
+  await page.getByText("Nothing to review").waitFor();
+
+  await go(`memory/${id}`);
+  await press(page, "Change");
+  await page.getByRole("checkbox", { name: "Before a push" }).check();
+  await page.getByLabel("Kind of rule").selectOption("passes");
+  await page.getByRole("textbox", { name: "Check" }).fill("make lint");
+  await page.getByLabel("When it must have passed").selectOption("push");
+  await press(page, "Save");
+  await page.getByText("must pass before a push").waitFor();
+  const enforce = { passes: "make lint", before: "push" };
+  expect(await found(repo)).toMatchObject([{ text: "Lint before a push", when: ["push"], enforce }]);
+  expect(faults).toEqual([]);
+});
 
 test("a double click acts once", async () => {
   const repo = createRepo();

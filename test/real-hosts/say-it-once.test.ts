@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { author, reading } from "../learning/support.ts";
+import { BIN } from "../support/scratch.ts";
 import { cloneOf } from "../work/support.ts";
 import { DRIVERS, type RealHost } from "./support/drivers.ts";
 import { type Step, session, shop, told } from "./support/session.ts";
@@ -38,7 +39,7 @@ test.each(PAIRS)(
 
     const { main } = await session(repo, second, { prompt: "Add a cart", steps: WORK });
     expect(main.findIndex((request) => told(request).includes(TEXT))).toBe(2);
-    expect(repo.git("log", "--format=%s")).not.toContain("Add the cart");
+    expect(told(main[2])).toContain("Stopped once");
 
     repo.cli("share", id);
     repo.git("add", ".carryover");
@@ -49,13 +50,17 @@ test.each(PAIRS)(
     // A teammate's habit stops nothing, so it is told as soon as there is work to commit.
     const theirs = await session(teammate, second, { prompt: "Add a cart", steps: WORK });
     expect(theirs.main.findIndex((request) => told(request).includes(TEXT))).toBe(1);
-    expect(teammate.git("log", "--format=%s")).toContain("Add the cart");
+    expect(told(theirs.main.at(-1))).not.toContain("Stopped once");
   },
 );
 
 test.each(PAIRS)("what the agent in %s saves with the user's words reaches %s", async (first, second) => {
   const repo = shop([first, second]);
-  const save = { mcp: "remember", input: { text: TEXT, quote: QUOTE, when: ["start"] } };
+  // Codex runs the command in its sandbox, where the store cannot be written.
+  const save: Step =
+    first === "codex"
+      ? { shell: `node "${BIN}" remember "${TEXT}" --quote "${QUOTE}" --when start` }
+      : { mcp: "remember", input: { text: TEXT, quote: QUOTE, when: ["start"] } };
   const { main } = await session(repo, first, { prompt: CORRECTION, steps: [save] });
   expect(main[1]).toContain("only suggested");
   repo.cli("review", "--accept", repo.json("review").suggestions[0].id);

@@ -108,9 +108,12 @@ describe("a check", () => {
     expect(next.stop().sendBack).toContain("`npm run lint` has not passed");
   });
 
-  test("that a pre-commit hook keeps failing becomes a rule for commits", async () => {
+  test.each([
+    ["a linter's report", LINT],
+    ["its own words", "> shop@1.0.0 lint\n> eslint .\n\nNot like this."],
+  ])("that a pre-commit hook keeps failing, with %s, becomes a rule for commits", async (_, output) => {
     const repo = linted();
-    repo.write({ ".git/lint.txt": LINT, ".git/hooks/pre-commit": "#!/bin/sh\ncat .git/lint.txt\nexit 1\n" });
+    repo.write({ ".git/lint.txt": output, ".git/hooks/pre-commit": "#!/bin/sh\ncat .git/lint.txt\nexit 1\n" });
     chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
     for (const session of history(repo, ["fine", "thanks", "good"]))
       session.run("git commit -am Change", { really: true });
@@ -118,6 +121,15 @@ describe("a check", () => {
       { why: "A commit hook failed on it in 3 sessions.", enforce: { passes: "npm run lint", before: "commit" } },
     ]);
   });
+});
+
+test("a commit that git itself refuses is no failing check", async () => {
+  const repo = shop();
+  repo.write({ ".git/hooks/pre-commit": "#!/bin/sh\necho '$ npm test'\n" });
+  chmodSync(repo.path(".git/hooks/pre-commit"), 0o755);
+  for (const session of history(repo, ["fine", "thanks", "good"]))
+    session.run("git commit -m Change", { really: true });
+  expect(await suggested(repo)).toEqual([]);
 });
 
 test("init ends by showing what the user keeps repeating", () => {

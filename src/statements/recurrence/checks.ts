@@ -1,7 +1,9 @@
 // Checks that keep failing once the agent thinks it is done: the user reports them, or a pre-commit hook does.
-import type { Purpose } from "../../evidence/checks.ts";
+
+import { type Purpose, purposeOf } from "../../evidence/checks.ts";
 import { readRun } from "../../evidence/outcome.ts";
-import { isWidelyKnown } from "../../evidence/programs.ts";
+import { isWidelyKnown, SCRIPT_RUNNERS } from "../../evidence/programs.ts";
+import type { SimpleCommand } from "../../evidence/shell/command.ts";
 import { parseCommand } from "../../evidence/shell/parse.ts";
 import type { Problem, ProblemKind } from "../../evidence/toolchains/problem.ts";
 import { readOutput } from "../../evidence/toolchains/read-output.ts";
@@ -10,6 +12,7 @@ import type { Quote } from "../../memory/record.ts";
 import type { Store } from "../../memory/store.ts";
 import { count, fingerprint, oneLine } from "../../project/text.ts";
 import { plainWords } from "../../text/terms.ts";
+import { isEveryday } from "../../text/vocabulary/lookup.ts";
 import { type Check, checkOf } from "../../work/checks/check.ts";
 import { projectCheck } from "../../work/checks/history.ts";
 import type { Turn } from "../turns.ts";
@@ -37,6 +40,12 @@ export interface Setback {
   quote?: Quote;
 }
 
+/** Any words can be parsed as a command, and "add a test" would pass for a check. */
+function isTool(command: SimpleCommand): boolean {
+  const isNamedForItsJob = !isEveryday(command.program) && purposeOf({ ...command, args: [] }) !== undefined;
+  return isWidelyKnown(command) || SCRIPT_RUNNERS.has(command.program) || isNamedForItsJob;
+}
+
 /** Finds the check that a text names. */
 export type CheckFinder = (text: string, failed?: Purpose) => Check | undefined;
 
@@ -49,9 +58,12 @@ export function checkFinder(store: Store): CheckFinder {
   return (whole, failed) => {
     const text = whole.slice(0, MAX_CHARACTERS_SEARCHED);
     const words = ` ${plainWords(text)} `;
-    const written = [...text.matchAll(WRITTEN_COMMAND)]
-      .flatMap(([, ...groups]) => parseCommand({ command: groups.join("") }))
-      .flatMap((command) => (isWidelyKnown(command) && checkOf(command)) || []);
+    const written = [...text.matchAll(WRITTEN_COMMAND)].flatMap(([line, ...groups]) =>
+      parseCommand({ command: groups.join("") })
+        .flatMap((command) => (isTool(command) && checkOf(command)) || [])
+        // After ">", npm echoes what is inside a script. People and agents run the script.
+        .map((check) => (line.startsWith(">") && own.get(check.kind)) || check),
+    );
     const named = [...known.flatMap((one) => (words.includes(one.words) ? one.check : [])), ...written]
       .filter(({ folder, settings }) => folder === "." && !settings)
       // `make test` is also found in "make test-all".
@@ -73,12 +85,16 @@ function reported(turn: Turn, find: CheckFinder): Setback[] {
   return check ? [{ session: turn.session, check, before: "finish", quote }] : [];
 }
 
-/** A commit whose output finds fault with the code, when nothing else on its line checks anything. */
+/** A commit that a check refused, when nothing else on its line checks anything. */
 function refusedCommit(event: CommandEvent, { key, session }: PastSession, find: CheckFinder): Setback[] {
   const { outcome, commands, problems } = readRun(event, session.root);
   const commits = commands.some(({ program, args }) => program === "git" && args.includes("commit"));
-  const failed = outcome === "failed" && commits && !commands.some((one) => checkOf(one)) && purposeAmong(problems);
-  const check = failed && find(event.output, failed);
+  if (outcome !== "failed" || !commits || commands.some((one) => checkOf(one))) return [];
+  const failed = purposeAmong(problems);
+  // A hook's own script may complain in words of its own, but then neither git nor a passing check has had the last word.
+  const isHooksFault =
+    failed || !(problems.some(({ kind }) => kind === "repository") || readOutput(event.output).passSummary);
+  const check = isHooksFault && find(event.output, failed);
   return check ? [{ session: key, check, before: "commit" }] : [];
 }
 

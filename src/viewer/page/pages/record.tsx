@@ -64,10 +64,10 @@ function Terms({ view: { id, when, enforce, rule, problem, actions } }: { view: 
   if (!canChange && !when && !rule) return null;
   const facts = {
     Told: when?.map((moment) => MOMENT_TITLES[moment]).join(" · ") ?? "In the brief, and on its subject",
-    Rule: rule ? (
+    Stops: rule ? (
       <RuleProof lines={rule.summary} examples={rule.proof?.examples} />
     ) : (
-      (problem ?? "None: it only advises")
+      (problem ?? "Nothing: it only advises")
     ),
   };
   return (

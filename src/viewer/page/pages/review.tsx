@@ -47,6 +47,7 @@ export function ReviewPage({ query }: ListProps): JSX.Element {
           suggestions.length === 0 ? (
             <Empty title="Nothing to review">
               What you keep asking for, what may have been meant to last, and your teammates' rules appear here.
+              `carryover import` reads earlier sessions.
             </Empty>
           ) : (
             <>
