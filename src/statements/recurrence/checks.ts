@@ -33,6 +33,8 @@ const MAX_CHARACTERS_SEARCHED = 4_000;
 /** A command in quotation marks, after a shell's prompt, or in the form that task runners share. */
 const WRITTEN_COMMAND = /`([^`\n]+)`|"([^"\n]+)"|^[$>] (.+)$|\b(\w+ run [\w:-]*\w)/gm;
 
+const GIT_GIVES_UP = /^(?:nothing (?:added )?to commit|no changes added to commit|fatal: |Aborting commit)/m;
+
 export interface Setback {
   session: string;
   check: Check;
@@ -91,10 +93,9 @@ function refusedCommit(event: CommandEvent, { key, session }: PastSession, find:
   const commits = commands.some(({ program, args }) => program === "git" && args.includes("commit"));
   if (outcome !== "failed" || !commits || commands.some((one) => checkOf(one))) return [];
   const failed = purposeAmong(problems);
-  // A hook's own script may complain in words of its own, but then neither git nor a passing check has had the last word.
-  const isHooksFault =
-    failed || !(problems.some(({ kind }) => kind === "repository") || readOutput(event.output).passSummary);
-  const check = isHooksFault && find(event.output, failed);
+  // A hook's own script may complain in words of its own. But a hook that passed also leaves its output here.
+  const isGitsFault = problems.some(({ kind }) => kind === "repository") || GIT_GIVES_UP.test(event.output);
+  const check = (failed || !(isGitsFault || readOutput(event.output).passSummary)) && find(event.output, failed);
   return check ? [{ session: key, check, before: "commit" }] : [];
 }
 
