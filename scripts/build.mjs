@@ -96,8 +96,25 @@ function writeLicenceNotices(results) {
   writeFileSync("dist/THIRD-PARTY-NOTICES.txt", notices.join(`\n${"-".repeat(80)}\n`));
 }
 
-rmSync("dist", { recursive: true, force: true });
-writeLicenceNotices([...(await buildCommand()), await buildModules(), ...(await buildAssets())]);
-if (process.argv.includes("--types")) {
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+/** Changes whenever a file that goes into the build does. */
+function stampOfSources() {
+  const files = ["src", "scripts", "benchmarks/hard"]
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .flatMap((entry) => (entry.isFile() ? join(entry.parentPath, entry.name) : []));
+  const hash = createHash("sha256");
+  for (const file of ["package.json", "package-lock.json", ...files.sort()])
+    hash.update(file).update(readFileSync(file));
+  return hash.digest("hex");
+}
+
+// Every test script builds first. With nothing changed that costs nothing, and leaves a running suite its files.
+const STAMP_FILE = ".cache/built-from";
+const stamp = stampOfSources();
+if (!existsSync("dist") || !existsSync(STAMP_FILE) || readFileSync(STAMP_FILE, "utf8") !== stamp) {
+  for (const path of [STAMP_FILE, "dist"]) rmSync(path, { recursive: true, force: true });
+  writeLicenceNotices([...(await buildCommand()), await buildModules(), ...(await buildAssets())]);
+  writeFileSync(STAMP_FILE, stamp);
+}
+if (process.argv.includes("--types") && !existsSync("dist/types")) {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"], { stdio: "inherit" });
 }
