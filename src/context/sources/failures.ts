@@ -1,4 +1,3 @@
-import { purposeOf } from "../../evidence/checks.ts";
 import { shortText } from "../../evidence/episodes/sighting.ts";
 import { type Exposure, exposuresOf } from "../../evidence/exposure.ts";
 import { fixFor } from "../../failures/adapt.ts";
@@ -40,8 +39,8 @@ export interface FailureCandidate extends Candidate {
 
 const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
 
-/** How many later sessions are told of a failure. Nearly every session runs the checks, so theirs stay longest. */
-const BRIEFS_AFTER = { once: 2, often: 4, inCheck: 12 };
+/** How many later sessions are told of a failure that one session met, and of one that several did. */
+const BRIEFS_AFTER = { once: 2, often: 4 };
 
 /** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
 const FRAME_TOKENS = { stop: 35, guard: 20, failure: 16 };
@@ -120,8 +119,8 @@ function hasWorkingForm({ fix }: Failure): boolean {
 }
 
 /** What has not bitten for a few sessions is left to the guard. */
-function hasFaded({ db }: Store, { lastAt, sessions, command }: Failure): boolean {
-  const briefs = BRIEFS_AFTER[purposeOf(command) ? "inCheck" : sessions > 1 ? "often" : "once"];
+function hasFaded({ db }: Store, { lastAt, sessions }: Failure): boolean {
+  const briefs = BRIEFS_AFTER[sessions > 1 ? "often" : "once"];
   const sql = "select 1 from sessions where last_at > ? and progress ->> 'commands' > 0 limit 1 offset ?";
   return db.get(sql, lastAt, briefs - 1) !== undefined;
 }
