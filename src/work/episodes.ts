@@ -129,6 +129,12 @@ export function selectEpisodes(store: Store, where: string, values: SqlValue[], 
   return store.db.all<{ json: string }>(sql, ...values).map((row) => JSON.parse(row.json));
 }
 
+/** Whether this working tree has gone on to work on another branch since. */
+export function hasMovedOn(store: Store, { lastAt, branch }: PastEpisode): boolean {
+  const later = "last_at > ? and branch is not ? and coalesce(json ->> 'worktree', '') = ?";
+  return selectEpisodes(store, later, [lastAt, branch ?? null, store.project.worktree], 1).length > 0;
+}
+
 /** Recent episodes, on any branch, whose goal was about the same thing. */
 export function similarEpisodes(store: Store, subject: readonly string[], limit: number): PastEpisode[] {
   const sql = `select row, subject from (select rowid row, subject from episodes order by last_at desc limit ${MOST_COMPARED})

@@ -2,11 +2,11 @@ import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
 import type { Project } from "../project/project.ts";
 import { type Belonging, belongingOf } from "./belonging.ts";
-import { hasMovedSince } from "./branches.ts";
+import { hasMovedSince, isTrunk } from "./branches.ts";
 import { isUncommitted, type TreeNow } from "./checks/validation.ts";
 import { type Constraint, constraintsGivenIn } from "./constraints.ts";
 import { filesOfEpisode, hasUncommittedEdits, hasWork, openSteps, writtenStepsLeft } from "./episode.ts";
-import { episodeKey, type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
+import { episodeKey, hasMovedOn, type PastEpisode, pastEpisode, selectEpisodes } from "./episodes.ts";
 import { type Handoff, recentHandoffs } from "./handoffs.ts";
 import { findSession } from "./sessions.ts";
 import { dropReverted } from "./setbacks.ts";
@@ -242,10 +242,16 @@ export function workHere(store: Store, tree: TreeNow, sessionKey?: string, { own
     ? threads.find((thread) => own && thread.episodes.some((one) => episodeKey(one) === episodeKey(own)))
     : own?.goal && threadFor(own, threads, tree);
 
-  // An interrupted session is open while it is the latest, or while its edits are uncommitted.
+  // An interrupted session is open while it is the latest, or while its edits are uncommitted. What was begun on a
+  // trunk is mostly carried on in a branch, so later work there counts too.
   const mayLinger = (episode: PastEpisode): boolean =>
-    Date.parse(episode.lastAt) >= newest || hasUncommittedEdits(episode, tree.snapshot);
-  for (const thread of threads) thread.open = isUnfinished(thread, mayLinger);
+    (Date.parse(episode.lastAt) >= newest && !(isTrunk(episode.branch) && hasMovedOn(store, episode))) ||
+    hasUncommittedEdits(episode, tree.snapshot);
+  for (const thread of threads) {
+    thread.open = isUnfinished(thread, mayLinger);
+    const last = thread.episodes.at(-1);
+    if (last?.asked && thread !== ownThread && !mayLinger(last)) last.asked = undefined;
+  }
   threads.sort(
     (a, b) => Number(b === ownThread) - Number(a === ownThread) || rankOf(b) - rankOf(a) || latestFirst(a, b),
   );

@@ -22,7 +22,9 @@ describe.each(HOST_NAMES)("%s", (host) => {
   function expectContext(sent: Sent[], pattern: RegExp): void {
     const answers = answered(...sent);
     expect(answers).toHaveLength(1);
-    expect(answers[0]?.reply).toEqual(newSession().context(expect.stringMatching(pattern), answers[0]?.payload));
+    const { systemMessage, notice = systemMessage, ...forAgent } = answers[0]?.reply ?? {};
+    expect([undefined, 'Carryover resumed "Fix the cart totals"']).toContain(notice);
+    expect(forAgent).toEqual(newSession().context(expect.stringMatching(pattern), answers[0]?.payload));
   }
 
   beforeAll(() => {
@@ -82,7 +84,8 @@ describe.each(HOST_NAMES)("%s", (host) => {
       events: [],
       moment: { kind: "before-edit", paths: ["src/new.js"], added: { "src/new.js": "*" } },
     });
-    expect(adapter?.render({ deny: "No." }, { ...payload }, event)).toEqual(says.denial("No."));
+    const line = "Carryover stopped the agent once";
+    expect(adapter?.render({ deny: line, notice: line }, { ...payload }, event)).toEqual(says.denial(line));
     const printed = [
       adapter?.noticeLine?.("Stopped an edit.", { ...payload }),
       adapter?.render({ deny: "No.", notice: "Stopped an edit." }, { ...payload }, event),

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { composeBrief } from "../../src/context/brief.ts";
+import { noteOnPrompt } from "../../src/context/notes.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { treeNow } from "../../src/lifecycle/tree-now.ts";
 import { DAY_MS } from "../../src/project/dates.ts";
@@ -58,7 +59,7 @@ describe("work is named for what it was", () => {
     expect(new Session(repo).brief).toMatch(/Last work: Add percentage discounts.*last asked: I messed up/);
   });
 
-  test("finished work on a trunk has left the brief by the next day, but `resume` still names it", async () => {
+  test('finished work on a trunk has left the brief by the next day, but `resume` and "continue" still bring it back', async () => {
     const repo = shop();
     new Session(repo).asked("Add percentage discounts to the cart").edits("src/cart.js").says();
     repo.commit();
@@ -71,8 +72,21 @@ describe("work is named for what it was", () => {
       return [listener, undefined].map((one) => composeBrief(tomorrow, { ...treeNow(store), listener: one }).text);
     });
     expect(hook).toBe("");
+    const note = await withStore(repo.root, (store) => noteOnPrompt(store, listener, "continue")?.text);
+    expect(note).toContain("Last work: Add percentage discounts");
     expect(person).toContain("Last work: Add percentage discounts");
   });
+});
+
+test("a request that was cut off stops being told once later work has overtaken it", () => {
+  const repo = shop();
+  const first = new Session(repo).asked("Audit the dependencies").plans([{ text: "List versions", status: "pending" }]);
+  first.says().asked("Draft an upgrade schedule for lodash");
+  expect(new Session(repo).brief).toContain("Next: List versions");
+  repo.git("checkout", "-qb", "upgrades");
+  new Session(repo).asked("Upgrade lodash").edits("package.json").git("commit", "-qam", "Upgrade").says();
+  repo.git("checkout", "-q", "main");
+  expect(new Session(repo).brief).not.toMatch(/List versions|schedule/);
 });
 
 describe("a successor is given", () => {

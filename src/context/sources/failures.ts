@@ -39,7 +39,7 @@ export interface FailureCandidate extends Candidate {
 
 const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
 
-/** How many later sessions are told of a failure that one session met, and of one that several did. */
+/** How many sessions may go on after a failure before it leaves the brief: if one session met it, and if several did. */
 const BRIEFS_AFTER = { once: 2, often: 4 };
 
 /** What the frames around a denial and around a note, and a line's basis, take of their budgets. */
@@ -119,16 +119,17 @@ function hasWorkingForm({ fix }: Failure): boolean {
 }
 
 /** What has not bitten for a few sessions is left to the guard. */
-function hasFaded({ db }: Store, { lastAt, sessions }: Failure): boolean {
+function hasFaded({ db }: Store, { lastAt, sessions }: Failure, listener?: Listener): boolean {
   const briefs = BRIEFS_AFTER[sessions > 1 ? "often" : "once"];
-  const sql = "select 1 from sessions where last_at > ? and progress ->> 'commands' > 0 limit 1 offset ?";
-  return db.get(sql, lastAt, briefs - 1) !== undefined;
+  const sql =
+    "select 1 from sessions where last_at > ? and key is not ? and progress ->> 'commands' > 0 limit 1 offset ?";
+  return db.get(sql, lastAt, listener?.key ?? null, briefs - 1) !== undefined;
 }
 
 /** Only what can be done another way is worth a line before anything has run. The guard has the rest. */
 export function failureBrief(store: Store, { listener }: BriefRequest): Candidate[] {
   const listed: Candidate[] = [];
-  for (const failure of eachLikelyFailure(store, MOST.candidates, (known) => !hasFaded(store, known))) {
+  for (const failure of eachLikelyFailure(store, MOST.candidates, (known) => !hasFaded(store, known, listener))) {
     if (hasWorkingForm(failure) && canBite(store, failure, listener?.session)) listed.push(briefLine(store, failure));
     if (listed.length === MOST.inBrief) break;
   }

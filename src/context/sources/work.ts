@@ -12,14 +12,14 @@ import { ownConstraints } from "../../work/in-force.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
 import { constraintsOf, editedIn, hasUncommitted, isAbout, type Thread, workHere } from "../../work/threads.ts";
-import { requestOf, topicOf } from "../../work/words/goal.ts";
+import { leansOnLastWork, requestOf, topicOf } from "../../work/words/goal.ts";
 import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 import { workAtHand } from "./work/at-hand.ts";
 import { doubtLine } from "./work/check-lines.ts";
 import { constraintLine, constraintsOnAction, constraintsOnPaths } from "./work/constraint-lines.ts";
 import { namedWork } from "./work/found-lines.ts";
 import { lockFileBrief, lockFileLines } from "./work/lock-file-lines.ts";
-import { otherWorkLine } from "./work/thread-lines.ts";
+import { otherWorkLine, workLine } from "./work/thread-lines.ts";
 
 const GIT_DEADLINE_MS = 300;
 
@@ -67,8 +67,13 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   const isOpening = !own || (own.edited.length === 0 && own.pending.length <= 1);
   const named = namedWork(store, prompt, listener, isOpening);
   const asked = requestOf(prompt);
-  if (!asked || isInquiry(asked)) return named;
+  const leansOnLast = isOpening && named.length === 0 && leansOnLastWork(prompt);
+  if (!leansOnLast && (!asked || isInquiry(asked))) return named;
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
+  if (leansOnLast || !asked) {
+    const last = threads.find(({ episodes }) => episodes.length > 0 && episodes.at(-1)?.session !== listener?.key);
+    return last ? [workLine(last, last.open ? "Unfinished" : "Last work")] : [];
+  }
   const thread = threads.find((one) => isAbout(one, topicOf(asked)));
   // A session needs no reminder of its own work.
   const isOwn = thread?.episodes.some(({ session }) => session === listener?.key && editedIn(thread).length > 0);

@@ -34,6 +34,11 @@ export function requestOf(prompt: string): string | undefined {
   );
 }
 
+/** A session that opens with "continue" and little else means the work before it. */
+export function leansOnLastWork(prompt: string): boolean {
+  return /\b(?:continue|resume|carry on|left off)\b/i.test(prompt) && topicOf(prompt).length <= 2;
+}
+
 /** Whether two subjects are the same work. One shared word is enough only when it is all that one of them says. */
 export function sharesSubject(a: readonly string[], b: readonly string[]): boolean {
   const shared = a.filter((word) => b.includes(word)).length;

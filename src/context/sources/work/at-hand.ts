@@ -23,10 +23,14 @@ function withFailure(checks: Candidate[], thread: Thread, known: readonly Valida
   const run = known.find((one) => one.command === command);
   if (run && run.state !== "failing") return checks;
   const own = checks.find(({ kind, subject }) => kind === "failing" && subject === command);
-  if (own) return checks.map((line) => (line === own ? { ...line, body: line.body + error } : line));
+  if (own) return [{ ...own, body: own.body + error }, ...checks.filter((line) => line !== own)];
   if (run ? !error : thread.episodes.at(-1)?.origin === "live") return checks;
   const body = `\`${command}\` failed when it last ran${error}`;
-  return [...checks, { kind: "failing", body, basis: "observed", subject: command }];
+  return [{ kind: "failing", body, basis: "observed", subject: command }, ...checks];
+}
+
+function isLatestOfKind(run: Validation, known: readonly Validation[]): boolean {
+  return known.find(({ kind }) => kind === run.kind) === run;
 }
 
 /** The passes share one line. Of the checks that are merely due, only the first is named, and none beside passing tests. */
@@ -35,9 +39,14 @@ function fewest(checks: readonly Candidate[], known: readonly Validation[]): Can
   const also = passes.map(({ subject }) => `\`${oneLine(subject ?? "", 80)}\``).join(", ");
   const isTested = known.some(({ kind, state, narrow }) => kind === "test" && state === "verified" && !narrow);
   const due = checks.filter(({ kind, subject }) => kind === "unproven" && subject);
+  const kindOf = ({ subject }: Candidate) => known.find(({ command }) => command === subject)?.kind;
+  const failing = checks.filter(({ kind }) => kind === "failing");
+  // Agents try a failing check in several forms.
+  const isRepeat = (line: Candidate): boolean =>
+    failing.includes(line) && failing.find((other) => kindOf(other) === kindOf(line)) !== line;
   return [
     ...(pass ? [{ ...pass, body: also ? `${pass.body}, as did ${also}` : pass.body }] : []),
-    ...checks.filter((line) => line.kind !== "verified" && due.indexOf(line) < (isTested ? 0 : 1)),
+    ...checks.filter((line) => line.kind !== "verified" && !isRepeat(line) && due.indexOf(line) < (isTested ? 0 : 1)),
   ];
 }
 
@@ -70,15 +79,14 @@ function restingLines(store: Store, request: BriefRequest, thread: Thread | unde
   const known = validations(store, request);
   const checks = checkLines(store, known, thread ? [thread] : all.slice(0, 1), thread);
   if (!request.listener) return [...(thread ? finishedLines(thread, all) : []), ...checks];
+  const last = thread?.episodes.at(-1);
+  // Either the work ended on it, or nothing has been done or committed since. A reflog counts whole seconds.
+  const isStanding = ({ session, at }: Validation): boolean =>
+    (session === last?.session && !last.committed) ||
+    (all.every(({ lastAt }) => lastAt < at) &&
+      !hasMovedSince(store.project, undefined, new Date(Date.parse(at) + 1000).toISOString()));
   const isFresh = ({ subject }: Candidate): boolean =>
-    known.some(
-      ({ command, kind, outdated, at }) =>
-        command === subject &&
-        known.find((run) => run.kind === kind)?.command === command &&
-        !outdated &&
-        all.every(({ lastAt }) => lastAt < at) &&
-        !hasMovedSince(store.project, undefined, new Date(Date.parse(at) + 1000).toISOString()),
-    );
+    known.some((run) => run.command === subject && !run.outdated && isLatestOfKind(run, known) && isStanding(run));
   const verified = checks.filter(({ kind }) => kind === "verified").slice(0, 1);
   const failing = checks.filter((line) => line.kind === "failing" && isFresh(line)).slice(0, 1);
   // A pass of one test file means nothing without the work that it was run for.

@@ -3,7 +3,7 @@ import type { Store } from "../../../memory/store.ts";
 import { DAY_MS } from "../../../project/dates.ts";
 import { isTrunk } from "../../../work/branches.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
-import { selectEpisodes } from "../../../work/episodes.ts";
+import { hasMovedOn } from "../../../work/episodes.ts";
 import { editedIn, goalOf, hasUncommitted, latestFirst, type Thread } from "../../../work/threads.ts";
 import { isNamedByPrompt, mainEpisode } from "../../../work/titles.ts";
 import type { Candidate, Listener } from "../../candidate.ts";
@@ -11,7 +11,7 @@ import { render } from "../../render.ts";
 import { idOf, nameOf, workLine } from "./thread-lines.ts";
 
 /** On a trunk the next session is mostly about something else, and a prompt that is not brings the work back. */
-const HOURS_TOLD_ON_TRUNK = 12;
+const HOURS_ON_TRUNK = { least: 1, most: 12 };
 const MAX_EARLIER = 2;
 
 export function isFinished(thread: Thread, tree: TreeNow): boolean {
@@ -30,9 +30,8 @@ export function hasGone(store: Store, { handoff, episodes, lastAt }: Thread, lis
   if (handoff || !last || !isTrunk(last.branch) || (last.origin === "imported" && !last.committed)) return false;
   // A person who asks is told of the last work however old it is.
   if (!listener) return false;
-  const isOld = store.now().getTime() - Date.parse(lastAt) > (HOURS_TOLD_ON_TRUNK / 24) * DAY_MS;
-  const later = "last_at > ? and branch is not ? and coalesce(json ->> 'worktree', '') = ?";
-  return isOld || selectEpisodes(store, later, [lastAt, last.branch ?? null, store.project.worktree], 1).length > 0;
+  const hours = (store.now().getTime() - Date.parse(lastAt)) / (DAY_MS / 24);
+  return hours > HOURS_ON_TRUNK.most || (hours > HOURS_ON_TRUNK.least && hasMovedOn(store, last));
 }
 
 /** A branch is made for one thing, so the finished work before it says what that is. The largest comes first. */

@@ -159,12 +159,14 @@ export function workLine(thread: Thread, label: string, more: readonly string[] 
   const next = thread.open || thread.task ? nextAction(thread) : undefined;
   const files = goalOf(thread) || writtenSummary(thread) ? editedIn(thread) : [];
   const rejected = rejectedIn(thread).at(-1);
-  const said = thread.episodes.at(-1)?.closingWords;
+  // A commit's subject says what was done. Without one, only the closing words say where the work stands.
+  const { closingWords = "", committed } = thread.episodes.at(-1) ?? {};
+  const said = !summary && !committed && closingWords.length >= LEAST_SAID && closingWords;
   const details = [
     summary && oneLine(summary, 160),
     next && `next: ${oneLine(next.text, 160)}`,
     files.length > 0 && `edited ${listSome(files, 3)}`,
-    !summary && editedIn(thread).length === 0 && said && `last said: ${oneLine(said, 200)}`,
+    said && `last said: ${oneLine(said, 200)}`,
     rejected && `rejected: ${rejected}`,
   ];
   const body = [nameOf(thread, 160) + whereAndWhen(thread), ...details, ...more].filter(Boolean).join("; ");
