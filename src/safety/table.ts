@@ -113,7 +113,7 @@ export const HAZARDS: readonly HazardRow[] = [
     // Redaction knows a secret by its shape or its label. One that is told in a sentence may have neither.
     tag: "secret",
     reason: "holds a secret",
-    text: /\[redacted\]|\b(?:log-?in|pass(?:word|phrase|code)|pin|creds|credentials)(?::| is| are) (?!(?:in|at|on|via|under|stored|kept)\b)|\b(?:key|token|secret)(?::| is)? \W?(?=[a-z]*\d)[a-z\d]{20}/i,
+    text: /\[redacted\]|\b(?:log-?in|pass(?:word|phrase|code)|pin|creds|credentials)(?::| is| are) (?!(?:in|at|on|via|under|stored|kept|handled|required|needed)\b)|\b(?:key|token|secret)(?::| is)? \W?(?=[a-z]*\d)[a-z\d]{20}/i,
   },
   {
     tag: "skips-check",

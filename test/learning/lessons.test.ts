@@ -103,6 +103,8 @@ describe("the checks", () => {
     [{ do: ["If you see `Cannot find module ...`, run `npm run codegen`."] }],
     [{ do: ["If `npm test` fails with a missing module error, run `npm run codegen`."] }],
     [{ do: ["Run npm scripts in order: `npm run codegen` first."] }],
+    [{ do: ["Run `npm run codegen` by itself, not chained with &&."] }],
+    [{ do: ["Run `npm run codegen`, even if login is handled for you."] }],
     [{ cause: "The `prisma` client is generated." }],
     [
       { do: ["Run `npm run codegen --schema ... --out gen`."] },

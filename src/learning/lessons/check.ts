@@ -147,7 +147,7 @@ function shunsWhatWorked(orders: string[], { trajectory, struggle }: Case): bool
 
 /** An open backtick, a lone word, or shell syntax outside backticks, where nothing has checked it. */
 function isGarbled(order: string): boolean {
-  return /`|&&|2>&1|<<|\$\(/.test(order.replace(/`[^`]+`/g, "")) || /^[a-z]+\.$/i.test(order);
+  return /`|&& \S|2>&1|<<|\$\(/.test(order.replace(/`[^`]+`/g, "")) || /^[a-z]+\.$/i.test(order);
 }
 
 function faultOfForm(when: string, cause: string, orders: string[], cited: number[], found: Case): string | undefined {

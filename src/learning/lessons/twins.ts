@@ -58,8 +58,11 @@ function joinedBody(twin: SkillDraft, draft: SkillDraft): string {
   const steps = stepsOf(draft);
   const shunned = `${/^Avoid: .*/m.exec(draft.body) ?? ""} \`${draft.failing ?? ""}\``;
   const isSaidAgain = (step: string): boolean =>
-    steps.some((other) => likeness(step, other) >= ALIKE.sameSubject) ||
-    (codeSpans(step).length > 0 && codeSpans(step).every((span) => codeSpans(steps.join()).includes(span)));
+    // A step that names no command has little to lose, so less likeness will do.
+    codeSpans(step).length === 0
+      ? steps.some((other) => likeness(step, other) >= ALIKE.related)
+      : steps.some((other) => likeness(step, other) >= ALIKE.sameSubject) ||
+        codeSpans(step).every((span) => codeSpans(steps.join()).includes(span));
   const mark = twin.basis === "hypothesis" && draft.basis !== "hypothesis" ? UNPROVEN : "";
   const earlier = stepsOf(twin)
     .filter((step) => !isSaidAgain(step) && !(twin.failing !== draft.failing && sharesCode(step, shunned)))

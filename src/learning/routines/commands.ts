@@ -44,12 +44,12 @@ export function isRunOf(pattern: SimpleCommand, run: SimpleCommand): boolean {
   return !pattern.program.includes(OMITTED) && wanted.every(isThere) && pattern.writes.length === 0;
 }
 
-/** It worked in some run, and its latest run did not fail, unless by finding fault with the code. */
+/** Whether it worked in one of its last two runs. A check that found fault with the code did its job. */
 export function stillWorks(pattern: SimpleCommand, requests: readonly Request[]): boolean {
   const results = requests
     .flatMap(({ ran }) => ran)
     .flatMap(({ worked, failure }) => {
-      if (failure && isRunOf(pattern, failure.command)) return failure.isFinding ? [] : false;
+      if (failure && isRunOf(pattern, failure.command)) return failure.isFinding;
       return worked.some((command) => isRunOf(pattern, command)) || [];
     });
   // One failure may be chance, as when there is nothing to commit.

@@ -66,7 +66,7 @@ function ranOf(event: CommandEvent, root: string, followsEdit: boolean): Ran {
     failure: culprit && {
       command: culprit,
       error: oneLine(fromRoot(errors.join(" | ") || event.output.slice(-200)), 240),
-      isFinding: purposeOf(culprit) !== undefined && problems.some(isOfCode),
+      isFinding: purposeOf(culprit) !== undefined && problems.slice(0, 1).some(isOfCode),
     },
   };
 }
