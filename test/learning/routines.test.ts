@@ -114,13 +114,15 @@ describe("with a model", () => {
     expect(await skillsOf(repo)).toEqual([]);
   });
 
-  test("a check that found a bug is a command that worked", async () => {
+  test("a check that found a bug is a command that worked, and a mere form needs no proof", async () => {
     const repo = released();
     record(repo, [
       ...release("release", "1.3").slice(0, 4),
       fails("npm run e2e", "AssertionError: expected 3 to equal 4"),
     ]);
-    expect((await write(repo, { steps: ["Run `npm run e2e`."] })).result).toMatchObject({ outcome: "learned" });
+    expect((await write(repo, { steps: ["Run `npm run e2e`.", "Title it `<area>: <news>`."] })).result).toMatchObject({
+      outcome: "learned",
+    });
   });
 
   test("notes and cues that the runs do not bear out are left off, and `learn` says so", async () => {

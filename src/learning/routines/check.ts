@@ -7,7 +7,7 @@ import { stemsOf } from "../../text/likeness.ts";
 import { keywords } from "../../text/terms.ts";
 import { comesFromReading, type Ground, inventedIn, literalsOf } from "../grounding.ts";
 import { type Refusal, sentence } from "../lessons/check.ts";
-import { patternsIn, stillWorks } from "./commands.ts";
+import { isOnlyParameters, patternsIn, stillWorks } from "./commands.ts";
 import { hasCue } from "./cues.ts";
 import { areMostlyFor, MIN_SESSIONS, type Routine, sessionsOf } from "./find.ts";
 import type { Answer } from "./question.ts";
@@ -51,7 +51,7 @@ function unseenIn(order: string, { routine }: Evidence, ground: Ground): string 
   const works = (span: string): boolean => patternsIn(span).every((pattern) => stillWorks(pattern, routine.requests));
   const isCommand = (span: string): boolean =>
     span.includes(" ") && patternsIn(span).some(({ program }) => programs.has(program) || program === OMITTED);
-  const spans = codeSpans(order);
+  const spans = codeSpans(order).filter((span) => !isOnlyParameters(span));
   return (
     spans.find((span) => (isCommand(span) ? !works(span) : !works(span) && inventedIn(`\`${span}\``, ground))) ??
     literalsOf(order.replace(/`[^`\n]+`/g, " … ")).find((literal) => inventedIn(`\`${literal}\``, ground))

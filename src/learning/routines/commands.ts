@@ -13,6 +13,11 @@ const PARAMETER = /<[a-z][\w -]{0,30}>/gi;
 const USUAL_SHARE = 0.6;
 const MAX_COMMON_COMMANDS = 6;
 
+/** It gives only a form, such as `<type>: <summary>`, so there is nothing in it to check. */
+export function isOnlyParameters(span: string): boolean {
+  return /^[\s():/,.-]*$/.test(span.replace(PARAMETER, "")) && span.includes("<");
+}
+
 /** The commands in a code span, with "…" for each parameter. */
 export function patternsIn(span: string): SimpleCommand[] {
   return parseCommand({ command: span.replace(PARAMETER, OMITTED) }).filter((command) => !changesFolder(command));

@@ -19,3 +19,8 @@ export function hasCue(stems: ReadonlySet<string>, cue: string): boolean {
   const wanted = [...stemsOf(cue)];
   return wanted.length > 0 && wanted.every((stem) => stems.has(stem));
 }
+
+/** Equal for cues that meet the same requests. */
+export function keyOfCue(cue: string): string {
+  return [...stemsOf(cue)].sort().join();
+}

@@ -1,7 +1,6 @@
 // A routine as a skill.
 import type { Store } from "../../memory/store.ts";
 import { hasHazard, hazardsOfText } from "../../safety/hazards.ts";
-import { stemsOf } from "../../text/likeness.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { freeName } from "../lessons/twins.ts";
 import { withoutSettled } from "../settled.ts";
@@ -9,7 +8,7 @@ import { skillsMatchingPrompt } from "../skills/match.ts";
 import { nameFor } from "../skills/naming.ts";
 import { MOST_SOURCES, type Skill, type SkillDraft } from "../skills/skill.ts";
 import { fromJournals } from "../sources.ts";
-import { hasCue } from "./cues.ts";
+import { keyOfCue } from "./cues.ts";
 import { type Routine, sessionsOf } from "./find.ts";
 import { type Request, requestsIn } from "./requests.ts";
 
@@ -35,9 +34,9 @@ export function latestRequests(store: Store, where = "true"): Request[] {
 export function skillFor(skills: readonly Skill[], { cues, requests }: Routine): Skill | undefined {
   const isAskedFor = (skill: Skill): boolean =>
     requests.filter(({ turn }) => skillsMatchingPrompt([skill], turn.text).length > 0).length * 2 > requests.length;
-  const asked = stemsOf(cues[0] ?? "");
+  const own = cues.map(keyOfCue);
   return (
-    skills.find((skill) => skill.cues?.some((cue) => hasCue(asked, cue) && stemsOf(cue).size === asked.size)) ??
+    skills.find((skill) => skill.cues?.some((cue) => own.includes(keyOfCue(cue)))) ??
     skills.find((skill) => skill.authorship === "hand-written" && isAskedFor(skill))
   );
 }

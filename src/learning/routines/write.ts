@@ -4,7 +4,6 @@ import type { Store } from "../../memory/store.ts";
 import { readText, writeText } from "../../project/files.ts";
 import { parseObject } from "../../project/json.ts";
 import { fingerprint } from "../../project/text.ts";
-import { stemsOf } from "../../text/likeness.ts";
 import { quotesUser } from "../grounding.ts";
 import { askUntilGrounded } from "../lessons/question.ts";
 import { wasTested } from "../lessons/twins.ts";
@@ -16,6 +15,7 @@ import type { Skill } from "../skills/skill.ts";
 import { hazardsIn, saveSkill } from "../skills/store.ts";
 import { type CheckedRoutine, checkRoutine } from "./check.ts";
 import { hasFailedStep } from "./commands.ts";
+import { keyOfCue } from "./cues.ts";
 import { MIN_SESSIONS, type Routine, routinesIn, sessionsOf } from "./find.ts";
 import { routineQuestion } from "./question.ts";
 import type { Request } from "./requests.ts";
@@ -30,7 +30,7 @@ interface Receipt {
 }
 
 function receiptFile({ project }: Store, { cues }: Routine): string {
-  return join(project.localDir, "learning", "routines", fingerprint([...stemsOf(cues[0] ?? "")].sort().join()));
+  return join(project.localDir, "learning", "routines", fingerprint(keyOfCue(cues[0] ?? "")));
 }
 
 /** Why a routine is worth a call now. Asking again each time its sessions double keeps the calls few. */
