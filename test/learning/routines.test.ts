@@ -125,6 +125,13 @@ describe("with a model", () => {
     });
   });
 
+  test("a step that acts on another service is only for a request that calls for it", async () => {
+    const repo = released();
+    record(repo, [...release("release", "1.3").slice(0, 4), runs("gh pr view"), runs("gh pr create --fill")]);
+    await write(repo, { steps: ["Run `gh pr view`.", "Run `gh pr create --fill`."] });
+    expect(repo.read(FILE)).toContain("1. Run `gh pr view`.\n2. Only if the request calls for it: Run `gh pr create");
+  });
+
   test("notes and cues that the runs do not bear out are left off, and `learn` says so", async () => {
     const repo = released();
     const { result } = await write(repo, {

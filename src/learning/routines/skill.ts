@@ -1,5 +1,8 @@
 // A routine as a skill.
+
+import { isPassive, NETWORK_CLIENTS } from "../../evidence/programs.ts";
 import type { Store } from "../../memory/store.ts";
+import { commandsInText } from "../../safety/commands-in-text.ts";
 import { hasHazard, hazardsOfText } from "../../safety/hazards.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
 import { freeName } from "../lessons/twins.ts";
@@ -41,9 +44,12 @@ export function skillFor(skills: readonly Skill[], { cues, requests }: Routine):
   );
 }
 
-/** Having pushed last time is no leave to push this time. */
+/** Having pushed or opened a pull request last time is no leave to do so this time. */
 export function onRequestOnly(step: string): string {
-  return hasHazard(hazardsOfText(step), "publishes") ? `Only if the request calls for it: ${step}` : step;
+  const actsOutside = commandsInText(step).some((one) => NETWORK_CLIENTS.has(one.program) && !isPassive(one));
+  return actsOutside || hasHazard(hazardsOfText(step), "publishes")
+    ? `Only if the request calls for it: ${step}`
+    : step;
 }
 
 /** It has no "use-when", since a person types it to run the skill. Routines that a model names alike are one. */
