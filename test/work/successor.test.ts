@@ -227,3 +227,14 @@ test("the person is told that unfinished work was resumed, but not finished work
   session.git("commit", "-qam", "Stack").says();
   expect(notice()).toBeUndefined();
 });
+
+test("a trap leaves the brief after a few sessions, and comes back on a prompt that names it", () => {
+  const repo = shop({ "report.py": "import sheetkit\n" });
+  const error = `Traceback (most recent call last):\n  File "report.py", line 1, in <module>\nModuleNotFoundError: No module named 'sheetkit'`;
+  new Session(repo).ran("python3 report.py", 1, error).ran("~/envs/office/bin/python report.py").says();
+  expect(new Session(repo).ran("ls").says().brief).toContain("envs/office");
+  new Session(repo).ran("ls").says();
+  const later = new Session(repo);
+  expect(later.brief).not.toContain("envs/office");
+  expect(later.hear("Run report.py to build the report.")).toContain("envs/office");
+});
