@@ -15,14 +15,20 @@ const ALIASES: Record<string, Record<string, string>> = {
   npm: { i: "install", add: "install", t: "test", g: "global" },
   pnpm: { i: "install", g: "global" },
   bun: { i: "install", g: "global" },
+  "docker compose": { v: "volumes" },
   kubectl: { n: "namespace" },
 };
 
 /** To these, `-race` is one flag and not four. */
 const HAS_NO_SHORT_FLAGS = ["find", "go", "gofmt", "terraform", "tofu", "java", "javac", "xcodebuild", "ffmpeg"];
 
+const QUESTION = /^(?:-[vVh]|whoami|outdated|config get .*)$/;
+
 /** With one of these, a command does not do what it names. */
 const DOES_NOTHING = ["help", "version", "dry-run"];
+
+/** These say where a command acts, so the word after one is its value and no operand. */
+const NAMES_A_TARGET = /^(?:context|namespace|cluster|env|environment|stage|profile|project|region|target|host|app)$/;
 
 /** Their value is prose, which may look like anything. */
 const TAKES_PROSE = /^(?:-[a-z]?m|--(?:message|title|body))$/;
@@ -32,7 +38,7 @@ interface Arguments {
   subcommands: string[];
   /** Each flag by its name, and again as `name=value` with the word that follows it. */
   flags: Set<string>;
-  /** The flags that were written with `=`. */
+  /** Each flag once: as `name=value` where it is known to have a value. */
   settings: string[];
   /** Subcommands, operands and the values of flags. */
   words: string[];
@@ -40,7 +46,9 @@ interface Arguments {
 
 function flagNames(program: string, flag: string): string[] {
   const isCluster = /^-[a-zA-Z]{2,5}$/.test(flag) && !HAS_NO_SHORT_FLAGS.includes(program);
-  return isCluster ? [...flag.slice(1)] : [flag.replace(/^--?/, "")];
+  // What follows the `m` of `git commit -mfix` is the message.
+  const letters = program === "git" ? flag.replace(/m.*/, "m") : flag;
+  return isCluster ? [...letters.slice(1)] : [flag.replace(/^--?/, "")];
 }
 
 /** Where the flags before it hide a subcommand from `subcommandsOf`, each flag is taken to have one value at most. */
@@ -64,13 +72,20 @@ function argumentsOf(command: Invocation): Arguments {
     if (isProse || isRun || word === "--") continue;
     if (!isFlag(word)) {
       found.words.push(plain(word));
+      // `git push origin +HEAD:main` pushes to main, by force.
+      if (program === "git" && subcommands[0] === "push") {
+        found.words.splice(-1, 1, word.replace(/^.*:|^\+/, ""));
+        if (word.startsWith("+")) found.flags.add("force");
+      }
       continue;
     }
     const written = word.includes("=") ? word.slice(word.indexOf("=") + 1) : undefined;
     for (const name of flagNames(program, flagName(word)).map(plain)) {
       if (written !== "false") found.flags.add(name);
-      found.flags.add(`${name}=${written ?? args[index + 1]}`);
-      found.settings.push(written === undefined ? name : `${name}=${written}`);
+      const next = args[index + 1];
+      found.flags.add(`${name}=${written ?? next}`);
+      const value = written ?? (NAMES_A_TARGET.test(name) && next && !isFlag(next) ? next : undefined);
+      found.settings.push(value === undefined ? name : `${name}=${value}`);
     }
     if (written) found.words.push(plain(written));
   }
@@ -100,15 +115,16 @@ export function runsCommand(command: SimpleCommand, written: string): boolean {
   return matching(command, written).length > 0;
 }
 
-/** A rule against a whole tool is about working with it, not about asking it a question, as `npm view` does. */
-function onlyAsks(command: Invocation): boolean {
-  if (isSystemTool(command)) return false;
-  return isPassive(command) || ["-v", "-V", "-h"].includes(command.args.join(" "));
+/** A rule against `npm` or `git stash` is about working with it, not about asking it a question, as `npm view` does. */
+function onlyAsks(command: Invocation, banned: string): boolean {
+  const named = invocationOf(banned.split(" "));
+  if (isSystemTool(command) || isPassive(named) || named.program === "sudo") return false;
+  if (named.args.length === 0) return isPassive(command) || QUESTION.test(command.args.join(" "));
+  return named.args.length === 1 && /^(?:list|ls|show|status)$/.test(subcommandsOf(command)[1] ?? "");
 }
 
 export function breaksCommandRule(command: SimpleCommand, { command: banned, instead }: CommandRule): boolean {
-  const namesToolAlone = !banned.includes(" ");
-  if (!matching(command, banned).some((match) => !(namesToolAlone && onlyAsks(match)))) return false;
+  if (matching(command, banned).every((match) => onlyAsks(match, banned))) return false;
   if (!instead) return true;
   // The replacement may contain the banned command, as `uv run pytest` does. It may also be part of it, as `git push` is of `git push --force`.
   const isPartOfBanned = parseCommand({ command: banned }).some((simple) => runsCommand(simple, instead));

@@ -1,4 +1,3 @@
-import { purposeOf } from "../evidence/checks.ts";
 import {
   type Invocation,
   isInterpreter,
@@ -34,7 +33,7 @@ function launchedAt(command: SimpleCommand): number {
   return [0, args.indexOf("--") + 1].find((index) => isProjectTool(args[index] ?? "") && index + 1 < args.length) ?? -1;
 }
 
-/** The command that `xargs`, `find -exec`, a package manager or an unknown launcher is given to run. */
+/** The command that `xargs`, `find -exec`, a package manager, an interpreter or an unknown launcher is given to run. */
 function handedOn(command: SimpleCommand): string[] {
   const { program, args } = command;
   let start = launchedAt(command);
@@ -42,8 +41,14 @@ function handedOn(command: SimpleCommand): string[] {
     start = args.findIndex((word, index) => !isFlag(word) && !XARGS_VALUED_FLAGS.includes(args[index - 1] ?? ""));
   } else if (program === "find") {
     start = args.findIndex((_, index) => args[index - 1] === "-exec" || args[index - 1] === "-execdir");
-  } else if (TOOL_RUNNERS.includes(program) && purposeOf(command)) {
-    start = args.indexOf(subcommandsOf(command)[0] ?? "");
+  } else if (TOOL_RUNNERS.includes(program)) {
+    const [tool = ""] = subcommandsOf(command);
+    // `pnpm rm` and `yarn npm` are the package manager's own.
+    if (!isSystemTool({ program: tool, args }) && !SCRIPT_RUNNERS.has(tool)) start = args.indexOf(tool);
+  } else if (isInterpreter(command) && /^[^-].*\.\w+$/.test(args[0] ?? "")) {
+    start = 0;
+  } else if (program === "docker-compose") {
+    return ["docker", "compose", ...args];
   }
   return start < 0 ? [] : args.slice(start);
 }

@@ -8,8 +8,11 @@ import type { Turn } from "../statements/turns.ts";
 import { containsWords, plainWords } from "../text/terms.ts";
 import type { Breach } from "./breach.ts";
 
-/** In a clause with one of these, the thing is named to rule it out. They are matched against `plainWords`. */
-const NEGATIONS = ["no", "not", "never", "dont", "don t", "don't", "without", "skip", "avoid"];
+/** Each of these turns round what follows it in its clause, so "don't commit without lint" asks for lint. */
+const NEGATION = /\b(?:no|not|never|don ?t|without|skip|avoid|stop|forget|instead of|rather than)\b/g;
+
+/** "Why did you run npm install?" asks for nothing. */
+const COMPLAINT = /^why (?!not|don ?t)/;
 
 /** A reply this short, such as "yes, go ahead", takes its meaning from the agent's question. */
 const MAX_WORDS_OF_REPLY = 5;
@@ -31,21 +34,23 @@ function waysToName(enforce: Enforce, { path = "", command }: Breach): string[][
 }
 
 function clausesOf(text: string): string[] {
-  return text.split(/[.,;!?](?:\s|$)|\n/);
+  return text.split(/[.,;!?](?:\s|$)|\n| (?:but|so|then) /);
 }
 
-function isNegated(clause: string): boolean {
-  return NEGATIONS.some((word) => containsWords(clause, word));
+/** Whether a clause asks for the thing that it names in these words, or rules it out. */
+function stanceOn(clause: string, words: string[]): "for" | "against" | undefined {
+  const plain = plainWords(clause);
+  if (COMPLAINT.test(plain) || !words.every((word) => containsWords(clause, word))) return undefined;
+  const start = Math.min(...words.map((word) => ` ${plain} `.indexOf(` ${plainWords(word)} `)));
+  return (plain.slice(0, start).match(NEGATION)?.length ?? 0) % 2 === 0 ? "for" : "against";
 }
 
 /** Whether the request asks for what the rule forbids or, for `passes`, does without the check. */
 export function outranks(request: Turn, enforce: Enforce, breach: Breach): boolean {
-  const isReply = plainWords(request.text).split(" ").length <= MAX_WORDS_OF_REPLY && !isNegated(request.text);
+  const typed = plainWords(request.text);
+  const isReply = typed.split(" ").length <= MAX_WORDS_OF_REPLY && !typed.match(NEGATION);
   const question = isReply ? (request.answers?.match(/[^\n]{0,200}\?(?=[^?]{0,200}$)/)?.[0] ?? "") : "";
   const ways = waysToName(enforce, breach);
-  return [...clausesOf(request.text), question].some(
-    (clause) =>
-      ways.some((words) => words.every((word) => containsWords(clause, word))) &&
-      isNegated(clause) === "passes" in enforce,
-  );
+  const waives = "passes" in enforce ? "against" : "for";
+  return [...clausesOf(request.text), question].some((clause) => ways.some((way) => stanceOn(clause, way) === waives));
 }

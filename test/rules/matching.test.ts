@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseEnforce } from "../../src/memory/enforce.ts";
 import { commandAction, editAction } from "../../src/rules/action.ts";
 import { breachOf } from "../../src/rules/breach.ts";
+import { outranks } from "../../src/rules/request.ts";
 
 const breaks = (enforce, command) =>
   breachOf({ enforce: parseEnforce(enforce), paths: [] }, commandAction({ command }, "/work/shop")) !== undefined;
@@ -74,6 +75,22 @@ test.each([
     ["kubectl delete pod a -n prod", "kubectl --namespace prod delete pod a"],
     ["kubectl delete pod prod -n test", "kubectl get pods -n prod"],
   ],
+  [
+    { command: "kubectl delete --context prod" },
+    ["kubectl --context=prod delete pod a"],
+    ["kubectl --context dev delete -n prod pod a"],
+  ],
+  [{ command: "git commit -n" }, ["git commit -nm x"], ['git commit -m"done"']],
+  [
+    { command: "git push -f origin main" },
+    ["git push origin +main", "git push -f origin HEAD:main"],
+    ["git push -f origin main:b"],
+  ],
+  [{ command: "git stash" }, ["git stash -u"], ["git stash list"]],
+  [{ command: "sudo" }, ["sudo ls"], ["echo sudo"]],
+  [{ command: "prisma migrate reset" }, ["pnpm prisma migrate reset"], ["pnpm add prisma"]],
+  [{ command: "./deploy.sh prod" }, ["bash deploy.sh prod"], ["bash -n deploy.sh prod", "cat deploy.sh prod"]],
+  [{ command: "docker compose down -v" }, ["docker-compose down --volumes"], ["docker compose down"]],
   [{ command: "rm -rf" }, ["rm -fr a", "rm -r -f a", "ls | xargs rm -rf", "find . -exec rm -rf {} +"], ["rm -f a"]],
   [
     { command: "pytest", instead: "uv run pytest" },
@@ -132,4 +149,14 @@ test.each([
   [{ command: "a", edit: "b" }, /cannot have "edit"/],
 ])("a malformed rule gets an error that says how to mend it: %j", (value, message) => {
   expect(() => parseEnforce(value)).toThrow(message);
+});
+
+test.each([
+  ["commit it, skip lint", true],
+  ["don't bother with make lint", true],
+  ["lint is not passing, fix it and commit", false],
+  ["don't forget to lint", false],
+  ["never commit without running make lint", false],
+])("whether the request %j does without a check: %s", (text, expected) => {
+  expect(outranks({ text }, { passes: "make lint", before: "commit" }, { what: "git commit" })).toBe(expected);
 });

@@ -51,6 +51,10 @@ describe("a stop", () => {
     ["run npm install here, please", false],
     ["Add zod. Don't run npm install though", true],
     ["install zod", true],
+    ["pnpm is not on this box so run npm install", false],
+    ["run npm install and don't touch anything else", false],
+    ["why did you run npm install?", true],
+    ["try it with pnpm instead of npm install", true],
   ])("after the request %j: %s", async (request, stopped) => {
     const { agent } = await repoWith(NPM);
     agent.prompt(request);
