@@ -23,6 +23,8 @@ const END_OF_OBJECT =
 const WHOLE_OF =
   /^(?:the|any|anything|in|under|or|and|files?|folder|directory|again|ever|by|hand|manually|directly|,)?$/i;
 
+const LASTING_LEAVE = /\b(?:now|again|always|any ?time|whenever|going forward)\b/i;
+
 const limitedTo = (holds: Holds): Partial<Proposal> => ({ sure: false, extra: { holds } });
 
 /** A path from the project's root. People name a file without its folder, and a folder without a slash. */
@@ -42,7 +44,7 @@ function objectOf(
   refused: string[] = [],
 ): { paths: string[]; isWhole: boolean } {
   const object = (rest.split(END_OF_OBJECT, 1)[0] ?? "").replace(/[.!;]+$/, "");
-  if (/^(?:it|them|that|this|those|these)(?: (?:files?|one))?$/i.test(object))
+  if (/^(?:it|them|that|this|those|these)(?: (?:files?|one))?(?: again)?$/i.test(object))
     return { paths: refused.flatMap((path) => relativeTo(root, path) ?? []), isWhole: true };
   // "Anything outside src/" names what may be changed.
   const words = /\b(?:outside|except|other than|besides)\b/i.test(object) ? [] : object.split(" ");
@@ -54,6 +56,8 @@ function objectOf(
 
 function protections(store: Store, root: string, { quote, rest, isForTheWork }: PlainOrder, turn: Turn): Offer[] {
   const { paths, isWhole } = objectOf(store, root, rest, turn.refused?.paths);
+  // With no refused edit, nobody can tell later what "that file" was.
+  if (paths.length === 0 && /^(?:it|that|this|them|those|these)(?: files?| one)?(?: again)?\W*$/i.test(rest)) return [];
   const isForGood = /\b(?:never|ever)\b/i.test(quote);
   // With no path, "don't change anything" and "don't change the colour" steer one step of the work.
   const isVague = paths.length === 0 && !isForGood && !/\btouch (?!it|that|this|them|any)/i.test(quote);
@@ -80,6 +84,8 @@ function offersOf(store: Store, root: string, order: PlainOrder, turn: Turn): Of
     const verbs = rest.toLowerCase().split(" or ");
     return verbs.map((verb) => ({ text: `do not ${verb}`, kind: "constraint", ...limitedTo("session") }));
   }
+  // "May I edit it?" "Yes, you can edit it" is leave for this once, which the request gives by itself.
+  if (form === "allow" && turn.answers?.includes("?") && !LASTING_LEAVE.test(quote)) return [];
   const paths = pathsIn(rest).flatMap((word) => pathOf(store, root, word) ?? []);
   const reversal = reversalOf(store, order, paths);
   if (form === "change" && (reversal || /from now on/i.test(quote))) return [{ text: rest, ...reversal }];

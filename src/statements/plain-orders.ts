@@ -24,19 +24,36 @@ const MAX_MESSAGE = { characters: 600, lines: 8 };
 const CHANGE = "(?:touch|edit|modify|change)";
 const DO_NOT = "(?:don'?t|do not)";
 
-/** "Never mind" and "always fails" order nothing. */
-const NO_ORDER = "(?!(?:mind|again|seen|been|had|heard|got|saw|used|thought|the|a|\\w{3,}[^e]ed|\\w+[^sua]s)\\b)";
+/** An order goes on with a verb in its plain form. People also drop the subject of a report: "always fails", "never ran". */
+const NO_VERB = [
+  "mind|again|ever|gonna|too|so|really|quite|even|the|an?|same|on|in|at|when|after|before|with|null|empty|true|false|good|fun|nice",
+  "been|was|had|did|done|got|saw|seen|heard|knew|said|told|meant|thought|ran|made|took|came|went|gave|found|felt|wrote",
+  "get (?:an?|this|the same)|\\d+|\\w+[^sua]s|(?!embed|shred)\\w+[^e]ed|(?!bring|ping|string)\\w+ing",
+].join("|");
+
+/** "Never do that again" means nothing to a later session. */
+const ONLY_POINTS = "\\S+ (?:it|that|this|them)(?: again| (?:that|this) way| like (?:that|this))?\\W*$";
+
+/** In "remember that bug we had", "that" points at something, and no fact follows. */
+const RECALLS_A_THING = "(?!in |on |\\w+ly |sometimes )\\w+ (?:we|you|i|from|where|that) ";
+
+/** A name or two words. An amount, as in "use 150ms, not 300ms", is most often for one place. */
+const OPTION = "(?:`[^`]+`|[a-z][\\w-]*(?: [\\w-]+)?)";
 
 /** Tried in this order on each sentence, in lower case. The group is the `rest`. */
 const FORMS: [Form, string][] = [
-  ["remember", "remember(?::|,| that| (?=to always|to never)) ?(.+)"],
+  ["remember", `remember(?:(?: this)?:|,| [-–—] | that (?!${RECALLS_A_THING})| (?=to always|to never)) ?(.+)`],
   ["protect", `(?:${DO_NOT}|never)(?: ever)? ${CHANGE} (.+)`],
   ["hold-back", `${DO_NOT} ((?:commit|push)(?: or (?:commit|push))?)(?: (?:it|this|anything|yet|for now))*\\W*$`],
   ["change", "(?:i(?:'ve| have)? changed my mind|actually,? from now on)\\W+(.+)"],
-  ["standing", `(?:always|never|${DO_NOT} ever) ${NO_ORDER}([^\\s,]+ .+)`],
+  [
+    "standing",
+    `(?:you (?:should|must) )?(?:always|never(?: ever)?|${DO_NOT} ever) (?!(?:${NO_VERB})[ ,]|${ONLY_POINTS})([^\\s,]+ .+)`,
+  ],
+  ["standing", "never (force-push|push|commit|rebase|squash|amend|merge|deploy)[.!]*$"],
   ["standing", "(?:from now on|going forward),? (\\S+ .+)"],
   ["standing", "(\\S+ .+) from now on\\W*$"],
-  ["choice", "use ((?!the |a |this |that )[a-z-]+(?: [a-z-]+)?, not [a-z-]+(?: [a-z-]+)?)[.!]*$"],
+  ["choice", `use ((?!the |a |this |that )${OPTION}, not ${OPTION})[.!]*$`],
   [
     "stop",
     `(?:stop (?=\\w+ing )|(?:you |we )?no longer (?:need to )?|(?:you )?${DO_NOT} (?:need to )?(?=.* any ?more))(.+)`,
@@ -50,17 +67,17 @@ const CUE =
   /remember|don'?t|do not|never|always|now on|forward|my mind|\buses? |\brun |prefer|stop|no longer|you (?:can|may)|feel free|\bwe\b/;
 
 const FILLERS =
-  /^(?:(?:no|ok|okay|yes|and|also|but|so|oh|please|pls|btw|fyi|actually(?!,? from now on)|important|note|rule)(?! longer)[,:!]? )+/i;
+  /^(?:(?:no|ok|okay|yes|and|also|but|so|oh|please|pls|btw|fyi|actually(?!,? from now on)|thanks|great|good|perfect|one more thing|important|note|rules?)(?! longer)[,:!]?(?: |$))+/i;
 
 /** The name of a slash command, before the arguments that the user typed. */
 export const SLASH_COMMAND = /^\/[\w:-]+ /;
 
 /** Words that make what follows them someone else's, or text to be worked on. */
 const LEAD_IN =
-  /:(?:\s|$)|\b(?:wrote|writes|says?|said|sent|posted|told|reads|translate|rephrase|proofread|prompt|quote|pasted?|wiki)\b/i;
+  /:(?:\s|$)|\b(?:wrote|writes|says?|said|sent|posted|told|reads|translate|rephrase|proofread|prompt|system message|quote|pasted?|wiki|the following|(?:add|put|append) (?:this|these))\b/i;
 
 const EXCEPTION =
-  /\b(?:(?:as|make|is|making|s) an exception|this (?:once|time)|just once|one[- ]off|temporar(?:y|ily)|(?:today|tonight)(?:'s)?\b|for (?:now|the moment|this (?!repo|project|codebase)\w+))/i;
+  /\b(?:(?:as|make|is|making|s) an exception|this (?:once|time)|just once|one[- ]off(?! script)|temporar(?:ily|y(?! (?:file|dir|folder|table)))|(?:today|tonight)\b(?!'s date)|(?:just kidding|scratch that)\W*$|in this (?:file|function|case|task|session|chat|pr)\b|for (?:now|the moment|this (?!repo|project|codebase)\w+))/i;
 
 /** The two orders that people add to a request in the same sentence: "fix the cart, but don't touch src/auth". */
 const JOINED = /(?:,| -|,? but|,? and) (?=(?:please )?(?:don'?t|do not) (?:touch|edit|modify|change|commit|push)\b)/i;

@@ -15,6 +15,9 @@ const ONE_WORD_EXCHANGED = 1 / 3;
 
 const FORBIDS = /\b(?:never|don'?t|do not|avoid|must not)\b/i;
 
+/** Where a reversal goes on to say why. A comma may also lead to a limit: "you can use npm, but only in CI". */
+const REASON = /,? (?:because|since|now that) |(?:,| [-–—]) (?!but |only |just |if |when |except )/i;
+
 /** Words of the forms themselves, which say nothing of the subject. */
 const bare = (text: string): string => text.replace(/\b(?:always|never|dont|ever|any ?more|going forward)\b/gi, "");
 
@@ -33,11 +36,15 @@ function fitOfPaths(paths: readonly string[], record: StoredRecord): Fit {
   return guarded.some((own) => paths.some((path) => covers(own, path))) ? "doubtful" : undefined;
 }
 
-function fitOf({ form, rest }: PlainOrder, paths: readonly string[], record: StoredRecord): Fit {
+function fitOf({ form, rest: said }: PlainOrder, paths: readonly string[], record: StoredRecord): Fit {
+  const [rest = ""] = form === "change" ? [said] : said.split(REASON, 1);
   const rule = record.enforce && "command" in record.enforce ? record.enforce : undefined;
   const names = (command = ""): boolean =>
-    rest.toLowerCase().replace(/^(?:use|using|run|running) |`|\W*(?:now|again|any ?more)?\W*$/g, "") === command;
+    rest.toLowerCase().replace(/^(?:use|using|run|running) |`|\W*(?:now|again|any ?more|for good|here)?\W*$/g, "") ===
+    command;
   if (rule && names(form === "stop" ? rule.instead : rule.command)) return "sure";
+  // "We went back to npm in the Dockerfile" may leave the rest of the project as it was.
+  if (rule && form === "return" && rest.toLowerCase().startsWith(`${rule.command} `)) return "doubtful";
   const forbids = FORBIDS.test(record.text) || record.kind === "constraint";
   if (form === "change") {
     const sharesSubject = sharedCount(subjectOf(rest), subjectOf(record.text)) > 0;

@@ -292,6 +292,10 @@ const CASES: Record<string, Case> = {
     stops: ["> src/auth/login.js"],
   },
   "we went back": { history: [PNPM, ["We went back to npm"]], untold: /Use `pnpm`/, allows: ["npm install"] },
+  "we went back, with a reason": {
+    history: [PNPM, ["We're back on npm, the other kept breaking"]],
+    allows: ["npm install"],
+  },
   "a change of mind": {
     history: [["Always indent with tabs"], ["I changed my mind, indent with spaces"]],
     told: /How they work: indent with spaces/,
