@@ -10,7 +10,9 @@ import type { Store } from "../memory/store.ts";
 import { requireWritable } from "../project/project.ts";
 import { oneLine } from "../project/text.ts";
 import { findRemark, marksOf } from "../statements/remarks/table.ts";
-import { phrasesOf } from "../text/phrases.ts";
+import { sharedCount, stemsOf } from "../text/likeness.ts";
+import { phrasesOf, sentencesIn } from "../text/phrases.ts";
+import { readSteps } from "../work/session-lookup.ts";
 import { eraseEverywhere } from "./erase.ts";
 import { rebuildIndex } from "./open.ts";
 
@@ -24,6 +26,25 @@ export interface Forgetting extends Forgotten {
 /** Our own labels between the parts of a record, each of which was typed without them. */
 const NOTE_LABEL = /^(?:Why|Rejected|In answer to): /gm;
 
+/** A sentence of the agent's repeats a statement if it has this share of its words. */
+const ECHO = 0.5;
+
+/** An agent answers a statement by saying it back in other words, which search would find after the original is gone. */
+function echoesOf(
+  store: Store,
+  text: string,
+  { session, step }: { session: string; step?: string | number },
+): string[] {
+  const later = step ? readSteps(store, session).filter(({ number }) => number > Number(step)) : [];
+  const end = later.findIndex(({ event }) => event.kind === "prompt" && !event.agent);
+  const words = stemsOf(text);
+  return (end < 0 ? later : later.slice(0, end))
+    .flatMap(({ event }) =>
+      event.kind === "message" || event.kind === "turn-end" ? sentencesIn(event.text ?? "") : [],
+    )
+    .filter((sentence) => sharedCount(stemsOf(sentence), words) >= Math.max(2, ECHO * words.size));
+}
+
 /** Forgets whatever an agent was told under this id, and erases its words wherever this clone stored them. */
 export function forgetById(store: Store, name: string): Forgetting {
   const said = findRemark(store, name);
@@ -36,10 +57,11 @@ export function forgetById(store: Store, name: string): Forgetting {
     [...loadRecords(store, older)].filter((one) => isInForce(standingOf(store, one)));
   const held = holding().map((one) => one.id);
 
+  const quotes = said?.basis === "user" ? [said] : twins.flatMap((twin) => twin.quotes ?? []);
   const texts = [
     text,
     ...text.split(NOTE_LABEL),
-    ...twins.flatMap(({ quotes = [] }) => quotes.map((quote) => quote.text)),
+    ...quotes.flatMap((quote) => [quote.text, ...echoesOf(store, quote.text, quote)]),
   ];
   // A sentence of a failure is a tool's error message, by which the failure is recognised and stays forgotten.
   const phrases = [...new Set(texts)].flatMap((words) => phrasesOf(words, record?.kind !== "failure"));

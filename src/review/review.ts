@@ -49,7 +49,7 @@ const DONE: Record<Choice, string> = {
 
 const MIN_ID_CHARACTERS = 4;
 
-export function pendingSuggestions(store: Store): Pending[] {
+function pendingSuggestions(store: Store): Pending[] {
   const weightOf = ({ weight, sessions }: Pending): number => weight ?? sessions;
   return SOURCES.flatMap((source) => source(store)).sort((a, b) => weightOf(b) - weightOf(a));
 }
