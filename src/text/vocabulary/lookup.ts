@@ -24,6 +24,7 @@ export const VOCABULARY: string = [GENERAL, CODE, SYSTEMS, PRODUCT, SITUATIONS].
 const ENTRY = /[\w-]+/y;
 
 const known = new Map<string, Sense[]>();
+const everyday = new Map<string, boolean>();
 
 function senseAt(start: number, stems: string[]): Sense {
   const line = VOCABULARY.lastIndexOf("\n", start);
@@ -59,5 +60,7 @@ export function sensesAt(stemAt: (index: number) => string, index: number): Sens
 }
 
 export function isEveryday(word: string): boolean {
-  return entriesOpeningWith(EVERYDAY, stem(word)).length > 0;
+  const root = stem(word);
+  if (!everyday.has(root)) everyday.set(root, entriesOpeningWith(EVERYDAY, root).length > 0);
+  return everyday.get(root) === true;
 }
