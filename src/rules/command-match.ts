@@ -1,5 +1,6 @@
 import { extentOf } from "../evidence/checks.ts";
 import { type Invocation, isPassive, isSystemTool, SCRIPT_RUNNERS, subcommandsOf } from "../evidence/programs.ts";
+import { Recent } from "../evidence/recent.ts";
 import { flagName, isFlag, type SimpleCommand } from "../evidence/shell/command.ts";
 import { parseCommand } from "../evidence/shell/parse.ts";
 import type { CommandRule } from "../memory/enforce.ts";
@@ -59,7 +60,7 @@ function likelySubcommands(command: Invocation): string[] {
   return [...subcommandsOf({ program: command.program, args })];
 }
 
-function argumentsOf(command: Invocation): Arguments {
+function readArguments(command: Invocation): Arguments {
   const { program, args } = command;
   const subcommands = likelySubcommands(command);
   const aliases = new Map(Object.entries(ALIASES[`${program} ${subcommands[0]}`] ?? ALIASES[program] ?? {}));
@@ -90,6 +91,13 @@ function argumentsOf(command: Invocation): Arguments {
     if (written) found.words.push(plain(written));
   }
   return found;
+}
+
+/** Each rule on a program is compared with each of its commands, before every one that runs. */
+const read = new Recent<Arguments>(500);
+
+function argumentsOf(command: Invocation): Arguments {
+  return read.get([command.program, ...command.args].join("\0"), () => readArguments(command));
 }
 
 /** Whether a command has the program, subcommands, flags and values that are wanted. It may have more. */
