@@ -31,6 +31,7 @@ import { codeSpans } from "../../text/code-spans.ts";
 import { countTokens, STOP_BUDGETS } from "../budget.ts";
 import type { BriefRequest, Candidate, Listener, PlannedCommand } from "../candidate.ts";
 import { provenance } from "../record-candidate.ts";
+import { lastUsed } from "../told.ts";
 
 export interface FailureCandidate extends Candidate {
   /** The fix that the text gives. */
@@ -119,11 +120,13 @@ function hasWorkingForm({ fix }: Failure): boolean {
 }
 
 /** What has not bitten for a few sessions is left to the guard. */
-function hasFaded({ db }: Store, { lastAt, sessions }: Failure, listener?: Listener): boolean {
+function hasFaded(store: Store, { id, lastAt, sessions }: Failure, listener?: Listener): boolean {
   const briefs = BRIEFS_AFTER[sessions > 1 ? "often" : "once"];
   const sql =
     "select 1 from sessions where last_at > ? and key is not ? and progress ->> 'commands' > 0 limit 1 offset ?";
-  return db.get(sql, lastAt, listener?.key ?? null, briefs - 1) !== undefined;
+  const isLongAgo = (time = ""): boolean => store.db.get(sql, time, listener?.key ?? null, briefs - 1) !== undefined;
+  // A warning before the command, or on a prompt that names it, shows that it still matters.
+  return isLongAgo(lastAt) && isLongAgo(lastUsed(store, savedRecordOf(store, id)?.id ?? id));
 }
 
 /** Only what can be done another way is worth a line before anything has run. The guard has the rest. */
