@@ -146,6 +146,8 @@ export interface TreeSnapshot {
   dirty: Record<string, string | null>;
   /** The size, time and mode of files that git does not compare, such as ignored settings. */
   stamps?: Record<string, string>;
+  /** Ignored folders and data, and clones within the tree, whose content it does not hold. */
+  unseen?: string[];
 }
 
 export interface TreeEvent extends EventBase {

@@ -5,7 +5,8 @@ import { messageOf } from "../project/errors.ts";
 import { lstatOf } from "../project/files.ts";
 import { git } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
-import { ask, CODE, isCode, isStub, NOT_CODE, plainFiles, submoduleAt } from "./tree.ts";
+import { isStub } from "./ignored-folders.ts";
+import { ask, CODE, isCode, NOT_CODE, plainFiles, submoduleAt } from "./tree.ts";
 
 // What a snapshot cannot say of the tree: when it changed, and where the snapshot is blind.
 

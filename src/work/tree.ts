@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readlinkSync, type Stats } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { TreeSnapshot } from "../journal/event.ts";
 import { stampOf } from "../memory/record-index.ts";
@@ -8,6 +8,7 @@ import { lstatOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { type Project, TREE_FOLDER } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
+import { isLeftover, isStub } from "./ignored-folders.ts";
 
 /** Records, skills and the files that `init` adds to a host's folder are not the code, so none makes a check stale. */
 const OURS = [TREE_FOLDER, ".agents/skills", ".claude/skills", ".*/carryover.*"];
@@ -15,6 +16,7 @@ export const CODE = ["--", ".", ...OURS.map((pattern) => `:(exclude)${pattern}`)
 
 /** Past this many uncommitted files, those of the fullest folders are not listed one by one, but share a stamp. */
 const MAX_LISTED_FILES = 2_000;
+const MAX_UNSEEN_PATHS = 100;
 
 /** An ignored file that is source or settings, unlike a log or a binary. Those in dot folders belong to other tools. */
 const IGNORED_CODE =
@@ -27,12 +29,6 @@ export function ask(project: Project, args: string[], deadline: Deadline, input?
 /** Git ends an untracked repository's path with a slash. That may be another agent's worktree, and is not this code. */
 export function isCode(path: string): boolean {
   return path !== "" && !path.endsWith("/");
-}
-
-/** A sandbox puts an empty read-only file, or a device, in the place of each file that it protects. */
-export function isStub(stats: Stats | undefined): boolean {
-  if (!stats) return false;
-  return stats.isCharacterDevice() || (stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0);
 }
 
 /** Changes with any write or change of mode. */
@@ -131,6 +127,13 @@ function fewOf(
   return { listed, stamps };
 }
 
+/** Those of these paths that a check may depend on: folders first, and those nearest to the root. */
+function unseenAmong(paths: string[]): string[] {
+  const rank = (path: string): number => path.split("/").length + (path.endsWith("/") ? 0 : 1_000);
+  const wanted = paths.filter((path) => !isLeftover(path));
+  return wanted.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_UNSEEN_PATHS);
+}
+
 function plainSnapshot(project: Project, deadline: Deadline): TreeSnapshot | undefined {
   const files = plainFiles(project.root, deadline)?.filter((path) => !isStub(lstatOf(join(project.root, path))));
   if (!files) return undefined;
@@ -143,7 +146,11 @@ function plainSnapshot(project: Project, deadline: Deadline): TreeSnapshot | und
     const stats = lstatOf(join(project.root, path));
     return withMode(stampOf(stats), ((stats?.mode ?? 0) & 0o100) > 0);
   };
-  return { dirty: Object.fromEntries(listed.map(({ path }) => [path, stamp(path)])), stamps };
+  const left = readdirSync(project.root).filter((name) => NOT_CODE.test(name));
+  const unseen = unseenAmong(
+    left.flatMap((name) => (lstatOf(join(project.root, name))?.isDirectory() ? `${name}/` : [])),
+  );
+  return { dirty: Object.fromEntries(listed.map(({ path }) => [path, stamp(path)])), stamps, unseen };
 }
 
 const STATUS = [
@@ -180,7 +187,9 @@ export function takeSnapshot(project: Project, deadline: Deadline): TreeSnapshot
     () => "ignored files",
   );
   for (const { path } of hidden.listed) stamps[path] = changeStamp(project, path);
-  return dirty && { head, dirty, stamps: { ...stamps, ...hidden.stamps } };
+  const clones = entries.flatMap((entry) => /^\? (.+\/)$/s.exec(entry)?.[1] ?? []);
+  const unseen = unseenAmong([...clones, ...ignored.filter((path) => !IGNORED_CODE.test(path))]);
+  return dirty && { head, dirty, stamps: { ...stamps, ...hidden.stamps }, unseen };
 }
 
 /** Each path's blob id before and after, for the paths that differ between two commits. */

@@ -184,7 +184,46 @@ describe("after a pass", () => {
     expect(await briefOf(repo)).toContain(`Stale: \`npm test\` last ran before ${folder}/round.js changed`);
   });
 
-  test("a log, a build's output, a sandbox's stubs and the commit of a script change nothing", async () => {
+  const FOLDERS = {
+    ".gitignore": "generated/\nnode_modules/\n.venv/\ndist/\ntmp/\ncoverage/\n.next/\n*.csv\n",
+    ...{ "generated/v1/api.js": "", "node_modules/money/index.js": "", ".venv/lib/money.py": "", "dist/cart.js": "" },
+  };
+
+  test.each<[string, (repo: Scratch, session: Session) => unknown]>([
+    ["generated/", (repo) => change(repo, "generated/v1/api.js")],
+    ["generated/", (repo) => rmSync(repo.path("generated/v1/api.js"))],
+    ["generated/", (repo, session) => passes(session, "npm run build", "", () => change(repo, "generated/v1/api.js"))],
+    ["node_modules/", (repo) => rmSync(repo.path("node_modules"), { recursive: true })],
+    ["node_modules/", (repo) => change(repo, "node_modules/money/index.js")],
+    [".venv/", (repo) => change(repo, ".venv/lib/money.py")],
+    ["rates.csv", (repo) => change(repo, "rates.csv")],
+    ["dist/", (repo) => change(repo, "dist/cart.js")],
+    ["libs/money/", (repo) => change(repo, "libs/money/round.js")],
+  ])("anyone's change in %s puts it in doubt, until the next", async (folder, act) => {
+    const repo = shop(FOLDERS);
+    repo.git("init", "-q", "libs/money");
+    change(repo, "libs/money/round.js");
+    const session = passes(working(repo), "npm test");
+    tick();
+    act(repo, session);
+    expect(await withStore(repo.root, (store) => hasPassed(store, "npm test", deadlineIn(60_000)))).toBe("unknown");
+    expect(await briefOf(repo)).toContain(`${COULD_NOT_TELL}: ${folder}, which git does not track, has changed`);
+    passes(session, "npm test");
+    expect(await briefOf(repo)).toContain(VERIFIED);
+  });
+
+  test.each([
+    ["../src/cart.js", "yes"],
+    ["../dist/cart.js", "unknown"],
+  ])("a later build counts only if the tests read its output: %s", async (imported, answer) => {
+    const repo = shop({ ...FOLDERS, "test/cart.test.js": `import "${imported}";` });
+    const build = () => ["dist/cart.js", "node_modules/.cache/a"].map((file) => change(repo, file));
+    passes(passes(working(repo), "npm test"), "npm run build", "", build);
+    for (const file of ["tmp/a.js", "coverage/a.js", ".next/a.js"]) change(repo, file);
+    expect(await withStore(repo.root, (store) => hasPassed(store, "npm test", deadlineIn(60_000)))).toBe(answer);
+  });
+
+  test("a log, a sandbox's stubs and the commit of a script change nothing", async () => {
     const repo = ignoring();
     const session = working(repo);
     chmodSync(repo.path("src/cart.js"), 0o755);
@@ -192,8 +231,8 @@ describe("after a pass", () => {
     passes(session, "npm test", "", () => stub(".bashrc"));
     repo.git("commit", "-qam", "Fix");
     stub("HEAD");
-    for (const file of ["build.log", "generated/api.js"]) change(repo, file);
-    session.ran("npm run generate > build.log").says();
+    change(repo, "build.log");
+    session.ran("npm run report > build.log").says();
     const brief = await briefOf(repo);
     expect(brief).toContain(VERIFIED);
     expect(brief).not.toMatch(/bashrc|HEAD/);
@@ -328,7 +367,7 @@ exit $status`;
   const step = fc.oneof(
     { weight: 4, arbitrary: fc.record({ run: fc.constantFrom(...RUNS), meanwhile: fc.option(watched, { freq: 2 }) }) },
     { weight: 2, arbitrary: fc.record({ edit: save }) },
-    { weight: 1, arbitrary: fc.record({ saved: watched }) },
+    { weight: 1, arbitrary: fc.record({ saved: save }) },
     { weight: 3, arbitrary: fc.record({ run: fc.constantFrom(...SHELL), meanwhile: fc.constant(null) }) },
     { weight: 1, arbitrary: fc.record({ other: fc.constantFrom("turn", "session", "index") }) },
   );

@@ -16,6 +16,7 @@ import { isPartOf, mayOverlap } from "./parts.ts";
 import { bearsOut, goesAgainst, STATUS_HIDDEN } from "./runs.ts";
 import { stepsOf } from "./scripts.ts";
 import { isWholeRun } from "./summaries.ts";
+import { unseenChanges } from "./unseen.ts";
 
 /** The tree as it is now, and the time that is left for comparing it. */
 export interface TreeNow {
@@ -90,6 +91,8 @@ export function validations(store: Store, tree: TreeNow): Validation[] {
     return ignoredAmong(project, edited, deadline);
   };
 
+  const runs = recentRuns(store);
+  const unseenChangeAfter = unseenChanges(project, runs, snapshot, deadline);
   const found: Validation[] = [];
   const standingOf = (run: SeenRun): Standing => {
     if (run.outcome === "failed") return { state: "failing", changed: [] };
@@ -97,10 +100,10 @@ export function validations(store: Store, tree: TreeNow): Validation[] {
     const changed = listed?.length === 0 ? ignoredEditsAfter(run) : listed;
     if (changed ? changed.length > 0 : run.outdated) return { state: "stale", changed: changed ?? [] };
     if (!changed) return run.doubt ? unknown(run.doubt) : notCompared();
-    const doubt = run.doubt ?? lastDoubt(store, run, tree, found);
+    const doubt = run.doubt ?? lastDoubt(store, run, tree, found) ?? unseenChangeAfter(run);
     return doubt ? unknown(doubt) : { state: "verified", changed };
   };
-  for (const run of recentRuns(store)) {
+  for (const run of runs) {
     if (found.some((later) => replaces(later, run))) continue;
     const isMended = (later: Validation): boolean => later.state === "verified" && isPartOf(project, run, later);
     if (run.outcome === "failed" && (ranOnOtherBranch(store, run, snapshot) || found.some(isMended))) continue;
