@@ -11,6 +11,9 @@ const HYPOTHETICAL =
 const OPTIONAL = /\b(?:if|when|where)\b.{0,20}\b(?:present|exists?|any|available)\b/i;
 const PLACEHOLDER = /(?:^|[^a-z])(?:foo|bar|xxx*|your|my|path\/to|name|NNN+|YYYY)(?![a-z])|case\./i;
 
+/** The line says where new files go, or how they are spelt. */
+const PRESCRIBES = /\b(?:put|place|belongs?|go(?:es)? (?:in|into|under|to)|\w*[- _]?case|bad|good)\b|\bas \W*$/i;
+
 /** What projects usually call their folders. */
 const USUAL_FOLDER = /^(?:src|lib|docs?|scripts|tests?|config)\//;
 
@@ -25,7 +28,8 @@ function isSurelyPath(tree: Tree, { written, path, form }: PathMention, isExampl
   const [first = ""] = path.split("/");
   if (first === "..") return false;
   if (/[./]/.test(path) && tree.onceHad(path)) return true;
-  if (isExample) return false;
+  // `docs/fix-typo` may as well be a branch, and `src/ComponentName.tsx` stands for any name.
+  if (isExample || (form === "name" && /\/[^./*]+$|[a-z]Name\b/.test(written))) return false;
   if (path.includes("/") && tree.has(first)) return true;
   // In a repository of many packages, `src/index.ts` may speak of any of them.
   if (USUAL_FOLDER.test(path) && /\.[a-z]{1,4}$/.test(path)) return !tree.hasEnding(first);
@@ -66,8 +70,10 @@ function isMissing(
   isExample: boolean,
 ): boolean {
   const { written, path } = mention;
-  if (PLACEHOLDER.test(path) || exists(tree, file, path) || !isSurelyPath(tree, mention, isExample)) return false;
-  return !HYPOTHETICAL.test(leadUpTo(line, written)) && !OPTIONAL.test(line.text) && !warnsAgainst(line, written);
+  if (PLACEHOLDER.test(path) || exists(tree, file, path)) return false;
+  const lead = leadUpTo(line, written);
+  if (!isSurelyPath(tree, mention, isExample || (mention.form === "name" && PRESCRIBES.test(lead)))) return false;
+  return !HYPOTHETICAL.test(lead) && !OPTIONAL.test(line.text) && !warnsAgainst(line, written);
 }
 
 function missingImports(file: InstructionFile, line: MarkdownLine): PathMention[] {

@@ -51,7 +51,11 @@ function faultOf(tree: Tree, command: SimpleCommand): string | undefined {
 function scriptOf(command: SimpleCommand): string | undefined {
   const { program, args, folder } = command;
   const [name] = subcommandsOf(command);
-  if (!name || args.includes("--if-present")) return undefined;
+  // The shell reads the placeholder in `test:<name>` as a redirection.
+  if (!name || /[:-]$/.test(name) || args.includes("--if-present")) return undefined;
+  // In `npm run --loglevel silent build`, the word after the flag may be its value.
+  const at = args.indexOf(name);
+  if (/^--[^=]+$/.test(args[at - 1] ?? "") && /^\w/.test(args[at + 1] ?? "")) return undefined;
   if (program === "make" || program === "just") {
     if (folder !== "." || args.some((word) => ENGLISH.test(word) || OTHER_FILE.test(word))) return undefined;
     return args[0] === "run" ? "run" : name;
