@@ -27,6 +27,8 @@ test.each([
   "password: §",
   "  db_password_admin: §\n  port: 5432",
   "password = §",
+  'connect(process.env.DB_PASSWORD || "§")',
+  "const pw = env.ADMIN_PASSWORD ?? '§';",
   "spring.datasource.password=§",
   "**Password:** §",
   "password:\n  §\nport: 1",

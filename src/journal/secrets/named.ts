@@ -77,7 +77,8 @@ function isSecret(pair: Pair): boolean {
     joint === " " &&
     (/\b(?:ENV|ARG|setx|setenv|set -\w+|config(?:ure)? set) \S*$/.test(before) || name === "requirepass");
   const isElement = joint === ">" && before.endsWith("<");
-  const assigns = /[:=]/.test(joint) || isElement || isCall || isDeclared;
+  const isDefault = quoted && /\|\||\?\?/.test(joint);
+  const assigns = /[:=]/.test(joint) || isDefault || isElement || isCall || isDeclared;
   const isSetting =
     isFlag || (assigns && !/[a-z]/.test(name) && name + joint !== "PASS: ") || (before.endsWith(";") && joint === "=");
   const { sense, isLast = true } = senseOf(name, isSetting) ?? {};
