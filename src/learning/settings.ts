@@ -35,7 +35,9 @@ export function settingsFile(): string {
 export function readSettings(): LearningSettings {
   const file = settingsFile();
   const entries = Object.entries(parseSettings(readText(file) ?? "", file));
-  const setting = (key: string): unknown => entries.find(([name]) => name.toLowerCase() === key.toLowerCase())?.[1];
+  // Passing over `base_url` or `daily-calls` would send sessions elsewhere, or spend more, than the user meant.
+  const letters = (name: string): string => name.replace(/[\s_-]/g, "").toLowerCase();
+  const setting = (key: string): unknown => entries.find(([name]) => letters(name) === letters(key))?.[1];
   const invalid = (key: string, expected: string): never => {
     throw new CarryoverError("INVALID_FILE", `${file}: "${key}" must be ${expected}.`);
   };

@@ -279,7 +279,7 @@ describe.skipIf(process.platform === "win32")("command-line providers", () => {
 test("the settings are read as people save them, and a bad value is named", async () => {
   const repo = learningRepo();
   const file = join(repo.home, ".config/carryover/learning.json");
-  saveFile(file, '\ufeff{\r\n  // cheap\r\n  "Model": " claude:haiku ",\r\n  "dailycalls": "7",\r\n}');
+  saveFile(file, '\ufeff{\r\n  // cheap\r\n  "Model": " claude:haiku ",\r\n  "daily_calls": "7",\r\n}');
   expect(await statusOf(repo)).toMatchObject({ model: "claude:haiku", leftToday: { calls: 7 } });
   saveFile(file, '{ "dailyCalls": "lots" }');
   await expect(learnIn(repo)).rejects.toThrow('"dailyCalls" must be a whole number');
