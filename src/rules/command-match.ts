@@ -17,8 +17,12 @@ const ALIASES: Record<string, Record<string, string>> = {
   pnpm: { i: "install", g: "global" },
   bun: { i: "install", g: "global" },
   "docker compose": { v: "volumes" },
+  make: { n: "dry-run" },
   kubectl: { n: "namespace" },
 };
+
+/** Each operand of these is a task of its own: `make clean deploy` runs `make deploy`. */
+const TAKES_TASKS = ["make", "rake", "task", "gradle", "gradlew", "mvn", "mvnw"];
 
 /** To these, `-race` is one flag and not four. */
 const HAS_NO_SHORT_FLAGS = ["find", "go", "gofmt", "terraform", "tofu", "java", "javac", "xcodebuild", "ffmpeg"];
@@ -72,7 +76,8 @@ function readArguments(command: Invocation): Arguments {
     const isRun = word === "run" && index === 0 && args.length > 1 && SCRIPT_RUNNERS.has(program);
     if (isProse || isRun || word === "--") continue;
     if (!isFlag(word)) {
-      found.words.push(plain(word));
+      // Gradle's `-x test` leaves that task out.
+      if (!(program.startsWith("gradle") && args[index - 1] === "-x")) found.words.push(plain(word));
       // `git push origin +HEAD:main` pushes to main, by force.
       if (program === "git" && subcommands[0] === "push") {
         found.words.splice(-1, 1, word.replace(/^.*:|^\+/, ""));
@@ -104,8 +109,9 @@ function argumentsOf(command: Invocation): Arguments {
 function includes(command: Invocation, wanted: Invocation): boolean {
   if (command.program !== wanted.program) return false;
   const [has, wants] = [argumentsOf(command), argumentsOf(wanted)];
+  const inOrder = TAKES_TASKS.includes(command.program) ? [] : wants.subcommands;
   return (
-    wants.subcommands.every((word, index) => (has.subcommands[index] ?? word) === word) &&
+    inOrder.every((word, index) => (has.subcommands[index] ?? word) === word) &&
     wants.settings.every((flag) => has.flags.has(flag)) &&
     wants.words.every((word) => has.words.includes(word)) &&
     DOES_NOTHING.every((flag) => wants.flags.has(flag) || !has.flags.has(flag))
@@ -147,5 +153,6 @@ export function runsWholeCheck(command: SimpleCommand, written: string): boolean
   if (!runsCommand(command, written)) return false;
   const [check] = parseCommand({ command: written });
   const wanted = check ? [...check.words, ".", "./..."] : [];
-  return extentOf(command).targets.every((target) => wanted.includes(target));
+  const isOtherTask = (word: string): boolean => TAKES_TASKS.includes(command.program) && /^\w[\w:-]*$/.test(word);
+  return extentOf(command).targets.every((target) => wanted.includes(target) || isOtherTask(target));
 }

@@ -48,5 +48,6 @@ export function isGatedByCheck({ commands }: Action, gated: SimpleCommand, { pas
   if (commands[start]?.piped && !setsOption(/^pipefail$/)) return false;
   // What a substitution such as `$(cat <<EOF …)` runs is listed before its command, and breaks no chain.
   const between = commands.slice(start + 1, end + 1).filter((command) => command === gated || !command.conditional);
+  if (commands[start + 1]?.joint === "||" && commands[start + 1]?.program !== "exit") return false;
   return between.every(({ joint }) => joint === "&&" || joint === "|" || (joint === ";" && setsOption(/^-\w*e/)));
 }

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseEnforce } from "../../src/memory/enforce.ts";
 import { commandAction, editAction } from "../../src/rules/action.ts";
 import { breachOf } from "../../src/rules/breach.ts";
+import { isGatedByCheck } from "../../src/rules/passes.ts";
 import { outranks } from "../../src/rules/request.ts";
 
 const breaks = (enforce, command) =>
@@ -87,6 +88,7 @@ test.each([
     ["git push -f origin main:b"],
   ],
   [{ command: "git stash" }, ["git stash -u"], ["git stash list"]],
+  [{ command: "make deploy" }, ["make clean deploy"], ["make -n deploy", "make deploy-docs"]],
   [{ command: "sudo" }, ["sudo ls"], ["echo sudo"]],
   [{ command: "prisma migrate reset" }, ["pnpm prisma migrate reset"], ["pnpm add prisma"]],
   [{ command: "./deploy.sh prod" }, ["bash deploy.sh prod"], ["bash -n deploy.sh prod", "cat deploy.sh prod"]],
@@ -159,4 +161,14 @@ test.each([
   ["never commit without running make lint", false],
 ])("whether the request %j does without a check: %s", (text, expected) => {
   expect(outranks({ text }, { passes: "make lint", before: "commit" }, { what: "git commit" })).toBe(expected);
+});
+
+test.each([
+  ["make test lint && git push", true],
+  ["make lint FILES=a.c && git push", false],
+  ["make -n lint && git push", false],
+  ["make lint || true && git push", false],
+])("whether %j lets the push run only after the whole check: %s", (command, expected) => {
+  const action = commandAction({ command }, "/work/shop");
+  expect(isGatedByCheck(action, action.commands.at(-1), { passes: "make lint", before: "push" })).toBe(expected);
 });
