@@ -12,6 +12,7 @@ import { configFile, isInitialised } from "../project/config.ts";
 import { DAY_MS } from "../project/dates.ts";
 import { count } from "../project/text.ts";
 import { suggestedRecords } from "../review/records.ts";
+import { enforceProblem } from "../rules/account.ts";
 import { NOT_A_ROUTE, selectSessions } from "../work/sessions.ts";
 import { describeSession, type LoggedSession } from "./log.ts";
 import { proposePrunes, surveyRecords } from "./prune.ts";
@@ -53,8 +54,10 @@ function nextStep(
   idIn: (state: State) => string | undefined,
   hasHooksFired: boolean,
   suggestions: number,
+  malformedRule: string | undefined,
 ): string | undefined {
   if (broken[0]) return `Fix ${broken[0].file}, which is being skipped.`;
+  if (malformedRule) return `Mend a rule that cannot be read: \`carryover show ${malformedRule}\`.`;
   const lost = libraries.accepted.find((library) => !hasCheckout(library));
   if (lost) return `Run \`carryover library sync\`: this machine has no copy of ${lost.name}.`;
   if (!initialised) return "Run `carryover init` to connect your agents.";
@@ -111,6 +114,7 @@ export function status(store: Store): Status {
       (state) => survey.find(({ record, standing }) => record.file && standing.state === state)?.record.id,
       selectSessions(store, `session ->> 'origin' = 'live' and ${NOT_A_ROUTE}`, [], 1).length > 0,
       suggestedRecords(store).length,
+      survey.find(({ record }) => !record.archived && enforceProblem(record))?.record.id,
     ),
   };
 }

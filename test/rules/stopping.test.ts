@@ -260,3 +260,11 @@ describe("a rule only advises", () => {
     expect(repo.run(["remember", "Build first", "--enforce", "{oops"]).stderr).toContain('"enforce" must be an object');
   });
 });
+
+test("status points to a rule that cannot be read", () => {
+  const repo = createRepo({
+    ".carryover/memory/constraints/lint.md":
+      "---\nid: 1a2b3c4d5e\nkind: constraint\nenforce: make lint\n---\nLint first\n",
+  });
+  expect(repo.json("status").next).toBe("Mend a rule that cannot be read: `carryover show 1a2b3c4d5e`.");
+});
