@@ -38,14 +38,17 @@ function released(repo = learningRepo()): Scratch {
   const stumble = [fails("git tag v1.1", DIRTY), runs("make vendor")];
   record(repo, [...OTHER_WORK, ...release("Time for a release", "1.0")]);
   record(repo, [...OTHER_WORK, ...release("release 1.1 please", "1.1").toSpliced(2, 0, ...stumble)]);
-  record(repo, [...OTHER_WORK, ...release("Can you get this released?", "1.2")]);
+  record(repo, [...OTHER_WORK, ...release("Can you get this released?", "1.2").toSpliced(2, 0, ...stumble)]);
   return repo;
 }
 
+const EVERY_RUN = Array.from({ length: 14 }, (_, index) => index + 1);
+
 const ANSWER: Answer = {
-  ...{ runs: [1, 2, 3], gain: "The stamp.", isWorthIt: true, name: "cut a release", when: "cut a release", cues: [] },
+  ...{ runs: EVERY_RUN, gain: "The stamp.", isWorthIt: true, name: "cut a release", when: "cut a release", cues: [] },
   steps: ["Run `make stamp`.", "Run `git tag v<version>`.", "Run `git push origin v<version>`."],
-  pitfalls: [{ runs: [2], when: "tagging says that the vendor folder is stale", do: "Run `make vendor`." }],
+  signs: ["make stamp"],
+  pitfalls: [{ runs: [2, 3], when: "tagging says that the vendor folder is stale", do: "Run `make vendor`." }],
   followUps: [{ runs: [1, 2, 3], do: "post the notes" }],
 };
 
@@ -105,6 +108,8 @@ describe("with a model", () => {
     ["a parameter for a program", { steps: ["Run `<tool> stamp`."] }, "was not seen to work"],
     ["steps with nothing exact", { steps: ["Release it carefully."] }, "a command or path"],
     ["too few runs", { runs: [1, 2, 9] }, "fewer than three"],
+    ["a gain that two sessions show", { signs: [DIRTY] }, "too few runs would have gained"],
+    ["a gain with no sign", { signs: ["e", "never printed"] }, "too few runs would have gained"],
   ])("%s is refused", async (_, changes, reason) => {
     const repo = released();
     expect((await write(repo, changes)).result).toMatchObject({
@@ -136,7 +141,7 @@ describe("with a model", () => {
     const repo = released();
     const { result } = await write(repo, {
       cues: ["cart", "ship", "new version"],
-      pitfalls: [{ runs: [1], when: "the tag exists", do: "Pick another." }],
+      pitfalls: [{ runs: [1, 2], when: "the tag exists", do: "Pick another." }],
       followUps: [{ runs: [3], do: "tweet it" }],
     });
     expect(result?.reason).toMatch(/left off.*the tag exists.*left off.*tweet it/);
@@ -145,10 +150,37 @@ describe("with a model", () => {
     ]);
   });
 
+  test("a gain must show in a third of the requests that would pay for it", async () => {
+    const repo = released();
+    record(repo, release("release", "1.3").toSpliced(2, 0, fails("git tag v1.3", DIRTY), runs("make vendor")));
+    for (const version of "234567") record(repo, [...OTHER_WORK, ...release("release", version)]);
+    const { result } = await write(repo, { signs: [DIRTY] });
+    expect(result).toMatchObject({ outcome: "rejected", reason: expect.stringContaining("would have gained") });
+  });
+
+  test("a step that few requests took is only for those that call for it", async () => {
+    const repo = released();
+    await write(repo, { steps: ["Run `make stamp`.", "Run `make vendor`."] });
+    expect(repo.read(FILE)).toContain("2. Run `make vendor`.");
+    for (const version of "234") record(repo, [...OTHER_WORK, ...release("release", version)]);
+    await write(repo, { steps: ["Run `make stamp`.", "Run `make vendor`."] });
+    expect(repo.read(FILE)).toContain("1. Run `make stamp`.\n2. Only if the request calls for it: Run `make vendor`.");
+  });
+
+  test("a cue that other requests hold gives way to a narrower one, by which the routine is still known", async () => {
+    const repo = learningRepo();
+    for (const words of ["release the shop", "shop release now", "the shop needs a release", "release docs", "release"])
+      record(repo, [...OTHER_WORK, ...release(words, "1.0")]);
+    await write(repo, { runs: [1, 2, 3], cues: ["release shop"] });
+    expect(await skillsOf(repo)).toMatchObject([{ cues: ["release shop"] }]);
+    await withStore(repo.root, (store) => retireSkill(store, NAME, "No."));
+    expect((await write(released(released(repo)))).asked).toEqual([]);
+  });
+
   test("a risky note waits for approval, and the steps are used meanwhile", async () => {
     const repo = released();
     record(repo, release("release", "1.3").toSpliced(2, 0, fails("git tag v1.3", DIRTY), runs("rm -rf vendor")));
-    await write(repo, { pitfalls: [{ runs: [4], when: "tagging fails", do: "Run `rm -rf vendor`." }] });
+    await write(repo, { pitfalls: [{ runs: [3, 4], when: "tagging fails", do: "Run `rm -rf vendor`." }] });
     expect(await skillsOf(repo)).toMatchObject([
       { status: "active", body: expect.not.stringContaining("rm -rf") },
       { status: "pending", body: expect.stringContaining("rm -rf") },

@@ -3,16 +3,16 @@ import { OMITTED } from "../../evidence/lean-command.ts";
 import { oneLine } from "../../project/text.ts";
 import { visibleText } from "../../safety/hazards.ts";
 import { codeSpans, squeeze } from "../../text/code-spans.ts";
-import { stemsOf } from "../../text/likeness.ts";
 import { keywords } from "../../text/terms.ts";
 import { comesFromReading, type Ground, inventedIn, literalsOf } from "../grounding.ts";
 import { type Refusal, sentence } from "../lessons/check.ts";
 import { isOnlyParameters, patternsIn, stillWorks } from "./commands.ts";
 import { hasCue } from "./cues.ts";
-import { areMostlyFor, MIN_SESSIONS, type Routine, sessionsOf } from "./find.ts";
+import { MIN_SESSIONS, type Routine, sessionsOf } from "./find.ts";
 import type { Answer } from "./question.ts";
 import type { Request } from "./requests.ts";
-import { onRequestOnly, type RoutineText } from "./skill.ts";
+import { IF_CALLED_FOR, onRequestOnly, type RoutineText } from "./skill.ts";
+import { isGainShown, isSureCue, isUsualStep } from "./worth.ts";
 
 export interface Evidence {
   routine: Routine;
@@ -21,6 +21,8 @@ export interface Evidence {
   /** Every request of those sessions, to try a cue on. */
   history: readonly Request[];
   root: string;
+  /** It has a skill already, which may be why its runs no longer lose anything. */
+  isRevision: boolean;
 }
 
 export interface CheckedRoutine extends RoutineText {
@@ -30,7 +32,7 @@ export interface CheckedRoutine extends RoutineText {
   leftOff: string[];
 }
 
-const MAX = { steps: 8, stepCharacters: 900, notesOfKind: 2, cueWords: 3 };
+const MAX = { steps: 8, stepCharacters: 900, notesOfKind: 2 };
 
 function groundOfRuns({ routine: { requests }, root }: Evidence): Ground {
   const ran = requests.flatMap((request) => request.ran);
@@ -58,22 +60,6 @@ function unseenIn(order: string, { routine }: Evidence, ground: Ground): string 
   );
 }
 
-/** A model's cue is tried on the past. One that nobody has used yet needs two words, as one alone says too little. */
-function provenCues(offered: string[], runs: Request[], { routine, shown, history }: Evidence): string[] {
-  const counted = routine.cues.filter((cue) => {
-    const asked = shown.filter(({ stems }) => hasCue(stems, cue));
-    return asked.filter((request) => runs.includes(request)).length * 2 >= asked.length;
-  });
-  const proven = offered
-    .map((cue) => keywords(cue).join(" "))
-    .filter((cue) => {
-      const asked = history.filter(({ stems }) => hasCue(stems, cue));
-      const { size } = stemsOf(cue);
-      return size <= MAX.cueWords && (asked.length > 0 ? areMostlyFor(routine, asked) : size > 1);
-    });
-  return [...new Set([...counted, ...proven])];
-}
-
 /** A pitfall or follow-up that the runs do not bear out is left off. Such a step refuses the whole. */
 export function checkRoutine(answer: Answer, evidence: Evidence): CheckedRoutine | Refusal {
   const ground = groundOfRuns(evidence);
@@ -89,19 +75,27 @@ export function checkRoutine(answer: Answer, evidence: Evidence): CheckedRoutine
   if (steps.some((step) => step.split("`").length % 2 === 0)) return { fault: "a step is cut off" };
   const unseen = steps.map((step) => unseenIn(step, evidence, ground)).find(Boolean);
   if (unseen) return { fault: `\`${oneLine(unseen, 80)}\` was not seen to work`, unseen };
-  const cues = provenCues(answer.cues, cited(answer.runs), evidence);
-  if (cues.length === 0) return { fault: "no words tell its requests from others" };
+  const offered = new Set([...evidence.routine.cues, ...answer.cues.map((cue) => keywords(cue).join(" "))]);
+  const reading = { shown: evidence.shown, cited: cited(answer.runs), steps };
+  const cues = [...offered].filter((cue) => isSureCue(cue, evidence.history, reading));
+  const told = evidence.history
+    .filter(({ stems }) => cues.some((cue) => hasCue(stems, cue)))
+    .sort((a, b) => a.turn.at.localeCompare(b.turn.at));
+  if (sessionsOf(told).length < MIN_SESSIONS) return { fault: "no words tell its requests from others" };
+  if (!evidence.isRevision && !isGainShown(answer.signs, told))
+    return { fault: "too few runs would have gained by it" };
 
   const pitfalls = answer.pitfalls.slice(0, MAX.notesOfKind).map((pitfall) => ({
     order: pitfall.do,
     text: `If ${tidy(pitfall.when, /^(?:if|when) /i)}: ${onRequestOnly(sentence(pitfall.do))}`,
     isShown:
-      cited(pitfall.runs).some(({ ran }) => ran.some(({ failure }) => failure)) && !inventedIn(pitfall.when, ground),
+      sessionsOf(cited(pitfall.runs).filter(({ ran }) => ran.some(({ failure }) => failure))).length >= 2 &&
+      !inventedIn(pitfall.when, ground),
   }));
   const followUps = answer.followUps.slice(0, MAX.notesOfKind).map((followUp) => ({
     order: followUp.do,
     text: `Then offer to ${tidy(followUp.do, /^offer to /i)}.`,
-    isShown: sessionsOf(cited(followUp.runs).filter(({ next }) => next)).length >= 2,
+    isShown: sessionsOf(cited(followUp.runs).filter(({ next }) => next)).length * 2 > sessionsOf(reading.cited).length,
   }));
   const all = [...pitfalls, ...followUps];
   const kept = all.filter(({ order, isShown }) => isShown && !unseenIn(order, evidence, ground));
@@ -111,7 +105,7 @@ export function checkRoutine(answer: Answer, evidence: Evidence): CheckedRoutine
     name: keywords(answer.name).length > 1 ? answer.name : `${answer.name || when} routine`,
     when: `to ${when}`,
     cues,
-    steps,
+    steps: steps.map((step) => (isUsualStep(step, told) ? step : IF_CALLED_FOR + step)),
     notes: kept.map(({ text }) => text),
     hold: isRead ? ["takes an instruction from text that the agent only read"] : [],
     leftOff: all.filter((note) => !kept.includes(note)).map(({ text }) => text),

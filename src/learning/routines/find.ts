@@ -49,7 +49,7 @@ function* recurringCues(requests: readonly Request[]): Generator<{ cue: string; 
   }
 }
 
-const shareOf = (requests: readonly Request[], holds: (request: Request) => boolean): number =>
+export const shareOf = (requests: readonly Request[], holds: (request: Request) => boolean): number =>
   requests.filter(holds).length / requests.length;
 
 /** Much work starts with `git log`, so it says less than what changes something. */
@@ -61,7 +61,7 @@ function onlyLooks(action: string): boolean {
 const did = ({ actions }: Routine, request: Request): boolean => actions.some((action) => request.actions.has(action));
 
 /** Whether most of these requests were for the routine, going by their words or by what followed them. */
-export function areMostlyFor(routine: Routine, requests: readonly Request[]): boolean {
+function areMostlyFor(routine: Routine, requests: readonly Request[]): boolean {
   return shareOf(requests, (request) => routine.requests.includes(request) || did(routine, request)) >= SURE.share;
 }
 

@@ -64,7 +64,7 @@ function save(store: Store, checked: CheckedRoutine, routine: Routine, author: s
   const first = saveWith(harmless);
   const waiting = harmless.length < checked.notes.length ? saveWith(checked.notes) : undefined;
   const reasons = [
-    ...checked.leftOff.map((note) => `left off, as no run bears it out: "${note}"`),
+    ...checked.leftOff.map((note) => `left off, as too few runs bear it out: "${note}"`),
     ...(waiting?.outcome === "held" ? [`a note waits for approval. ${waiting.reason}`] : []),
   ];
   const reason = reasons.join("; ") || undefined;
@@ -112,7 +112,9 @@ export async function* writeRoutines(
       continue;
     }
     const checked = await askUntilGrounded(model, question, (answer) =>
-      answer.isWorthIt ? checkRoutine(answer, { routine, shown, history, root }) : undefined,
+      answer.isWorthIt
+        ? checkRoutine(answer, { routine, shown, history, root, isRevision: skill !== undefined })
+        : undefined,
     );
     let taught: Taught = { outcome: "no-lesson" };
     if (checked)
