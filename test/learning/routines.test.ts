@@ -169,9 +169,15 @@ describe("with a model", () => {
 
   test("a cue that other requests hold gives way to a narrower one, by which the routine is still known", async () => {
     const repo = learningRepo();
-    for (const words of ["release the shop", "shop release now", "the shop needs a release", "release docs", "release"])
+    for (const words of [
+      "release the shop",
+      "shop release now",
+      "the shop needs a release",
+      "release shop",
+      "release docs",
+    ])
       record(repo, [...OTHER_WORK, ...release(words, "1.0")]);
-    await write(repo, { runs: [1, 2, 3], cues: ["release shop"] });
+    await write(repo, { runs: [1, 2, 3, 4], cues: ["release shop"] });
     expect(await skillsOf(repo)).toMatchObject([{ cues: ["release shop"] }]);
     await withStore(repo.root, (store) => retireSkill(store, NAME, "No."));
     expect((await write(released(released(repo)))).asked).toEqual([]);

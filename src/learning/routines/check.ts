@@ -12,7 +12,7 @@ import { MIN_SESSIONS, type Routine, sessionsOf } from "./find.ts";
 import type { Answer } from "./question.ts";
 import type { Request } from "./requests.ts";
 import { IF_CALLED_FOR, onRequestOnly, type RoutineText } from "./skill.ts";
-import { isGainShown, isSureCue, isUsualStep } from "./worth.ts";
+import { isGainShown, isUsualStep, sureCues } from "./worth.ts";
 
 export interface Evidence {
   routine: Routine;
@@ -77,7 +77,7 @@ export function checkRoutine(answer: Answer, evidence: Evidence): CheckedRoutine
   if (unseen) return { fault: `\`${oneLine(unseen, 80)}\` was not seen to work`, unseen };
   const offered = new Set([...evidence.routine.cues, ...answer.cues.map((cue) => keywords(cue).join(" "))]);
   const reading = { shown: evidence.shown, cited: cited(answer.runs), steps };
-  const cues = [...offered].filter((cue) => isSureCue(cue, evidence.history, reading));
+  const cues = sureCues([...offered], evidence.history, reading);
   const told = evidence.history
     .filter(({ stems }) => cues.some((cue) => hasCue(stems, cue)))
     .sort((a, b) => a.turn.at.localeCompare(b.turn.at));

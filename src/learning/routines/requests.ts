@@ -78,7 +78,7 @@ export function isTelling(command: SimpleCommand): boolean {
 }
 
 /** Agents check their edits whatever was asked, so such a check says nothing of the request. */
-export function askedOf({ worked, failure, followsEdit }: Ran): SimpleCommand[] {
+function askedOf({ worked, failure, followsEdit }: Ran): SimpleCommand[] {
   return [...worked, failure?.command ?? []].flat().filter((one) => isTelling(one) && !(followsEdit && purposeOf(one)));
 }
 

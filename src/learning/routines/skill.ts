@@ -46,7 +46,7 @@ export function skillFor(skills: readonly Skill[], { cues, requests }: Routine):
   const narrows = (cue: string): boolean => cues.some((counted) => hasCue(stemsOf(cue), counted));
   return (
     skills.find((skill) => skill.cues?.some((cue) => own.includes(keyOfCue(cue)))) ??
-    skills.find((skill) => skill.cues?.some(narrows) && isFromIt(skill)) ??
+    skills.find((skill) => skill.cues && isFromIt(skill) && (skill.cues.some(narrows) || isAskedFor(skill))) ??
     skills.find((skill) => skill.authorship === "hand-written" && isAskedFor(skill))
   );
 }

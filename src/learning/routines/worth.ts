@@ -34,13 +34,22 @@ export interface Reading {
   steps: readonly string[];
 }
 
-/** Whether the skill suits nearly all past requests with this cue. One that nobody has used needs two words. */
-export function isSureCue(cue: string, history: readonly Request[], { shown, cited, steps }: Reading): boolean {
-  const { size } = stemsOf(cue);
-  const asked = history.filter((one) => hasCue(one.stems, cue) && (shown.includes(one) || wasWorkedOn(one)));
+/** The cues for which the skill suits nearly all past requests. One that nobody has used needs two words. */
+export function sureCues(offered: string[], history: readonly Request[], { shown, cited, steps }: Reading): string[] {
   const suits = (one: Request): boolean =>
     shown.includes(one) ? cited.includes(one) : steps.some((step) => follows(one, step));
-  return size <= MAX_CUE_WORDS && (asked.length > 0 ? shareOf(asked, suits) >= LEAST_SHARE.cue : size > 1);
+  const isSure = (asked: Request[]): boolean => asked.length === 0 || shareOf(asked, suits) >= LEAST_SHARE.cue;
+  const telling = history.filter((one) => shown.includes(one) || wasWorkedOn(one));
+  const tried = offered.map((cue) => ({ cue, asked: telling.filter(({ stems }) => hasCue(stems, cue)) }));
+  const kept = new Map<string, Request[]>();
+  // A wide cue is also judged by what it adds to narrower ones, whose requests would hide its misses.
+  for (const { cue, asked } of tried.sort((a, b) => a.asked.length - b.asked.length)) {
+    const { size } = stemsOf(cue);
+    const met = new Set([...kept.values()].flat());
+    const isSized = size <= MAX_CUE_WORDS && (asked.length > 0 || size > 1);
+    if (isSized && isSure(asked) && isSure(asked.filter((one) => !met.has(one)))) kept.set(cue, asked);
+  }
+  return offered.filter((cue) => kept.has(cue));
 }
 
 /** Whether most requests took the step. The way may have changed, so they count from the first that did. */
