@@ -9,7 +9,7 @@ import { readText, statOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { asObject, parseObject } from "../project/json.ts";
 import { hasChanged } from "./installed.ts";
-import { definesScript, GIT_TIMEOUT_MS, manifestsOf } from "./probe.ts";
+import { definesScript, GIT_TIMEOUT_MS, manifestsOf, withIncluded } from "./probe.ts";
 
 // Whether the project has stopped declaring a tool or a script. Many tools are never declared, so git must show that it was.
 
@@ -65,7 +65,12 @@ export function departureOf(root: string, command: SimpleCommand, since = "1970"
     .flatMap((one) => (isScript ? manifestsOf(program) : TOOL_MANIFESTS).map((file) => resolve(root, one, file)))
     .filter((file) => statOf(file)?.isFile());
   // A runner such as Yarn also starts the programs of packages, and has commands of its own.
-  if (files.some((file) => (isScript && definesScript(file, name)) || declaresTool(file, name))) return undefined;
+  if (
+    files.some(
+      (file) => (isScript && withIncluded(file).some((one) => definesScript(one, name))) || declaresTool(file, name),
+    )
+  )
+    return undefined;
   if (isScript && program === "bun" && command.args[0] !== "run") return undefined;
   const left = files.find((file) => hasChanged(file, since) && wasEverIn(root, file, name));
   return left && `${name} has left ${left.slice(root.length + 1)}`;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { purposeOf } from "../evidence/checks.ts";
 import { readRun } from "../evidence/outcome.ts";
 import { isOutside } from "../evidence/shell/parse.ts";
@@ -8,7 +8,7 @@ import type { CommandEvent, Session } from "../journal/event.ts";
 import { appendEvents } from "../journal/journal.ts";
 import type { StoredRecord } from "../memory/record.ts";
 import type { Store } from "../memory/store.ts";
-import { decodeText, readBytes } from "../project/files.ts";
+import { decodeText, readBytes, statOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { asObject, parseObject } from "../project/json.ts";
 import { pathsDownTo } from "../project/paths.ts";
@@ -49,8 +49,15 @@ function scriptsFileOf(root: string, folder: string, program: string): string | 
   return folders.flatMap((one) => manifestsOf(program).map((name) => resolve(root, one, name))).find(existsSync);
 }
 
+/** A makefile or justfile may take its targets from other files. */
+export function withIncluded(file: string): string[] {
+  const lines = decodeText(readBytes(file, 0, LARGEST_MANIFEST)).matchAll(/^(?:-?include|import\??) +(.+)/gm);
+  const names = [...lines].flatMap(([, list = ""]) => list.match(/[^\s'"]+/g) ?? []);
+  return [file, ...names.map((name) => resolve(dirname(file), name)).filter((one) => statOf(one)?.isFile())];
+}
+
 function hasBranch(root: string, name: string): boolean {
-  const refs = [`refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/*/${name}`];
+  const refs = [`refs/tags/${name}`, `refs/heads/${name}`, `refs/remotes/${name}`, `refs/remotes/*/${name}`];
   return Boolean(askGit(root, ["for-each-ref", "--count=1", ...refs], { timeoutMs: GIT_TIMEOUT_MS }));
 }
 
@@ -61,7 +68,8 @@ function hasTurnedUp(root: string, { trigger, command }: Pick<Failure, "trigger"
   if (role === "ignored") return hasChanged(resolve(root, ".gitignore"), since);
   if (role === "script") {
     const file = selectorsOf(command).length === 0 && scriptsFileOf(root, command.folder, command.program);
-    return Boolean(file && hasChanged(file, since) && definesScript(file, word));
+    const files = file ? withIncluded(file) : [];
+    return files.some((one) => hasChanged(one, since)) && files.some((one) => definesScript(one, word));
   }
   return role === "program" && placesOf(root, command, word, key.includes(" ")).some((file) => hasChanged(file, since));
 }
@@ -104,7 +112,7 @@ export function isRecordCauseGone(root: string, { triggers }: StoredRecord): boo
     const [, folder, program, word] = /^script:([^:]+):(\w+) ([\w:-]+)$/.exec(key) ?? [];
     if (!folder || !program || !word) return false;
     const file = scriptsFileOf(root, folder, program);
-    return file !== undefined && definesScript(file, word);
+    return file !== undefined && withIncluded(file).some((one) => definesScript(one, word));
   });
 }
 

@@ -116,3 +116,22 @@ test("a `cd` into the folder that the shell is in already is stopped", () => {
   expect(new Session(repo).before("cd web && npm run build")).toEqual({});
   expect(new Session(repo).before("cd web && npm run build", "web").deny).toContain("where the shell is already");
 });
+
+test("a target is not stopped once a file that the makefile includes has it", async () => {
+  const repo = createRepo({ Makefile: "include go.mk\ncheck:\n", "go.mk": "build:\n" });
+  await later();
+  learn(repo, "make test", "make: *** No rule to make target 'test'.  Stop.", "make check");
+  expect(stopOf(repo, "make test")).toContain("make check");
+  await later();
+  repo.write({ "go.mk": "test:\n" });
+  expect(new Session(repo).before("make test")).toEqual({});
+});
+
+test("a revision is not stopped once a tag has that name", () => {
+  const repo = createRepo();
+  const error = "fatal: ambiguous argument 'master': unknown revision or path not in the working tree.";
+  learn(repo, "git diff master", error, "git diff main");
+  expect(stopOf(repo, "git diff master")).toContain("git diff main");
+  repo.git("tag", "master");
+  expect(new Session(repo).before("git diff master")).toEqual({});
+});
