@@ -23,7 +23,7 @@ const FIELDS = new Map<string, Test>([
   ...each("exitCode durationMs order reward tokens through", (value) => typeof value === "number"),
   ...each("paths changed ids rejected left", listOf(isText)),
   ["steps", listOf(isObject)],
-  ["snapshot", (value) => isObject(value) && isObject(value.dirty)],
+  ["snapshot", (value) => isObject(value) && isObject(value.dirty) && listOf(isText)(value.unseen ?? [])],
 ]);
 
 const REQUIRED = new Map<unknown, string[]>([

@@ -10,8 +10,9 @@ import { listFolder, lstatOf } from "../project/files.ts";
 const LEFTOVER =
   /^(?:\.(?!venv$|env|package-lock|prisma$).*|__pycache__|logs?|te?mp|cache|coverage|htmlcov|(?:.*[-_])?(?:reports?|results))$|\.(?:log|out|pid|md|pyc|tgz|tsbuildinfo|(?:db|sqlite3?)(?:-\w+)?)$|~$/;
 
-/** The entries nearest to a folder's top are looked at first, which in `node_modules` are the packages. */
-const MAX_ENTRIES = 3_000;
+/** Past this many entries, no further folder is opened. Those nearest to the top come first: in `node_modules`, the packages. */
+const MAX_ENTRIES = 1_000;
+const MAX_ENTRIES_OF_ONE_FOLDER = 3_000;
 
 export function isLeftover(path: string): boolean {
   const [first = ""] = path.split("/");
@@ -54,7 +55,8 @@ export function touchedSince(folder: string, since: number, deadline: Deadline):
     if (Math.floor(stats.ctimeMs) > since) touched.push({ time: stats.ctimeMs, isFolder: stats.isDirectory() });
     // A clone's reflog shows a pull or a checkout, however deep the files that it changed.
     if (isRepository) paths.push(join(path, ".git/logs/HEAD"));
-    for (const name of names.slice(0, MAX_ENTRIES)) if (!LEFTOVER.test(name)) paths.push(join(path, name));
+    for (const name of names.slice(0, MAX_ENTRIES_OF_ONE_FOLDER))
+      if (!LEFTOVER.test(name)) paths.push(`${path}/${name}`);
   }
   return touched;
 }

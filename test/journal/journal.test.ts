@@ -2,6 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import type { Event, Session } from "../../src/journal/event.ts";
 import { appendEvents, journalFile, readJournal, sessionKey } from "../../src/journal/journal.ts";
+import { isEvent } from "../../src/journal/shape.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { createRepo } from "../support/scratch.ts";
 
@@ -45,4 +46,11 @@ test("backslashes and slashes name the same file", () => {
 
 test("a session id cannot leave the journal folder", () => {
   expect(sessionKey({ host: "generic", id: "../../hooks/pre-commit" })).toMatch(/^generic-[0-9a-f]{16}$/);
+});
+
+test.each([
+  [["dist/"], true],
+  [5, false],
+])("a snapshot whose unseen paths are %j is read: %s", (unseen, isRead) => {
+  expect(isEvent({ kind: "tree", at: "2026-03-04", changed: [], snapshot: { dirty: {}, unseen } })).toBe(isRead);
 });
