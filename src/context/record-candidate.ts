@@ -44,7 +44,7 @@ export function quoteBeside({ source, quotes, text }: StoredRecord): string | un
   return words && plainWords(words) !== plainWords(text) ? oneLine(words, 300) : undefined;
 }
 
-function timesSaid({ quotes }: StoredRecord): number {
+export function timesSaid({ quotes }: StoredRecord): number {
   return new Set(quotes?.map(({ session }) => session)).size;
 }
 

@@ -1,4 +1,8 @@
 import { expect, test } from "vitest";
+import { sessionKey } from "../../src/journal/journal.ts";
+import { withStore } from "../../src/lifecycle/open.ts";
+import { propose } from "../../src/statements/propose.ts";
+import { turnsOf } from "../../src/statements/turns.ts";
 import { LiveSession } from "../support/live-session.ts";
 import { createRepo } from "../support/scratch.ts";
 import { keep } from "../support/store.ts";
@@ -72,4 +76,24 @@ test("what this host's instruction files say is not told again, but another host
   };
   expect(await told({ "CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": said })).toEqual([false, false]);
   expect(await told({ "GEMINI.md": said })).toEqual([true, true]);
+});
+
+test("a statement for a subject is told on one rare word, and in the brief once it had to be said again", async () => {
+  const repo = createRepo();
+  const text = "Store prices as whole cents";
+  const say = (words) => {
+    const agent = new LiveSession(repo);
+    agent.prompt(words);
+    return withStore(repo.root, (store) => {
+      const [turn] = turnsOf(store, sessionKey({ host: "claude-code", id: agent.id }));
+      const said = { by: "reader", operation: "add", basis: "user", sure: true, when: ["subject"] } as const;
+      propose(store, { ...said, text, quote: words, turn });
+    });
+  };
+  await say("why is that a float");
+  expect(new LiveSession(repo).start().context ?? "").not.toContain(text);
+  expect(new LiveSession(repo).prompt("Add a footer to the home page").context).toBeUndefined();
+  expect(new LiveSession(repo).prompt("Add a seasonal discount to the prices in the basket").context).toContain(text);
+  await say("a float again");
+  expect(new LiveSession(repo).start().context).toContain(`${text} [user, said 2 times]`);
 });

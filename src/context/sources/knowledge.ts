@@ -8,7 +8,7 @@ import type { Store } from "../../memory/store.ts";
 import type { BriefRequest, Candidate, Listener } from "../candidate.ts";
 import { isInInstructions } from "../instructions.ts";
 import { rank } from "../rank.ts";
-import { recordCandidate } from "../record-candidate.ts";
+import { recordCandidate, timesSaid } from "../record-candidate.ts";
 import { mostUsedIds } from "../told.ts";
 
 const KNOWLEDGE: Kind[] = ["constraint", "preference", "decision", "fact", "recipe"];
@@ -22,9 +22,13 @@ const OWN_RULES = `row in (
     union all select row from records where kind in ('constraint', 'preference') and basis = 'user' and ${AT_START})
   and place not like 'tree:%' and place not like 'library:%'`;
 
+/** SQL that is true for what a proposer filed under a subject, with no path to find it by. */
+const FOR_A_SUBJECT = `row in (select row from record_keys where key = 'when:subject') and basis = 'user'
+  and row in (select row from record_keys where key = 'proposed') and json_array_length(json, '$.paths') = 0`;
+
 /** A short line. It sets how many candidates are read for a budget. */
 const TOKENS_PER_LINE = 16;
-const MOST = { lines: 200, used: 5, forPrompt: 3, conditions: 40 };
+const MOST = { lines: 200, used: 5, repeated: 6, forPrompt: 3, conditions: 40 };
 
 /** A failure that someone wrote down has no trigger for the guard, so it is delivered like any other note. */
 function isKnowledge(record: StoredRecord): boolean {
@@ -57,6 +61,16 @@ function relevantTo(store: Store, prompt: string): Map<StoredRecord, number> {
   return strongMatches(store, prompt, [...KNOWLEDGE, "failure"]);
 }
 
+/** A subject that the user had to bring up again is one that requests do not name, so the brief tells it instead. */
+function repeatedSubjects(store: Store): StoredRecord[] {
+  const sessions = (record: StoredRecord): number => timesSaid(record) + record.supersedes.length;
+  const where = `${FOR_A_SUBJECT} and ${UNREPLACED} and json_array_length(json, '$.quotes') + json_array_length(json, '$.supersedes') > 1`;
+  return [...selectRecords(store, where)]
+    .filter((record) => sessions(record) > 1 && !record.archived)
+    .sort((a, b) => sessions(b) - sessions(a))
+    .slice(0, MOST.repeated);
+}
+
 export function knowledgeBrief(
   store: Store,
   { task, listener, budgetTokens = store.config.budgets.brief }: BriefRequest,
@@ -76,7 +90,7 @@ export function knowledgeBrief(
     records.push(...newest.flatMap((list) => list.next().value ?? []));
   // However many records came through git, the user's own rules are among those that are ranked.
   const own = selectRecords(store, `${OWN_RULES} and ${UNREPLACED}`, [], room);
-  return linesOf(store, [...records, ...own], listener, relevant);
+  return linesOf(store, [...records, ...own, ...repeatedSubjects(store)], listener, relevant);
 }
 
 /** Library entries that are meant for other projects. One record speaks for all that have its conditions. */
