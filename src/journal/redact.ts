@@ -29,11 +29,11 @@ const PLACES: { cue: RegExp; patterns: RegExp[] }[] = [
     ],
   },
   {
-    cue: /curl |mysql|sshpass |redis-cli |login |secret set |openssl |mongo|sqlcmd |sudo -S|chpasswd|SecureString|htpasswd |zip /,
+    cue: /curl |mysql|sshpass |ssh-keygen |redis-cli |login |secret set |openssl |mongo|sqlcmd |sudo -S|chpasswd|SecureString|htpasswd |zip /,
     patterns: [
       /( (?:-u ?|--user )["']?[\w.@-]{1,60}:)(?![$\d]+\b)([^\s"'$]+)/g,
       /( -u ["']?)(\w{20,200})(?=:["' ])/g,
-      /(\b(?:mysql\w{0,5} [^\n;&|]{0,120}?(?<= )-p|sshpass -p ?)["']?)([^\s"']+)/g,
+      /(\b(?:mysql\w{0,5} [^\n;&|]{0,120}?(?<= )-p|sshpass -p ?|ssh-keygen [^\n;&|]{0,120}?(?<= )-[NP] )["']?)([^\s"']+)/g,
       /(\b(?:redis-cli [^\n;&|]{0,120}?(?<= )-a|(?:(?:docker|podman|az|registry) login|mongo(?:sh|dump|restore)) [^\n;&|]{0,120}?(?<= )-p) ["']?)([^\s"']+)/g,
       /(\bhtpasswd -\w{0,5}b\w{0,5} (?:[^\s;&|>]{1,200} ){1,2}["']?)([^\s"';&|>]+)(?=["']?(?:$|\n| ?[;&|>]))/g,
       /(\b(?:sqlcmd|zip|unzip) [^\n;&|]{0,120}?(?<= )-P ?["']?|ConvertTo-SecureString (?:-String )?["'])([^\s"']+)/g,

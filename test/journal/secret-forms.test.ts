@@ -221,3 +221,7 @@ test("a hook journals neither a secrets file nor a replaced value", () => {
   expect(JSON.stringify(journals(repo))).toMatch(/cat \.env.*app\.yml/);
   expect(JSON.stringify(journals(repo))).not.toContain("bluefin");
 });
+
+test.each(["my api key's §", "| password | § |", "ssh-keygen -t ed25519 -N § -f id"])("%s", (form) => {
+  expect(redact(form.replace("§", KEYS[0]))).toBe(form.replace("§", "[redacted]"));
+});

@@ -62,7 +62,8 @@ function secretAfter(text: string, found: RegExpExecArray): string | undefined {
   const isFar = found.groups?.far !== undefined;
   // "The secret for webhooks is …" gives one, where "the secret is …" and "the key for caching is …" may not.
   const isOwnedKey = /^(?:secret|token) (?:for|of) /i.test(found[0]) || /^api key /i.test(found[0]);
-  const isStated = (isPassword || (isOwnedKey && value.length >= 8)) && !isFar && !/^ (?:to |- )?$/.test(verb);
+  const isStated =
+    (isPassword || (isOwnedKey && value.length >= 8)) && !isFar && !/^(?: (?:to |- )?| +\| +|'s )$/.test(verb);
   const inner = /^["'`“](.*)["'`”]$/.exec(value)?.[1];
   // Without a verb, as in "with password hunter22", a number is more likely a count or a line.
   if (!isStated && /^[\d\W]+$|[=(]/.test(value)) return undefined;
@@ -90,7 +91,7 @@ function hideAfter(text: string, opening: RegExp): string {
 
 export function withoutSpokenSecrets(text: string): string {
   if (!CUE.test(text)) return text;
-  openings ??= [`${OWNER}(?<verb>${VERB})`, "(?<verb> )", FAR_VERB].map(
+  openings ??= [`${OWNER}(?<verb>${VERB})`, "(?<verb> +\\| +|'s | )", FAR_VERB].map(
     (middle) => new RegExp(NOUN + middle + VALUE, "gi"),
   );
   const hide = (whole: string, lead: string, value: string): string => (isSecret(value, true) ? lead + MARK : whole);
