@@ -7,7 +7,9 @@ const { env } = process;
 
 // A global install from git runs this in a temporary clone that has no dev dependencies.
 if (!existsSync("node_modules/esbuild")) {
-  execSync("npm ci --global=false --include=dev --ignore-scripts", { stdio: "inherit" });
+  execSync("npm ci --global=false --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund", {
+    stdio: "inherit",
+  });
 }
 execSync(`"${process.execPath}" scripts/build.mjs --types`, { stdio: "inherit" });
 

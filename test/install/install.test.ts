@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa, execaSync } from "execa";
@@ -7,11 +7,25 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { installed } from "../real-hosts/support/install.ts";
 import { CHECKOUT, cleanEnv, createRepo, scratchFolder } from "../support/scratch.ts";
 
-// Every check starts from the committed tree, as a user's would.
+// Every check starts from the committed tree, as a user's would. Unpacking the dependencies is most of the cost, so
+// they share one clone. Each npm still installs them from nothing, since that is part of installing from a git URL.
 const clone = join(scratchFolder(), "clone");
 const home = process.env.CARRYOVER_TEST_INSTALL_HOME;
-const npm = (cwd: string, ...args: string[]) =>
-  execaSync("npm", args, { cwd, env: { HOME: home, USERPROFILE: home } }).stdout;
+
+/** Without the variables of the npm that is running the tests, and without its questions to the registry. */
+const NPM_ENV = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cache)$)/.test(name)),
+  ),
+  HOME: home,
+  USERPROFILE: home,
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  npm_config_fund: "false",
+  npm_config_update_notifier: "false",
+};
+
+const npm = (cwd: string, ...args: string[]) => execaSync("npm", args, { cwd, env: NPM_ENV, extendEnv: false }).stdout;
 
 beforeAll(() => {
   execFileSync("git", ["clone", "-q", CHECKOUT, clone]);
@@ -29,8 +43,29 @@ function expectWorking(prefix: string): void {
   expect(carryover(["map"])).toContain("total");
 }
 
+// The strictest npm comes first, while the clone is bare.
+describe.skipIf(process.platform === "win32").each(["npm12", "npm11", "npm10"] as const)("with %s", (version) => {
+  test.each([
+    ["a clone", "npm install && npm install -g ."],
+    ["a git URL", "npm install -g --allow-git=all git+"],
+  ])("the README's command installs from %s", async (source, command) => {
+    expect(readFileSync(join(CHECKOUT, "README.md"), "utf8")).toContain(command);
+    const [tools, prefix] = [scratchFolder(), scratchFolder()];
+    symlinkSync(await installed(version), join(tools, "npm"));
+    // npm 12 needs a later Node than Carryover does.
+    if (version === "npm12") symlinkSync(await installed("node22"), join(tools, "node"));
+    const isClone = source === "a clone";
+    // Each npm must start the build itself.
+    if (isClone) rmSync(join(clone, "dist"), { recursive: true, force: true });
+    const env = { ...NPM_ENV, PATH: tools + delimiter + process.env.PATH, npm_config_prefix: prefix };
+    const line = isClone ? command : command + pathToFileURL(clone);
+    await execa("sh", ["-c", line], { cwd: isClone ? clone : scratchFolder(), env, extendEnv: false });
+    expectWorking(prefix);
+  });
+});
+
 test("the packed package works with install scripts off, as a command and as a typed library", () => {
-  npm(clone, "ci", "--ignore-scripts");
+  npm(clone, "install", "--ignore-scripts");
   const tarball = join(clone, npm(clone, "pack", "--silent").trim().split("\n").at(-1)!);
   const prefix = join(scratchFolder(), "with spaces");
   mkdirSync(prefix);
@@ -60,25 +95,4 @@ test("the packed package works with install scripts off, as a command and as a t
     "es2022",
   );
   expect(run("use.js")).toBe("Prices are in cents 6\n");
-});
-
-describe.skipIf(process.platform === "win32").each(["npm10", "npm11", "npm12"] as const)("with %s", (version) => {
-  test.each([
-    ["a clone", "npm install && npm install -g ."],
-    ["a git URL", "npm install -g --allow-git=all git+"],
-  ])("the README's command installs from %s", async (source, command) => {
-    expect(readFileSync(join(CHECKOUT, "README.md"), "utf8")).toContain(command);
-    const [tools, prefix, cwd] = [scratchFolder(), scratchFolder(), scratchFolder()];
-    symlinkSync(await installed(version), join(tools, "npm"));
-    // npm 12 needs a later Node than Carryover does.
-    if (version === "npm12") symlinkSync(await installed("node22"), join(tools, "node"));
-    const isClone = source === "a clone";
-    if (isClone) execFileSync("git", ["clone", "-q", CHECKOUT, cwd]);
-    const env = { HOME: home, PATH: tools + delimiter + process.env.PATH, npm_config_prefix: prefix };
-    const line = isClone ? command : command + pathToFileURL(clone);
-    // Without the variables of the npm that is running the tests.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(?:registry|cache)$)/.test(name));
-    await execa("sh", ["-c", line], { cwd, env: { ...Object.fromEntries(inherited), ...env }, extendEnv: false });
-    expectWorking(prefix);
-  });
 });
