@@ -3,6 +3,7 @@ import { type ImportReport, importHistory } from "../../lifecycle/import.ts";
 import { withStore } from "../../lifecycle/open.ts";
 import { CarryoverError } from "../../project/errors.ts";
 import { count } from "../../project/text.ts";
+import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { withProgress } from "../interaction.ts";
 import { type JsonFlag, reporting } from "../options.ts";
@@ -26,6 +27,7 @@ export function define(command: Command): void {
     .option("--dry-run", "read and count, and change nothing")
     .action(async (paths: string[], flags: JsonFlag & { dryRun?: boolean }) => {
       const { dryRun } = flags;
+      tuneForOnePass();
       const report = await withStore(undefined, (store) =>
         withProgress("Importing", (onProgress) => importHistory(store, { paths, dryRun, onProgress })),
       );

@@ -18,6 +18,7 @@ import { count } from "../../project/text.ts";
 import { review } from "../../review/review.ts";
 import { type WireReport, wire } from "../../setup/wire.ts";
 import { NOT_A_ROUTE, selectSessions } from "../../work/sessions.ts";
+import { tuneForOnePass } from "../engine.ts";
 import { describeImport, warnOfSkipped } from "../import-report.ts";
 import { confirm, withProgress } from "../interaction.ts";
 import { describeEstimate, notedLines } from "../learning.ts";
@@ -71,6 +72,7 @@ function conversation({ yes, json }: Flags): Conversation {
 
 /** What is learned stays local until the user has seen it, so `--yes` does not share it. */
 async function learnFromHistory(store: Store, talk: Conversation): Promise<ImportReport> {
+  tuneForOnePass();
   const report = await withProgress("Reading past sessions", (onProgress) => importHistory(store, { onProgress }));
   warnOfSkipped(report);
   talk.say(`\n${describeImport(report)}`);
