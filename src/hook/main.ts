@@ -1,6 +1,6 @@
 import type { HookCall } from "../hosts/adapter.ts";
 import { ADAPTERS } from "../hosts/adapters.ts";
-import { isEcho } from "../hosts/echoes.ts";
+import { isEcho, RESENT_VARIABLE } from "../hosts/echoes.ts";
 import { noteTrouble } from "../journal/troubles.ts";
 import { respond } from "../lifecycle/respond.ts";
 import { escapedJson, type JsonObject, parseObject } from "../project/json.ts";
@@ -21,13 +21,21 @@ export interface Answer {
   kind: string;
 }
 
-/** Answers one hook call, and never throws. A call that `accepts` turns down is left untouched, with the kind "declined". */
-export function answer(
-  host: string,
-  eventName: string | undefined,
-  input: Buffer,
-  accepts: (project: Project, call: HookCall) => boolean = () => true,
-): Answer {
+/** A server's terms for a call that a launcher passed on. */
+export interface Relay {
+  launcher: number;
+  /** A call that this turns down is left untouched, with the kind "declined". */
+  accepts(project: Project, call: HookCall): boolean;
+}
+
+function relayedOf(relay: Relay | undefined): HookCall["relayed"] {
+  const resentBy = Number(process.env[RESENT_VARIABLE]);
+  const launcher = relay?.launcher ?? resentBy;
+  return launcher ? { launcher, isResent: launcher === resentBy } : undefined;
+}
+
+/** Answers one hook call, and never throws. */
+export function answer(host: string, eventName: string | undefined, input: Buffer, relay?: Relay): Answer {
   let troubled: Project | undefined;
   try {
     const adapter = Object.hasOwn(ADAPTERS, host) ? ADAPTERS[host] : undefined;
@@ -38,9 +46,11 @@ export function answer(
     const call = adapter.parse(payload, eventName);
     const project = call && projectOf(call);
     troubled = project;
-    if (call && project && !accepts(project, call)) return { lines: [], kind: "declined" };
+    if (call && project && relay && !relay.accepts(project, call)) return { lines: [], kind: "declined" };
     if (!call || !project || isEcho(project, host, call)) return { lines: [], kind: "ignored" };
-    const said = inTurn(project, call, () => respond(project, withRealPaths(project, call)));
+    const said = inTurn(project, call, () =>
+      respond(project, { ...withRealPaths(project, call), relayed: relayedOf(relay) }),
+    );
     const reply = adapter.render(said, payload, eventName);
     const noticeLine = said.notice && adapter.noticeLine?.(said.notice, payload);
     return {

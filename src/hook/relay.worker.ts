@@ -39,7 +39,8 @@ function replyTo(request: Request): string[] {
   if (request.program !== PROGRAM || installedAt() !== ownInstallation) return ["declined"];
   for (const name of RELAYED_VARIABLES) process.env[name] = request[name] ?? "";
   const { host = "", event, payload = "" } = request;
-  const { lines, kind } = answer(host, event || undefined, Buffer.from(payload), isQuick);
+  const relay = { launcher: Number(request.pid), accepts: isQuick };
+  const { lines, kind } = answer(host, event || undefined, Buffer.from(payload), relay);
   return kind === "declined" ? ["declined"] : [...lines, "done"];
 }
 

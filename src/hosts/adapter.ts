@@ -29,6 +29,8 @@ export interface HookCall {
   moment: Moment;
   /** Names the host's event in the same way through whichever wiring it arrives. */
   occasion?: string;
+  /** The launcher that passed the call to a server, and whether a server took it before and died without a reply. */
+  relayed?: { launcher: number; isResent: boolean };
   /** For hosts with no dependable start or after-compaction event: add the brief unless this context has it. */
   briefIfMissing?: boolean;
   /** Given the session's commands that have no result yet, returns those whose result is now known. */

@@ -8,6 +8,9 @@ import type { HookCall } from "./adapter.ts";
 /** Set by a hook line that may run beside another of ours for the same host: the team's, or the plugin's. */
 export const WIRING_VARIABLE = "CARRYOVER_WIRING";
 
+/** Set by the launcher, to its process id, when it sends again what a server took and did not answer. */
+export const RESENT_VARIABLE = "CARRYOVER_RESENT";
+
 const REMEMBERED_BYTES = 16 * 1024;
 const MOST_BYTES = 1024 * 1024;
 

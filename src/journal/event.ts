@@ -21,6 +21,8 @@ interface EventBase {
   at: string;
   /** The subagent that did it. */
   agent?: string;
+  /** The process id of the launcher that passed it to a server, so that it is not journalled again if no reply came. */
+  launcher?: number;
 }
 
 export interface StartEvent extends EventBase {

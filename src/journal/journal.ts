@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { join, sep } from "node:path";
-import { listFolder, readBytes } from "../project/files.ts";
+import { listFolder, readBytes, statOf } from "../project/files.ts";
 import { parseObject } from "../project/json.ts";
 import { localFolder, type Project } from "../project/project.ts";
 import { fingerprint } from "../project/text.ts";
@@ -37,9 +37,8 @@ function hasHeaderFor(file: string, { origin }: Session): boolean {
 const LONGEST_LINE = 512 * 1024;
 const MOST_LISTED = 500;
 
-/** An event whose lists are cut, where it would make too long a line. */
-function bounded(event: Event): Event {
-  if (JSON.stringify(event).length <= LONGEST_LINE) return event;
+/** An event with its lists cut, for one that would make too long a line. */
+function shortened(event: Event): Event {
   const cut = Object.entries(event).map(([key, value]) => [
     key,
     Array.isArray(value) ? value.slice(0, MOST_LISTED) : value,
@@ -57,14 +56,16 @@ function append(project: Project, session: Session, events: readonly Event[]): E
   const file = journalFile(project.writableDir, sessionKey(session));
   const hasHeader = existsSync(file) && hasHeaderFor(file, session);
   if (!hasHeader) localFolder(project, JOURNAL_FOLDER);
+  const lines = hasHeader ? [] : [JSON.stringify({ ...session, kind: "session" })];
   const stored = events.map((event) => {
     // A command whose result comes late keeps the place that it was given when it began.
     const needsOrder = session.origin === "live" && isAction(event) && event.order === undefined;
-    return bounded(sanitize(needsOrder ? { ...event, order: nextOrder(project) } : event, session.root));
+    const safe = sanitize(needsOrder ? { ...event, order: nextOrder(project) } : event, session.root);
+    const line = JSON.stringify(safe);
+    const kept = line.length <= LONGEST_LINE ? safe : shortened(safe);
+    lines.push(kept === safe ? line : JSON.stringify(kept));
+    return kept;
   });
-  const lines = [...(hasHeader ? [] : [{ ...session, kind: "session" }]), ...stored].map((entry) =>
-    JSON.stringify(entry),
-  );
   // One write, so concurrent hooks never interleave. The leading newline closes a line that a killed writer tore.
   appendFileSync(file, `\n${lines.join("\n")}\n`, { mode: 0o600 });
   return stored;
@@ -78,6 +79,16 @@ export function appendEvents(project: Project, session: Session, events: readonl
     if (session.origin === "live" && events.some(isAction)) noteLoss(project);
     throw error;
   }
+}
+
+/** A hook lives no longer than this, and its process id may then be given to another. */
+const RESENT = { withinMs: 60_000, withinBytes: 2 * LONGEST_LINE };
+
+/** The events that a server journalled for this launcher. They came in one write, so it is all of them or none. */
+export function eventsRelayedBy(project: Project, session: Session, launcher: number): Event[] {
+  const file = journalFile(project.writableDir, sessionKey(session));
+  const { events } = readJournal(file, Math.max(0, (statOf(file)?.size ?? 0) - RESENT.withinBytes));
+  return events.filter((event) => event.launcher === launcher && Date.now() - Date.parse(event.at) < RESENT.withinMs);
 }
 
 export interface JournalPart {

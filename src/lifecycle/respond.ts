@@ -15,7 +15,7 @@ import { readRun } from "../evidence/outcome.ts";
 import type { HookCall, Reply } from "../hosts/adapter.ts";
 import { clearOldBeginnings, noteBeginning, withBeginning } from "../journal/beginnings.ts";
 import type { CommandEvent, Event, Session, ToldEvent } from "../journal/event.ts";
-import { appendEvents, sessionKey } from "../journal/journal.ts";
+import { appendEvents, eventsRelayedBy, sessionKey } from "../journal/journal.ts";
 import { queueDeadSessions, readerOffer, sessionOver } from "../learning/triggers.ts";
 import { isCorruption, removeDatabase } from "../memory/database.ts";
 import { collectInbox } from "../memory/inbox.ts";
@@ -162,16 +162,25 @@ export function mayBrief(
   }
 }
 
+/** Journals a call's events, unless a server did so and died before it replied. Returns them as they were stored. */
+function journalOnce(project: Project, session: Session, call: HookCall): Event[] {
+  const { relayed } = call;
+  const earlier = relayed?.isResent ? eventsRelayedBy(project, session, relayed.launcher) : [];
+  if (earlier.length > 0) return earlier;
+  const completed = (event: Event): Event => {
+    if (event.kind === "command") return withBeginning(project, call, event);
+    return event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
+  };
+  const events = call.events.map((event) => ({ ...completed(event), launcher: relayed?.launcher }));
+  return appendEvents(project, session, events);
+}
+
 /** Journals what a hook reported, and works out what to tell the agent. */
 export function respond(project: Project, call: HookCall): Reply {
   const session = liveSession(project, call.host, call.sessionId);
   const { moment } = call;
   checkLocalFormat(project);
-  const completed = (event: Event): Event => {
-    if (event.kind === "command") return withBeginning(project, call, event);
-    return event.kind === "start" ? { ...event, branch: currentBranch(project) } : event;
-  };
-  const stored = appendEvents(project, session, call.events.map(completed));
+  const stored = journalOnce(project, session, call);
   // Advice alone is asked for after the command.
   if (moment.kind === "before-command" && moment.only !== "advice") noteBeginning(project, call, moment.command);
   if (moment.kind === "end") clearOldBeginnings(project);

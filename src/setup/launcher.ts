@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { WIRING_VARIABLE } from "../hosts/echoes.ts";
+import { RESENT_VARIABLE, WIRING_VARIABLE } from "../hosts/echoes.ts";
 import { distFile } from "../installation.ts";
 import { readText, writeText } from "../project/files.ts";
 import { toSlashes } from "../project/paths.ts";
@@ -40,7 +40,7 @@ export function relayFolder(): string {
 }
 
 /** What a hook reads from its own environment. */
-export const RELAYED_VARIABLES: string[] = [WIRING_VARIABLE, "CLAUDE_PROJECT_DIR", "COPILOT_CLI"];
+export const RELAYED_VARIABLES: string[] = [WIRING_VARIABLE, RESENT_VARIABLE, "CLAUDE_PROJECT_DIR", "COPILOT_CLI"];
 
 /** The launcher's half of hook/relay.ts. It starts no program but `cat`, and a payload never touches the disk. */
 const ASK_SERVER = `# Passes the payload to the MCP server of the host that is calling. Returns only if Node must answer instead.
@@ -69,6 +69,8 @@ ask_server() {
         *) printf '%s\\n' "$line" ;;
       esac
     done
+    # The server died, perhaps after it had journalled the call.
+    export ${RESENT_VARIABLE}=$$
   done
 }`;
 

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Database } from "../../src/project/sqlite.ts";
 import { learn, MISSING_SCRIPT } from "../failures/session.ts";
 import { eventsOf } from "../support/journals.ts";
 import { countNodeStarts, hookLineOf, launcherOf, runLine, startServer } from "../support/relay.ts";
@@ -79,6 +80,23 @@ describe.skipIf(process.platform === "win32")("with the host's MCP server runnin
     expect([nodeStarts(), commands().sort()]).toEqual([3, ["alone", "long", "served", "short"]]);
     await next.close();
     expect(readdirSync(dirname(next.folder))).toEqual([]);
+  });
+
+  test("a server that is killed after it has journalled a call does not have it journalled again", async () => {
+    const { repo, server, send, ran, nodeStarts, commands } = await host();
+    await send("PreToolUse", { tool_name: "Bash", tool_input: { command: "make" } });
+    await ran("make");
+    // While the index is locked, the server journals a prompt and then waits.
+    const index = new Database(repo.path(".git/carryover/index.db"));
+    index.exec("begin immediate");
+    const waiting = send("UserPromptSubmit", { prompt: "Go on." });
+    await vi.waitUntil(() => eventsOf(repo, "claude-code", "prompt").length > 0, { timeout: 60_000, interval: 5 });
+    await server.kill();
+    index.exec("rollback");
+    await waiting;
+    expect([nodeStarts(), commands(), eventsOf(repo, "claude-code", "prompt").length]).toEqual([1, ["make"], 1]);
+    await send("UserPromptSubmit", { prompt: "Go on." });
+    expect(eventsOf(repo, "claude-code", "prompt")).toHaveLength(2);
   });
 
   test("more hooks at once than there are slots are each journalled once, and the slots are freed", async () => {
