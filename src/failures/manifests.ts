@@ -1,13 +1,15 @@
-import { resolve } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { purposeOf } from "../evidence/checks.ts";
 import { isInterpreter, isSystemTool, SCRIPT_RUNNERS, subcommandsOf } from "../evidence/programs.ts";
-import { Recent } from "../evidence/recent.ts";
 import type { SimpleCommand } from "../evidence/shell/command.ts";
 import { isOutside } from "../evidence/shell/parse.ts";
 import { selectorsOf } from "../evidence/whole-command.ts";
 import { readText, statOf } from "../project/files.ts";
 import { askGit } from "../project/git.ts";
 import { asObject, parseObject } from "../project/json.ts";
+import type { Project } from "../project/project.ts";
+import { fingerprint } from "../project/text.ts";
 import { hasChanged } from "./installed.ts";
 import { definesScript, GIT_TIMEOUT_MS, manifestsOf, withIncluded } from "./probe.ts";
 
@@ -25,8 +27,8 @@ const TOOL_MANIFESTS = [
 /** Programs whose package has another name. */
 const PACKAGES: Record<string, string | undefined> = { tsc: "typescript", playwright: "@playwright/test" };
 
-/** Asking git takes a while, and its answer holds until the manifest changes. */
-const answers = new Recent<boolean>(100);
+/** Asking git takes a while, and its answer holds until the manifest changes. So answers are kept, one to a line. */
+const ANSWERS = { file: "once-declared", mostBytes: 32 * 1024 };
 
 function patternOf(name: string, file: string): string {
   const word = name.replaceAll(".", "\\.");
@@ -44,17 +46,28 @@ function declaresTool(file: string, name: string): boolean {
     .some((key) => key === name || (key.endsWith(`/${name}`) && !key.startsWith("@types/")));
 }
 
-function wasEverIn(root: string, file: string, name: string): boolean {
-  const ask = (...args: string[]): boolean =>
-    Boolean(askGit(root, [...args, `-G${patternOf(name, file)}`, "--", file], { timeoutMs: GIT_TIMEOUT_MS }));
-  return answers.get(
-    `${file} ${statOf(file)?.ctimeMs} ${name}`,
-    () => ask("diff", "HEAD", "--name-only") || ask("log", "-1", "--format=%h", "--since=1.year"),
-  );
+function wasEverIn({ root, writableDir }: Project, file: string, name: string): boolean {
+  const question = fingerprint(`${file} ${statOf(file)?.ctimeMs} ${name}`);
+  const answersFile = join(writableDir, ANSWERS.file);
+  const answers = readText(answersFile) ?? "";
+  const known = [true, false].find((answer) => answers.includes(`${question} ${answer}\n`));
+  if (known !== undefined) return known;
+  const ask = (...args: string[]): string | undefined =>
+    askGit(root, [...args, `-G${patternOf(name, file)}`, "--", file], { timeoutMs: GIT_TIMEOUT_MS });
+  const found = ask("diff", "HEAD", "--name-only") || ask("log", "-1", "--format=%h", "--since=1.year");
+  if (found === undefined) return false;
+  try {
+    const flag = answers.length < ANSWERS.mostBytes ? "a" : "w";
+    writeFileSync(answersFile, `${question} ${Boolean(found)}\n`, { flag, mode: 0o600 });
+  } catch {
+    // Where nothing can be written, git is asked again.
+  }
+  return Boolean(found);
 }
 
 /** Says so, if the command's tool or script has left the project's manifests. `since` is when it last worked. */
-export function departureOf(root: string, command: SimpleCommand, since = "1970"): string | undefined {
+export function departureOf(project: Project, command: SimpleCommand, since = "1970"): string | undefined {
+  const { root } = project;
   const { program, folder, wrappers } = command;
   const isScript = SCRIPT_RUNNERS.has(program);
   const isTool = !isInterpreter(command) && !isSystemTool(command) && (wrappers.length > 0 || purposeOf(command));
@@ -72,6 +85,6 @@ export function departureOf(root: string, command: SimpleCommand, since = "1970"
   )
     return undefined;
   if (isScript && program === "bun" && command.args[0] !== "run") return undefined;
-  const left = files.find((file) => hasChanged(file, since) && wasEverIn(root, file, name));
+  const left = files.find((file) => hasChanged(file, since) && wasEverIn(project, file, name));
   return left && `${name} has left ${left.slice(root.length + 1)}`;
 }

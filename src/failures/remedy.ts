@@ -40,7 +40,7 @@ function cannotStart({ problem: { kind, message }, command }: Failure): boolean 
 
 function departureIn(store: Store, line: Line, since?: string): string | undefined {
   return parseCommand(line)
-    .map((command) => departureOf(store.project.root, command, since))
+    .map((command) => departureOf(store.project, command, since))
     .find(Boolean);
 }
 

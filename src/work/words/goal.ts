@@ -1,21 +1,32 @@
+import { Recent } from "../../evidence/recent.ts";
 import { oneLine } from "../../project/text.ts";
 import { stemsOf, subjectOf } from "../../text/likeness.ts";
 import { openingOf } from "./opening.ts";
 
 /** Assent and steering, which any request may hold whatever it is about. */
-const STEERING = stemsOf(`
+const STEERING = `
   yes yeah yep yup fine great nice cool perfect thanks thx hi hello hey lgtm sounds exactly alright agreed
   implementation continue proceed resume carry going pick left finish complete done previous rest remaining retry now
   second stuff commit push pr branch using task following src session agent yesterday earlier stopped started please
   touch edit lets half ever forward future prefer confirm approve minor major item again also sorry maybe wait
-  weiter continuer continuez continuar continúa продолжай 继续 好的 続け けて`);
+  weiter continuer continuez continuar`;
+const STEERING_BEYOND_ASCII = "continúa продолжай 继续 好的 続け けて";
+
+const steeringStems = new Recent<Set<string>>(2);
+
+/** Reading other scripts costs a hook milliseconds, so their words are stemmed only for a text that has such letters. */
+function steeringFor(text: string): Set<string> {
+  const words = /[^\t-~]/.test(text) ? `${STEERING} ${STEERING_BEYOND_ASCII}` : STEERING;
+  return steeringStems.get(words, () => stemsOf(words));
+}
 
 /** The words that say what a request is about. A link, and the slash command that it opens with, say nothing of that. */
 export function topicOf(text: string): string[] {
   // Typographic marks would send plain English down the slower path for other scripts.
   const plain = text.slice(0, 400).replace(/^\/[\w:-]+(?= |$)|\bhttps?:\/\/\S+|[\u2010-\u2bff]/g, " ");
   const numbers = plain.match(/\b\d{3,}\b/g) ?? [];
-  return [...new Set([...subjectOf(plain), ...numbers])].filter((word) => !STEERING.has(word));
+  const steers = steeringFor(plain);
+  return [...new Set([...subjectOf(plain), ...numbers])].filter((word) => !steers.has(word));
 }
 
 /** What a prompt asks for, in a line. "Yes", "continue" and "commit this" ask for nothing new. */
