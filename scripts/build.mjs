@@ -17,7 +17,7 @@ const shared = {
 const commonJs = { ...shared, format: "cjs", define: { "import.meta.dirname": "__dirname" } };
 
 /** Libraries that few calls need. Each is its own file, which a script loads on first use. */
-const DEFERRED = ["yaml", "smol-toml", "atomically"];
+const DEFERRED = ["yaml", "smol-toml", "jsonc-parser", "atomically"];
 
 /** A bundle for src/start/bundle.ts, which runs it as a script. */
 async function buildScript(name, entry) {

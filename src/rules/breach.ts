@@ -32,11 +32,12 @@ function changes(pattern: string, { path, takesFolder }: Edit): boolean {
   return isUnder(pattern, path) || (takesFolder === true && anchorBase(pattern).startsWith(`${path}/`));
 }
 
-const IN_A_WORD = /[\p{L}\p{N}_]/u;
+/** A function, since every hook would otherwise pay for building the pattern. */
+const isInWord = (character: string): boolean => /[\p{L}\p{N}_]/u.test(character);
 
 /** Counts `print(` where it stands alone, and not where it ends `pprint(`. */
 function timesIn(lines: string, text: string): number {
-  const joins = (a = "", b = ""): boolean => IN_A_WORD.test(a) && IN_A_WORD.test(b) && /\w/.test(a + b);
+  const joins = (a = "", b = ""): boolean => isInWord(a) && isInWord(b) && /\w/.test(a + b);
   let times = 0;
   for (let at = lines.indexOf(text); at >= 0; at = lines.indexOf(text, at + text.length)) {
     if (!joins(lines[at - 1], text[0]) && !joins(text.at(-1), lines[at + text.length])) times++;

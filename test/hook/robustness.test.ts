@@ -133,7 +133,7 @@ test("the hook's bundle holds no heavy library", () => {
   const libraries = new Set(
     inputs.flatMap((input) => /node_modules\/((?:@[^/]+\/)?[^/]+)(?!.*node_modules)/.exec(input)?.[1] ?? []),
   );
-  expect([...libraries].sort()).toEqual(["jsonc-parser", "node-gyp-build", "picomatch", "porter2", "tokenx", "unbash"]);
+  expect([...libraries].sort()).toEqual(["node-gyp-build", "picomatch", "porter2", "tokenx", "unbash"]);
 });
 
 test("the tests' slow clock is the one that deadlines read", () => {

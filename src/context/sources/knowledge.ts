@@ -16,11 +16,13 @@ const KNOWLEDGE: Kind[] = ["constraint", "preference", "decision", "fact", "reci
 /** SQL that is true for the records that belong in every brief. */
 const AT_START = "coalesce(json ->> '$.when', 'start') like '%start%'";
 
+const IS_OWN = "place not like 'tree:%' and place not like 'library:%'";
+
 /** SQL that is true for what the user pinned or ordered in this clone. */
 const OWN_RULES = `row in (
-    select row from records where pinned
-    union all select row from records where kind in ('constraint', 'preference') and basis = 'user' and ${AT_START})
-  and place not like 'tree:%' and place not like 'library:%'`;
+    select row from records where pinned and ${IS_OWN}
+    union all select row from records
+      where kind in ('constraint', 'preference') and ${IS_OWN} and basis = 'user' and ${AT_START})`;
 
 /** SQL that is true for what a proposer filed under a subject, with no path to find it by. */
 const FOR_A_SUBJECT = `row in (select row from record_keys where key = 'when:subject') and basis = 'user'

@@ -33,12 +33,34 @@ function senseAt(start: number, stems: string[]): Sense {
   return { stems, group, isExample: VOCABULARY.slice(group, start).includes(">"), topic };
 }
 
-/** Searching a list's text is far cheaper, for the few words of one prompt, than building a table from it. */
-function entriesOpeningWith(list: string, root: string): { at: number; stems: string[] }[] {
+/**
+ * Gives the places in a list at which two letters open an entry. For the few words of one prompt, searching the text is
+ * far cheaper than building a table. For the many of an import, the searches add up to one.
+ */
+function placesIn(list: string): (letters: string) => number[] {
+  const found = new Map<string, number[]>();
+  return (letters) => {
+    let places = found.get(letters);
+    if (places) return places;
+    places = [];
+    for (let at = list.indexOf(` ${letters}`); at >= 0; at = list.indexOf(` ${letters}`, at + 1)) places.push(at);
+    found.set(letters, places);
+    return places;
+  };
+}
+
+const LISTS = {
+  all: { list: VOCABULARY, placesOf: placesIn(VOCABULARY) },
+  everyday: { list: EVERYDAY, placesOf: placesIn(EVERYDAY) },
+};
+
+function entriesOpeningWith(name: keyof typeof LISTS, root: string): { at: number; stems: string[] }[] {
+  const { list, placesOf } = LISTS[name];
   const entries = [];
   // A stem's last vowel may not be its word's: "copy" has the stem "copi".
-  const opening = ` ${root.length > 2 ? root.replace(/[ie]$/, "") : root}`;
-  for (let at = list.indexOf(opening); at >= 0; at = list.indexOf(opening, at + 1)) {
+  const opening = root.length > 2 ? root.replace(/[ie]$/, "") : root;
+  for (const at of placesOf(opening.slice(0, 2))) {
+    if (!list.startsWith(opening, at + 1)) continue;
     ENTRY.lastIndex = at + 1;
     const words = ENTRY.exec(list)?.[0].split("-") ?? [];
     const [first = ""] = words;
@@ -53,7 +75,7 @@ export function sensesAt(stemAt: (index: number) => string, index: number): Sens
   if (root.length < 2) return [];
   let senses = known.get(root);
   if (!senses) {
-    senses = entriesOpeningWith(VOCABULARY, root).map(({ at, stems }) => senseAt(at, stems));
+    senses = entriesOpeningWith("all", root).map(({ at, stems }) => senseAt(at, stems));
     known.set(root, senses);
   }
   return senses.filter((sense) => sense.stems.every((part, offset) => part === stemAt(index + offset)));
@@ -61,6 +83,6 @@ export function sensesAt(stemAt: (index: number) => string, index: number): Sens
 
 export function isEveryday(word: string): boolean {
   const root = stem(word);
-  if (!everyday.has(root)) everyday.set(root, entriesOpeningWith(EVERYDAY, root).length > 0);
+  if (!everyday.has(root)) everyday.set(root, entriesOpeningWith("everyday", root).length > 0);
   return everyday.get(root) === true;
 }
