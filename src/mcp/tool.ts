@@ -17,14 +17,22 @@ interface ToolDefinition<Shape extends z.ZodRawShape> {
   run(store: Store, input: z.infer<z.ZodObject<Shape>>): string | Promise<string>;
 }
 
-/** Some clients send every argument as text: "5" for a number, '["a.js"]' for a list. */
-function fromText(value: unknown, schema: z.core.$ZodType | undefined): unknown {
-  if (typeof value !== "string" || !schema || z.safeParse(schema, value).success) return value;
+/** What else a value may stand for: "5" for a number, '["a.js"]' or "a.js" for a list, 404 for a text. */
+function readingsOf(value: unknown): unknown[] {
+  if (typeof value !== "string") return typeof value === "number" && value !== 0 ? [String(value)] : [];
   try {
-    return JSON.parse(value);
+    return [JSON.parse(value), [value]];
   } catch {
-    return value;
+    // What may be several things is reported, and not taken for the name of one.
+    return /^\s*\[|[,\n]/.test(value) ? [] : [[value]];
   }
+}
+
+/** Some clients send every argument as text, and some guess a type from how the text looks. */
+function inItsType(value: unknown, schema: z.core.$ZodType | undefined): unknown {
+  const fits = (reading: unknown): boolean => !schema || reading === null || z.safeParse(schema, reading).success;
+  const reading = [value, ...readingsOf(value)].find(fits);
+  return reading === undefined ? value : reading;
 }
 
 /** Some models fill every argument, with null, "", 0 or [] for those that they do not mean to use. */
@@ -32,7 +40,7 @@ const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.some(
 
 function asMeant(values: unknown, shape: z.ZodRawShape): unknown {
   if (!isObject(values)) return values;
-  const entries = Object.entries(values).map(([name, value]) => [name, fromText(value, shape[name])]);
+  const entries = Object.entries(values).map(([name, value]) => [name, inItsType(value, shape[name])]);
   return Object.fromEntries(entries.filter(([, value]) => isGiven(value)));
 }
 

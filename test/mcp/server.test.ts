@@ -61,6 +61,9 @@ test("numbers, lists and flags that a client sends as text are understood, and t
   );
   const [id] = /[0-9a-f]{10}/.exec(await call("remember", { text: '["EUR"]', paths: '["src/cart.ts"]' }))!;
   expect(await call("recall", { id })).toMatch(/\["EUR"\].*About: src\/cart\.ts/s);
+  const [other] = /[0-9a-f]{10}/.exec(await call("remember", { text: "Room 731 is locked", paths: "src/cart.ts" }))!;
+  expect(await call("recall", { id: other })).toContain("About: src/cart.ts");
+  expect(await call("recall", { query: 731 })).toContain("Room 731 is locked");
 });
 
 test("remember names the record that it contradicts, and its advice settles that", async () => {
