@@ -136,6 +136,8 @@ test("wiring of the first release is no error, and --fix upgrades it and names t
     hooks.PreToolUse[0].matcher = "Bash";
     repo.write({ [file]: JSON.stringify({ hooks }) });
   }
+  const instructions = repo.read("AGENTS.md");
+  repo.write({ "AGENTS.md": instructions.replace(/^.*--quote.*\n/m, "") });
   const states = Object.keys(current[2]).map((event) => {
     const key = `${repo.path(".codex/hooks.json")}:${event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()}:0:0`;
     return `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "sha256:0"\n`;
@@ -146,9 +148,9 @@ test("wiring of the first release is no error, and --fix upgrades it and names t
 
   const found = await doctor(project);
   expect(found.ok).toBe(true);
-  expect(found.findings.filter(({ message }) => message.includes("are out of date"))).toHaveLength(3);
+  expect(found.findings.filter(({ message }) => message.includes("are out of date"))).toHaveLength(5);
   const { findings } = await doctor(project, { fix: true });
-  expect(files.map(hooksIn)).toEqual(current);
+  expect([files.map(hooksIn), repo.read("AGENTS.md")]).toEqual([current, instructions]);
   expect(findings).toContainEqual(
     expect.objectContaining({
       message: "The hooks have changed since they were trusted.",

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
+import { INSTRUCTION_MARKERS } from "../../audit/markdown.ts";
 import { HOST_NAMES, type HostName } from "../../hosts/names.ts";
 import type { WiredFile } from "../../hosts/wiring/profile.ts";
 import { PROFILES, pluginHosts, wiredHosts } from "../../hosts/wiring/profiles.ts";
@@ -57,8 +58,9 @@ function teamTargets(project: Project, host: HostName): Target[] {
 /** Events that the first release did not wire. Hooks that lack only these still work. */
 const LATER_EVENTS = ["PostCompact"];
 
-/** Whether a file has the hooks that an earlier version wrote: they are all there, and start the same launcher. */
+/** Whether a file has what an earlier version wrote: our instruction block, or all the hooks, with the same launcher. */
 function isOlderWiring({ before = "", after = "" }: Change): boolean {
+  if (before.includes(INSTRUCTION_MARKERS.begin)) return true;
   const eventsIn = (text: string): string[] =>
     Object.entries(asObject(asObject(parseJsonc(text)).hooks)).flatMap(([event, entries]) =>
       namesLauncher(JSON.stringify(entries)) && !LATER_EVENTS.includes(event) ? event : [],
