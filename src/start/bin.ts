@@ -19,13 +19,22 @@ const EVERYDAY: everyday.EverydayCommand[] = [
   "run",
 ];
 
+/** A hook is over before optimised code pays for its making. V8 takes cached code only under the flags that made it. */
+function withoutOptimising<T>(work: () => T): T {
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  setFlagsFromString("--no-opt");
+  const result = work();
+  setFlagsFromString("--opt");
+  return result;
+}
+
 /** Exits 0 whatever happens. */
 function runHook(host: string, eventName: string | undefined): void {
   if (process.env.CARRYOVER_DISABLE && process.env.CARRYOVER_DISABLE !== "0") return;
   readInput((input) => {
     try {
       const { exports, keepCompiled } = loadBundle<typeof hook>("hook", eventName ?? peekEventName(input));
-      const { lines, kind } = exports.answer(host, eventName, input);
+      const { lines, kind } = withoutOptimising(() => exports.answer(host, eventName, input));
       for (const line of lines) writeSync(1, `${line}\n`);
       keepCompiled(kind);
     } finally {

@@ -50,8 +50,9 @@ function titleMatcher(rows: readonly Row[], prompt: string): (row: Row) => numbe
   return ({ words, anchors, files }) => {
     const shared = words.filter((word) => asked.includes(word));
     const inLine = shared.filter((word) => line.includes(word));
+    if (inLine.length < CLEAR.words) return 0;
     const share = Math.max(weigh(shared) / weigh(words), weigh(inLine) / weigh(line));
-    const isClear = inLine.length >= CLEAR.words && weigh(shared) >= CLEAR.weight && share >= CLEAR.share;
+    const isClear = weigh(shared) >= CLEAR.weight && share >= CLEAR.share;
     const isOfProject = inLine.some((word) => anchors.includes(word));
     // A request that says which files it is about needs more shared words with work on other files.
     const isElsewhere = namesFiles && inLine.length <= CLEAR.words && !files.some((name) => prompt.includes(name));
