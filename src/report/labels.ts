@@ -4,7 +4,7 @@ import type { Estimated, Observed } from "./figures.ts";
 // The report and the viewer's page call things by the same names.
 
 export const OBSERVED_LABELS: Record<keyof Observed, string> = {
-  saidAgain: "Times that you repeated yourself",
+  saidAgain: "Times that you repeated something already kept",
   saidAgainThoughTold: "Of those, after the agent had been told",
   sessions: "Sessions",
   commands: "Commands",
@@ -29,8 +29,8 @@ export const ESTIMATE_METHOD =
   "when it was stopped and the working command passed in its place.";
 
 export const REPEAT_METHOD =
-  "A turn counts when it says again what Carryover had kept from an earlier session. Without a model, only plain " +
-  "orders and requests in much the same words are recognised.";
+  "This counts only what Carryover had already kept. Other requests that you keep making are listed for review. " +
+  "Without a model, a repeat is recognised only as a plain order or in much the same words.";
 
 /** What came of a warning. */
 export function sequelText({ byRule, sequel, ignored }: Warning): string {

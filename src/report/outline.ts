@@ -97,7 +97,7 @@ export function outlineOf(report: Report): Outline {
   }
   return {
     title,
-    summary: `In ${count(sessions, "session")}, you repeated yourself ${count(saidAgain, "time")}. Agents met ${count(failures, "failure")}, ${repeats} of them seen before.`,
+    summary: `In ${count(sessions, "session")}, you repeated yourself ${count(saidAgain, "time")} on something that was already kept. Agents met ${count(failures, "failure")}, ${repeats} of them seen before.`,
     sections: [repetitionSection(report), learned, warningSection(report), work, ...counted],
   };
 }

@@ -4,7 +4,7 @@ import type { RemarksView } from "../../views/remarks.ts";
 import { dayAndClock } from "../format.ts";
 import { Field, isFiltered, ShowMore } from "../parts/filters.tsx";
 import { Await, Empty, Header, NoMatch, Row } from "../parts/layout.tsx";
-import { Prose } from "../parts/text.tsx";
+import { Folded, Prose } from "../parts/text.tsx";
 import { href, type ListProps, pathOf } from "../route.ts";
 import { ChangesContext, useView } from "../server.ts";
 
@@ -31,7 +31,7 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
             key={id}
             meta={
               <>
-                <span>{basis}</span>
+                <span>{basis === "user" ? "You" : "The agent"}</span>
                 <a href={href("sessions", session)}>{dayAndClock(at)}</a>
               </>
             }
@@ -42,8 +42,12 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
               </div>
             }
           >
-            {answers && <div class="meta">In answer to: {answers}</div>}
-            <Prose text={text} />
+            {answers && (
+              <div class="meta">
+                <Prose text={`In answer to: ${answers}`} />
+              </div>
+            )}
+            <Folded text={text}>{(shown) => <Prose text={shown} />}</Folded>
           </Row>
         ))}
       </ul>

@@ -106,11 +106,17 @@ function Trends({ view }: { view: TrendsView }): JSX.Element {
   return (
     <>
       <Section title="How often you repeated yourself" note={`${REPEAT_METHOD} ${each}`}>
-        <Plot
-          shading="Imported from transcripts"
-          series={SERIES.said}
-          columns={columnsOf(periods, "saidThoughTold", "saidUntold")}
-        />
+        {observed.saidAgain > 0 ? (
+          <Plot
+            shading="Imported from transcripts"
+            series={SERIES.said}
+            columns={columnsOf(periods, "saidThoughTold", "saidUntold")}
+          />
+        ) : (
+          <Empty title="You have not repeated anything that was kept">
+            The Review page lists what you keep asking for that is not kept yet.
+          </Empty>
+        )}
       </Section>
       {mostRepeated.length > 0 && <MostRepeated mostRepeated={mostRepeated} />}
       <Section title="Repeated failures per session" note={`Observed. ${each}`}>

@@ -7,8 +7,10 @@ import { useView } from "../server.ts";
 import { Badge } from "./badges.tsx";
 import { ShowMore } from "./filters.tsx";
 import { Await, NoMatch, Row, Section } from "./layout.tsx";
+import { Marked } from "./text.tsx";
 
-function StepRow({ found: { session, step, at, kind, text, excerpt, goal } }: { found: FoundStep }): JSX.Element {
+function StepRow({ found, search }: { found: FoundStep; search?: string }): JSX.Element {
+  const { session, step, at, kind, text, excerpt, goal } = found;
   const meta = (
     <>
       <time>{dayAndClock(at)}</time>
@@ -18,8 +20,14 @@ function StepRow({ found: { session, step, at, kind, text, excerpt, goal } }: { 
   const style = kind === "command" || kind === "edit" ? "mono clipped" : "clipped";
   return (
     <Row to={href("sessions", session, { step })} meta={meta} end={<Badge>{kind}</Badge>}>
-      <strong class={style}>{text}</strong>
-      {excerpt && <span class={style}>{excerpt}</span>}
+      <strong class={style}>
+        <Marked text={text} search={search} />
+      </strong>
+      {excerpt && (
+        <span class={style}>
+          <Marked text={excerpt} search={search} />
+        </span>
+      )}
     </Row>
   );
 }
@@ -45,7 +53,7 @@ export function SearchResults({ query, isAlone }: ListProps & { isAlone: boolean
         <Section title="Steps">
           <ul class="list card">
             {steps.map((found) => (
-              <StepRow key={`${found.session} ${found.step}`} found={found} />
+              <StepRow key={`${found.session} ${found.step}`} found={found} search={query.q} />
             ))}
           </ul>
           {hasMoreSteps && <ShowMore query={query} />}

@@ -12,6 +12,13 @@ export function Prose({ text }: { text: string }): JSX.Element {
   return <span class="prose">{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>;
 }
 
+/** Marks where the searched words occur. */
+export function Marked({ text, search = "" }: { text: string; search?: string }): JSX.Element {
+  const words = search.match(/\S+/g)?.map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const parts = words ? text.split(new RegExp(`(${words.join("|")})`, "i")) : [text];
+  return <>{parts.map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part))}</>;
+}
+
 interface FoldedProps {
   text: string;
   children(shown: string): JSX.Element;
@@ -24,7 +31,7 @@ export function Folded({ text, children }: FoldedProps): JSX.Element {
   const start = lines.slice(0, SHOWN.lines).join("\n").slice(0, SHOWN.characters);
   return (
     <div>
-      {children(open ? text : start)}
+      <div>{children(open ? text : start)}</div>
       {start !== text && (
         <button type="button" class="quiet" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? "Show less" : `Show all${lines.length > SHOWN.lines ? ` ${plural(lines.length, "line")}` : ""}`}
