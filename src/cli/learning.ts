@@ -3,7 +3,7 @@
 import type { Command } from "commander";
 import type { Estimate, Noted, SavedSkill, Sent } from "../learning/operations.ts";
 import { shortPath } from "../project/paths.ts";
-import { count } from "../project/text.ts";
+import { count, tokensText } from "../project/text.ts";
 import type { Skipped } from "../transcripts/collect.ts";
 
 export function withModelOptions(command: Command): Command {
@@ -35,10 +35,10 @@ export function notedLines(noted: readonly Noted[]): string[] {
 export function describeEstimate({ calls, tokens, model, payer, billing, leftToday }: Estimate): string {
   const isOverCap = calls > leftToday.calls || tokens > leftToday.tokens;
   return [
-    `Estimate: ${count(calls, "call")} and about ${tokens} tokens to ${model}, charged to ${payer}.`,
+    `Estimate: ${count(calls, "call")} and about ${tokensText(tokens)} to ${model}, charged to ${payer}.`,
     billing,
     isOverCap &&
-      `Today's cap leaves ${leftToday.calls} calls and ${leftToday.tokens} tokens; a later run goes on from there.`,
+      `Today's cap leaves ${leftToday.calls} calls and ${tokensText(leftToday.tokens)}; a later run goes on from there.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -3,6 +3,7 @@ import { messageOf } from "../project/errors.ts";
 import { readText, writeText } from "../project/files.ts";
 import { parseSettings } from "../project/jsonc.ts";
 import type { Project } from "../project/project.ts";
+import { tokensText } from "../project/text.ts";
 import { AUTO, chooseModel, type ModelChoice, modelsOfInstalledHosts, providerOfAddress } from "./models/choice.ts";
 import type { ModelOptions } from "./operations.ts";
 import { readFailures } from "./queue.ts";
@@ -36,16 +37,16 @@ export interface LearningOffer {
 function costOf({ label, provider, endpoint }: ModelChoice): string {
   const tokens = USUAL_SESSION_TOKENS + (provider.ownTokens ?? 0);
   const included = provider.ownTokens ? ", its own prompt included" : "";
-  const cost = `${label}: about ${tokens} tokens a session${included}, charged to ${provider.payer(endpoint)}.`;
+  const cost = `${label}: about ${tokensText(tokens)} a session${included}, charged to ${provider.payer(endpoint)}.`;
   return provider.billing ? `${cost} ${provider.billing}` : cost;
 }
 
 function termsOf(reader: string, choices: ModelChoice[], { dailyCalls, dailyTokens }: LearningSettings): string {
   return [
-    `After each session, ${reader} reads what you said, with secrets removed, and keeps what you should not have to say again. ` +
-      "That is one call, and one more to write a skill if the session went badly or a request keeps coming back.",
+    `After each session, ${reader} reads what you said, with secrets removed, and keeps what you should not have to say again.`,
+    "That takes one call. A second call writes a skill, if the session went badly or a request keeps coming back.",
     ...choices.map((choice) => `  ${costOf(choice)}`),
-    `The cap is ${dailyCalls} calls and ${dailyTokens} tokens a day.`,
+    `The cap is ${dailyCalls} calls and ${tokensText(dailyTokens)} a day.`,
   ].join("\n");
 }
 

@@ -1,5 +1,6 @@
 import type { Store } from "../memory/store.ts";
-import { count } from "../project/text.ts";
+import { count, tokensText } from "../project/text.ts";
+import { AUTO } from "./models/choice.ts";
 import { leftToday, type Spend, spentInLastDays, spentToday } from "./models/usage.ts";
 import { type Failures, queued, readFailures } from "./queue.ts";
 import { isAutomatic, readSettings, readsOnlyBadSessions } from "./settings.ts";
@@ -41,9 +42,10 @@ export function learningStatus(store: Store): LearningStatus {
 /** The status as lines for a person. */
 export function describeLearning(status: LearningStatus): string[] {
   const { model, spentToday: spent, leftToday: left, failures, skills } = status;
-  const spend = ({ calls, tokens }: Spend): string => `${count(calls, "call")} and ${count(tokens, "token")}`;
+  const spend = ({ calls, tokens }: Spend): string => `${count(calls, "call")} and ${tokensText(tokens)}`;
+  const author = model === AUTO ? "a small model of each session's own agent" : model || "no model set";
   return [
-    `Learning: ${status.automatic ? "automatic" : "on request"}, ${model ? `with ${model}` : "with no model set"}`,
+    `Learning: ${status.automatic ? "automatic" : "on request"}, with ${author}`,
     status.readsOnlyBadSessions &&
       "Reader: off. The model sees only sessions that went badly. To have it read what you say in each: carryover learn --auto on",
     `Skills: ${skills.active} in use${skills.pending > 0 ? `, ${skills.pending} to review (carryover skills list)` : ""}`,

@@ -1,4 +1,6 @@
 import { failureFacts } from "../failures/facts.ts";
+import { failureIdOf } from "../failures/records.ts";
+import { findFailure } from "../failures/tables.ts";
 import type { Kind, StoredRecord } from "../memory/record.ts";
 import { loadRecords, visibleRows } from "../memory/records.ts";
 import { isInForce, standingOf } from "../memory/state.ts";
@@ -17,12 +19,13 @@ export function recordIds(store: Store): Set<string> {
   return new Set(store.db.all<{ id: string }>(sql).map(({ id }) => id));
 }
 
-/** What was seen or said outranks what is only claimed, and a failure that recurred outranks one that did not. */
+/** Lasting knowledge first, then failures by how often they came. A fault that edits ended once is unlikely to return. */
 function worthOf(store: Store, record: StoredRecord): number {
   if (record.kind !== "failure") return record.basis === "claimed" ? 1 : 4;
   const { fix, occurrences } = failureFacts(store, record);
   const recurrence = 1 - 1 / Math.max(occurrences, 1);
   if (record.basis === "claimed" || !fix) return recurrence;
+  if (occurrences === 1 && findFailure(store, failureIdOf(record))?.fix?.kind === "edit") return 1.5;
   return (record.file ? 5 : 2) + recurrence;
 }
 

@@ -63,6 +63,11 @@ export function count(amount: number, noun: string, plural = `${noun}s`): string
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
 
+/** "42,167 tokens". */
+export function tokensText(amount: number): string {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? "token" : "tokens"}`;
+}
+
 /** "a, b and 3 more". */
 export function listSome(items: readonly string[], most: number): string {
   const rest = items.length - most;

@@ -22,7 +22,7 @@ describe.runIf(CAN_OPEN_TERMINAL)("on a terminal, init", () => {
     record(repo, [says(SAID.quote)], { host: "copilot" });
     const { status, screen } = await onTerminal(repo, INIT, [[question, "\r"]], env);
     expect(status).toBe(0);
-    expect(screen).toMatch(/copilot: about \d+ tokens a session, its own prompt included.*premium requests/);
+    expect(screen).toMatch(/copilot: about [\d,]+ tokens a session, its own prompt included.*premium requests/);
     expect(screen).toMatch(/The cap is 200 calls.*Estimate: 1 call.*█ 1\/1.*kept 1 thing.*Preise sind ganze Cent/s);
     expect(readSettings()).toMatchObject({ model: "auto", readEverySession: [repo.root] });
   });

@@ -277,6 +277,17 @@ describe("with no model", () => {
     expect(await offersOf(repo)).toMatchObject([{ text: expect.stringContaining('asked for "cut release".') }]);
   });
 
+  test("a routine of nothing but everyday git is not offered", async () => {
+    const offersFor = (commit: string) => {
+      const repo = learningRepo();
+      for (const words of ["Time to commit", "commit it please", "Can you commit this?"])
+        record(repo, [...OTHER_WORK, says(words), runs("git add src"), runs(`${commit} "${words}"`), replies()]);
+      return offersOf(repo);
+    };
+    expect(await offersFor("git commit -m")).toEqual([]);
+    expect(await offersFor("git commit --signoff -m")).toHaveLength(1);
+  });
+
   test("a rejected routine never returns, with a model or without", async () => {
     const repo = released();
     await decide(repo, "reject");

@@ -93,11 +93,11 @@ function describeReading({ noted, read, failure }: HistoryReading): string {
   const kept = latest.filter(({ result, suggested }) => !suggested && result !== "refused" && result !== "withdrawn");
   const suggestions = latest.filter(({ suggested }) => suggested).length;
   return [
-    `Read what you said in ${count(read, "session")}, and kept ${count(kept.length, "thing")}.`,
+    read > 0 && `Read what you said in ${count(read, "session")}, and kept ${count(kept.length, "thing")}.`,
     ...kept.map(({ text, id }) => `  ${text} [${id}]`),
     kept.length > 0 && "To take one back: carryover forget ID",
     suggestions > 0 &&
-      `${count(suggestions, "more", "more")} will count once you say it again, or accept it: carryover review`,
+      `Unsure of ${suggestions} more. Each is kept once you say it again, or accept it in: carryover review`,
     ...notedLines(latest.filter(({ result }) => result === "refused")),
     failure && `${failure.message}\nTo go on from here: carryover dream`,
   ]

@@ -30,7 +30,9 @@ export async function runProgram(
     input,
     signal,
   });
-  const said = oneLine((stderr || output).slice(-300), 300);
+  // The cause is usually at the end. A cut starts at a whole word, and shows.
+  const printed = stderr || output;
+  const said = oneLine(printed.length > 300 ? printed.slice(-300).replace(/^\S*/, "…") : printed, 301);
   return { stdout, failure: exitCode === 0 ? undefined : `${program} exited with ${exitCode ?? "a signal"}: ${said}` };
 }
 

@@ -24,12 +24,18 @@ function plainSkill(store: Store, routine: Routine, requests = routine.requests)
   return steps.length > 0 ? routineSkill(text, routine, TEMPLATE_AUTHOR, listSkills(store)) : undefined;
 }
 
+/** Every agent knows these, so a skill that holds nothing else would teach nothing. */
+const EVERYDAY_GIT = /^git (add|commit|push|pull|status|diff|log)( -m)?( …)*$/;
+
+const teachesSomething = ({ requests }: Routine): boolean =>
+  commonCommands(requests).some((command) => !EVERYDAY_GIT.test(command));
+
 /** The routines that have no skill yet, the most marked first. */
 export function routineOffers(store: Store): { routine: Routine; draft: SkillDraft }[] {
   const skills = listSkills(store);
   return routinesIn(latestRequests(store)).flatMap((routine) => {
     const draft = routine.actions.length > 0 && !skillFor(skills, routine) && plainSkill(store, routine);
-    return draft ? { routine, draft } : [];
+    return draft && teachesSomething(routine) ? { routine, draft } : [];
   });
 }
 
