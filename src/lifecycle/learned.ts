@@ -19,13 +19,14 @@ export function recordIds(store: Store): Set<string> {
   return new Set(store.db.all<{ id: string }>(sql).map(({ id }) => id));
 }
 
-/** Lasting knowledge first, then failures by how often they came. A fault that edits ended once is unlikely to return. */
+/** Lasting knowledge first, then failures by how often they came. One session's fault that edits ended is unlikely to return. */
 function worthOf(store: Store, record: StoredRecord): number {
   if (record.kind !== "failure") return record.basis === "claimed" ? 1 : 4;
   const { fix, occurrences } = failureFacts(store, record);
   const recurrence = 1 - 1 / Math.max(occurrences, 1);
   if (record.basis === "claimed" || !fix) return recurrence;
-  if (occurrences === 1 && findFailure(store, failureIdOf(record))?.fix?.kind === "edit") return 1.5;
+  const failure = findFailure(store, failureIdOf(record));
+  if (failure?.sessions === 1 && failure.fix?.kind === "edit") return 1.5;
   return (record.file ? 5 : 2) + recurrence;
 }
 

@@ -204,6 +204,16 @@ test("an unsaved edit outlasts a visit to another page, and the end of the comma
   expect(await page.locator("textarea").inputValue()).toBe("Prices are in pence");
 });
 
+test("a search marks its words, and Trends does not plot repeats that never came", async () => {
+  const repo = createRepo();
+  new LiveSession(repo).prompt("Price the (C++) course");
+  const { page, go } = await open(repo);
+  await go(`sessions?q=${encodeURIComponent("(c++)")}`);
+  expect(await page.locator("mark").first().innerText()).toBe("(C++)");
+  await go("trends");
+  await page.getByText("You have not repeated anything that was kept").waitFor();
+});
+
 test("a skill is approved and retired, and that is undone", async () => {
   const repo = createRepo();
   await addSkill(repo, "release", "Tag first.", ["needs a look"]);

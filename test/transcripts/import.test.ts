@@ -20,6 +20,7 @@ import {
   FAILURE,
   jsonLines,
   openCodeStory,
+  ROOT,
   STORIES,
   textOfStory,
   timeAt,
@@ -50,6 +51,23 @@ test("the command says what it learned and how to share it, and leaves the worki
   expect(repo.git("status", "--porcelain")).toBe("");
   expect(await briefOf(repo)).toContain("`pnpm vitest run` works");
   expect(repo.run(["import", folder.path("other.jsonl")]).status).toBe(1);
+});
+
+test("a trap is listed before a fault that one session edited away", async () => {
+  const defect = new ClaudeWriter("b", { second: 100 })
+    .prompt("Fix the total.")
+    .bash("b1", "npm run check", 1, FAILURE)
+    .bash("b2", "npm run check", 1, FAILURE)
+    .edit("b3", `${ROOT}/src/cart.js`)
+    .bash("b4", "npm run check", 0, "ok");
+  const trap = new ClaudeWriter("a")
+    .bash("a1", "python x.py", 127, "python: command not found")
+    .bash("a2", "python3 x.py", 0, "ok");
+  const { learned } = await importInto(createRepo(), [fileOf(trap.text), fileOf(defect.text)]);
+  expect(learned.map(({ text }) => text)).toEqual([
+    expect.stringContaining("python3"),
+    expect.stringContaining("editing"),
+  ]);
 });
 
 test("a dry run counts and changes nothing", async () => {
