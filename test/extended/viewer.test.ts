@@ -2,6 +2,7 @@ import type { Page } from "playwright-core";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { learn, MISSING_SCRIPT, Session } from "../failures/session.ts";
 import { said } from "../review/support.ts";
+import { LiveSession } from "../support/live-session.ts";
 import { createRepo, type Scratch } from "../support/scratch.ts";
 import { found, keep } from "../support/store.ts";
 import { LOADED, launchChromium, visit } from "../viewer/browser.ts";
