@@ -281,7 +281,7 @@ describe("with no model", () => {
     const offersFor = (commit: string) => {
       const repo = learningRepo();
       for (const words of ["Time to commit", "commit it please", "Can you commit this?"])
-        record(repo, [...OTHER_WORK, says(words), runs("git add src"), runs(`${commit} "${words}"`), replies()]);
+        record(repo, [...OTHER_WORK, says(words), runs("git add -A"), runs(`${commit} "${words}"`), replies()]);
       return offersOf(repo);
     };
     expect(await offersFor("git commit -m")).toEqual([]);

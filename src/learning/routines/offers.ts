@@ -25,7 +25,7 @@ function plainSkill(store: Store, routine: Routine, requests = routine.requests)
 }
 
 /** Every agent knows these, so a skill that holds nothing else would teach nothing. */
-const EVERYDAY_GIT = /^git (add|commit|push|pull|status|diff|log)( -m)?( …)*$/;
+const EVERYDAY_GIT = /^git (add|commit|push|pull)( (-m|-A|-u|\.|origin|…))*$/;
 
 const teachesSomething = ({ requests }: Routine): boolean =>
   commonCommands(requests).some((command) => !EVERYDAY_GIT.test(command));
