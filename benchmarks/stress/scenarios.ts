@@ -20,6 +20,7 @@ import { removeDatabase } from "../../src/memory/database.ts";
 import { parseObject } from "../../src/project/json.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { Agent } from "../../test/support/agent.ts";
+import { eventsOf } from "../../test/support/journals.ts";
 import { connectMcp } from "../../test/support/mcp.ts";
 import { countNodeStarts, hookLineOf, startServer } from "../../test/support/relay.ts";
 import { createRepo, Scratch, scratchFolder } from "../../test/support/scratch.ts";
@@ -123,6 +124,8 @@ export const killedServer: Scenario = async ({ ledger, random, short }) => {
   if (nodeStarts() === 0 || nodeStarts() >= hooks) {
     ledger.problems.push(`Node answered ${nodeStarts()} of ${hooks} hooks, so one of the two paths was not tried.`);
   }
+  const sent = [...eventsOf(repo, "claude-code", "prompt"), ...eventsOf(repo, "claude-code", "command")];
+  if (sent.length !== hooks) ledger.problems.push(`${hooks} hooks left ${sent.length} events in the journal.`);
   await mustRemember(ledger, repo);
   return repo;
 };
