@@ -52,3 +52,14 @@ export function packageFoldersOf(root: string, command: SimpleCommand): string[]
     ...[...new Set(prefixes)].flatMap(pythonFoldersUnder),
   ];
 }
+
+/** The files that may provide a module. A package that is installed as a link need not be named like its modules. */
+export function placesOfModule(root: string, command: SimpleCommand, name: string): string[] {
+  const plain = (text: string): string => text.toLowerCase().replaceAll("-", "_");
+  const provides = (entry: string): boolean =>
+    plain(entry).includes(plain(name)) || /^__editable__|\.egg-link$/.test(entry);
+  const installed = packageFoldersOf(root, command).flatMap((folder) =>
+    listFolder(folder).flatMap((entry) => (provides(entry) ? join(folder, entry) : [])),
+  );
+  return [...installed, resolve(root, command.folder, `${name}.py`)];
+}

@@ -13,12 +13,14 @@ import { askGit } from "../project/git.ts";
 import { asObject, parseObject } from "../project/json.ts";
 import { pathsDownTo } from "../project/paths.ts";
 import type { Failure } from "./failure.ts";
-import { hasChanged, packageFoldersOf, placesOf } from "./installed.ts";
+import { hasChanged, packageFoldersOf, placesOf, placesOfModule } from "./installed.ts";
 import { isOfOtherSandbox } from "./reach.ts";
 import { isAboutMachine, isTrap } from "./traps.ts";
 
 const LARGEST_MANIFEST = 256 * 1024;
 export const GIT_TIMEOUT_MS = 400;
+/** The first part of the name that an error quotes: `yaml` of 'yaml.parser'. */
+const MODULE_NAME = /['"](@?\w[\w-]*)[\w./-]*['"]/;
 const EVER = "1970-01-01T00:00:00.000Z";
 
 /** Where each runner keeps its scripts. The others read package.json. */
@@ -84,6 +86,9 @@ function isAbsentHere(root: string, failure: Failure): boolean {
   // A newer version may know the word, and so may a plug-in or another manifest.
   const isOfWord = /^(?:flag|value|subcommand|surplus)$/.test(trigger.role);
   const isOfPackages = problem.kind === "missing-module" || (isOfWord && purposeOf(command) !== undefined);
+  const module = problem.kind === "missing-module" && MODULE_NAME.exec(problem.message)?.[1];
+  // Interpreters and other packages are updated all the time, and none of that supplies a module.
+  if (module && !isOfWord) return placesOfModule(root, command, module).some((file) => hasChanged(file, lastAt));
   const files = [
     ...(isOfWord || isOfPackages ? placesOf(root, command, command.program, command.wrappers.length > 0) : []),
     ...(isOfPackages ? packageFoldersOf(root, command) : []),

@@ -80,13 +80,15 @@ test.skipIf(process.platform === "win32")("a flag is not stopped once its tool h
   expect(new Session(repo).before("gh pr diff 4 --stat")).toEqual({});
 });
 
-test("an import is not stopped once a package has been installed", async () => {
+test("an import is not stopped once its own package has been installed", async () => {
   const repo = createRepo({ ".venv/lib/python3.12/site-packages/pip/__init__.py": "" });
   const output = `Traceback (most recent call last):\n  File "<string>", line 1, in <module>\nModuleNotFoundError: No module named 'yaml'`;
   await later();
   learn(repo, "python3 -c 'import yaml'", output, "uv run python3 -c 'import yaml'");
   expect(stopOf(repo, "python3 -c 'import yaml'")).toContain("uv run");
   await later();
+  repo.write({ ".venv/lib/python3.12/site-packages/requests/__init__.py": "" });
+  expect(stopOf(repo, "python3 -c 'import yaml'")).toContain("uv run");
   repo.write({ ".venv/lib/python3.12/site-packages/yaml/__init__.py": "" });
   expect(new Session(repo).before("python3 -c 'import yaml'")).toEqual({});
 });
