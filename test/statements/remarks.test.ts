@@ -246,6 +246,19 @@ describe("what stays away", () => {
     expect(noteAfter([SITEMAP, crowd.flat()], "Split the sitemap")).toContain("30000");
   });
 
+  test("a word that several remarks have, or one word of a long remark, once there are many", () => {
+    const crowd = Array.from({ length: 51 }, (_, index) => [says(`rename widget${index} please`), replies()]).flat();
+    const request = "Put the sitemap, imprint and newsletter links in the footer";
+    const others = Array.from({ length: 2 }, () => [says("fix the sitemap"), replies()]);
+    const chat = [says("the sitemap bores my cousin stiff"), replies()];
+    expect(noteAfter([chat, crowd], request)).toContain("cousin");
+    expect(noteAfter([chat, ...others, crowd], request)).toBe("");
+    expect(noteAfter([SITEMAP, ...others, crowd], request)).toContain("30000");
+    const story =
+      "my cousin printed the sitemap, framed the poster, hung it over the kitchen stove and ruined the wallpaper";
+    expect(noteAfter([[says(story), replies()], crowd], request)).toBe("");
+  });
+
   test("a word that voids an unrelated remark", () => {
     const session = [
       says("add a tooltip to the gauge"),

@@ -32,6 +32,10 @@ const NEAR_BEST = 0.5;
 
 /** Among this many remarks, some one shares a rare word with nearly any request by chance. */
 const CROWD = { remarks: 50, shortRequest: 110, shortRemark: 200, ownWords: { short: 2, long: 3 } };
+const CHANCE = { rareIn: 4, coveragePerRemark: 1 / 24, wordsOfLongRemark: 10 };
+
+/** A number, a name from code or a path. Small talk seldom has one, and an agent could not guess it. */
+const HAS_VALUE = /\d|`|\w[_./=-]\w|[A-Z]{2}|[a-z][A-Z]/;
 
 /** How much of a remark a later one must take up to count as a further word on it. */
 const LATER_WORD_COVERAGE = 0.15;
@@ -122,6 +126,14 @@ function singledOutBy(store: Store, prompt: string): Set<number>[] {
   });
 }
 
+/** The more remarks have a word, the more of the request it must be. One word of a long remark is not its subject. */
+function isChance({ row, text, met, coverage }: Hit, singledOut: readonly Set<number>[]): boolean {
+  if (HAS_VALUE.test(text)) return false;
+  const having = Math.min(...singledOut.filter((rows) => rows.has(row)).map(({ size }) => size));
+  const isCommon = having > CHANCE.rareIn && coverage < having * CHANCE.coveragePerRemark;
+  return isCommon || (met === 1 && subjectOf(text).size >= CHANCE.wordsOfLongRemark);
+}
+
 /** In a crowd, a slight match counts only between two short texts. Otherwise the remark's own words must be the request's. */
 function standsOut({ text, occasion }: Hit, prompt: string, isSlight: boolean): boolean {
   const isShort = prompt.length <= CROWD.shortRequest;
@@ -179,7 +191,8 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Said[]
     isOpening && met > 0 && coverage >= AT_OPENING.coverage && text.length <= MAX.excerpt;
   const isCrowded = store.db.get("select 1 from remarks limit 1 offset ?", CROWD.remarks) !== undefined;
   const fits = (hit: Hit): boolean =>
-    (isNear(hit) || isClearMatch(hit, prompt, hit.text)) && (!isCrowded || standsOut(hit, prompt, isNear(hit)));
+    (isNear(hit) || isClearMatch(hit, prompt, hit.text)) &&
+    (!isCrowded || standsOut(hit, prompt, isNear(hit) && !isChance(hit, singledOut)));
   const hits = offeredAmong(store, rows, prompt, session, fits);
   const subjects: { first: Hit; words: Said[] }[] = [];
   for (const hit of hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * NEAR_BEST)) {
