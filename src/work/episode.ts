@@ -55,6 +55,8 @@ export interface Episode {
   passed: Pick<Check, "command" | "kind" | "narrow">[];
   claims: MadeClaim[];
   closingWords?: string;
+  /** Its closing words stop in the middle of a sentence. Some transcripts have no other sign of a kill. */
+  brokeOff?: boolean;
   /** What its closing words say is left to do. */
   next?: string;
   /** The agent was working on it when last heard from: it is still running, or was killed. */

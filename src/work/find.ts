@@ -1,11 +1,14 @@
 // Earlier work on any branch, found by what a prompt calls it.
+import { termsOf } from "../memory/search/query.ts";
 import type { Store } from "../memory/store.ts";
 import { DAY_MS } from "../project/dates.ts";
-import { worktreeExists } from "../project/refs.ts";
+import { branchExists, worktreeExists } from "../project/refs.ts";
 import { pathsIn } from "../text/prose.ts";
+import { sensesAt } from "../text/vocabulary/lookup.ts";
 import { branchAtWork, hasMovedSince, isTrunk } from "./branches.ts";
 import { MOST_COMPARED, type Names, type PastEpisode, selectEpisodes } from "./episodes.ts";
 import { referencesIn } from "./references.ts";
+import { subjectOfFiles } from "./requests.ts";
 import { leavesWork, type Thread } from "./threads.ts";
 import { requestOf, topicOf } from "./words/goal.ts";
 import { gistOf } from "./words/outline.ts";
@@ -22,7 +25,9 @@ interface Row extends Names {
 }
 
 const MAX_EPISODES = 6;
-const MAX_FROM_WORKTREES = 12;
+const MAX_RECENT = 12;
+const MAX_VAGUE_CHARACTERS = 120;
+const MATCH_OF_ONE_WORD = 0.5;
 const DAYS_OPEN_ELSEWHERE = 3;
 const SHORTEST_ERROR = 12;
 
@@ -33,7 +38,7 @@ function namesBranch(prompt: string, branch: string | undefined): boolean {
   if (!branch || isTrunk(branch) || !prompt.includes(branch)) return false;
   const words = prompt.split(/[\s`'"(),:]+|[.?!](?:\s|$)/);
   // A branch may be called "cart", and not every cart is that branch.
-  const isName = /[/_\d-]/.test(branch) || words.includes("branch");
+  const isName = /[/_\d-]/.test(branch) || words.includes("branch") || prompt === branch;
   return isName && words.some((word) => word === branch || word.endsWith(`/${branch}`));
 }
 
@@ -60,9 +65,51 @@ function titleMatcher(rows: readonly Row[], prompt: string): (row: Row) => numbe
   };
 }
 
-function threadOf(episodes: PastEpisode[]): Thread {
+/** Whether its session stopped in the middle of its edits. */
+export function wasCutOff({ midTurn, brokeOff, committed, edited }: PastEpisode): boolean {
+  return Boolean(midTurn || brokeOff) && !committed && edited.length > 0;
+}
+
+/** On a trunk, later commits overtake what was left undone. On a branch, a person commits half-done work to leave it. */
+function foundThread({ project }: Store, episodes: PastEpisode[]): Thread {
   const last = episodes.at(-1);
-  return { episodes, lastAt: last?.lastAt ?? "", open: last !== undefined && leavesWork(last) };
+  const { branch, lastAt = "", lastSeen } = last ?? {};
+  const isLeft = last !== undefined && (leavesWork(last) || wasCutOff(last));
+  return {
+    episodes,
+    lastAt,
+    open: isLeft && !(isTrunk(branch) && hasMovedSince(project, branch, lastAt, lastSeen?.head)),
+  };
+}
+
+function recentEpisodes(store: Store, where: string, value: string): PastEpisode[] {
+  const since = new Date(store.now().getTime() - DAYS_OPEN_ELSEWHERE * DAY_MS).toISOString();
+  return selectEpisodes(store, `last_at > ? and ${where}`, [since, value], MAX_RECENT);
+}
+
+/** The work of the last few days in this working tree that was cut off and that nothing on its branch has followed. */
+export function cutOffWork(store: Store, session: string | undefined): Thread[] {
+  const { project } = store;
+  const recent = recentEpisodes(store, "coalesce(json ->> 'worktree', '') = ?", project.worktree).filter(
+    (episode) => episode.session !== session,
+  );
+  return recent
+    .filter((episode) => recent.find(({ branch }) => branch === episode.branch) === episode && wasCutOff(episode))
+    .filter(({ branch, origin }) => !branch || origin === "imported" || branchExists(project, branch))
+    .map((episode) => foundThread(store, [episode]));
+}
+
+/** People come back to such work in a few vague words, so the name of one of its files is enough, or a phrase for it. */
+function cutOffWorkNamedBy(store: Store, prompt: string, session: string | undefined): FoundWork | undefined {
+  if (prompt.length > MAX_VAGUE_CHARACTERS || pathsIn(prompt).length > 0) return undefined;
+  const [words, asked] = [topicOf(prompt), termsOf(prompt).filter(({ role }) => role === "phrase")];
+  const groups = asked.flatMap(({ senses }) => senses.map(({ group }) => group));
+  const isNamed = (anchor: string): boolean =>
+    words.includes(anchor) || sensesAt(() => anchor, 0).some(({ group }) => groups.includes(group));
+  const thread = cutOffWork(store, session).find(({ episodes }) =>
+    episodes.some((episode) => subjectOfFiles(episode.edited).some(isNamed)),
+  );
+  return thread && { thread, match: MATCH_OF_ONE_WORD };
 }
 
 /**
@@ -82,11 +129,7 @@ export function findWork(
   const found = (chosen: Row[], match: number): FoundWork => {
     const ids = JSON.stringify(chosen.map(({ row }) => row));
     const episodes = selectEpisodes(store, "rowid in (select value from json_each(?))", [ids], MAX_EPISODES);
-    const thread = threadOf(episodes.reverse());
-    // On a trunk, whatever a session left undone is overtaken by the commits that followed it.
-    const { branch, lastAt = "", lastSeen } = episodes.at(-1) ?? {};
-    thread.open &&= !(isTrunk(branch) && hasMovedSince(store.project, branch, lastAt, lastSeen?.head));
-    return { thread, match };
+    return { thread: foundThread(store, episodes.reverse()), match };
   };
 
   const text = prompt.slice(0, 8_000);
@@ -102,19 +145,21 @@ export function findWork(
 
   const scores = rows.map(titleMatcher(rows, text));
   const best = Math.max(0, ...scores);
-  return best > 0 ? found(rows.slice(scores.indexOf(best)).slice(0, 1), best) : undefined;
+  if (best === 0) return cutOffWorkNamedBy(store, text, session);
+  const work = found(rows.slice(scores.indexOf(best)).slice(0, 1), best);
+  // A request that points to a document will learn more from it than from a line about who wrote it.
+  const pointsToDocument = pathsIn(requestOf(text) ?? "").some((path) => path.endsWith(".md"));
+  return work.thread.open || !pointsToDocument ? work : undefined;
 }
 
 /** The latest work of each other worktree, if it is recent and stopped short or has had no commit since. */
 export function openInOtherWorktrees(store: Store): Thread[] {
   const { project } = store;
-  const since = new Date(store.now().getTime() - DAYS_OPEN_ELSEWHERE * DAY_MS).toISOString();
-  const where = "last_at > ? and coalesce(json ->> 'worktree', '') != ?";
-  const recent = selectEpisodes(store, where, [since, project.worktree], MAX_FROM_WORKTREES);
+  const recent = recentEpisodes(store, "coalesce(json ->> 'worktree', '') != ?", project.worktree);
   return recent
     .filter((episode) => recent.find(({ worktree }) => worktree === episode.worktree) === episode)
     .filter(({ worktree }) => worktreeExists(project, worktree))
     .filter((episode) => leavesWork(episode) || Object.keys(episode.lastSeen?.dirty ?? {}).length > 0)
     .filter(({ branch, lastAt, lastSeen }) => !branch || !hasMovedSince(project, branch, lastAt, lastSeen?.head))
-    .map((episode) => threadOf([episode]));
+    .map((episode) => foundThread(store, [episode]));
 }

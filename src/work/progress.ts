@@ -26,6 +26,9 @@ import { nextStepIn, requestOf, topicOf } from "./words/goal.ts";
 import { isDocument, leftIn, stepsOf } from "./words/outline.ts";
 
 /** Where a session stands. It is folded from the journal, so an agent that is killed still leaves one. */
+/** One paragraph that punctuates its sentences, except for the last. */
+const BREAKS_OFF = /^(?=.{0,1000}$)(?=.*[.!?] ).*\p{L}$/u;
+
 export interface Progress {
   /** The first thing that was asked of it. */
   goal?: string;
@@ -274,6 +277,7 @@ function fold(progress: Progress, event: Event, root: string): void {
       progress.midTurn = false;
       progress.episode.leftAtCompaction = undefined;
       if (progress.episode.written?.begun) progress.episode.written.steps = [];
+      progress.episode.brokeOff = BREAKS_OFF.test(event.text?.trim() ?? "");
       if (event.text) noteTurnEnd(progress, event.text, event.at);
       break;
     case "tree":

@@ -1,6 +1,9 @@
+import { posix } from "node:path";
 import type { Basis } from "../memory/record.ts";
+import { oneLine } from "../project/text.ts";
+import { sentencesOf } from "../text/prose.ts";
 import type { Episode } from "./episode.ts";
-import { bestOf, mainRequest } from "./requests.ts";
+import { bestOf, mainRequest, type Request } from "./requests.ts";
 import { topicOf } from "./words/goal.ts";
 
 export interface Title {
@@ -10,6 +13,9 @@ export interface Title {
 
 /** "wip" and "fix tests" name nothing. */
 const WORDS_TO_NAME_WORK = 2;
+
+/** A request that comes to its files sooner than this has opened with its point. */
+const SENTENCES_OF_STORY = 3;
 
 function titled(text: string | undefined, basis: Basis): Title | undefined {
   return text && topicOf(text).length >= WORDS_TO_NAME_WORK ? { text, basis } : undefined;
@@ -25,6 +31,15 @@ export function mainEpisode<T extends Episode>(episodes: readonly T[]): T | unde
   const named = asked.filter(({ goal = "" }) => topicOf(goal).length > 0);
   const weigh = (episode: T, index: number): number => (sizeOf(episode) + 1) * (index === 0 ? 4 : 1);
   return bestOf(named, weigh) ?? asked[0] ?? episodes[0];
+}
+
+/** A request may open with a long story. Its point is then the first sentence that names a file which was changed for it. */
+function pointOf({ line, whole }: Request, { edited }: Episode): string {
+  const namesFile = (text: string): boolean => edited.some((path) => text.includes(posix.basename(path)));
+  if (!line.endsWith("…") || namesFile(line)) return line;
+  const sentences = sentencesOf(whole);
+  const at = sentences.findIndex(namesFile);
+  return at < SENTENCES_OF_STORY ? line : oneLine(sentences[at] ?? line, line.length);
 }
 
 /** Whether nothing names the work but a request as it was typed. */
@@ -47,6 +62,6 @@ export function titleOf(episodes: readonly Episode[]): Title | undefined {
     titled(main.written?.heading, "claimed") ??
     titled(request?.isPlan ? request.line : undefined, "user") ??
     titled(main.hostTitle, "inferred") ??
-    (request || main.goal ? { text: request?.line ?? main.goal ?? "", basis: "user" } : commit)
+    (request || main.goal ? { text: request ? pointOf(request, main) : (main.goal ?? ""), basis: "user" } : commit)
   );
 }

@@ -59,7 +59,9 @@ test("a killed session's work does not move to the branch that a person checks o
   new Session(repo).asked(GOAL).git("switch", "-qc", "cart").edits("src/cart.js");
   tick();
   repo.git("switch", "-q", "main");
-  expect(await briefOf(repo)).not.toContain(GOAL);
+  expect((await briefOf(repo)).split("\n").slice(1, -1)).toEqual([
+    expect.stringContaining(`Cut off on other branches: ${GOAL} (branch cart)`),
+  ]);
   repo.git("switch", "-q", "cart");
   expect(await briefOf(repo)).toContain(`Active: ${GOAL}`);
 });

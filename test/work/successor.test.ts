@@ -4,6 +4,7 @@ import { noteOnPrompt } from "../../src/context/notes.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { treeNow } from "../../src/lifecycle/tree-now.ts";
 import { DAY_MS } from "../../src/project/dates.ts";
+import type { Scratch } from "../support/scratch.ts";
 import { briefOf, keep } from "../support/store.ts";
 import { deleteIndex, Session, shop } from "./support.ts";
 
@@ -204,6 +205,61 @@ describe("a prompt brings back work from any branch", () => {
     for (const prompt of ["address the feedback on PR #213", "Translate the checkout page"])
       expect(new Session(repo).hear(prompt)).toBe("");
   });
+});
+
+describe("work that was cut off on another branch", () => {
+  const STORY = [
+    "The shop was packed today and the card reader died twice, so I spent most of the afternoon writing sales on the back of envelopes while the queue reached the street.",
+    "Nobody enjoyed that. My accountant enjoyed it least.",
+    `Make src/sms.js build a receipt for a phone, with the total first, then the date, then ${"one more field, ".repeat(6)}and never a card number.`,
+  ].join("\n");
+
+  function leftBehind(ending?: string): Scratch {
+    const repo = shop();
+    repo.git("checkout", "-qb", "receipts");
+    const session = new Session(repo).asked(STORY).edits("src/sms.js");
+    if (ending) session.says(ending);
+    repo.commit();
+    repo.git("checkout", "-q", "main");
+    return repo;
+  }
+
+  test.each([undefined, "The total is in. Now for the"])(
+    "is named by its point, and comes back whole (%s)",
+    (ending) => {
+      const repo = leftBehind(ending);
+      const later = new Session(repo);
+      expect(later.brief).toMatch(/Cut off on other branches: Make src\/sms.js build a receipt.*\(branch receipts\)/);
+      expect(later.hear("where were we with the text messages")).toMatch(/Unfinished: Make.*never a card number/);
+      expect(new Session(repo).hear("continue")).toContain("Unfinished: Make src/sms.js");
+      expect(new Session(repo).hear("Translate the checkout page")).toBe("");
+      expect(repo.cli("resume", "receipts")).toContain("never a card number");
+    },
+  );
+
+  test("is not told once it was finished, or its branch deleted", () => {
+    expect(new Session(leftBehind("The total is in. So is the date.")).brief).toBe("");
+    const repo = leftBehind();
+    repo.git("branch", "-qD", "receipts");
+    expect(new Session(repo).brief).toBe("");
+  });
+});
+
+test("a note does not repeat the prompt's own order, or explain a document that the prompt points to", () => {
+  const repo = shop();
+  new Session(repo).asked("Design the voucher ledger migration").edits("docs/voucher-ledger.md").says();
+  repo.commit();
+  new Session(repo).asked("Translate the checkout page").edits("README.md").says();
+  repo.commit();
+  expect(new Session(repo).hear("Carry out the voucher ledger migration")).toContain("Earlier work: Design");
+  expect(new Session(repo).hear("Carry out the migration in docs/voucher-ledger.md")).toBe("");
+  expect(new Session(repo).hear("Never round prices before the voucher is applied.")).not.toContain("Never round");
+});
+
+test("a request does not repeat its title", () => {
+  const repo = shop();
+  new Session(repo).asked("Add percentage discounts to the cart.\nKeep the floor price.").edits("src/cart.js");
+  expect(new Session(repo).brief).toContain("\nAsked: … Keep the floor price. [user]");
 });
 
 test("a resumed context hears only what is new, and a fork is not briefed again", async () => {

@@ -38,7 +38,7 @@ export interface FailureCandidate extends Candidate {
   fix?: string;
 }
 
-const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 2_000 };
+const MOST = { inBrief: 2, oneOffs: 3, records: 5, candidates: 20, promptCharacters: 400 };
 
 /** How many sessions may go on after a failure before it leaves the brief: if one session met it, and if several did. */
 const BRIEFS_AFTER = { once: 2, often: 4 };
@@ -133,6 +133,8 @@ function hasFaded(store: Store, { id, lastAt, sessions }: Failure, listener?: Li
 export function failureBrief(store: Store, { listener }: BriefRequest): Candidate[] {
   const listed: Candidate[] = [];
   for (const failure of eachLikelyFailure(store, MOST.candidates, (known) => !hasFaded(store, known, listener))) {
+    // The next session will hardly name the same file.
+    if (failure.trigger.role === "path" && failure.fix?.kind === "command") continue;
     if (hasWorkingForm(failure) && canBite(store, failure, listener?.session)) listed.push(briefLine(store, failure));
     if (listed.length === MOST.inBrief) break;
   }
@@ -142,7 +144,7 @@ export function failureBrief(store: Store, { listener }: BriefRequest): Candidat
   return [...records.filter(({ pinned }) => pinned), ...others.slice(0, MOST.inBrief)];
 }
 
-/** The traps of the tools and scripts that a prompt names. */
+/** The traps of the tools and scripts that a prompt opens with. Further down, a paste names every tool in passing. */
 export function failuresForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const words = new Set(
     prompt

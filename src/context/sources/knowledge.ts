@@ -113,7 +113,10 @@ export function countKnowledge(store: Store): number {
 export function knowledgeForPrompt(store: Store, prompt: string, listener?: Listener): Candidate[] {
   const relevant = relevantTo(store, prompt);
   // A derived recipe is all file names and words of the routine, so only touching its files shows that it fits.
-  const records = [...relevant.keys()].filter(({ kind, file }) => kind !== "recipe" || file);
+  const records = [...relevant.keys()]
+    .filter(({ kind, file }) => kind !== "recipe" || file)
+    // The agent is reading those very words.
+    .filter(({ quotes, text }) => !(listener && quotes && prompt.includes(text)));
   return rank(linesOf(store, records, listener, relevant)).slice(0, MOST.forPrompt);
 }
 

@@ -8,6 +8,7 @@ import { isInquiry } from "../../text/prose.ts";
 import { observedCheck } from "../../work/checks/history.ts";
 import { doubtsOn, validations } from "../../work/checks/validation.ts";
 import { type Contract, contractId } from "../../work/contract.ts";
+import { cutOffWork } from "../../work/find.ts";
 import { ownConstraints } from "../../work/in-force.ts";
 import { routeFor } from "../../work/route.ts";
 import { findSession } from "../../work/sessions.ts";
@@ -72,6 +73,8 @@ export function workForPrompt(store: Store, prompt: string, listener?: Listener)
   const { threads } = workHere(store, { deadline: deadlineIn(GIT_DEADLINE_MS) });
   if (leansOnLast || !asked) {
     const last = threads.find(({ episodes }) => episodes.length > 0 && episodes.at(-1)?.session !== listener?.key);
+    const [cutOff] = cutOffWork(store, listener?.key);
+    if (cutOff?.open && !last?.open && cutOff.lastAt > (last?.lastAt ?? "")) return [workLine(cutOff, "Unfinished")];
     return last ? [workLine(last, last.open ? "Unfinished" : "Last work")] : [];
   }
   const thread = threads.find((one) => isAbout(one, topicOf(asked)));

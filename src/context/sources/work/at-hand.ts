@@ -9,8 +9,8 @@ import { hasUncommitted, isAbout, type Thread, workHere } from "../../../work/th
 import { requestOf, topicOf } from "../../../work/words/goal.ts";
 import type { BriefRequest, Candidate } from "../../candidate.ts";
 import { checkLines } from "./check-lines.ts";
-import { earlierLines, finishedLines, hasGone, isFinished } from "./finished-lines.ts";
-import { failureIn, namedWork, otherWorktreesLine } from "./found-lines.ts";
+import { finishedLines, hasGone, isFinished } from "./finished-lines.ts";
+import { elsewhereLines, failureIn, namedWork } from "./found-lines.ts";
 import { nameOf, otherWorkLine, threadLines } from "./thread-lines.ts";
 
 const MAX_OTHERS = 4;
@@ -69,7 +69,6 @@ function unfinishedLines(store: Store, request: BriefRequest, thread: Thread, al
   const doubtful = checks.filter(({ kind }) => !(mayBeTrue(thread, all) && (kind === "doubt" || kind === "unproven")));
   return [
     ...threadLines(store, thread, request).map((line) => (line.kind === "work" ? { ...line, resumes } : line)),
-    ...earlierLines(thread, all),
     ...(listener ? fewest(doubtful, known) : checks),
   ];
 }
@@ -129,7 +128,7 @@ export function workAtHand(store: Store, request: BriefRequest): { thread?: Thre
     ...(continues && thread && isOwn(thread) ? told.filter((line) => !isKnown(line)) : told),
     ...shown.map((one) => otherWorkLine(one, Boolean(asked) && !isWanted(one))),
     ...(task && !thread ? namedWork(store, task, listener, true) : []),
-    ...otherWorktreesLine(store, all),
+    ...elsewhereLines(store, all, listener),
     ...(more.length > 0
       ? [{ kind: "pointer", label: "Other work", body: more.join("; "), basis: "observed" } as const]
       : []),

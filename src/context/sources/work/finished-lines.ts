@@ -12,7 +12,6 @@ import { idOf, nameOf, workLine } from "./thread-lines.ts";
 
 /** On a trunk the next session is mostly about something else, and a prompt that is not brings the work back. */
 const HOURS_ON_TRUNK = { least: 1, most: 12 };
-const MAX_EARLIER = 2;
 
 export function isFinished(thread: Thread, tree: TreeNow): boolean {
   const { open, task, handoff, episodes } = thread;
@@ -34,19 +33,11 @@ export function hasGone(store: Store, { handoff, episodes, lastAt }: Thread, lis
   return hours > HOURS_ON_TRUNK.most || (hours > HOURS_ON_TRUNK.least && hasMovedOn(store, last));
 }
 
-/** A branch is made for one thing, so the finished work before it says what that is. The largest comes first. */
+/** A branch is made for one thing, so the finished work before it says what that is. */
 function earlierOnBranch(thread: Thread, all: readonly Thread[]): Thread[] {
   const branchOf = ({ episodes }: Thread): string | undefined => episodes.at(-1)?.branch;
   if (isTrunk(branchOf(thread))) return [];
-  return all
-    .filter((one) => one !== thread && !one.open && branchOf(one) === branchOf(thread) && goalOf(one))
-    .sort((a, b) => editedIn(b).length - editedIn(a).length);
-}
-
-export function earlierLines(thread: Thread, all: readonly Thread[]): Candidate[] {
-  const names = earlierOnBranch(thread, all).map((one) => nameOf(one, 120));
-  const body = names.slice(0, MAX_EARLIER).join("; ");
-  return body ? [{ kind: "aside", label: "Earlier on this branch", body, basis: "observed" }] : [];
+  return all.filter((one) => one !== thread && !one.open && branchOf(one) === branchOf(thread) && goalOf(one));
 }
 
 /** A late request on a branch, such as "fix the conflict", is only a step of that branch's work. */
@@ -55,8 +46,7 @@ export function finishedLines(thread: Thread, all: readonly Thread[], check?: Ca
     ...workLine(work, "Last work", check ? [...more, render(check)] : more),
     kind: "work",
   });
-  if (thread.task || thread.handoff || !isNamedByPrompt(thread.episodes))
-    return [line(thread, []), ...earlierLines(thread, all)];
+  if (thread.task || thread.handoff || !isNamedByPrompt(thread.episodes)) return [line(thread, [])];
   const episodes = [thread, ...earlierOnBranch(thread, all)].flatMap((one) => one.episodes);
   const whole = { ...thread, episodes: episodes.sort(latestFirst).reverse() };
   if (nameOf(whole) === nameOf(thread)) return [line(whole, [])];

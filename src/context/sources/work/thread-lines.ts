@@ -5,6 +5,7 @@ import { isInForce, standingOf } from "../../../memory/state.ts";
 import type { Store } from "../../../memory/store.ts";
 import { dayOf } from "../../../project/dates.ts";
 import { fingerprint, listSome, oneLine } from "../../../project/text.ts";
+import { isInquiry } from "../../../text/prose.ts";
 import type { TreeNow } from "../../../work/checks/validation.ts";
 import { filesSummary } from "../../../work/handoffs.ts";
 import { nextAction } from "../../../work/next-action.ts";
@@ -33,6 +34,11 @@ export function nameOf(thread: Thread, length = 240): string {
 export function idOf({ task, handoff, episodes }: Thread): string {
   const last = episodes.at(-1);
   return `work:${fingerprint(task?.id ?? (last ? `${last.session}/${last.number}` : (handoff?.id ?? "")))}`;
+}
+
+/** Its request may be news even to a session that has heard of the work. */
+export function requestIdOf(thread: Thread): string {
+  return `${idOf(thread)}:asked`;
 }
 
 function basisOf({ task, handoff, episodes }: Thread): Basis {
@@ -81,6 +87,24 @@ function keptWordsOf(store: Store, { episodes }: Thread): IsKept {
   return (words) => quotes.some(({ text }) => words.includes(text) && topicOf(words.replace(text, "")).length === 0);
 }
 
+/** A request from the first sentence that its title does not give in full. */
+function beyondTitle(whole: string, title: string): string {
+  if (whole === title) return "";
+  const told = (title.endsWith("…") ? /^.*[.!?:] /.exec(title)?.[0] : `${title} `) ?? "";
+  const rest = whole.slice(told.length);
+  // A list stays in one piece.
+  return told && whole.startsWith(told) && !told.includes(": - ") ? `… ${rest}` : whole;
+}
+
+/** For work that is told in one line: what its request goes on to say after the words of its title. */
+export function restOfRequest(thread: Thread): string {
+  const request = mainRequest(mainEpisode(thread.episodes)?.requests ?? []);
+  if (!request || request.isPlan) return "";
+  const title = nameOf(thread, 160).replace(/ \S*…$/, "");
+  const at = request.whole.indexOf(title);
+  return at < 0 ? request.whole : request.whole.slice(at + title.length).replace(/^\s*(?=\S)/, "… ");
+}
+
 /** The main request in full, then the latest. Those in between are corrections and additions, so they follow the first. */
 function requestLines(thread: Thread, isKept: IsKept): Candidate[] {
   const { episodes } = thread;
@@ -90,16 +114,18 @@ function requestLines(thread: Thread, isKept: IsKept): Candidate[] {
   const reasons = episodes.flatMap(({ rejected }) => rejected.map(({ why }) => why));
   const later = all
     .slice(first ? all.indexOf(first) + 1 : 0)
-    .filter(({ line, whole }) => line !== first?.line && !isKept(whole) && !reasons.includes(whole));
+    .filter(({ line, whole }) => line !== first?.line && !isKept(whole) && !reasons.includes(whole))
+    // A question that has had its answer asks nothing of a successor.
+    .filter((request) => request === episodes.at(-1)?.asked || !isInquiry(request.line));
   const between = later.slice(-3, -1).map(({ line }) => line);
   const latest = later.at(-1);
   const isCarriedOut = first?.isPlan && !thread.open;
-  const isTitle = isCarriedOut || first?.whole === nameOf(thread);
-  const asked = [isTitle ? [] : (first?.whole ?? []), between].flat().filter(Boolean).join(" Then: ");
+  const opening = first && !isCarriedOut ? beyondTitle(first.whole, nameOf(thread)) : "";
+  const asked = main?.account?.asked
+    ? labelled("progress", "Asked", main.account.asked, "inferred")
+    : labelled("progress", "Asked", [opening, ...between].filter(Boolean).join(" Then: "), "user");
   return [
-    ...(main?.account?.asked
-      ? labelled("progress", "Asked", main.account.asked, "inferred")
-      : labelled("progress", "Asked", asked, "user")),
+    ...asked.map((line) => ({ ...line, id: requestIdOf(thread) })),
     ...labelled(
       "progress",
       "Latest request",
@@ -141,7 +167,7 @@ export function threadLines(store: Store, thread: Thread, tree: TreeNow): Candid
     labelled("progress", "Done", last?.account?.done, "inferred"),
     labelled("progress", "Edited", listSome(edited, 8), "observed"),
     labelled("progress", "Files", listSome([...listed], 8), noted),
-    labelled("aside", "Steps done", next && steps.slice(-4).join("; "), "claimed"),
+    labelled("aside", "Steps done", next && last?.midTurn ? steps.slice(-4).join("; ") : "", "claimed"),
     labelled("progress", "Rejected", rejectedIn(thread, isKept).slice(-3).join("; "), isRead ? "inferred" : "observed"),
     labelled("progress", "Blocked by", last?.blocker, "observed"),
     labelled("progress", "Hypothesis", notes?.hypothesis, noted),
