@@ -44,7 +44,7 @@ function Remarks({ view: { remarks, more }, query }: ListProps & { view: Remarks
           >
             {answers && (
               <div class="meta">
-                <Prose text={`In answer to: ${answers}`} />
+                <Prose text={`In answer to: ${answers.replace(/\s+/g, " ")}`} />
               </div>
             )}
             <Folded text={text}>{(shown) => <Prose text={shown} />}</Folded>

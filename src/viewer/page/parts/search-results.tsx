@@ -19,7 +19,11 @@ function StepRow({ found, search }: { found: FoundStep; search?: string }): JSX.
   );
   const style = kind === "command" || kind === "edit" ? "mono clipped" : "clipped";
   return (
-    <Row to={href("sessions", session, { step })} meta={meta} end={<Badge>{kind}</Badge>}>
+    <Row
+      to={href("sessions", session, { step })}
+      meta={meta}
+      end={<Badge>{kind === "turn-end" ? "reply" : kind}</Badge>}
+    >
       <strong class={style}>
         <Marked text={text} search={search} />
       </strong>
