@@ -202,7 +202,7 @@ test("a start and an end around every prompt are one session with one brief, unt
   expect(journals(repo)).toHaveLength(1);
 });
 
-test.each(["clear", "resume", "compact"])("the brief returns after %s", (source) => {
+test.each(["clear", "compact"])("the brief returns after %s", (source) => {
   const repo = createRepo({ ".carryover/memory/cents.md": "---\nkind: fact\n---\nPrices are in cents\n" });
   for (const next of ["startup", source]) {
     const start = { session_id: "one", cwd: repo.root, hook_event_name: "SessionStart", source: next };

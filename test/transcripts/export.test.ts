@@ -42,7 +42,8 @@ test("the command writes ATIF with numbered steps, and without secrets or home f
   const repo = createRepo();
   const secret = `sk-ant-${"a1B2".repeat(9)}`;
   const leaky = claudeStory("s2").bash("k", `cat ${ROOT}/.env /Users/someone/notes`, 0, `KEY=${secret}`);
-  await importInto(repo, [fileOf(claudeStory().text), fileOf(leaky.text.replaceAll("2026-03", "2026-04"))]);
+  const elsewhere = leaky.text.replaceAll("2026-03", "2026-04").replaceAll(ROOT, "/Users/someone/shop");
+  await importInto(repo, [fileOf(claudeStory().text), fileOf(elsewhere)]);
   const text = repo.cli("export");
   const trajectory = JSON.parse(text);
   expect(trajectory).toMatchObject({ schema_version: "ATIF-v1.7", session_id: "s2", agent: { name: "claude-code" } });
