@@ -106,11 +106,11 @@ export function writtenStepsLeft(episode: Episode): string[] {
   );
 }
 
-/** Whether anything came of it. */
+/** Whether anything came of it. A question that was answered has an account too, but must not displace real work. */
 export function hasWork(episode: Episode): boolean {
   const { plan, written, commits, pullRequest, rejected, account } = episode;
   const items = filesOfEpisode(episode).length + plan.length + commits.length + rejected.length;
-  return items > 0 || Boolean(written || pullRequest || account?.title);
+  return items > 0 || Boolean(written || pullRequest || account?.left.length || account?.rejected.length);
 }
 
 /** Whether edits of its own are uncommitted. After a commit, a file that has changed again is someone else's work. */

@@ -21,7 +21,7 @@ export const NOT_A_ROUTE = `key not like 'generic-${ROUTE_ID}%'`;
 /** Keeps every session's progress. This is the automatic handoff. */
 export const sessionDigester: Digester = {
   schema: `
-    -- Episodes hold their requests, commits, setbacks and files.
+    -- Episodes hold their requests, commits, setbacks, files and accounts.
     create table sessions(key text primary key, last_at text, branch text, acted integer, session text, progress text);
     create index sessions_by_time on sessions(last_at);
     create index sessions_to_sweep on sessions(last_at) where acted;

@@ -35,6 +35,7 @@ describe.skipIf(!hasShared("corpus"))("the corpus", () => {
     expect(skipped.map(({ path }: { path: string }) => relative(corpus, path))).toEqual([
       "expected.json",
       "labels.json",
+      "said.json",
     ]);
     expect(repo.json("import", corpus)).toMatchObject({ files, events: 0 });
   });

@@ -102,6 +102,12 @@ function isFirstRequest({ db }: Store, session: string): boolean {
   return !second || (!third && !first?.text.includes(" "));
 }
 
+/** What was meant to last in a session that the reader has read is a record by now, so its remarks need a clear match. */
+function wasRead({ db }: Store, session: string): boolean {
+  const sql = "select 1 from sessions where key = ? and progress ->> '$.episode.account' is not null";
+  return db.get(sql, session) !== undefined;
+}
+
 /** A question, or a request that was made before, tells nothing. A few words that open a session are a request. */
 function tellsMore({ text, turn, basis }: Remark, request: string): boolean {
   if (sentencesOf(text).every((sentence) => sentence.endsWith("?"))) return false;
@@ -187,8 +193,8 @@ export function remarksAbout(store: Store, prompt: string, session = ""): Said[]
     singledOut.some((rows) => rows.has(row)),
   );
   // A long message shares some word with anything.
-  const isNear = ({ met, coverage, text }: Hit): boolean =>
-    isOpening && met > 0 && coverage >= AT_OPENING.coverage && text.length <= MAX.excerpt;
+  const isNear = ({ met, coverage, text, session: from }: Hit): boolean =>
+    isOpening && met > 0 && coverage >= AT_OPENING.coverage && text.length <= MAX.excerpt && !wasRead(store, from);
   const isCrowded = store.db.get("select 1 from remarks limit 1 offset ?", CROWD.remarks) !== undefined;
   const fits = (hit: Hit): boolean =>
     (isNear(hit) || isClearMatch(hit, prompt, hit.text)) &&

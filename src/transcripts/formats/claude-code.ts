@@ -81,7 +81,8 @@ function readUserText(text: string, record: JsonObject, log: Recorder, isQueued 
 
 /** Words typed ahead leave the queue as the next prompt, or in the middle of the turn, or go back to the user to edit. */
 function readQueueOperation({ operation, content }: JsonObject, log: Recorder): void {
-  if (operation === "enqueue") log.queue(textOf(content));
+  // A slash command has a row of its own once it runs, which says whether it was for the agent or for the host.
+  if (operation === "enqueue" && !/^\/[\w:-]+(?: |$)/.test(textOf(content))) log.queue(textOf(content));
   else if (operation === "remove") log.flushQueue();
   else if (operation === "popAll") log.unqueue();
 }

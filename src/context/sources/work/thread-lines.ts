@@ -98,7 +98,9 @@ function beyondTitle(whole: string, title: string): string {
 
 /** For work that is told in one line: what its request goes on to say after the words of its title. */
 export function restOfRequest(thread: Thread): string {
-  const request = mainRequest(mainEpisode(thread.episodes)?.requests ?? []);
+  const main = mainEpisode(thread.episodes);
+  if (main?.account?.asked) return main.account.asked;
+  const request = mainRequest(main?.requests ?? []);
   if (!request || request.isPlan) return "";
   const title = nameOf(thread, 160).replace(/ \S*…$/, "");
   const at = request.whole.indexOf(title);
