@@ -107,10 +107,11 @@ export class Ledger {
       ...this.records.filter((mark) => !records.has(mark)),
       ...this.events.filter((mark) => !events.has(mark)),
     ];
-    if (lost.length > 0) this.problems.push(`Lost: ${lost.join(", ")}`);
+    const { broken, troubles } = repo.json("status");
+    if (lost.length > 0) this.problems.push(`Lost: ${lost.join(", ")}`, `Troubles noted: ${JSON.stringify(troubles)}`);
     if (!(this.slowestHookMs > 0)) this.problems.push("No hook reported its time.");
     if (this.records.length === 0 || this.events.length === 0)
       this.problems.push("No write of one kind was acknowledged.");
-    for (const { file, problem } of repo.json("status").broken) this.problems.push(`${file}: ${problem}`);
+    for (const { file, problem } of broken) this.problems.push(`${file}: ${problem}`);
   }
 }

@@ -29,6 +29,28 @@ test("a hook whose input never closes exits 0 by itself", async () => {
   expect(repo.cli("status")).toMatch(/No payload/);
 });
 
+// Each holds the payload back from the moment that the hook begins to read, and then says so on descriptor 3.
+test.each([
+  ["the hook gets no core", "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100); wake()"],
+  ["the host is late with the rest", "setTimeout(wake, 1100)"],
+])("a payload is journalled though %s for over a second", async (_name, delay) => {
+  const repo = createRepo();
+  const preload = new Scratch(scratchFolder());
+  preload.write({
+    "delay.cjs": `const wake = () => require("node:fs").writeSync(3, "!");
+      process.stdin.once("resume", () => { ${delay} });`,
+  });
+  const hook = spawn(process.execPath, ["--require", preload.path("delay.cjs"), BIN, "hook", "claude-code"], {
+    cwd: repo.root,
+    env: cleanEnv(repo.home),
+    stdio: ["pipe", "ignore", "ignore", "pipe"],
+  });
+  hook.stdin?.on("error", () => {}).write(start(repo).slice(0, 10));
+  hook.stdio[3]?.on("data", () => hook.stdin?.end(start(repo).slice(10)));
+  expect(await new Promise((resolve) => hook.on("exit", resolve))).toBe(0);
+  expect(eventsOf(repo, "claude-code", "start")).toHaveLength(1);
+});
+
 test.each([".git/carryover/journal", ".git/carryover"])(
   "a hook that cannot write %s exits 0 and leaves a note",
   (blocked) => {
