@@ -40,7 +40,7 @@ test.each(Object.entries(PROGRAMS))(
     const settings = command.filter((word, index) => word === "-c" || command[index - 1] === "-c");
     const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
     const launch = ["env", ...variables, ...start, ...settings].map(quoted).join(" ");
-    repo.write({ [`bin/${program}`]: `#!/bin/sh\ncp -R ${quoted(home)}/. "$HOME"\nexec ${launch} "$@"\n` });
+    repo.write({ [`bin/${program}`]: `#!/bin/sh\ncp -Rn ${quoted(home)}/. "$HOME"\nexec ${launch} "$@"\n` });
     chmodSync(repo.path("bin", program), 0o755);
 
     const args = [

@@ -25,7 +25,7 @@ test.each(REAL_HOSTS)("%s: each form of rule stops its action once, in the user'
     { say: "That is all." },
     ...(sendsBack ? [{ say: "That is really all." }] : []),
   ];
-  const { main } = await session(repo, name, { prompt: "Do the job", steps });
+  const { main } = await session(repo, name, { prompt: "Carry on", steps });
 
   const firstHeard = Object.keys(rules).map((text) => main.findIndex((request) => request.includes(text)));
   expect(firstHeard).toEqual([1, 2, 3, 5, sendsBack ? 6 : -1]);

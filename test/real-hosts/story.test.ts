@@ -41,7 +41,8 @@ test("work passes through three hosts, and each event counts once although Copil
 
   const third = await session(repo, "gemini", { prompt: "Go on." });
   expect(told(third.main[0])).toMatch(/Copilot.*CART\.md/s);
-  expect(told(third.main[0])).toMatch(/Avoid: `npm test`.*`npm run test:unit`/);
+  // A trap that bit once has left the brief by now, and the guard has it.
+  expect(repo.cli("guard", "--command", "npm test")).toMatch(/`npm test`.*`npm run test:unit`/);
 
   const sessions = journals(repo);
   expect(sessions.map(({ host }) => host).sort()).toEqual(["claude-code", "copilot", "gemini"]);

@@ -5,7 +5,7 @@ import { withoutInjected } from "./injected.ts";
 
 /** How the messages begin that hosts and other programs file under the user's name. */
 const SENT_BY_A_PROGRAM =
-  /^(?:<(?:local-command-|bash-(?:input|std)|(?:task|bash|agent|subagent)[-_]notification|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook|hook_prompt|session_context|user_instructions|environment_context|turn_aborted)|\[SYSTEM NOTIFICATION|\[Request interrupted|Another Claude session sent a message:\n|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:)/;
+  /^(?:<(?:local-command-|bash-(?:input|std)|(?:task|bash|agent|subagent)[-_]notification|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook|hook_prompt|session_context|user_instructions|environment_context|turn_aborted)|\[SYSTEM NOTIFICATION|\[Request interrupted|Another Claude session sent a message:\n|This session is being continued from a previous|Caveat: The messages below|Stop hook feedback:|Sent back once by Carryover\.)/;
 
 /** Editors put the open file and the selection before what the user typed. */
 const EDITOR_CONTEXT = /^# (?:Context from my IDE setup|Files mentioned by the user):/;
