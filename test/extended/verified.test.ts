@@ -13,7 +13,7 @@ import { Agent } from "../support/agent.ts";
 import { tick } from "../support/file-clock.ts";
 import { cleanEnv, type Scratch } from "../support/scratch.ts";
 import { briefOf } from "../support/store.ts";
-import { change, deleteIndex, Session, shop } from "./support.ts";
+import { change, deleteIndex, Session, shop } from "../work/support.ts";
 
 const VERIFIED = "Verified: `npm test` passed on this code";
 const COULD_NOT_TELL = "could not tell whether `npm test` passes";
