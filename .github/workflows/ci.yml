@@ -24,6 +24,7 @@ jobs:
       - run: npm ci
       - run: npm run demo
       - run: npm test
+      - run: npm run test:extended -- test/slow
       - run: npm run test:install
 
   everything:

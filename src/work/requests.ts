@@ -19,7 +19,7 @@ export interface Request {
 
 const MAX_REQUEST_CHARACTERS = 1_000;
 
-/** With fewer telling words than this, a request leans on what came before: "fix minor issues 2, 3". */
+/** With fewer telling words than this, a request leans on what came before: "do the second and third". */
 export const WORDS_TO_STAND_ALONE = 3;
 
 /** The first request had no conversation to lean on, so it says more of the work than a later one of the same size. */

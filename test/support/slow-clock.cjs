@@ -1,6 +1,6 @@
 // A hook gives up on git, or on catching up, after a fraction of a second, and then says less. That must not happen to
 // a test because its machine is busy, so the two clocks that deadlines read run slowly wherever this file is loaded.
-// The deadlines themselves are tested without it, in hook/robustness.test.ts and by `npm run stress`.
+// The deadlines themselves are tested without it, in slow/hook-robustness.test.ts and by `npm run stress`.
 const SLOWER = 10;
 const { uptime, cpuUsage } = process;
 

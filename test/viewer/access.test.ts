@@ -1,5 +1,5 @@
 import { request } from "node:http";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { startViewer } from "../../src/viewer/server.ts";
 import { createRepo } from "../support/scratch.ts";
 import { found, keep } from "../support/store.ts";
@@ -73,6 +73,9 @@ test("a port that is taken or impossible is named", async () => {
 });
 
 test("the address for the browser's command line is good for one visit", async () => {
+  // Its own viewer, since a connection that the tests above left idle may be closing just now.
+  const viewer = await startViewer({ cwd: repo.root });
+  onTestFinished(viewer.close);
   expect(viewer.oneTimeUrl).not.toContain(new URL(viewer.url).pathname);
   expect(await fetch(viewer.oneTimeUrl)).toMatchObject({ status: 200, url: viewer.url });
   for (const path of ["", "api/memory"]) expect(await statusOf(viewer.oneTimeUrl + path)).toBe(401);

@@ -6,8 +6,8 @@ import { wiredHosts } from "../../src/hosts/wiring/profiles.ts";
 import { locateProject } from "../../src/project/project.ts";
 import { unwire } from "../../src/setup/unwire.ts";
 import { wire } from "../../src/setup/wire.ts";
+import { snapshot } from "../setup/snapshot.ts";
 import { createRepo, Scratch, scratchFolder } from "../support/scratch.ts";
-import { snapshot } from "./snapshot.ts";
 
 const bare = (files: Record<string, string> = {}): Scratch => createRepo(files, { initialised: false });
 /** A folder without git, for what git has no part in. */

@@ -12,9 +12,6 @@ import { learningStatus } from "../../src/learning/status.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { readText } from "../../src/project/files.ts";
 import { locateProject } from "../../src/project/project.ts";
-import { startModel } from "../real-hosts/support/model.ts";
-import type { Scratch } from "../support/scratch.ts";
-import { briefOf } from "../support/store.ts";
 import {
   author,
   CODEGEN,
@@ -30,7 +27,10 @@ import {
   saveFile,
   says,
   skillsOf,
-} from "./support.ts";
+} from "../learning/support.ts";
+import { startModel } from "../real-hosts/support/model.ts";
+import type { Scratch } from "../support/scratch.ts";
+import { briefOf } from "../support/store.ts";
 
 const statusOf = (repo: Scratch) => withStore(repo.root, learningStatus);
 

@@ -4,8 +4,6 @@ import type { Answer } from "../../src/learning/routines/question.ts";
 import { retireSkill } from "../../src/learning/skills/store.ts";
 import { withStore } from "../../src/lifecycle/open.ts";
 import { review } from "../../src/review/review.ts";
-import { Agent } from "../support/agent.ts";
-import type { Scratch } from "../support/scratch.ts";
 import {
   type Act,
   author,
@@ -18,7 +16,9 @@ import {
   runs,
   says,
   skillsOf,
-} from "./support.ts";
+} from "../learning/support.ts";
+import { Agent } from "../support/agent.ts";
+import type { Scratch } from "../support/scratch.ts";
 
 const NAME = "cut-release";
 const FILE = `.agents/skills/${NAME}/SKILL.md`;

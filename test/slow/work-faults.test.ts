@@ -11,7 +11,7 @@ import { remember } from "../../src/memory/remember.ts";
 import { Agent } from "../support/agent.ts";
 import { BIN, cleanEnv } from "../support/scratch.ts";
 import { briefOf, found, keep } from "../support/store.ts";
-import { change, cloneOf, deleteIndex, finalized, Session, shop, startTask } from "./support.ts";
+import { change, cloneOf, deleteIndex, finalized, Session, shop, startTask } from "../work/support.ts";
 
 test('"all tests pass" with a broken test is contradicted, and never served as verified', () => {
   const repo = shop({ "test/cart.test.js": 'require("node:assert").equal(1, 2);\n' });

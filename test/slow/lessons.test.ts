@@ -2,8 +2,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tokensOf } from "../../src/learning/models/model.ts";
 import { LEARNER_MARK } from "../../src/transcripts/calls/injected.ts";
-import { Scratch, scratchFolder } from "../support/scratch.ts";
-import { SECRETS } from "../support/secrets.ts";
 import {
   type Act,
   author,
@@ -26,7 +24,9 @@ import {
   skillsOf,
   taught,
   transcript,
-} from "./support.ts";
+} from "../learning/support.ts";
+import { Scratch, scratchFolder } from "../support/scratch.ts";
+import { SECRETS } from "../support/secrets.ts";
 
 const TEST_FAILS = fails("npm test", "AssertionError: expected 3 to equal 4");
 const WRONG_FOLDER = [
