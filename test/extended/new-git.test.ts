@@ -62,5 +62,5 @@ if (process.platform === "win32") {
   });
 
   await import("../work/branches.test.ts");
-  await import("../libraries/library.test.ts");
+  await import("../slow/library.test.ts");
 }
